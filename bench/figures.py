@@ -1,0 +1,38 @@
+"""Timing, and a measured figure beside its target."""
+
+import time
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    work: str
+    measured: str
+    target: str
+    met: bool
+
+
+def best_of(repeats, work):
+    """The shortest of several runs, in seconds, and what the last returned."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def duration(seconds):
+    for unit, scale in (("s", 1), ("ms", 1e3)):
+        if seconds * scale >= 1:
+            return f"{seconds * scale:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+def faster(work, ours, peer, theirs, times):
+    """We must be `times` as fast as the peer."""
+    measured = f"{theirs / ours:,.1f}x ({duration(ours)}; {peer} {duration(theirs)})"
+    return Figure(work, measured, f"{times}x", theirs / ours >= times)
+
+
+def within(work, seconds, limit):
+    return Figure(work, duration(seconds), f"under {duration(limit)}", seconds < limit)

@@ -1,0 +1,121 @@
+"""What a rule may ask of its dice.
+
+A rule asks for a *reading* ("the level of a d100 against 65"), not a face. Live dice roll the reading and log it;
+branching dice run the rule again for each of its few outcomes.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+from rollkeeper.dice.weights import Weights
+
+T = TypeVar("T")
+A = TypeVar("A")
+
+Draw: TypeAlias = Callable[[int, int], Sequence[int]]
+"""Given a count and a number of sides, the faces of that many dice."""
+
+
+class DiceError(ValueError):
+    """Dice that cannot be read or rolled. The message is written for the user."""
+
+
+class Who(Protocol):
+    """Whoever rolls, or is spoken of. Players see no number of a foe, and nothing of the hidden."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def foe(self) -> bool: ...
+    @property
+    def hidden(self) -> bool: ...
+
+
+W = TypeVar("W", bound=Who)
+
+
+class Reading(Struct, Generic[T], frozen=True):
+    """Some dice, and the part of their result that a rule cares about. Equal readings share their odds."""
+
+    def roll(self, draw: Draw) -> T:
+        """The reading of the faces that `draw` gives."""
+        raise NotImplementedError
+
+    def weights(self) -> Weights[T]:
+        """The exact distribution of `roll`."""
+        raise NotImplementedError
+
+    def explain(self, faces: Sequence[int]) -> str:
+        """The arithmetic, for the log."""
+        raise NotImplementedError
+
+    def glimpse(self, faces: Sequence[int], *, own: bool) -> str | None:
+        """What players may see when a foe rolls this or, with `own`, when a player rolls it against a foe."""
+        return None
+
+    def hint(self) -> str:
+        """What is at stake, for whoever is asked to roll."""
+        return ""
+
+    def verdicts(self) -> Mapping[str, T]:
+        """Words with which the GM may decide the roll outright, such as "pass"."""
+        return {}
+
+
+class Ask(NamedTuple, Generic[T]):
+    """One roll among several that do not depend on each other."""
+
+    reading: Reading[T]
+    who: Who | None
+    why: str
+
+
+class Dice(ABC):
+    """A rule's only source of chance, and its only way out to the log."""
+
+    @abstractmethod
+    def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
+        """Roll one reading. `against` is whoever else's numbers it holds."""
+
+    @abstractmethod
+    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
+        """Roll independent readings and combine them in order. The table asks for them all at once."""
+
+    @abstractmethod
+    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
+        """Apply a rule to creatures whose fates are independent, and give the results by name.
+
+        Odds look at one creature at a time and leave out the others, so that their branches do not multiply.
+        Name in `needed` those whose result decides what the caller does next.
+        """
+
+    @abstractmethod
+    def settle(self, rule: Callable[..., T], *args: object) -> T:
+        """`rule(*args, dice)`. Odds work it out once for equal arguments and treat it as one weighted die."""
+
+    @abstractmethod
+    def choose(self, who: Who, why: str, options: Mapping[str, str], default: str) -> str:
+        """Wait for someone to pick one of `options`, each with its hint. Odds take the default."""
+
+    @abstractmethod
+    def say(self, text: str, *about: Who, public: str | None = None) -> None:
+        """Log a line. If it is about a foe, players see `public` or nothing; if about the hidden, nothing."""
+
+    def announce(self, text: str, *about: Who) -> None:
+        """Log a line that holds none of a foe's numbers."""
+        self.say(text, *about, public=text)
+
+
+def replay(faces: Sequence[int]) -> Draw:
+    """A draw that gives these faces again.
+
+    >>> draw = replay([3, 4, 17])
+    >>> draw(2, 6), draw(1, 20)
+    ([3, 4], [17])
+    """
+    left: Iterator[int] = iter(faces)
+    return lambda count, _sides: list(islice(left, count))

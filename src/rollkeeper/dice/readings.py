@@ -1,0 +1,53 @@
+"""Readings that any game may need."""
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from rollkeeper.dice.distributions import pool
+from rollkeeper.dice.protocol import Draw, Reading
+from rollkeeper.dice.weights import Weights, tally
+
+T = TypeVar("T")
+
+
+class Pool(Reading[int], frozen=True):
+    """The total of equal dice and a bonus.
+
+    >>> Pool(2, 8, 9).explain([3, 4])
+    '2d8 (3, 4) + 9 = 16'
+    """
+
+    count: int
+    sides: int
+    bonus: int = 0
+
+    def roll(self, draw: Draw) -> int:
+        return sum(draw(self.count, self.sides)) + self.bonus
+
+    def weights(self) -> Weights[int]:
+        return pool(self.count, self.sides).map(lambda total: total + self.bonus)
+
+    def explain(self, faces: Sequence[int]) -> str:
+        dice = f"{self.count}d{self.sides} ({', '.join(map(str, faces))})"
+        return f"{dice}{signed(self.bonus)} = {sum(faces) + self.bonus}"
+
+
+class OneDie(Reading[T], frozen=True):
+    """A single die, of which the rule needs only what `grade` makes of the face."""
+
+    def sides(self) -> int:
+        raise NotImplementedError
+
+    def grade(self, face: int) -> T:
+        raise NotImplementedError
+
+    def roll(self, draw: Draw) -> T:
+        return self.grade(draw(1, self.sides())[0])
+
+    def weights(self) -> Weights[T]:
+        return tally(((self.grade(face), 1) for face in range(1, self.sides() + 1)), self.sides())
+
+
+def signed(number: int) -> str:
+    """A term to append to a sum: " + 3", " - 3", or nothing for 0."""
+    return f" {'+' if number > 0 else '-'} {abs(number)}" if number else ""

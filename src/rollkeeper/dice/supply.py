@@ -1,0 +1,55 @@
+"""The faces that people type, and who gets asked when they run out."""
+
+import re
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from rollkeeper.dice.protocol import DiceError
+
+Asked: TypeAlias = Literal["nobody", "players", "everyone"]
+
+AUTO = "auto"
+MOST_FACES = 20_000
+_ENDINGS: dict[str, Asked] = {AUTO: "nobody", "players": "players", "ask": "everyone"}
+
+
+class Supply(Struct, frozen=True):
+    """Where a command's dice come from.
+
+    `words` are faces, verdicts and choices, in order. Once they run out, the rolls of those `asked` wait, and the
+    product makes the others. With an `owner`, the words serve that creature alone. `auto` has the product make the
+    owner's other rolls and choices, or everyone's if there is no owner.
+    """
+
+    words: tuple[str, ...] = ()
+    asked: Asked = "nobody"
+    owner: str | None = None
+    auto: bool = False
+
+
+def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = None) -> Supply:
+    """Read what follows `--dice` or `answer`. A last word of `auto`, `players` or `ask` overrides `asked`.
+
+    >>> read_supply("30, 00 auto")
+    Supply(words=('30', '00'), asked='nobody', owner=None, auto=True)
+    """
+    words = re.findall(r"[^\s,;]+", text.lower())
+    if not words:
+        raise DiceError("No dice were given. Type the faces, as in 30,7, or one of auto, ask and players.")
+    if len(words) > MOST_FACES:
+        raise DiceError(f"That is more than {MOST_FACES:,} faces. Give fewer.")
+    if words[-1] not in _ENDINGS:
+        return Supply(tuple(words), asked, owner)
+    ending = words.pop()
+    return Supply(tuple(words), _ENDINGS[ending] if owner is None else asked, owner, auto=ending == AUTO)
+
+
+def read_face(word: str, sides: int, roll: str) -> int:
+    """A typed face. Real dice print 100 as 00, and the 10 of a d10 as 0."""
+    if (word, sides) in (("00", 100), ("000", 100), ("0", 10)):
+        return sides
+    if word.isdecimal() and len(word) < 10 and 1 <= int(word) <= sides:
+        return int(word)
+    mend = f"Give a number from 1 to {sides}{' (00 is 100)' if sides == 100 else ''}"
+    raise DiceError(f'{roll} needs a d{sides}, which has no face "{word[:20]}". {mend}.')
