@@ -1,0 +1,65 @@
+"""Trailing words are a comment, unless they look like dice or arithmetic that would silently be lost."""
+
+import re
+
+from rollkeeper.dice.notation.spelling import Cursor, pattern, plain, quote
+from rollkeeper.dice.protocol import DiceError
+
+_LETTER = r"[^\W\d_]"
+_WORD = re.compile(rf"{_LETTER}+(?:[-'’]{_LETTER}+)*")
+_TARGET = pattern(r"\b(?:dc|ac|vs\.?|versus) ?\d+\b")
+_SIGN = re.compile(rf"[+*=<>^%|\\\[\]{{}}]|(?<!{_LETTER})[-/]|[-/](?!{_LETTER})")
+_DICE = pattern(r"(?<![a-z])d ?(?:\d|%)|\bdf\b")
+_COMPARISON = pattern(r" ?(?:[<>]|!?=)")
+
+_ARITHMETIC = "Write arithmetic with + - * and /"
+_MENDS = {
+    word: mend
+    for words, mend in (
+        ("plus minus times x multiplied divided add subtract half halved double doubled twice squared", _ARITHMETIC),
+        ("adv advantage", "For the higher of two dice write 2d20kh1, and for the lower 2d20kl1"),
+        ("dis disadv disadvantage", "For the lower of two dice write 2d20kl1, and for the higher 2d20kh1"),
+        ("keep drop highest lowest k kh kl dh dl", "Keep or drop straight after the dice, as in 4d6kh3 or 4d6dl1"),
+        ("reroll rerolling r ro rr", "Reroll straight after the dice, as in 2d6ro1 or 2d6rr1"),
+        ("explode explodes exploding e xo", "Explode straight after the dice, as in 1d6!"),
+        ("d", "Give the sides, as in 2d6"),
+    )
+    for word in words.split()
+}
+
+
+def read_comment(cursor: Cursor) -> str:
+    """Whatever the expression left unread."""
+    if not cursor.rest:
+        return ""
+    if mend := _mend(cursor):
+        before = cursor.read if len(cursor.read) <= 40 else f"...{cursor.read[-30:]}"
+        raise DiceError(f"Cannot read {quote(cursor.rest)} after {quote(before)}. {mend}.")
+    return cursor.rest.lstrip(" ,:")
+
+
+def looks_like_dice(text: str) -> bool:
+    return _DICE.search(text) is not None
+
+
+def _mend(cursor: Cursor) -> str | None:
+    rest = plain(cursor.rest)
+    words = _TARGET.sub("target", rest)
+    remark = ", or put a remark after #"
+    if cursor.peek(_COMPARISON):
+        return "A roll gives a total: leave out the comparison, or count successes as in 5d10cs>=8"
+    if rest.count(")") > rest.count("(") or rest.lstrip()[0] in "]}":
+        return "Remove the closing bracket, or add the one that opens it"
+    if rest[0] in "dD" and cursor.text[cursor.at - 1] == ")":
+        return "The number of dice must be a plain number, as in 3d6"
+    for word in _WORD.findall(_DICE.sub(" ", words).lower()):
+        if word in _MENDS and (word == "x" or rest[0] == " " or len(word) > 2):
+            return _MENDS[word] + (". For exploding dice write 1d6!" if word == "x" else remark)
+    if rest[0].isalpha() and cursor.text[cursor.at - 1] not in "])}":
+        return "Dice look like 2d6, 4d6kh3, 2d6ro1, 1d6! or 8d6min2, and a comment follows a space"
+    if looks_like_dice(words) or _SIGN.search(words) or any(c.isnumeric() and not c.isalpha() for c in words):
+        return "Join dice and numbers with + or -, and label types as in 1d8 [slashing] + 2d6 [fire]" + remark
+    worded = _WORD.search(words) or (rest[0] == " " and not words.isascii())
+    if not worded or rest[0] in "!." or rest.count("(") != rest.count(")"):
+        return "Remove it" + remark
+    return None

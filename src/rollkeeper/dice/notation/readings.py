@@ -1,0 +1,48 @@
+"""An expression as something that a rule can ask of its dice."""
+
+from collections.abc import Sequence
+from typing import TypeAlias, cast
+
+from rollkeeper.dice.notation import rolling
+from rollkeeper.dice.notation.arithmetic import Amount
+from rollkeeper.dice.notation.labels import covered
+from rollkeeper.dice.notation.tree import Expression
+from rollkeeper.dice.protocol import Draw, Reading, replay
+
+Split: TypeAlias = tuple[tuple[str, int], ...]
+
+
+class Total(Reading[int], frozen=True):
+    """What an expression comes to. `round_up` is how the game rounds a division."""
+
+    expression: Expression
+    round_up: bool
+
+    def roll(self, draw: Draw) -> int:
+        return rolling.total(self.expression.tree, self.round_up, draw)
+
+    def explain(self, faces: Sequence[int]) -> str:
+        return rolling.explain(self.expression, self.round_up, faces)
+
+
+class Parts(Reading[Split], frozen=True):
+    """The total split by label. Terms after the last label take `default`, or that label if there is none."""
+
+    expression: Expression
+    round_up: bool
+    default: str = ""
+
+    def roll(self, draw: Draw) -> Split:
+        tree, labels = covered(self.expression, self.default)
+        return _named(labels, rolling.Roller(draw, labels).work(tree, self.round_up))
+
+    def explain(self, faces: Sequence[int]) -> str:
+        arithmetic = rolling.explain(self.expression, self.round_up, faces)
+        parts = self.roll(replay(faces))
+        if len(parts) == 1:
+            return arithmetic
+        return f"{arithmetic} ({', '.join(f'{amount} {label}' for label, amount in parts)})"
+
+
+def _named(labels: tuple[str, ...], amounts: Amount) -> Split:
+    return tuple(zip(labels, cast(tuple[int, ...], amounts), strict=True))
