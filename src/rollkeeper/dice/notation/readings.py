@@ -6,8 +6,10 @@ from typing import TypeAlias, cast
 from rollkeeper.dice.notation import rolling
 from rollkeeper.dice.notation.arithmetic import Amount
 from rollkeeper.dice.notation.labels import covered
+from rollkeeper.dice.notation.odds import exact_weights
 from rollkeeper.dice.notation.tree import Expression
 from rollkeeper.dice.protocol import Draw, Reading, replay
+from rollkeeper.dice.weights import Weights
 
 Split: TypeAlias = tuple[tuple[str, int], ...]
 
@@ -20,6 +22,9 @@ class Total(Reading[int], frozen=True):
 
     def roll(self, draw: Draw) -> int:
         return rolling.total(self.expression.tree, self.round_up, draw)
+
+    def weights(self) -> Weights[int]:
+        return exact_weights(self.expression.tree, self.round_up)
 
     def explain(self, faces: Sequence[int]) -> str:
         return rolling.explain(self.expression, self.round_up, faces)
@@ -35,6 +40,10 @@ class Parts(Reading[Split], frozen=True):
     def roll(self, draw: Draw) -> Split:
         tree, labels = covered(self.expression, self.default)
         return _named(labels, rolling.Roller(draw, labels).work(tree, self.round_up))
+
+    def weights(self) -> Weights[Split]:
+        tree, labels = covered(self.expression, self.default)
+        return exact_weights(tree, self.round_up, labels).map(lambda amounts: _named(labels, amounts))
 
     def explain(self, faces: Sequence[int]) -> str:
         arithmetic = rolling.explain(self.expression, self.round_up, faces)
