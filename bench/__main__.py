@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-SUITES = ("rolling", "campaign", "odds", "forecast", "files", "web")
+SUITES = ("rolling", "pools", "campaign", "odds", "forecast", "files", "web")
 
 print(f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
 missed = 0

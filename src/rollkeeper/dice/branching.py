@@ -98,9 +98,9 @@ class _Branch(Dice):
             self._forks.pop()
         return False
 
-    def _follow(self, weights: Callable[..., Weights[T]], *args: object) -> T:
+    def _follow(self, weights: Callable[[], Weights[T]]) -> T:
         if self._depth == len(self._forks):
-            self._forks.append(_Fork(weights(*args)))
+            self._forks.append(_Fork(weights()))
         fork = self._forks[self._depth]
         self._depth += 1
         outcome: T
@@ -110,13 +110,13 @@ class _Branch(Dice):
         return outcome
 
     def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
-        return self._follow(self._explorer.reading, reading)
+        return self._follow(lambda: self._explorer.reading(reading))
 
     def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
-        return self._follow(self._explorer.folded, [ask.reading for ask in asks], step, start)
+        return self._follow(lambda: self._explorer.folded([ask.reading for ask in asks], step, start))
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
-        return self._follow(self._explorer.settled, rule, args)
+        return self._follow(lambda: self._explorer.settled(rule, args))
 
     def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
         focus = self._explorer.focus

@@ -80,9 +80,9 @@ class LiveDice(Dice):
         verdicts = reading.verdicts()
         if earlier.word in verdicts:
             roll.word = earlier.word
-        elif not earlier.faces and (self._next_word(who) in verdicts or self._next_word(who) == AUTO):
+        elif not earlier.faces and self._next_word(who) in (AUTO, *(verdicts if self._supply.rules else ())):
             roll.word = self._words.popleft()
-        if roll.word in verdicts:
+        if roll.word is not None and roll.word in verdicts:
             self.announce(f"{title}: the GM rules {roll.word.replace('_', ' ')}.", *about)
             return verdicts[roll.word]
         automatic, roll.word = roll.word == AUTO, None

@@ -38,6 +38,18 @@ class Who(Protocol):
 W = TypeVar("W", bound=Who)
 
 
+class _Screen(NamedTuple):
+    name: str
+    foe: bool
+    hidden: bool
+
+
+GM_ONLY: Who = _Screen("the GM", foe=True, hidden=True)
+"""Stands among those whom a line is about, to keep the line from the players."""
+GM_DETAIL: Who = _Screen("the GM", foe=True, hidden=False)
+"""Likewise, to give the players only the line's public form."""
+
+
 class Reading(Struct, Generic[T], frozen=True):
     """Some dice, and the part of their result that a rule cares about. Equal readings share their odds."""
 

@@ -1,6 +1,6 @@
 """Readings that any game may need."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from rollkeeper.dice.distributions import pool
@@ -51,3 +51,14 @@ class OneDie(Reading[T], frozen=True):
 def signed(number: int) -> str:
     """A term to append to a sum: " + 3", " - 3", or nothing for 0."""
     return f" {'+' if number > 0 else '-'} {abs(number)}" if number else ""
+
+
+def summed(terms: Mapping[str, int]) -> str:
+    """Named terms and their total, leaving out those of 0.
+
+    >>> summed({"Strength": 4, "bonus": 0, "sublethal": -1})
+    '4 Strength - 1 sublethal = 3'
+    """
+    shown = [f"{signed(number)} {name}".rstrip() for name, number in terms.items() if number]
+    working = "".join(shown).removeprefix(" + ").strip()
+    return f"{working} = {sum(terms.values())}" if shown[1:] else working or "0"

@@ -19,20 +19,21 @@ class Supply(Struct, frozen=True):
 
     `words` are faces, verdicts and choices, in order. Once they run out, the rolls of those `asked` wait, and the
     product makes the others. With an `owner`, the words serve that creature alone. `auto` has the product make the
-    owner's other rolls and choices, or everyone's if there is no owner.
+    owner's other rolls and choices, or everyone's if there is no owner. Only the GM `rules` a roll by a verdict.
     """
 
     words: tuple[str, ...] = ()
     asked: Asked = "nobody"
     owner: str | None = None
     auto: bool = False
+    rules: bool = True
 
 
-def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = None) -> Supply:
+def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = None, rules: bool = True) -> Supply:
     """Read what follows `--dice` or `answer`. A last word of `auto`, `players` or `ask` overrides `asked`.
 
     >>> read_supply("30, 00 auto")
-    Supply(words=('30', '00'), asked='nobody', owner=None, auto=True)
+    Supply(words=('30', '00'), asked='nobody', owner=None, auto=True, rules=True)
     """
     words = re.findall(r"[^\s,;]+", text.lower())
     if not words:
@@ -40,9 +41,9 @@ def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = Non
     if len(words) > MOST_FACES:
         raise DiceError(f"That is more than {MOST_FACES:,} faces. Give fewer.")
     if words[-1] not in _ENDINGS:
-        return Supply(tuple(words), asked, owner)
+        return Supply(tuple(words), asked, owner, rules=rules)
     ending = words.pop()
-    return Supply(tuple(words), _ENDINGS[ending] if owner is None else asked, owner, auto=ending == AUTO)
+    return Supply(tuple(words), _ENDINGS[ending] if owner is None else asked, owner, ending == AUTO, rules)
 
 
 def read_face(word: str, sides: int, roll: str) -> int:

@@ -1,0 +1,131 @@
+"""A campaign from Python, with the same commands as the terminal."""
+
+import random
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from rollkeeper import files, forecast, questions
+from rollkeeper.core.command import Call, Command
+from rollkeeper.core.game import Game
+from rollkeeper.core.request import GM, Request, Seat
+from rollkeeper.games import find_game
+from rollkeeper.store.journal import Journal
+from rollkeeper.table.commands import TABLE_COMMANDS
+from rollkeeper.table.permissions import known_to
+from rollkeeper.table.reply import Reply
+from rollkeeper.table.table import Table, new_journal, refusing
+from rollkeeper.text.grammar import parse_line
+from rollkeeper.text.lexer import is_command
+
+
+def more_commands(game: Game[Any, Any]) -> list[Command]:
+    """What a table has beside its game's own commands."""
+    return [*TABLE_COMMANDS, *(each for part in (questions, forecast, files) for each in part.commands_for(game))]
+
+
+def open_table(path: Path, seed: int | None = None) -> Table:
+    with refusing():
+        journal = Journal.open(path)
+    try:
+        return Table(journal, more_commands, random.Random(seed))
+    except BaseException:
+        journal.close()
+        raise
+
+
+def scratch_table(game: str, *, sample: bool = False, seed: int | None = None) -> Table:
+    """A table that is never saved. The sample is its starting state, so no undo removes it."""
+    table = Table(new_journal(find_game(game)), more_commands, random.Random(seed))
+    if not sample:
+        return table
+    for line in filter(is_command, table.game.sample().splitlines()):
+        table.submit(read_line(table, line))
+    journal = new_journal(table.game, table.state())
+    table.journal.close()
+    return Table(journal, more_commands, table.rng)
+
+
+def create_file(path: Path, game: str, *, sample: bool = False) -> None:
+    journal = scratch_table(game, sample=sample).journal
+    try:
+        with refusing():
+            journal.copy_to(path)
+    finally:
+        journal.close()
+
+
+def read_line(table: Table, line: str, seat: Seat = GM) -> Request:
+    return parse_line(line, table.commands, known_to(seat, table.state().creatures))
+
+
+class Campaign:
+    """One campaign of one game. A command that cannot be carried out raises `Refusal` and changes nothing.
+
+    >>> with Campaign.scratch("ettes") as table:
+    ...     _ = table.do("add Kara class=barbarian level=5 endurance=65")
+    ...     table.do("check Kara endurance --dice 30").result["level"]
+    'hard'
+    """
+
+    def __init__(self, path: str | PathLike[str], *, seed: int | None = None) -> None:
+        """Open a campaign file. A `seed` makes the product's dice repeatable."""
+        self._table = open_table(Path(path), seed)
+
+    @classmethod
+    def create(cls, path: str | PathLike[str], game: str, *, sample: bool = False, seed: int | None = None) -> Self:
+        """Make a new campaign file and open it."""
+        create_file(Path(path), game, sample=sample)
+        return cls(path, seed=seed)
+
+    @classmethod
+    def scratch(cls, game: str, *, sample: bool = False, seed: int | None = None) -> Self:
+        """A campaign that lives in memory."""
+        campaign = cls.__new__(cls)
+        campaign._table = scratch_table(game, sample=sample, seed=seed)
+        return campaign
+
+    @property
+    def game(self) -> str:
+        """The game's key, such as "ettes"."""
+        return self._table.game.key
+
+    def do(self, line: str, *, request_id: str | None = None, progress: Callable[[float], None] | None = None) -> Reply:
+        """Carry out one line. A `request_id` that was seen before gets its first reply again, and does nothing."""
+        return self._table.submit(replace(read_line(self._table, line), id=request_id), GM, progress)
+
+    def call(
+        self,
+        command: str,
+        /,
+        *,
+        dice: str | None = None,
+        secret: bool = False,
+        request_id: str | None = None,
+        **args: Any,
+    ) -> Reply:
+        """Carry out a command from its arguments, so that users' text needs no quoting.
+
+        Arguments have the names that `help` shows, in lower case and with underscores: `with_` stands for `--with`.
+        """
+        call = Call(command, {key.removesuffix("_"): value for key, value in args.items()})
+        return self._table.submit(Request(call, dice, secret, request_id))
+
+    def sheet(self, name: str) -> dict[str, Any]:
+        """What `show NAME` answers."""
+        return self.call("show", name=name).result
+
+    def close(self) -> None:
+        self._table.journal.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""What every game shares: names, turn order, timed effects, commands and refusals."""

@@ -1,0 +1,121 @@
+"""Check a call's arguments, whether typed as text or sent as JSON, and resolve the names in it."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from rollkeeper.core.command import Call, Command, Param
+from rollkeeper.core.creature import Creature
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.names import find_name, find_names, is_number, split_suffix
+from rollkeeper.core.words import did_you_mean, pick, quoted, whole_number, yes_or_no
+
+_Scalar = str | bool | int | float
+_SHAPES: dict[str, tuple[Any, str]] = {
+    "text": (str | int, "text"),
+    "number": (str | int | float, "a whole number"),
+    "switch": (str | bool, "true or false"),
+    "choice": (str, "a word"),
+    "name": (str | int, "a name"),
+    "names": (str | int | list[str], "a list of names"),
+    "fields": (dict[str, _Scalar | list[_Scalar]], "an object of fields and their values"),
+    "command": (Call, "an object with a command and its args"),
+}
+
+
+def find_command(name: str, commands: Mapping[str, Command]) -> Command:
+    if name not in commands:
+        raise UsageError(f"There is no command {quoted(name)}. {did_you_mean(name, commands) or 'Try help.'}")
+    return commands[name]
+
+
+def bind(
+    call: Call, commands: Mapping[str, Command], creatures: Mapping[str, Creature], *, exact: bool = False
+) -> Call:
+    """The call with checked values and full names.
+
+    `exact` is for a call that was bound before: once Bandit 1 has gone, its name must not pass to Bandit 10.
+    """
+    command = find_command(call.command, commands)
+    args = {}
+    for key, value in call.args.items():
+        if key not in command.params:
+            mend = did_you_mean(key, command.params) or f"Usage: {command.usage}"
+            raise UsageError(f"{command.name} takes no {quoted(key)}. {mend}")
+        if value is not None:
+            args[key] = _bind_value(command.params[key], value, commands, creatures)
+        if exact and command.params[key].kind in ("name", "names") and args[key] not in (value, tuple(value)):
+            raise Refusal("A creature that it names has gone.")
+    for param in command.params.values():
+        if param.required and args.get(param.key) in (None, (), {}):
+            raise UsageError(f"{command.name} needs {param.usage}. For example: {command.example}")
+    return Call(command.name, args)
+
+
+def _bind_value(param: Param, value: Any, commands: Mapping[str, Command], creatures: Mapping[str, Creature]) -> Any:
+    what = param.key.upper() if param.positional else param.flag
+    shape, expected = _SHAPES[param.kind]
+    try:
+        value = msgspec.convert(value, shape)
+    except msgspec.ValidationError:
+        raise UsageError(f"{what} must be {expected}.") from None
+    match param.kind:
+        case "number":
+            return whole_number(str(value), what, param.arg.low, param.arg.high)
+        case "switch":
+            return yes_or_no(str(value), what)
+        case "choice":
+            return pick(value, param.choices, f"choice for {what}")
+        case "name":
+            name, suffix = split_suffix(str(value), creatures) if param.arg.suffix else (str(value), "")
+            return find_name(name, creatures) + (f":{suffix}" if suffix else "")
+        case "names":
+            return _bind_names(param, value if isinstance(value, list) else str(value).split(","), creatures)
+        case "fields":
+            return {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in value.items()}
+        case "command":
+            if find_command(value.command, commands).nests:
+                raise UsageError(f"{value.command} cannot stand inside another command. Give a command that rolls.")
+            return bind(value, commands, creatures)
+    return str(value)
+
+
+def _bind_names(param: Param, typed: list[str], creatures: Mapping[str, Creature]) -> tuple[str, ...]:
+    words = [word.strip() for word in typed if word.strip()]
+    if param.arg.or_number and len(words) == 1 and is_number(words[0]):
+        return (words[0],)
+    found: list[tuple[str, str]] = []
+    for word in words:
+        word, suffix = split_suffix(word, creatures) if param.arg.suffix else (word, "")
+        names = [word] if word in creatures else find_names(word, creatures)
+        found += [(name, suffix) for name in names]
+        if len(found) > len(creatures):
+            break
+    for name, times in Counter(name for name, _ in found).items():
+        if times > 1:
+            raise Refusal(f"{name} is named twice. Name each creature once.")
+    return tuple(f"{name}:{suffix}" if suffix else name for name, suffix in found)
+
+
+def spell(call: Call, commands: Mapping[str, Command]) -> str:
+    """A bound call as one line that would make it again."""
+    words = [call.command]
+    params = commands[call.command].params.values()
+    for param in sorted(params, key=lambda param: param.kind == "command"):
+        value = call.args.get(param.key)
+        if value is None or value is False or value == ():
+            continue
+        words += [] if param.positional else [param.flag]
+        if param.kind == "fields":
+            words += [f"{key}={_word(text)}" for key, text in value.items()]
+        elif param.kind == "command":
+            words.append(spell(value, commands))
+        elif param.kind != "switch":
+            words.append(_word(",".join(value) if param.kind == "names" else str(value)))
+    return " ".join(words)
+
+
+def _word(text: str) -> str:
+    return f'"{text}"' if " " in text or not text else text

@@ -1,0 +1,40 @@
+"""Weapons, armor, classes and foes by name: the game's own from its data file, and the campaign's from `define`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+from rollkeeper.core.fields import Field, Values, read_fields
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import Shelf
+from rollkeeper.core.words import pick
+
+Entries: TypeAlias = Mapping[str, Mapping[str, str]]
+
+
+class Listing(NamedTuple):
+    """One kind of named thing. Each entry is fields as they would be typed, and must have those `required`."""
+
+    kind: str
+    fields: Sequence[Field]
+    builtin: Entries
+    required: tuple[str, ...] = ()
+
+    @property
+    def shelf(self) -> Shelf[dict[str, str]]:
+        return Shelf(self.kind, dict[str, str])
+
+    def entries(self, scene: Scene[Any, Any]) -> Entries:
+        return {**self.builtin, **scene.shelf(self.shelf)}
+
+    def find(self, scene: Scene[Any, Any], word: str) -> tuple[str, Values]:
+        entries = self.entries(scene)
+        name = pick(word, entries, self.kind, prefix=False)
+        return name, read_fields(entries[name], self.fields)
+
+
+def as_typed(entries: Mapping[str, Mapping[str, object]]) -> Entries:
+    """Tables of a TOML file, with every value as text."""
+    return {
+        name: {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in entry.items()}
+        for name, entry in entries.items()
+    }

@@ -1,0 +1,162 @@
+"""Commands are annotated functions. The line grammar, help, completion, forms and the API are derived from them.
+
+Ordinary parameters are the words of a command, and keyword-only ones are its flags.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args, get_origin
+
+from msgspec import Struct
+
+from rollkeeper.core.words import LARGEST_NUMBER
+
+Result: TypeAlias = dict[str, Any]
+Kind: TypeAlias = Literal["text", "number", "switch", "choice", "name", "names", "fields", "command"]
+
+
+class Call(Struct, frozen=True):
+    """A command by name, with its arguments as typed or, once bound, as checked values."""
+
+    command: str
+    args: dict[str, Any] = {}
+
+
+class Arg(NamedTuple):
+    """What a parameter means, beyond its type."""
+
+    help: str
+    kind: Kind | None = None
+    flag: str = ""
+    """The name that users type, where Python needs another."""
+    rest: bool = False
+    """Takes all the remaining words."""
+    words: str = ""
+    """The vocabulary that completes it."""
+    low: int = -LARGEST_NUMBER
+    high: int = LARGEST_NUMBER
+    suffix: bool = False
+    """A name may be followed by `:WORD`."""
+    repeats: bool = False
+    """The flag may be given several times; its values are joined by semicolons."""
+    comment: bool = False
+    """Keeps a trailing `# comment`, which other commands drop."""
+    or_number: bool = False
+    """A number may stand in place of a name."""
+
+
+class Param(NamedTuple):
+    """`key` is what users and the API call it, and `name` what the function does."""
+
+    name: str
+    key: str
+    kind: Kind
+    positional: bool
+    required: bool
+    default: Any
+    choices: tuple[str, ...]
+    arg: Arg
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.key.replace("_", "-")
+
+    @property
+    def usage(self) -> str:
+        shapes = {"number": "N", "name": "NAME", "names": "NAMES", "choice": "|".join(self.choices), "switch": ""}
+        if not self.positional:
+            shown = f"{self.flag} {shapes.get(self.kind, self.key.upper())}".strip()
+        else:
+            shown = {"fields": "FIELD=VALUE...", "command": "COMMAND..."}.get(self.kind, self.key.upper())
+        return shown if self.required else f"[{shown}]"
+
+
+@dataclass(frozen=True)
+class Command:
+    """One thing that can be asked of the table.
+
+    `run` gets a `Scene` first or, with the `scope` "table", a `Desk`. A command that `reads` takes no write lock;
+    "bare" means that it only reads when given no arguments. `forcible` adds `--force`, which `Scene.forbid` obeys.
+    `headline` names the result fields whose odds a GM would want. `harms` counts its damage in a fight's summary, to
+    the credit of the argument named by `dealer`. A waiting command that is `timely` is dropped once the turn moves on.
+
+    A player may give only the arguments in `players`, of which the first must name their own character, and sees only
+    the result fields in `public`.
+    """
+
+    name: str
+    run: Callable[..., Result | None]
+    example: str
+    topic: str
+    scope: Literal["scene", "table"] = "scene"
+    reads: bool | Literal["bare"] = False
+    forcible: bool = False
+    headline: tuple[str, ...] = ()
+    harms: bool = False
+    dealer: str = ""
+    timely: bool = False
+    players: tuple[str, ...] = ()
+    public: tuple[str, ...] = ()
+
+    @property
+    def help(self) -> str:
+        return inspect.cleandoc(self.run.__doc__ or "")
+
+    @property
+    def summary(self) -> str:
+        return self.help.partition("\n")[0]
+
+    @property
+    def usage(self) -> str:
+        return " ".join([self.name, *(param.usage for param in self.params.values())])
+
+    @cached_property
+    def params(self) -> Mapping[str, Param]:
+        found = [_param(parameter) for parameter in list(inspect.signature(self.run).parameters.values())[1:]]
+        return {param.key: param for param in [*found, *[_FORCE] * self.forcible]}
+
+    @property
+    def nests(self) -> bool:
+        return any(param.kind == "command" for param in self.params.values())
+
+    def only_reads(self, call: Call) -> bool:
+        return not call.args if self.reads == "bare" else bool(self.reads)
+
+    def invoke(self, context: object, args: Mapping[str, Any]) -> Result:
+        given = {self.params[key].name: value for key, value in args.items() if self.params[key] is not _FORCE}
+        return self.run(context, **given) or {}
+
+
+def command(name: str, example: str, topic: str, **traits: Any) -> Callable[[Callable[..., Result | None]], Command]:
+    return lambda run: Command(name, run, example, topic, **traits)
+
+
+def commands_in(*modules: object) -> tuple[Command, ...]:
+    """The commands that these modules define, in order."""
+    found = (value for module in modules for value in vars(module).values() if isinstance(value, Command))
+    return tuple({each.name: each for each in found}.values())
+
+
+def _param(parameter: inspect.Parameter) -> Param:
+    shape, arg = get_args(parameter.annotation)
+    options = (
+        [shape] if get_origin(shape) is Literal else [s for s in get_args(shape) or [shape] if s is not type(None)]
+    )
+    choices = get_args(options[0]) if get_origin(options[0]) is Literal else ()
+    by_type: dict[object, Kind] = {bool: "switch", int: "number", Call: "command"}
+    kind = arg.kind or ("choice" if choices else by_type.get(options[0], "text"))
+    required = parameter.default is parameter.empty
+    positional = parameter.kind is not parameter.KEYWORD_ONLY
+    default = None if required else parameter.default
+    return Param(parameter.name, arg.flag or parameter.name, kind, positional, required, default, choices, arg)
+
+
+_FORCE = Param("force", "force", "switch", False, False, False, (), Arg("Do it although the rules forbid it."))
+
+Name: TypeAlias = Annotated[str, Arg("A creature.", "name")]
+Names: TypeAlias = Annotated[
+    tuple[str, ...], Arg("Names joined by commas, or party, foes, everyone, Bandit*.", "names")
+]
+Cost: TypeAlias = Annotated[int | None, Arg("What it costs this time, in place of the rule's cost.", low=0, high=100)]

@@ -1,0 +1,6 @@
+"""The commands that every game has."""
+
+from rollkeeper.core.command import commands_in
+from rollkeeper.core.commands import catalog, effects, fights, house_rules, rolling, roster, showing
+
+COMMON = commands_in(roster, catalog, showing, rolling, effects, fights, house_rules)

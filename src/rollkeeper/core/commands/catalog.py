@@ -1,0 +1,103 @@
+"""The campaign's own weapons, armor, classes and foes, and foes made from a template."""
+
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, TypeAlias
+
+from rollkeeper.core.catalog import Listing
+from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.commands.roster import Count, Fields, Hidden, enrol, new_names
+from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import NO_FIELDS, field_name, read_fields
+from rollkeeper.core.game import Game
+from rollkeeper.core.names import valid_name
+from rollkeeper.core.report import Report
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+from rollkeeper.core.words import key_of, listed, pick, plain_text
+from rollkeeper.dice.protocol import GM_ONLY
+
+MOST_ENTRIES = 2_000
+TOPIC = "Gear and foes"
+
+Kind: TypeAlias = Annotated[str, Arg("The kind of thing, such as weapon, armor or foe.", words="listing")]
+Label: TypeAlias = Annotated[str, Arg("Its name, in double quotes if it has spaces.")]
+
+
+def listings_of(game: Game[Any, Any]) -> dict[str, Listing]:
+    return {listing.kind: listing for listing in (*game.listings, Listing("foe", game.fields, {}))}
+
+
+def _listing(scene: Scene[C, R], kind: str) -> Listing:
+    listings = listings_of(scene.game)
+    plurals = {f"{key}{ending}": key for key in listings for ending in ("s", "es")} | {"armour": "armor"}
+    return listings[pick(plurals.get(key_of(kind), kind), listings, "kind of thing")]
+
+
+@command("foe", "foe Bandit standard --count 3", TOPIC)
+def foe(
+    scene: Scene[C, R],
+    name: Label,
+    template: Annotated[str | None, Arg("One of the game's or your own; by default, NAME.", words="template")] = None,
+    fields: Fields = NO_FIELDS,
+    *,
+    hidden: Hidden = False,
+    count: Count = None,
+) -> Result:
+    """Add foes from a template, at the party's level unless level= says otherwise. Fields overrule the template's."""
+    own = read_fields(fields, scene.game.fields)
+    templates: dict[str, Callable[[str], Mapping[str, str]]] = dict(scene.game.templates(scene, own.get("level")))
+    defined = _listing(scene, "foe").entries(scene)
+    chosen = pick(template or name, {**templates, **defined}, "foe template")
+    names = new_names(scene, name, count)
+    for each in names:
+        values = read_fields(defined[chosen] if chosen in defined else templates[chosen](each), scene.game.fields)
+        enrol(scene, scene.game.create(scene, each, values | own, foe=True, hidden=hidden))
+    return {"added": names}
+
+
+@command("define", "define foe Goblin max_hp=8 weapon=d6", TOPIC)
+def define(scene: Scene[C, R], kind: Kind, name: Label, fields: Fields) -> None:
+    """Give the campaign a weapon, an armor, a class or a foe template of its own. catalog KIND lists the fields."""
+    listing = _listing(scene, kind)
+    name = valid_name(name).lower()
+    if ":" in name or ";" in name or "|" in name:
+        raise Refusal(f"The name of a {listing.kind} cannot hold : ; or |. Leave it out.")
+    name = next((known for known in listing.entries(scene) if key_of(known) == key_of(name)), name)
+    values = read_fields(fields, listing.fields)
+    if missing := [key for key in listing.required if key not in values]:
+        raise Refusal(f"The {listing.kind} {name} needs {listed(missing)}. Give it as {missing[0]}=VALUE.")
+    if len(scene.shelf(listing.shelf)) >= MOST_ENTRIES:
+        raise Refusal(f"A campaign defines at most {MOST_ENTRIES:,} of each kind. Drop some with undefine.")
+    entry = {field_name(key, values): plain_text(text, key, 2_000) for key, text in fields.items()}
+    scene.shelve(listing.shelf, name, entry)
+    scene.dice.say(f"The {listing.kind} {name} is defined: {_described(entry)}.", GM_ONLY)
+
+
+@command("undefine", "undefine foe Goblin", TOPIC)
+def undefine(scene: Scene[C, R], kind: Kind, name: Label) -> None:
+    """Drop one of the campaign's own definitions. Creatures keep what they have of it."""
+    listing = _listing(scene, kind)
+    name = pick(name, scene.shelf(listing.shelf), f"{listing.kind} of the campaign's own")
+    scene.shelve(listing.shelf, name, None)
+    scene.dice.say(f"The {listing.kind} {name} is no longer defined.", GM_ONLY)
+
+
+@command("catalog", "catalog weapon", TOPIC, reads=True)
+def catalog(
+    scene: Scene[C, R], kind: Annotated[str | None, Arg("Only this kind, with its fields.", words="listing")] = None
+) -> Result:
+    """List the weapons, armor, classes and foe templates that can be used by name."""
+    listings = [_listing(scene, kind)] if kind else list(listings_of(scene.game).values())
+    for listing in listings:
+        rows = [(name, _described(entry)) for name, entry in listing.entries(scene).items()]
+        if listing.kind == "foe":
+            rows += [(name, "scaled to the party") for name in scene.game.templates(scene, None)]
+        scene.reports.append(Report(listing.kind.capitalize(), (), rows, "" if rows else "None yet: use define."))
+        if kind and listing.kind != "foe":
+            scene.reports.append(Report("Its fields", (), [(field.name, field.help) for field in listing.fields]))
+    return {listing.kind: {name: dict(entry) for name, entry in listing.entries(scene).items()} for listing in listings}
+
+
+def _described(entry: Mapping[str, str]) -> str:
+    return ", ".join(f"{key} {text}" for key, text in entry.items())

@@ -1,0 +1,65 @@
+"""Beginning and ending effects."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from rollkeeper.core.command import Arg, Name, Names, command
+from rollkeeper.core.creature import C
+from rollkeeper.core.effects import Effect, Timer
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import NO_FIELDS, read_fields
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+from rollkeeper.core.words import pick, plain_text, quoted
+from rollkeeper.dice.protocol import GM_DETAIL
+
+MOST_EFFECTS = 100
+TOPIC = "Effects"
+
+
+@command("effect", "effect Kara vigor endurance=+2 --rounds 3", TOPIC)
+def effect(
+    scene: Scene[C, R],
+    names: Names,
+    label: Annotated[str, Arg("A condition, or any name of your own.", words="condition")],
+    changes: Annotated[Mapping[str, str], Arg("What it changes; help effects lists them.", "fields")] = NO_FIELDS,
+    *,
+    rounds: Annotated[int | None, Arg("It ends as this turn starts again, so many rounds on.", low=1)] = None,
+    until_start: Annotated[str | None, Arg("It ends as this creature's turn next starts.", "name")] = None,
+    until_end: Annotated[str | None, Arg("It ends as this creature's turn next ends.", "name")] = None,
+    lasting: Annotated[bool, Arg("A worn item, perk or trait: it counts for maximum HP and outlasts 0 HP.")] = False,
+    source: Annotated[str | None, Arg("Who caused it.", "name")] = None,
+) -> None:
+    """Begin a condition, a spell or a worn item. It replaces any effect of the same label."""
+    label = plain_text(label, "A label", 60).lower()
+    if not label:
+        raise Refusal("The label is empty. Give one, such as prone.")
+    if until_start and until_end:
+        raise Refusal("An effect has one end. Give --until-start or --until-end.")
+    timer = Timer(rounds, scene.turn) if rounds else None
+    if until_start or until_end:
+        timer = Timer(rounds or 1, until_start or until_end, "end" if until_end else "start")
+    begun = Effect(label, tuple(read_fields(changes, scene.game.effect_fields).items()), lasting, timer, source)
+
+    def begin(creature: C) -> C:
+        if len(creature.effects) >= MOST_EFFECTS:
+            raise Refusal(f"{creature.name} has {MOST_EFFECTS} effects, which is the most. End one first.")
+        # Its source and its timer may name a hidden creature, so players get the label alone.
+        scene.dice.say(f"{creature.name} gains {begun}.", creature, GM_DETAIL, public=f"{creature.name} gains {label}.")
+        return scene.game.begin_effect(scene, creature, begun)
+
+    scene.update_each(names, begin)
+
+
+@command("end-effect", "end-effect Kara vigor", TOPIC)
+def end_effect(
+    scene: Scene[C, R], name: Name, label: Annotated[str, Arg("The effect's label.", rest=True, words="effect")]
+) -> None:
+    """End an effect or a condition."""
+    creature = scene[name]
+    conditions = scene.game.conditions(creature)
+    if not conditions:
+        raise Refusal(f"{name} has no effects, so {quoted(label)} cannot end. See show {name}.")
+    label = pick(label, dict.fromkeys(conditions), f"effect on {name}")
+    scene.dice.announce(f"{name}'s {label} ends.", creature)
+    scene.put(scene.game.end_effect(scene, creature, label))

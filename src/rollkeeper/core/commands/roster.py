@@ -1,0 +1,164 @@
+"""Adding, changing and removing creatures."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Annotated, TypeAlias
+
+from msgspec.structs import replace
+
+from rollkeeper.core import fields
+from rollkeeper.core.command import Arg, Names, Result, command
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import NO_FIELDS, Field, Values, read_fields
+from rollkeeper.core.names import valid_name
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+from rollkeeper.core.turns import leave_order
+from rollkeeper.core.words import fold, printable, quoted
+from rollkeeper.dice.protocol import GM_ONLY
+
+MOST_CREATURES = 2_000
+TOPIC = "Characters"
+
+IDENTITY = (
+    Field("name", "What it is called.", valid_name),
+    fields.flag("foe", "Whether the GM plays it. Players see none of a foe's numbers."),
+    fields.flag("hidden", "Whether players are unaware of it."),
+)
+
+Fields: TypeAlias = Annotated[Mapping[str, str], Arg("The game's fields; help fields lists them.", "fields")]
+Count: TypeAlias = Annotated[int | None, Arg("Add this many, numbered.", low=1, high=MOST_CREATURES)]
+Hidden: TypeAlias = Annotated[bool, Arg("Players do not see it until reveal.")]
+
+
+@command("add", "add Bandit max_hp=20 --foe --count 3", TOPIC, forcible=True)
+def add(
+    scene: Scene[C, R],
+    name: Annotated[str, Arg("Its name, in double quotes if it has spaces.")],
+    fields: Fields = NO_FIELDS,
+    *,
+    foe: Annotated[bool, Arg("The GM plays it.")] = False,
+    hidden: Hidden = False,
+    count: Count = None,
+) -> Result:
+    """Add a character or a foe. Whoever is added during a fight joins it, last in the order."""
+    values = read_fields(fields, [*IDENTITY[1:], *scene.game.fields])
+    foe, hidden = values.pop("foe", False) or foe, values.pop("hidden", False) or hidden
+    names = new_names(scene, name, count)
+    for each in names:
+        enrol(scene, scene.game.create(scene, each, dict(values), foe=foe, hidden=hidden))
+    return {"added": names}
+
+
+def new_names(scene: Scene[C, R], name: str, count: int | None) -> list[str]:
+    """The name, or `count` numbered ones. A number is never used twice."""
+    name = valid_name(name)
+    if len(scene.creatures) + (count or 1) > MOST_CREATURES:
+        raise Refusal(f"A campaign holds at most {MOST_CREATURES:,} creatures. Remove some first.")
+    if count is None:
+        _check_free(scene, name)
+        return [name]
+    last = scene.numbers.get(fold(name), 0)
+    return [valid_name(f"{name} {number}") for number in range(last + 1, last + count + 1)]
+
+
+def enrol(scene: Scene[C, R], creature: C) -> None:
+    """Put a new creature on the table, and last in the fight if one is on."""
+    _use_number(scene, creature.name)
+    scene.dice.say(f"{creature.name} is added with {creature.max_hp} HP.", creature, public=f"{creature.name} appears.")
+    if scene.fight is not None:
+        scene.fight = replace(scene.fight, order=(*scene.fight.order, creature.name))
+        creature = scene.game.enter_fight(scene, creature)
+        scene.dice.say(f"{creature.name} joins the fight, last in the order; fight move changes that.", GM_ONLY)
+    scene.put(creature)
+
+
+@command("set", "set Kara endurance=7", TOPIC, forcible=True)
+def set_fields(scene: Scene[C, R], names: Names, fields: Fields) -> None:
+    """Change a sheet for good, or overrule any value or state, such as hp= or status=."""
+    values = read_fields(fields, [*IDENTITY, *scene.game.fields])
+    if "name" in values and len(names) > 1:
+        raise Refusal("Two creatures cannot share a name. Rename them one at a time.")
+    told = ", ".join(
+        f"{key} to {printable(text) or 'nothing'}" for key, text in zip(values, fields.values(), strict=True)
+    )
+    scene.update_each(names, lambda creature: change(scene, creature, values, told))
+    if "name" in values:
+        _rename(scene, names[0], values["name"])
+
+
+def change(scene: Scene[C, R], creature: C, values: Values, told: str) -> C:
+    identity = {key: values[key] for key in ("foe", "hidden") if key in values}
+    after = changed(creature, **identity)
+    scene.dice.say(f"The GM sets {creature.name}'s {told}.", creature, after)
+    others = {key: value for key, value in values.items() if key not in ("name", *identity)}
+    return scene.game.change(scene, after, others) if others else after
+
+
+@command("remove", "remove Ogre", TOPIC)
+def remove(scene: Scene[C, R], names: Names) -> None:
+    """Take creatures off the table. If one is acting, the turn passes on."""
+    for name in acting_last(scene, names):
+        scene.dice.announce(f"{name} is removed.", scene[name])
+        if scene.in_fight(name):
+            leave_order(scene, name)
+        del scene.creatures[name]
+
+
+def acting_last(scene: Scene[C, R], names: Sequence[str]) -> list[str]:
+    """So that the turn never passes to someone who is about to go too."""
+    return sorted(names, key=lambda name: name == scene.turn)
+
+
+@command("reveal", "reveal Ogre", TOPIC)
+def reveal(scene: Scene[C, R], names: Names) -> None:
+    """Let the players see hidden creatures."""
+    for name in names:
+        if scene[name].hidden:
+            scene.put(changed(scene[name], hidden=False))
+            scene.dice.announce(f"{name} appears.", scene[name])
+        else:
+            scene.dice.say(f"{name} is in plain sight already.", GM_ONLY)
+
+
+@command("hide", "hide Ogre", TOPIC)
+def hide(scene: Scene[C, R], names: Names) -> None:
+    """Keep creatures, and all that they do, from the players."""
+    for name in names:
+        scene.put(changed(scene[name], hidden=True))
+        scene.dice.say(f"{name} is hidden.", GM_ONLY)
+
+
+def _check_free(scene: Scene[C, R], name: str, but: str = "") -> None:
+    key = fold(name)
+    if taken := next((other for other in scene.creatures if fold(other) == key and other != but), None):
+        raise Refusal(f"{quoted(name)} is taken: there is {taken} already. Pick another name, or use set.")
+
+
+def _use_number(scene: Scene[C, R], name: str) -> None:
+    if (match := re.fullmatch(r"(.+) (\d+)", fold(name))) and int(match[2]) > scene.numbers.get(match[1], 0):
+        scene.numbers = {**scene.numbers, match[1]: int(match[2])}
+
+
+def _rename(scene: Scene[C, R], old: str, new: str) -> None:
+    _check_free(scene, new, but=old)
+    _use_number(scene, new)
+
+    def renamed(name: str | None) -> str | None:
+        return new if name == old else name
+
+    def follow(effect: Effect) -> Effect:
+        timer = effect.timer and replace(effect.timer, who=renamed(effect.timer.who))
+        return replace(effect, source=renamed(effect.source), timer=timer)
+
+    creatures = [
+        changed(c, name=renamed(c.name), effects=tuple(map(follow, c.effects))) for c in scene.creatures.values()
+    ]
+    scene.creatures = {creature.name: creature for creature in creatures}
+    if fight := scene.fight:
+        lists = {key: tuple(map(renamed, getattr(fight, key))) for key in ("order", "done", "delayed", "surprised")}
+        scores = {renamed(name): score for name, score in fight.scores.items()}
+        scene.fight = replace(fight, turn=renamed(fight.turn), scores=scores, **lists)
+    scene.game.renamed(scene, old, new)

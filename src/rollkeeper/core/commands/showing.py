@@ -1,0 +1,52 @@
+"""Looking at the table and at one sheet."""
+
+from typing import Annotated
+
+from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.creature import C
+from rollkeeper.core.report import Cell, Report
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+
+
+@command("show", "show Kara", "Characters", reads=True)
+def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "name")] = None) -> Result:
+    """Show everyone's HP and conditions in turn order, or one creature's sheet."""
+    game, fight = scene.game, scene.fight
+    if name is not None:
+        creature = scene[name]
+        rows: list[list[Cell]] = [["HP", game.health(creature)], ["Status", creature.status]]
+        rows += [["Now", brief]] if (brief := game.brief(creature, scene.rules, fighting=scene.in_fight(name))) else []
+        rows += [["Effect", str(effect)] for effect in creature.effects]
+        scene.reports += [Report(_label(creature), (), rows), *game.card(creature, scene.rules)]
+        return game.sheet(creature, scene.rules)
+    order = [name for name in fight.order if scene[name].status != "dead" or name == fight.turn] if fight else []
+    others = scene.creatures.keys() - set(order)
+    if fight:
+        scene.reports.append(_table(scene, f"Round {fight.round}", order))
+    if others or not fight:
+        names = [name for name in scene.creatures if name in others]
+        scene.reports.append(_table(scene, "Out of the fight" if fight else game.title, names))
+    return {
+        "game": game.key,
+        "round": fight.round if fight else None,
+        "turn": scene.turn,
+        "order": order,
+        "characters": [game.sheet(creature, scene.rules) for creature in scene.creatures.values()],
+    }
+
+
+def _label(creature: C) -> str:
+    marks = ["foe"] * creature.foe + ["hidden"] * creature.hidden
+    return f"{creature.name} ({', '.join(marks)})" if marks else creature.name
+
+
+def _table(scene: Scene[C, R], title: str, names: list[str]) -> Report:
+    rows: list[list[Cell]] = []
+    for name in names:
+        creature = scene[name]
+        state = [creature.status] * (creature.status != "up") + scene.game.conditions(creature)
+        brief = scene.game.brief(creature, scene.rules, fighting=scene.in_fight(name))
+        turn = ">" if name == scene.turn else ""
+        rows.append([turn, _label(creature), scene.game.health(creature), ", ".join(state), brief])
+    return Report(title, ("", "Name", "HP", "Conditions", ""), rows, "" if rows else "Nobody is here yet: use add.")

@@ -1,0 +1,86 @@
+"""The FIELD=VALUE pairs of `add`, `set`, `effect` and party files."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeAlias
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import LARGEST_NUMBER, key_of, pick, plain_text, quoted, whole_number, yes_or_no
+
+Values: TypeAlias = dict[str, Any]
+"""Fields by name, each read into its own type."""
+
+NO_FIELDS: Mapping[str, str] = MappingProxyType({})
+LONGEST_LIST = 100
+_SPELLINGS = {"armour": "armor", "defence": "defense"}
+
+
+class Field(NamedTuple):
+    """`read` turns the typed text into a value, or refuses. An `override` is a passing state, not part of a sheet."""
+
+    name: str
+    help: str
+    read: Callable[[str], Any]
+    choices: tuple[str, ...] = ()
+    override: bool = False
+
+
+def number(name: str, help: str, low: int = 0, high: int = LARGEST_NUMBER, *, override: bool = False) -> Field:
+    return Field(name, help, lambda text: whole_number(text, name, low, high), override=override)
+
+
+def optional_number(name: str, help: str, low: int, high: int = LARGEST_NUMBER) -> Field:
+    """A number that replaces a derived one, until it is set to `auto`."""
+    return Field(name, help, lambda text: None if key_of(text) == "auto" else whole_number(text, name, low, high))
+
+
+def choice(name: str, help: str, options: Iterable[str], *, override: bool = False) -> Field:
+    choices = tuple(options)
+    return Field(name, help, lambda text: pick(text, choices, name), choices, override)
+
+
+def flag(name: str, help: str, *, override: bool = False) -> Field:
+    return Field(name, help, lambda text: yes_or_no(text, name), ("yes", "no"), override)
+
+
+def text(name: str, help: str, suggestions: Iterable[str] = (), longest: int = 80) -> Field:
+    return Field(name, help, lambda text: plain_text(text, name, longest), tuple(suggestions))
+
+
+def items(text: str, what: str, separators: str = ",;|") -> list[str]:
+    """A list in one value. `none` is the empty list."""
+    found = [item.strip() for item in re.split(f"[{separators}]", text.strip("[] ")) if item.strip()]
+    if len(found) > LONGEST_LIST:
+        raise Refusal(f"{what} has more than {LONGEST_LIST} entries. Give fewer.")
+    return [] if key_of(text) == "none" else found
+
+
+def numbers(name: str, help: str, low: int, high: int) -> Field:
+    return Field(name, help, lambda text: tuple(whole_number(n, name, low, high) for n in items(text, name, r",;|/\s")))
+
+
+def read_die(text: str, what: str) -> int:
+    """The sides of one die, typed as d12, 1d12 or 12."""
+    match = re.fullmatch(r"(?:1?d)?(\d{1,3})", key_of(text))
+    if not match or not 2 <= int(match[1]) <= 100:
+        raise Refusal(f"{what} must be one die from d2 to d100, such as d8, not {quoted(text)}.")
+    return int(match[1])
+
+
+def field_name(word: str, names: Collection[str]) -> str:
+    key = key_of(word)
+    for british, ours in _SPELLINGS.items():
+        key = key.replace(british, ours)
+    return key if key in names else pick(word, names, "field", prefix=False)
+
+
+def read_fields(typed: Mapping[str, str], fields: Iterable[Field]) -> Values:
+    by_name = {field.name: field for field in fields}
+    values: Values = {}
+    for word, value in typed.items():
+        name = field_name(word, by_name)
+        if name in values:
+            raise Refusal(f"{name} is given twice. Keep one.")
+        values[name] = by_name[name].read(value)
+    return values

@@ -1,0 +1,112 @@
+"""What a game gives the table. Only `create` and `change` have no default."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic
+
+from rollkeeper.core.catalog import Listing
+from rollkeeper.core.command import Command
+from rollkeeper.core.creature import C, with_effect, without
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.fields import Field, Values
+from rollkeeper.core.report import Bar, Report
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R, Shelf
+
+
+class Game(ABC, Generic[C, R]):
+    key: str
+    title: str
+    credit: str = ""
+    creature_type: type[C]
+    rules_type: type[R]
+    """A frozen Struct of house rules. Each field is `Annotated[Literal[...], "what it means"]`, with a default."""
+    rounds_up: bool = False
+    fields: Sequence[Field] = ()
+    effect_fields: Sequence[Field] = ()
+    commands: Sequence[Command] = ()
+    shelves: Sequence[Shelf[Any]] = ()
+    listings: Sequence[Listing] = ()
+    vocabulary: Mapping[str, Sequence[str]] = {}
+    """The words that complete each `Arg.words` of the game's commands."""
+
+    def sample(self) -> str:
+        """A script that fills a new campaign with a party and some foes."""
+        return ""
+
+    def templates(self, scene: Scene[C, R], level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
+        """The game's own kinds of foe. Each gives the fields of one, by its name; with no level, to suit the party."""
+        return {}
+
+    @abstractmethod
+    def create(self, scene: Scene[C, R], name: str, values: Values, *, foe: bool, hidden: bool) -> C: ...
+
+    @abstractmethod
+    def change(self, scene: Scene[C, R], creature: C, values: Values) -> C: ...
+
+    def renamed(self, scene: Scene[C, R], old: str, new: str) -> None:
+        """Follow a change of name in the game's own records."""
+        return
+
+    def recompute(self, scene: Scene[C, R], before: C, after: C) -> C:
+        """Bring derived values up to date, once effects or house rules have changed."""
+        return after
+
+    def begin_effect(self, scene: Scene[C, R], creature: C, effect: Effect) -> C:
+        return self.recompute(scene, creature, with_effect(creature, effect))
+
+    def end_effect(self, scene: Scene[C, R], creature: C, label: str) -> C:
+        """End any of its `conditions`."""
+        return self.recompute(scene, creature, without(creature, label))
+
+    def conditions(self, creature: C) -> list[str]:
+        return [effect.label for effect in creature.effects]
+
+    def details(self, creature: C, rules: R) -> dict[str, Any]:
+        """The game's own part of the JSON sheet."""
+        return {}
+
+    def sheet(self, creature: C, rules: R) -> dict[str, Any]:
+        common = {key: getattr(creature, key) for key in ("name", "foe", "hidden", "hp", "max_hp", "status")}
+        return {**common, "level": 1, "conditions": self.conditions(creature), **self.details(creature, rules)}
+
+    def health(self, creature: C) -> Bar:
+        return Bar(f"{creature.hp}/{creature.max_hp}", max(0, creature.hp) / creature.max_hp)
+
+    def brief(self, creature: C, rules: R, *, fighting: bool) -> str:
+        """What the GM needs at a glance, beside HP and conditions."""
+        return ""
+
+    def card(self, creature: C, rules: R) -> list[Report]:
+        """The sheet, for people."""
+        return []
+
+    def wounds(self, creature: C) -> int:
+        """All the damage that it carries, for a fight's summary."""
+        return creature.max_hp - creature.hp
+
+    def initiative(self, scene: Scene[C, R], creatures: Sequence[C]) -> list[str]:
+        return [creature.name for creature in creatures]
+
+    def enter_fight(self, scene: Scene[C, R], creature: C) -> C:
+        return creature
+
+    def leave_fight(self, scene: Scene[C, R], creature: C) -> C:
+        return creature
+
+    def gain_turn(self, creature: C) -> C:
+        """Only the points of a new turn, for when the GM hands it over."""
+        return creature
+
+    def lose_turn(self, creature: C) -> C:
+        return creature
+
+    def start_turn(self, scene: Scene[C, R], creature: C) -> C:
+        """Those in no fight get this, `end_turn` and `end_round` together, as each round ends."""
+        return creature
+
+    def end_turn(self, scene: Scene[C, R], creature: C) -> C:
+        return creature
+
+    def end_round(self, scene: Scene[C, R], creature: C) -> C:
+        return creature

@@ -1,0 +1,42 @@
+"""Carry out one bound call on a state, with whatever dice: the one door through which play and odds reach the rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from msgspec.structs import replace
+
+from rollkeeper.core.command import Command, Result
+from rollkeeper.core.creature import C
+from rollkeeper.core.fight import Score
+from rollkeeper.core.game import Game
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R, State
+from rollkeeper.dice.protocol import Dice
+
+
+def perform(
+    game: Game[C, R], state: State[C, R], command: Command, args: Mapping[str, Any], dice: Dice
+) -> tuple[Scene[C, R], Result]:
+    scene = Scene(game, state, dice)
+    scene.forced = bool(args.get("force"))
+    return scene, command.invoke(scene, args)
+
+
+def keep_score(scene: Scene[C, R], before: State[C, R], dealer: str | None) -> None:
+    """Add the harm done since `before` to the fight's summary."""
+    if scene.fight is None:
+        return
+    scores = dict(scene.fight.scores)
+    for name in scene.fight.order:
+        was, now = before.creatures.get(name), scene[name]
+        if was is None or was is now:
+            continue
+        harm = max(0, scene.game.wounds(now) - scene.game.wounds(was))
+        dropped = was.status == "up" != now.status
+        if harm or dropped:
+            score = scores.get(name, Score())
+            scores[name] = replace(score, taken=score.taken + harm, dropped=score.dropped or dropped)
+        if harm and dealer is not None and dealer != name:
+            score = scores.get(dealer, Score())
+            scores[dealer] = replace(score, dealt=score.dealt + harm)
+    scene.fight = replace(scene.fight, scores=scores)

@@ -1,0 +1,30 @@
+"""A command as it reaches the table, and the seat that it comes from."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rollkeeper.core.command import Call
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """A player acts for one `character`; a viewer only watches."""
+
+    role: Literal["gm", "player", "viewer"] = "gm"
+    character: str | None = None
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+
+GM = Seat()
+
+
+class Request(Struct, frozen=True):
+    """`dice` is what follows `--dice`. Players learn nothing of a `secret` one. One `id` is carried out once."""
+
+    call: Call
+    dice: str | None = None
+    secret: bool = False
+    id: str | None = None

@@ -1,0 +1,1 @@
+"""Legends of Cphera, from its wiki: the mechanics, with rulings of our own where the text is silent."""

@@ -1,0 +1,55 @@
+"""Action Points, and the strain of spending more than one's Speed."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.creature import has
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.games.cphera.character import Character
+from rollkeeper.games.cphera.damage import take_hit
+from rollkeeper.games.cphera.house_rules import HouseRules
+
+
+def most_ap(character: Character) -> int:
+    return max(character.ability("speed"), 2 * min(character.ability("agility"), character.endurance))
+
+
+def ap_left(character: Character) -> int:
+    return max(0, most_ap(character) - character.spent)
+
+
+def cost_to(character: Character, ap: int) -> int:
+    """Combat Damage, "Lethal Damage": at exactly 0 HP every cost doubles."""
+    return 2 * ap if character.hp == 0 else ap
+
+
+def excess(character: Character, spent: int, ability: str) -> int:
+    """Up to Speed is free. Once past it, every point above the ability counts."""
+    return max(0, spent - character.ability(ability)) if spent > character.ability("speed") else 0
+
+
+def agility(character: Character) -> int:
+    """Agility after strain, which lasts until the character's next turn."""
+    return max(0, character.ability("agility") - excess(character, character.spent, "agility"))
+
+
+def why_helpless(character: Character) -> str | None:
+    """Ruling: the stunned take no actions."""
+    if not character.conscious:
+        return f"{character.name} is {character.status}, and cannot act."
+    return f"{character.name} is stunned, and cannot act." if has(character, "stunned") else None
+
+
+def spend(character: Character, cost: int, what: str, rules: HouseRules, dice: Dice) -> Character:
+    """Pay a cost that `cost_to` has given. Each point of strain is charged once, and bypasses reduction."""
+    after = replace(character, spent=character.spent + cost)
+    dice.say(f"{after.name} spends {cost} AP on {what} ({ap_left(after)} of {most_ap(after)} left).", after)
+    if agility(after) < agility(character):
+        dice.say(f"{after.name}'s Agility is {agility(after)} until their next turn.", after)
+    strain = excess(after, after.spent, "endurance") - excess(after, character.spent, "endurance")
+    if not strain:
+        return after
+    dice.say(
+        f"{after.name} strains: {after.spent} AP is past Speed, and past Endurance {after.endurance}.",
+        after,
+    )
+    return take_hit(after, (("", strain),), rules, dice, sublethal=True, bypass=True)

@@ -1,0 +1,104 @@
+"""A Legends of Cphera character: a sheet that seldom changes, and the state of play."""
+
+from msgspec import Struct
+
+from rollkeeper.core.creature import Status
+from rollkeeper.core.effects import Effect, bonus
+
+ABILITIES = ("strength", "endurance", "agility", "speed", "intellect", "willpower", "intuition", "charisma")
+AVERAGE = 3
+TOP_LEVEL = 20
+
+_PLACE = {ability: place for place, ability in enumerate(ABILITIES)}
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True):
+    """The first of `types` is the usual one. A roll of `threat` or more may be a critical."""
+
+    name: str
+    damage: str
+    types: tuple[str, ...] = ()
+    threat: int = 20
+    multiplier: int = 2
+    ranged: bool = False
+    sublethal: bool = False
+    ap: int | None = None
+
+
+class Protection(Struct, frozen=True, array_like=True):
+    """Armor against one type: what it absorbs, and what becomes of the rest."""
+
+    type: str
+    threshold: int
+    outcome: str = "wearer"
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """`abilities` follow the order of `ABILITIES`. `fixed_hp` replaces the maximum that the rules would give."""
+
+    abilities: tuple[int, ...] = (AVERAGE,) * len(ABILITIES)
+    level: int = 1
+    primary: tuple[str, ...] = ()
+    hit_rolls: tuple[int, ...] = ()
+    fixed_hp: int | None = None
+    fortitude_base: int | None = None
+    fortitude_track: str = "fair"
+    attack_bonus: int = 0
+    defense_bonus: int = 0
+    heal_bonus: int = 0
+    weapons: tuple[Weapon, ...] = ()
+    armor: tuple[Protection, ...] = ()
+    notes: str = ""
+
+    def base(self, ability: str) -> int:
+        return self.abilities[_PLACE[ability]]
+
+
+class Character(Struct, frozen=True, omit_defaults=True):
+    """`spent` is the AP used since its turn began. `nights` counts the rests towards healing its `ability_damage`."""
+
+    name: str
+    sheet: Sheet
+    hp: int
+    max_hp: int
+    foe: bool = False
+    hidden: bool = False
+    sublethal: int = 0
+    bleeding: int = 0
+    dead: bool = False
+    stable: bool = False
+    knocked_out: bool = False
+    effects: tuple[Effect, ...] = ()
+    spent: int = 0
+    ability_damage: tuple[tuple[str, int], ...] = ()
+    nights: int = 0
+    armor_damage: int = 0
+
+    @property
+    def status(self) -> Status:
+        if self.dead:
+            return "dead"
+        if self.hp < 0:
+            return "stable" if self.stable else "dying"
+        return "unconscious" if self.knocked_out else "up"
+
+    @property
+    def conscious(self) -> bool:
+        return self.hp >= 0 and not self.dead and not self.knocked_out
+
+    @property
+    def endurance(self) -> int:
+        return self.ability("endurance")
+
+    def ability(self, ability: str) -> int:
+        """The ability with its effects and damage, but before any strain on Agility."""
+        score = self.sheet.base(ability)
+        if self.effects:
+            score += bonus(self.effects, ability)
+        if self.ability_damage:
+            score -= dict(self.ability_damage).get(ability, 0)
+        return max(0, score)
+
+    def bonus(self, name: str) -> int:
+        """The attack, defense or heal bonus, with effects."""
+        return int(getattr(self.sheet, name)) + bonus(self.effects, name)

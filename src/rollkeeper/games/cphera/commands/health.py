@@ -1,0 +1,181 @@
+"""Damage, healing, rest and levels."""
+
+from functools import partial
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from rollkeeper.core.amounts import Amount, Damage, Dealer, Half, TypedAmount, deal, read_damage, roll_amount
+from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
+from rollkeeper.games.cphera import dying, hit_points, recovery
+from rollkeeper.games.cphera.armor import type_named
+from rollkeeper.games.cphera.character import ABILITIES, TOP_LEVEL, Character
+from rollkeeper.games.cphera.commands.paying import action
+from rollkeeper.games.cphera.damage import take_hit
+from rollkeeper.games.cphera.facts import FACTS
+from rollkeeper.games.cphera.fields import MOST_PRIMARY, ability_named
+from rollkeeper.games.cphera.gear import Play
+from rollkeeper.games.cphera.recovery import Ailment
+
+TOPIC = "Damage and healing"
+
+_SOURCES = ("sublethal", "disease", *ABILITIES)
+"""Words that may stand where a damage type does."""
+
+
+@command("damage", "damage Kara,Finn 3d6 ballistic --half Finn", TOPIC, harms=True, dealer="by")
+def damage(
+    scene: Play,
+    names: Names,
+    amount: TypedAmount,
+    *,
+    half: Half = (),
+    sublethal: Annotated[bool, Arg("It is sublethal.")] = False,
+    bypass: Annotated[bool, Arg("It skips all reduction and is no attack.")] = False,
+    by: Dealer = None,
+) -> Result:
+    """Deal damage to one or more targets, rolled once, with armor and every save that follows.
+
+    The type bleeding adds to the rate, disease bypasses reduction, and an ability's name damages that ability.
+    """
+    dice = read_damage(amount, partial(type_named, also=_SOURCES))
+    if misplaced := [kind for kind in dice.types.values() if kind in ("sublethal", "disease")]:
+        raise Refusal(f"A hit is {misplaced[0]} as a whole, not by the part. Put the word after the dice.")
+    sublethal, bypass = sublethal or dice.default == "sublethal", bypass or dice.default == "disease"
+
+    def hit(target: Character, parts: Damage) -> Character:
+        bodily = tuple(("" if kind in _SOURCES else kind, n) for kind, n in parts if kind not in ABILITIES)
+        if bodily:
+            target = take_hit(
+                target, bodily, scene.rules, scene.dice, sublethal=sublethal, bypass=bypass, turn=scene.turn
+            )
+        for kind, points in parts:
+            if kind in ABILITIES:
+                target = hit_points.damage_ability(target, kind, points, scene.rules, scene.dice)
+        return target
+
+    return {"amount": deal(scene, names, dice, half, hit)}
+
+
+@command("heal", "heal Kara 2d8", TOPIC)
+def heal(
+    scene: Play,
+    names: Names,
+    amount: Amount,
+    *,
+    sublethal: Annotated[bool, Arg("Take away sublethal damage instead.")] = False,
+    ability: Annotated[str | None, Arg("Heal damage to this ability instead.", words="ability")] = None,
+) -> Result:
+    """Give back HP. At 0 or more, dying ends."""
+    for name in names:
+        _living(scene[name])
+    if sublethal and ability:
+        raise Refusal("Heal one thing at a time: give --sublethal or --ability.")
+    gained = roll_amount(scene, amount, "healing")
+
+    def gain(character: Character) -> Character:
+        if ability:
+            return hit_points.damage_ability(character, ability_named(ability), -gained, scene.rules, scene.dice)
+        return (recovery.ease if sublethal else recovery.heal)(character, gained, scene.dice)
+
+    scene.update_each(names, gain)
+    return {"amount": gained}
+
+
+@command("stabilize", "stabilize Kara", TOPIC)
+def stabilize(scene: Play, name: Name) -> None:
+    """Stop a dying character's loss of HP. Any HP lost after that ends it."""
+    if scene[name].status != "dying":
+        raise Refusal(f"{name} is {scene[name].status}, not dying. The GM can overrule it with set and status=.")
+    scene.put(dying.stabilize(scene[name], scene.dice))
+
+
+@command("wake", "wake Kara", TOPIC)
+def wake(scene: Play, name: Name) -> None:
+    """End a knockout. They are prone until they stand."""
+    if scene[name].status != "unconscious":
+        raise Refusal(f"{name} is {scene[name].status}, not knocked out. Below 0 HP, it takes heal to wake.")
+    scene.put(recovery.wake(scene[name], scene.dice))
+
+
+@command(
+    "treat",
+    "treat Kara --by Mira --for bleeding",
+    TOPIC,
+    forcible=True,
+    harms=True,
+    headline=("passed",),
+    players=("by", "name", "for", "no_tools"),
+    public=("passed",),
+)
+def treat(
+    scene: Play,
+    name: Name,
+    *,
+    by: Annotated[str, Arg("The healer.", "name")],
+    ailment: Annotated[Ailment | None, Arg("What to treat, if there are both.", flag="for")] = None,
+    no_tools: Annotated[bool, Arg("Without tools, at -2.")] = False,
+    cost: Cost = None,
+) -> Result:
+    """Roll a Heal check, to stop bleeding or to stabilize the dying."""
+    patient = _living(scene[name])
+    if ailment is None and patient.bleeding and patient.status == "dying":
+        raise Refusal(f"{name} is both bleeding and dying. Say which with --for.")
+    ailment = ailment or ("bleeding" if patient.bleeding else "dying")
+    if not (patient.bleeding if ailment == "bleeding" else patient.status == "dying"):
+        raise Refusal(f"{name} is not {ailment}. A Heal check stops bleeding or dying; heal gives back HP.")
+    with action(scene, by, FACTS.actions["heal"], "the Heal check", cost):
+        patient, passed = recovery.treat(patient, scene[by], ailment, scene.dice, tools=not no_tools)
+        scene.put(patient)
+    return {"passed": passed}
+
+
+@command("rest", "rest --hours 7", TOPIC, forcible=True)
+def rest(
+    scene: Play,
+    names: Resters = (),
+    *,
+    hours: Hours = recovery.FULL_NIGHT,
+    interrupted: Interrupted = False,
+    bed: Annotated[bool, Arg("A day and a night in bed.")] = False,
+) -> None:
+    """Rest: 6 hours of sleep ease sublethal damage, 8 unbroken hours heal HP too, and a day in bed heals more."""
+    sleep = partial(recovery.rest, hours=hours, rules=scene.rules, dice=scene.dice, interrupted=interrupted, bed=bed)
+    rest_all(scene, names, recovery.why_not_rest, sleep)
+
+
+@command("level-up", "level-up Mira --primary endurance", "Characters")
+def level_up(
+    scene: Play,
+    names: Names,
+    *,
+    primary: Annotated[str | None, Arg("A new Primary Ability, which counts from this level.", words="ability")] = None,
+) -> None:
+    """Gain a level, and roll its hit die."""
+
+    def advance(before: Character) -> Character:
+        sheet = before.sheet
+        abilities = tuple(dict.fromkeys((*sheet.primary, ability_named(primary)))) if primary else sheet.primary
+        if sheet.level == TOP_LEVEL:
+            raise Refusal(f"{before.name} is at level {TOP_LEVEL}, the highest. Use set for other changes.")
+        if len(abilities) > MOST_PRIMARY:
+            raise Refusal(
+                f"{before.name} has {MOST_PRIMARY} Primary Abilities, the most. Change them with set and primary=."
+            )
+        scene.dice.say(
+            f"{before.name} reaches level {sheet.level + 1}, with a d{hit_points.hit_die(abilities)} hit die.", before
+        )
+        after = replace(before, sheet=replace(sheet, level=sheet.level + 1, primary=abilities))
+        return hit_points.recompute(before, after, scene.rules, scene.dice)
+
+    scene.update_each(names, advance)
+
+
+def _living(character: Character) -> Character:
+    if character.dead:
+        raise Refusal(
+            f'{character.name} is dead, and cannot be healed. The GM can overrule it: set "{character.name}" status=up'
+        )
+    return character

@@ -1,0 +1,109 @@
+"""One hit, in order: armor, reduction, the sublethal cap, HP, massive damage, stun, and the saves."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.amounts import Damage
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.games.cphera.armor import Through, meet_armor
+from rollkeeper.games.cphera.character import Character
+from rollkeeper.games.cphera.d20 import save
+from rollkeeper.games.cphera.dying import at_hp
+from rollkeeper.games.cphera.hit_points import normal_max_hp
+from rollkeeper.games.cphera.house_rules import HouseRules
+from rollkeeper.games.cphera.sublethal import after_change, knock_out, stun
+
+MASSIVE_DC = 15
+
+
+def massive_threshold(max_hp: int) -> int:
+    """Combat Damage, "Massive Damage".
+
+    >>> massive_threshold(24)
+    21
+    """
+    return 15 + max_hp // 4
+
+
+def take_hit(
+    character: Character,
+    parts: Damage,
+    rules: HouseRules,
+    dice: Dice,
+    *,
+    sublethal: bool = False,
+    bypass: bool = False,
+    turn: str | None = None,
+) -> Character:
+    """A source that bypasses reduction is no attack, so it brings neither massive damage nor stun.
+
+    `turn` is whose turn it is, for the stun's timer.
+    """
+    if character.dead:
+        dice.announce(f"{character.name} is dead already.", character)
+        return character
+    before = character
+    through = meet_armor(character, parts, sublethal=sublethal, bypass=bypass)
+    soft = through.sublethal if bypass else max(0, through.sublethal - character.endurance)
+    fits = min(soft, max(0, normal_max_hp(character, rules) - character.sublethal)) if soft else 0
+    lethal = through.lethal + soft - fits
+    character = replace(
+        character,
+        sublethal=character.sublethal + fits,
+        bleeding=character.bleeding + through.bleeding,
+        armor_damage=character.armor_damage + through.to_armor,
+    )
+    line = f"{character.name} takes {_working(character, through, soft, fits, lethal)}."
+    dice.say(line, character, public=None if bypass else f"{character.name} is hit.")
+    if lethal:
+        character = at_hp(character, character.hp - lethal, dice)
+    if not bypass and not character.dead:
+        counts_armor = rules.massive_damage == "before_armor"
+        if not _withstands(character, lethal + through.absorbed * counts_armor, "massive damage", rules, dice):
+            dice.say(f"{character.name} is reduced to -1 HP.", character)
+            character = at_hp(character, -1, dice)
+        if not character.dead:
+            character = stun(character, soft + through.lethal * (rules.stun == "any"), turn, dice)
+        if not _withstands(
+            character, soft + through.absorbed_sublethal * counts_armor, "massive sublethal damage", rules, dice
+        ):
+            character = knock_out(character, dice)
+    return after_change(before, character, rules, dice, damage=True)
+
+
+def _withstands(character: Character, dealt: int, what: str, rules: HouseRules, dice: Dice) -> bool:
+    """Past the threshold, a save at DC 15 plus the excess. Ruling: nobody unconscious rolls one, or fails one."""
+    threshold = massive_threshold(character.max_hp)
+    if dealt <= threshold or not character.conscious:
+        return True
+    dc = MASSIVE_DC + dealt - threshold
+    dice.say(
+        f"{dealt} is over {character.name}'s threshold of {threshold}: DC {MASSIVE_DC} + {dealt - threshold} = {dc}.",
+        character,
+    )
+    return save(character, dc, f"Fortitude save against {what}", rules, dice)
+
+
+def _working(character: Character, through: Through, soft: int, fits: int, lethal: int) -> str:
+    outcomes = []
+    if through.sublethal:
+        reduced = f" - {through.sublethal - soft} Endurance = {soft}" if soft < through.sublethal else ""
+        spill = f", of which {soft - fits} is past the cap and turns lethal" if fits < soft else ""
+        outcomes.append(f"{through.sublethal} sublethal{reduced}{spill} (now {character.sublethal} sublethal)")
+    if lethal or not (through.sublethal or through.bleeding):
+        outcomes.append(f"{lethal} lethal (now {character.hp - lethal}/{character.max_hp} HP)")
+    if through.bleeding:
+        outcomes.append(f"{through.bleeding} bleeding (now {character.bleeding} a round)")
+    if through.to_armor:
+        outcomes.append(f"{through.to_armor} to the armor too (now {character.armor_damage})")
+    plain = through.working.isdecimal() or through.working == f"{through.bleeding} bleeding"
+    return ("" if plain else f"{through.working}: ") + "; ".join(outcomes)
+
+
+def bleed(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """Combat Damage, "Bleeding". Rulings: it is a rate, it ignores armor, and it lands as each round ends."""
+    if not character.bleeding:
+        return character
+    hp = character.hp - character.bleeding
+    line = f"{character.name} bleeds"
+    dice.say(f"{line} for {character.bleeding} (now {hp}/{character.max_hp} HP).", character, public=f"{line}.")
+    return after_change(character, at_hp(character, hp, dice), rules, dice, damage=True)

@@ -1,0 +1,118 @@
+"""A Legends of Cphera sheet, as JSON and for people."""
+
+from typing import Any
+
+from rollkeeper.core.creature import without
+from rollkeeper.core.effects import bonus
+from rollkeeper.core.report import Bar, Report
+from rollkeeper.dice.branching import Explorer
+from rollkeeper.dice.weights import percent
+from rollkeeper.games.cphera import action_points, hit_points
+from rollkeeper.games.cphera.attacks import defense_terms
+from rollkeeper.games.cphera.character import ABILITIES, Character, Protection
+from rollkeeper.games.cphera.d20 import fortitude
+from rollkeeper.games.cphera.damage import massive_threshold
+from rollkeeper.games.cphera.gear import spelled_weapon
+from rollkeeper.games.cphera.house_rules import HouseRules
+from rollkeeper.games.cphera.sublethal import action_penalty, stun_threshold
+
+
+def abilities(character: Character) -> dict[str, int]:
+    return {ability: character.ability(ability) for ability in ABILITIES} | {
+        "agility": action_points.agility(character)
+    }
+
+
+def spelled_protection(protection: Protection) -> str:
+    return f"{protection.threshold}/{protection.outcome}"
+
+
+def details(character: Character, rules: HouseRules) -> dict[str, Any]:
+    sheet = character.sheet
+    return {
+        "level": sheet.level,
+        **abilities(character),
+        **{key: getattr(character, key) for key in ("sublethal", "bleeding", "armor_damage")},
+        **{key: character.bonus(key) for key in ("attack_bonus", "defense_bonus", "heal_bonus")},
+        "primary": list(sheet.primary),
+        "hit_die": f"d{hit_points.hit_die(sheet.primary)}",
+        "hit_rolls": list(sheet.hit_rolls[: sheet.level]),
+        "massive_threshold": massive_threshold(character.max_hp),
+        "stun_threshold": stun_threshold(character),
+        "sublethal_cap": hit_points.normal_max_hp(character, rules),
+        "action_penalty": action_penalty(character),
+        "fortitude": fortitude(character),
+        "defense": sum(defense_terms(character, ranged=False).values()),
+        "ap": action_points.ap_left(character),
+        "max_ap": action_points.most_ap(character),
+        "ability_damage": dict(character.ability_damage),
+        "weapons": [weapon.name for weapon in sheet.weapons],
+        "armor": {each.type: spelled_protection(each) for each in sheet.armor},
+        "notes": sheet.notes,
+    }
+
+
+def health(character: Character) -> Bar:
+    sublethal = f", {character.sublethal} sublethal" if character.sublethal else ""
+    shares = (min(1, max(0, amount) / character.max_hp) for amount in (character.hp, character.sublethal))
+    return Bar(f"{character.hp}/{character.max_hp}{sublethal}", *shares)
+
+
+def warnings(character: Character, rules: HouseRules) -> list[str]:
+    """Boosts to Endurance whose end would drop or kill."""
+    found = []
+    for effect in character.effects:
+        if bonus([effect], "endurance") > 0 and not effect.lasting and not character.dead:
+            odds = Explorer().explore(hit_points.recompute, character, without(character, effect.label), rules)
+            after = next(iter(odds.outcomes))
+            if after.dead or after.hp <= 0 < character.hp or after.hp < 0 <= character.hp:
+                fate = "dead" if after.dead else "dying" if after.hp < 0 else "prone"
+                found.append(f"when {effect.label} ends: {fate} at {after.hp} HP")
+            elif chance := odds.chance(lambda c: character.conscious and not c.conscious):
+                found.append(f"when {effect.label} ends: {percent(chance)} to fall unconscious")
+    return found
+
+
+def brief(character: Character, rules: HouseRules, *, fighting: bool) -> str:
+    if character.dead:
+        return ""
+    notes = [f"{action_points.ap_left(character)} AP ({character.ability('speed')} a turn are free)"] * (
+        fighting and character.conscious
+    )
+    notes += [f"dead at {-character.endurance}"] * (character.hp <= 0)
+    notes += [f"bleeds {character.bleeding}"] * bool(character.bleeding)
+    notes += [f"-{action_penalty(character)} to actions"] * bool(action_penalty(character) and character.conscious)
+    return "; ".join(notes + warnings(character, rules))
+
+
+def card(character: Character, rules: HouseRules) -> list[Report]:
+    sheet, values = character.sheet, details(character, rules)
+    primary = f" (primary {', '.join(map(str.capitalize, sheet.primary))}; hit die {values['hit_die']})" * bool(
+        sheet.primary
+    )
+    facts = {
+        "Level": f"{sheet.level}{primary}",
+        "Maximum HP": hit_points.worked_max_hp(character, rules),
+        "Fortitude": f"{values['fortitude']:+}",
+        "Defense": str(values["defense"]),
+        "Action Points": f"{values['speed']} free, {values['max_ap']} at most",
+        "Weapons": "; ".join(map(spelled_weapon, sheet.weapons)),
+        "Armor": ", ".join(f"{kind} {text}" for kind, text in values["armor"].items()),
+        "Armor damage": str(character.armor_damage or ""),
+        "Ability damage": ", ".join(f"{points} {ability.capitalize()}" for ability, points in character.ability_damage),
+        "Notes": sheet.notes,
+    }
+    limits = [
+        ("Sublethal reduction", str(character.endurance)),
+        ("Stunned by over", str(values["stun_threshold"])),
+        ("Massive damage over", str(values["massive_threshold"])),
+        ("Sublethal cap", str(values["sublethal_cap"])),
+        ("Dead at", f"{-character.endurance} HP"),
+    ]
+    return [
+        Report("Sheet", (), [(label, text) for label, text in facts.items() if text]),
+        Report(
+            "Abilities", (), [(ability.capitalize(), str(score)) for ability, score in abilities(character).items()]
+        ),
+        Report("Thresholds", (), limits),
+    ]

@@ -1,0 +1,73 @@
+"""The fields of a Legends of Cphera sheet, and of an effect."""
+
+from typing import get_args
+
+from rollkeeper.core import fields
+from rollkeeper.core.creature import Status
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import Field, items
+from rollkeeper.core.words import LARGEST_NUMBER, pick
+from rollkeeper.games.cphera import gear
+from rollkeeper.games.cphera.armor import ARMORED_TYPES, TYPES
+from rollkeeper.games.cphera.character import ABILITIES, TOP_LEVEL
+from rollkeeper.games.cphera.d20 import EDGE_SCOPES
+from rollkeeper.games.cphera.facts import FACTS
+
+MOST_PRIMARY = 3
+_BONUSES = ("attack_bonus", "defense_bonus", "heal_bonus")
+
+
+def ability_named(word: str) -> str:
+    return pick(word, ABILITIES, "ability")
+
+
+def _read_primary(text: str) -> tuple[str, ...]:
+    primary = tuple(dict.fromkeys(map(ability_named, items(text, "primary", r",;|/+\s"))))
+    if len(primary) > MOST_PRIMARY:
+        raise Refusal(
+            f"primary names {len(primary)} abilities, but a character has at most {MOST_PRIMARY}. Give fewer."
+        )
+    return primary
+
+
+def _read_scopes(text: str) -> str:
+    return ",".join(pick(word, EDGE_SCOPES, "kind of roll") for word in items(text, "The list"))
+
+
+FIELDS = (
+    fields.number("level", "Its level.", 1, TOP_LEVEL),
+    *(fields.number(ability, "An ability: 3 if not given.", int(ability == "endurance"), 100) for ability in ABILITIES),
+    Field("primary", "One to three Primary Abilities. The best gives the hit die.", _read_primary, ABILITIES),
+    fields.numbers("hit_rolls", "One roll for each level. The product rolls any that are missing.", 1, 100),
+    fields.optional_number("max_hp", "A fixed maximum, for a quick foe; auto goes back to the rule.", 1),
+    fields.optional_number("fortitude_base", "Its base save; auto reads it from the track.", -100, 100),
+    fields.choice("fortitude_track", "The track that gives the base save by level: fair if not given.", FACTS.tracks),
+    *(fields.number(name, "Added to that roll or score.", -100, 100) for name in _BONUSES),
+    fields.text(
+        "weapon", "One or more, the usual one first: a name, dice, or axe: 1d8 slashing x3.", FACTS.weapon, 2000
+    ),
+    Field("weapon_type", "The usual weapon's damage type.", gear.read_types, TYPES),
+    fields.text("armor", "A named armor, or none. It replaces every type's.", FACTS.armor),
+    *(gear.protection_field(f"armor_{kind}", kind) for kind in ARMORED_TYPES),
+    fields.text("notes", "Features, spells, or anything else.", longest=2000),
+    fields.number("hp", "Its HP now.", -LARGEST_NUMBER, override=True),
+    fields.choice("status", "Its state now.", get_args(Status), override=True),
+    fields.number("sublethal", "Its sublethal damage now.", override=True),
+    fields.number("bleeding", "What it bleeds each round now.", override=True),
+    fields.number("ap_spent", "The AP that it has spent since its turn began.", 0, 1000, override=True),
+    fields.number("armor_damage", "The damage that its armor has taken.", override=True),
+)
+
+EFFECT_FIELDS = (
+    *(fields.number(ability, "A change to the ability.", -100, 100) for ability in ABILITIES),
+    *(fields.number(name, "A change to that roll or score.", -100, 100) for name in (*_BONUSES, "fortitude")),
+    *(
+        Field(edge, "The better or worse of two d20s on these.", _read_scopes, EDGE_SCOPES)
+        for edge in ("advantage", "disadvantage")
+    ),
+    Field("damage", "Extra damage on its attacks: a number or dice, with a type if it has one.", gear.read_dice),
+    *(
+        fields.number(f"resist_{kind}", "What comes off damage of that type, before armor.", -1000, 1000)
+        for kind in ARMORED_TYPES
+    ),
+)

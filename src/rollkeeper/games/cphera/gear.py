@@ -1,0 +1,115 @@
+"""Weapons and armor: by name from the catalog, or spelled out as dice and numbers."""
+
+import re
+from functools import partial
+from typing import TypeAlias
+
+from rollkeeper.core import fields
+from rollkeeper.core.amounts import read_damage
+from rollkeeper.core.catalog import Listing, as_typed
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import Field, Values, items, read_fields
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.words import fold, pick, plain_text, quoted, whole_number
+from rollkeeper.games.cphera.armor import ARMORED_TYPES, OUTCOMES, TYPES, type_named
+from rollkeeper.games.cphera.character import Character, Protection, Weapon
+from rollkeeper.games.cphera.facts import FACTS
+from rollkeeper.games.cphera.house_rules import HouseRules
+
+Play: TypeAlias = Scene[Character, HouseRules]
+
+_TRAITS = {
+    "threat": re.compile(r"(\d+)-20"),
+    "multiplier": re.compile(r"[x×](\d+)"),
+    "ap": re.compile(r"(\d+)ap"),
+    "ranged": re.compile(r"ranged()"),
+    "sublethal": re.compile(r"sublethal()"),
+}
+
+
+def read_dice(text: str) -> str:
+    dice = read_damage(text, type_named)
+    return f"{dice.expression.text} {dice.default}".strip()
+
+
+def read_types(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, (type_named(word) for word in items(text, "The type", r",;|/\s") if word != "or")))
+
+
+def read_protection(kind: str, text: str) -> Protection | None:
+    """`5/bludgeoning`: a threshold, and the outcome for the rest."""
+    if fold(text) in ("", "none"):
+        return None
+    threshold, _, outcome = text.partition("/")
+    absorbs = whole_number(threshold, f"The threshold against {kind}", 0, 10_000)
+    return Protection(kind, absorbs, pick(outcome.strip() or "wearer", OUTCOMES, "armor outcome"))
+
+
+def protection_field(name: str, kind: str) -> Field:
+    meaning = "What armor absorbs of that type, then /wearer, /both, /sublethal or /TYPE for the rest."
+    return Field(name, meaning, partial(read_protection, kind))
+
+
+WEAPONS = Listing(
+    "weapon",
+    [
+        Field("damage", "Its dice.", read_dice),
+        Field("type", "Its damage types, the usual one first.", read_types, TYPES),
+        fields.number("threat", "The lowest roll that threatens a critical.", 2, 20),
+        fields.number("multiplier", "What a critical multiplies damage by.", 1, 20),
+        fields.flag("ranged", "Whether it is a ranged weapon."),
+        fields.flag("sublethal", "Whether it deals sublethal damage of itself."),
+        fields.number("ap", "What an attack with it costs.", 0, 100),
+    ],
+    as_typed(FACTS.weapon),
+    ("damage",),
+)
+ARMORS = Listing("armor", [protection_field(kind, kind) for kind in ARMORED_TYPES], as_typed(FACTS.armor))
+
+
+def _weapon(name: str, values: Values) -> Weapon:
+    return Weapon(name, types=values.pop("type", ()), **values)
+
+
+UNARMED = _weapon("unarmed", read_fields(WEAPONS.builtin["unarmed"], WEAPONS.fields))
+
+
+def first_weapon(character: Character) -> Weapon:
+    return character.sheet.weapons[0] if character.sheet.weapons else UNARMED
+
+
+def read_weapon(scene: Play, text: str) -> Weapon:
+    """A name from the catalog, or `[NAME:] DICE [TYPES] [19-20] [x3] [ranged] [sublethal] [6ap]`."""
+    name, _, spec = text.rpartition(":")
+    if not name and not re.match(r"[\d(]|d\s*[\d%]", fold(spec)):
+        return _weapon(*WEAPONS.find(scene, text))
+    words, typed, types = fold(spec).split(), {}, list[str]()
+    while words[1:]:
+        found = next(((key, match) for key, trait in _TRAITS.items() if (match := trait.fullmatch(words[-1]))), None)
+        if found:
+            typed[found[0]] = found[1][1] or "yes"
+        elif words[-1].replace("/", "").isalpha():
+            types.insert(0, words[-1])
+        else:
+            break
+        words.pop()
+    if not words:
+        raise Refusal(f"The weapon {quoted(text)} has no dice. Give them, as in axe: 1d8 slashing.")
+    values = read_fields({"damage": " ".join(words), "type": ",".join(types), **typed}, WEAPONS.fields)
+    return _weapon(plain_text(name, "A weapon's name", 60).lower() or values["damage"], values)
+
+
+def spelled_weapon(weapon: Weapon) -> str:
+    """The weapon as `read_weapon` reads it, whatever the catalog holds."""
+    words = [weapon.damage, "/".join(weapon.types), f"{weapon.threat}-20" * (weapon.threat < 20)]
+    words += [
+        f"x{weapon.multiplier}" * (weapon.multiplier != 2),
+        "ranged" * weapon.ranged,
+        "sublethal" * weapon.sublethal,
+    ]
+    words += [f"{weapon.ap}ap" * (weapon.ap is not None)]
+    return f"{weapon.name}: " * (weapon.name != weapon.damage) + " ".join(filter(None, words))
+
+
+def read_armor(scene: Play, text: str) -> dict[str, Protection | None]:
+    return {} if fold(text) in ("", "none", "no") else ARMORS.find(scene, text)[1]

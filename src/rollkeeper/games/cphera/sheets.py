@@ -1,0 +1,84 @@
+"""Making and changing a character from fields, with the GM's overrides."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import Values, items
+from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.games.cphera import gear, hit_points
+from rollkeeper.games.cphera.armor import ARMORED_TYPES
+from rollkeeper.games.cphera.character import ABILITIES, Character, Sheet
+from rollkeeper.games.cphera.dying import at_hp, knock_prone
+from rollkeeper.games.cphera.facts import FACTS
+from rollkeeper.games.cphera.gear import Play
+
+_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor"}
+_STATE = {"sublethal": "sublethal", "bleeding": "bleeding", "ap_spent": "spent", "armor_damage": "armor_damage"}
+
+
+def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
+    sheet = _written(scene, Sheet(), values)
+    if not sheet.primary and sheet.fixed_hp is None and len(sheet.hit_rolls) < sheet.level:
+        scene.dice.say(f"{name} has no primary or max_hp, so the hit die is a d{hit_points.hit_die(())}.", GM_ONLY)
+    character = hit_points.with_hit_rolls(Character(name, sheet, 0, 0, foe, hidden), scene.dice)
+    maximum = hit_points.max_hp_at(character, character.endurance, scene.rules)
+    if sheet.fixed_hp is None:
+        scene.dice.say(f"{name}'s maximum HP: {hit_points.worked_max_hp(character, scene.rules)}.", character)
+    return _overridden(scene, replace(character, hp=maximum, max_hp=maximum), values)
+
+
+def change(scene: Play, character: Character, values: Values) -> Character:
+    after = replace(character, sheet=_written(scene, character.sheet, values))
+    return _overridden(scene, hit_points.recompute(character, after, scene.rules, scene.dice), values)
+
+
+def _written(scene: Play, sheet: Sheet, values: Values) -> Sheet:
+    changes = {key: value for key, value in values.items() if key in _AS_GIVEN}
+    changes["abilities"] = tuple(values.get(ability, sheet.base(ability)) for ability in ABILITIES)
+    if "max_hp" in values:
+        changes["fixed_hp"] = values["max_hp"]
+    if "fortitude_track" in values:
+        changes.setdefault("fortitude_base", None)
+    weapons = sheet.weapons
+    if "weapon" in values:
+        weapons = tuple(gear.read_weapon(scene, text) for text in items(values["weapon"], "weapon"))
+    if "weapon_type" in values:
+        if not weapons:
+            raise Refusal("weapon_type needs a weapon. Give weapon= too.")
+        weapons = (replace(weapons[0], types=values["weapon_type"]), *weapons[1:])
+    worn = gear.read_armor(scene, values["armor"]) if "armor" in values else {each.type: each for each in sheet.armor}
+    armor = tuple(filter(None, (values.get(f"armor_{kind}", worn.get(kind)) for kind in ARMORED_TYPES)))
+    sheet = replace(sheet, weapons=weapons, armor=armor, **changes)
+    if "hit_rolls" in values:
+        scene.forbid(_why_not_rolls(sheet))
+    return sheet
+
+
+def _why_not_rolls(sheet: Sheet) -> str | None:
+    die = hit_points.hit_die(sheet.primary or FACTS.hit_dice)
+    if len(sheet.hit_rolls) > sheet.level:
+        return f"hit_rolls has {len(sheet.hit_rolls)} rolls, but level {sheet.level} has one for each level."
+    if max(sheet.hit_rolls, default=0) > die:
+        return f"hit_rolls has a {max(sheet.hit_rolls)}, which a d{die} cannot roll."
+    return None
+
+
+def _overridden(scene: Play, character: Character, values: Values) -> Character:
+    """HP and status follow each other unless both are given. An override rolls nothing."""
+    character = replace(character, **{ours: values[key] for key, ours in _STATE.items() if key in values})
+    hp, status = values.get("hp"), values.get("status")
+    if hp is not None and hp > character.max_hp:
+        raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max_hp too.")
+    if status is None:
+        return character if hp is None else at_hp(replace(character, dead=False), hp, scene.dice)
+    down = status in ("dying", "stable")
+    if status != "dead" and hp is not None and (hp < 0) != down:
+        raise Refusal(
+            f"Nobody is {status} at {hp} HP: the dying and the stable are below 0, and others are not. Give one."
+        )
+    if hp is None:
+        fits = status == "dead" or ((-character.endurance < character.hp < 0) if down else character.hp >= 0)
+        hp = character.hp if fits else -1 if down else 1
+    knocked_out = status == "unconscious" or (character.knocked_out and status != "up")
+    character = replace(character, hp=hp, dead=status == "dead", stable=status == "stable", knocked_out=knocked_out)
+    return character if status == "up" else knock_prone(character)

@@ -1,0 +1,47 @@
+"""Initiative, and what falls due as a turn starts and as a round ends."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rollkeeper.dice.protocol import Ask, Dice
+from rollkeeper.dice.readings import Pool
+from rollkeeper.games.cphera.character import Character
+from rollkeeper.games.cphera.damage import bleed
+from rollkeeper.games.cphera.dying import roll_to_stabilize
+from rollkeeper.games.cphera.house_rules import HouseRules
+from rollkeeper.games.cphera.sublethal import save_or_fall
+
+
+def initiative_roll(character: Character) -> Pool:
+    """Ruling: d20 + Speed."""
+    return Pool(1, 20, character.ability("speed"))
+
+
+def initiative_rank(character: Character, total: int) -> tuple[int, int, bool]:
+    """Lower goes first. Ruling: a tie goes to the higher Speed, then to a player, then to whoever was added first."""
+    return -total, -character.ability("speed"), character.foe
+
+
+def initiative(fighters: Sequence[Character], dice: Dice) -> list[str]:
+    none: tuple[int, ...] = ()
+    totals = dice.fold(
+        [Ask(initiative_roll(each), each, "initiative") for each in fighters],
+        lambda so_far, total: (*so_far, total),
+        none,
+    )
+    ranks = {fighter.name: initiative_rank(fighter, total) for fighter, total in zip(fighters, totals, strict=True)}
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def refill(character: Character) -> Character:
+    return replace(character, spent=0)
+
+
+def start_turn(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    return save_or_fall(refill(character), rules, dice)
+
+
+def end_round(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """Ruling: bleeding lands before the roll for dying."""
+    return roll_to_stabilize(bleed(character, rules, dice), dice)

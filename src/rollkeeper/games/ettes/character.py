@@ -1,0 +1,145 @@
+"""An Ettes Eternal character: a sheet that seldom changes, and the state of play."""
+
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from rollkeeper.core.creature import Status
+from rollkeeper.core.effects import Effect, bonus
+from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED, tier
+
+SIZES = ("tiny", "small", "medium", "large", "huge")
+StandingOrder: TypeAlias = Literal["best", "none", "dodge", "parry", "block", "ask"]
+WeaponKind: TypeAlias = Literal["melee", "ranged", "spell"]
+
+_PLACE = {skill: place for place, skill in enumerate(SKILLS)}
+_SHIELD_HAMPERS = ("agility", "athletics", "thievery")
+_ARMOR_HAMPERS = (*_SHIELD_HAMPERS, "spellcasting")
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True):
+    """With no `count`, one die for each tier. With one it is an adversary's, and with a count of 0 it is flat."""
+
+    name: str
+    sides: int
+    count: int | None = None
+    bonus: int = 0
+    kind: WeaponKind = "melee"
+    range: int = 0
+    type: str = ""
+
+
+class Armor(Struct, frozen=True, omit_defaults=True):
+    """Also a shield. Armor that `grows` stops 1 more for each tier past the first."""
+
+    name: str
+    reduction: int
+    penalty: int = 0
+    block: int = 0
+    grows: bool = False
+
+
+class Perk(Struct, frozen=True, array_like=True):
+    name: str
+    tier: int = 1
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
+    """`skills` follow the order of `SKILLS`. `fixed_hp` replaces the maximum that the rules would give."""
+
+    skills: tuple[int, ...] = (UNTRAINED,) * len(SKILLS)
+    level: int = 1
+    class_name: str = ""
+    hit_die: int = 8
+    hit_rolls: tuple[int, ...] = ()
+    fixed_hp: int | None = None
+    secondary_class: str = ""
+    secondary_level: int = 0
+    ancestry: str = ""
+    background: str = ""
+    perks: tuple[Perk, ...] = ()
+    size: str = "medium"
+    senses: str = ""
+    speed: int = 6
+    weapons: tuple[Weapon, ...] = ()
+    armor: Armor | None = None
+    shield: Armor | None = None
+    resists: tuple[tuple[str, int], ...] = ()
+    reaction: StandingOrder = "best"
+    max_ap: int = 5
+    max_rp: int = 2
+    uses_flow: bool = True
+    legendary_actions: int = 0
+    legendary_resistances: int = 0
+    notes: str = ""
+
+    def base(self, skill: str) -> int:
+        return self.skills[_PLACE[skill]]
+
+
+class DeathSaves(Struct, frozen=True):
+    successes: int = 0
+    rolls_left: int = 4
+
+
+class Persistent(Struct, frozen=True):
+    type: str
+    amount: str
+
+
+class Character(Struct, frozen=True, omit_defaults=True):
+    """`used` lists its actions since its turn began, and `suffered` the conditions that it has had in this fight.
+
+    `saved` is whether it has rolled a death save this turn, and `reacted` whether a reaction has earned it Flow this
+    round. `treated` and `first_aided` are the day's limits.
+    """
+
+    name: str
+    sheet: Sheet
+    hp: int
+    max_hp: int
+    foe: bool = False
+    hidden: bool = False
+    status: Status = "up"
+    saves: DeathSaves = DeathSaves()
+    saved: bool = False
+    temp_hp: int = 0
+    effects: tuple[Effect, ...] = ()
+    persistent: tuple[Persistent, ...] = ()
+    ap: int = 0
+    rp: int = 0
+    flow: int = 0
+    used: tuple[str, ...] = ()
+    reacted: bool = False
+    suffered: tuple[str, ...] = ()
+    legendary_actions: int = 0
+    legendary_resistances: int = 0
+    treated: bool = False
+    first_aided: bool = False
+
+    @property
+    def tier(self) -> int:
+        return tier(self.sheet.level)
+
+    @property
+    def size(self) -> int:
+        return SIZES.index(self.sheet.size)
+
+    def skill(self, skill: str) -> int:
+        """The skill as it stands, with effects and armor."""
+        sheet = self.sheet
+        change = bonus(self.effects, skill) if self.effects else 0
+        if sheet.armor and skill in _ARMOR_HAMPERS:
+            change -= sheet.armor.penalty
+        if sheet.shield and skill in _SHIELD_HAMPERS:
+            change -= sheet.shield.penalty
+        return shifted(sheet.base(skill), change)
+
+
+def shifted(base: int, change: int) -> int:
+    """Effects and armor cannot push a skill below 10 or above 90, though a sheet may lie outside that.
+
+    >>> shifted(75, 20), shifted(20, -20), shifted(95, 5), shifted(95, -3)
+    (90, 10, 95, 92)
+    """
+    return max(min(base, 10), min(max(base, 90), base + change)) if change else base

@@ -1,0 +1,146 @@
+"""Basics, "Success & Failure" to "Advantage & Disadvantage": one d100 check."""
+
+from collections.abc import Mapping, Sequence
+from enum import IntEnum
+from typing import Literal, TypeAlias
+
+from rollkeeper.dice.protocol import Draw, Reading
+from rollkeeper.dice.weights import Weights, percent, tally
+from rollkeeper.games.ettes.skills import divide
+
+Edge: TypeAlias = Literal["advantage", "disadvantage", "none"]
+
+
+class Level(IntEnum):
+    """How well a check went, from worst to best."""
+
+    CRITICAL_FAILURE = 0
+    FAILURE = 1
+    NORMAL = 2
+    HARD = 3
+    MAJOR = 4
+    CRITICAL = 5
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def words(self) -> str:
+        return f"{self.key} success" if self >= Level.NORMAL else self.key.replace("_", " ")
+
+
+def thresholds(target: int) -> tuple[int, int, int]:
+    """The highest rolls that are a normal, a hard and a major success.
+
+    >>> thresholds(65)
+    (65, 33, 17)
+    """
+    return target, divide(target, 2), divide(target, 4)
+
+
+def grade(roll: int, target: int) -> Level:
+    """Basics, "Success/Failure Levels". Ruling: the criticals hold whatever the target.
+
+    >>> grade(33, 65).key, grade(95, 110).key, grade(4, 3).key
+    ('hard', 'critical_failure', 'critical')
+    """
+    if roll >= 95:
+        return Level.CRITICAL_FAILURE
+    if roll <= 5:
+        return Level.CRITICAL
+    if roll > target:
+        return Level.FAILURE
+    _, hard, major = thresholds(target)
+    return Level.MAJOR if roll <= major else Level.HARD if roll <= hard else Level.NORMAL
+
+
+def edge(*, advantage: bool, disadvantage: bool) -> Edge:
+    """Any number of sources of each cancel to a plain roll."""
+    return "none" if advantage == disadvantage else "advantage" if advantage else "disadvantage"
+
+
+class Check(Reading[Level], frozen=True):
+    """The level of a d100 against a target.
+
+    Ruling: Advantage keeps the lower die, since low is good. `literal` keeps the higher, as the book's words have it.
+    """
+
+    target: int
+    edge: Edge = "none"
+    need: Level = Level.NORMAL
+    literal: bool = False
+
+    @property
+    def count(self) -> int:
+        return 1 if self.edge == "none" else 2
+
+    def kept(self, faces: Sequence[int]) -> int:
+        return min(faces) if (self.edge == "advantage") != self.literal else max(faces)
+
+    def passes(self, level: Level) -> bool:
+        return level >= self.need
+
+    def roll(self, draw: Draw) -> Level:
+        return grade(self.kept(draw(self.count, 100)), self.target)
+
+    def kept_weights(self) -> Weights[int]:
+        if self.count == 1:
+            return Weights(dict.fromkeys(range(1, 101), 1), 100)
+        favoured = self.kept((1, 100))
+        return Weights({roll: 199 - 2 * abs(roll - favoured) for roll in range(1, 101)}, 100 * 100)
+
+    def weights(self) -> Weights[Level]:
+        rolls = self.kept_weights()
+        return tally(((grade(roll, self.target), weight) for roll, weight in rolls.outcomes.items()), rolls.total)
+
+    def explain(self, faces: Sequence[int]) -> str:
+        roll = self.kept(faces)
+        shown = f"{faces[0]} and {faces[1]} with {self.edge.capitalize()}, keeping {roll}" if faces[1:] else str(roll)
+        return f"{shown} against {self._target()}, {self._outcome(faces)}"
+
+    def glimpse(self, faces: Sequence[int], *, own: bool) -> str:
+        return self.explain(faces) if own else self._outcome(faces)
+
+    def hint(self) -> str:
+        notes = [f"against {self._target()}"] + [f"with {self.edge.capitalize()}"] * (self.count > 1)
+        notes += [f"needs {self.need.key}"] * (self.need > Level.NORMAL)
+        return f"{', '.join(notes)} ({percent(self.weights().chance(self.passes))})"
+
+    def verdicts(self) -> Mapping[str, Level]:
+        return {"pass": self.need, "fail": Level.FAILURE} | {level.key: level for level in Level}
+
+    def _target(self) -> str:
+        return " / ".join(map(str, thresholds(self.target)))
+
+    def _outcome(self, faces: Sequence[int]) -> str:
+        level = grade(self.kept(faces), self.target)
+        short = f", short of the {self.need.key} success needed" if Level.NORMAL <= level < self.need else ""
+        return f"a {level.words}{short}"
+
+
+class WithRoll(Reading[tuple[Level, int | None]], frozen=True):
+    """A check whose kept roll is wanted too. There is none if the GM rules on it."""
+
+    check: Check
+
+    def roll(self, draw: Draw) -> tuple[Level, int | None]:
+        return self._read(self.check.kept(draw(self.check.count, 100)))
+
+    def weights(self) -> Weights[tuple[Level, int | None]]:
+        return self.check.kept_weights().map(self._read)
+
+    def explain(self, faces: Sequence[int]) -> str:
+        return self.check.explain(faces)
+
+    def glimpse(self, faces: Sequence[int], *, own: bool) -> str:
+        return self.check.glimpse(faces, own=own)
+
+    def hint(self) -> str:
+        return self.check.hint()
+
+    def verdicts(self) -> Mapping[str, tuple[Level, int | None]]:
+        return {word: (level, None) for word, level in self.check.verdicts().items()}
+
+    def _read(self, roll: int) -> tuple[Level, int | None]:
+        return grade(roll, self.check.target), roll

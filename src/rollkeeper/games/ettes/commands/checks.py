@@ -1,0 +1,189 @@
+"""Checks: plain, aided, opposed and by a group."""
+
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from rollkeeper.core.command import Arg, Name, Result, command
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import listed, whole_number
+from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.games.ettes import opposed, teamwork
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import Check, Level, WithRoll
+from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, Supporters, situation_of, with_skill
+from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.points import why_helpless
+from rollkeeper.games.ettes.skill_checks import PLAIN, Situation, fears, needing, skill_check, tell_target
+from rollkeeper.games.ettes.skills import SKILL_GROUPS, skill_named
+
+TOPIC = "Rolls"
+_CHECK_RESULT = ("target", "roll", "level", "passed")
+
+
+@command(
+    "check",
+    "check Kara athletics --need hard",
+    TOPIC,
+    forcible=True,
+    headline=("passed", "level"),
+    players=("names", "skill", "need", "mod", "adv", "dis", "sense"),
+    public=_CHECK_RESULT,
+)
+def check(
+    scene: Play,
+    names: Annotated[tuple[str, ...], Arg("Who rolls, or a bare target number.", "names", or_number=True)],
+    skill: Annotated[str | None, Arg("The skill, unless a target number is given.", words="skill")] = None,
+    *,
+    need: Need = "normal",
+    mod: Mod = 0,
+    adv: Adv = False,
+    dis: Dis = False,
+    aid: Annotated[
+        str | None, Arg("One helper, who rolls first; NAME:SKILL uses another skill.", "name", suffix=True)
+    ] = None,
+    sense: Annotated[
+        Literal["sight", "hearing"] | None, Arg("The sense that it needs, for the blind and deafened.")
+    ] = None,
+) -> Result:
+    """Roll a d100 check for one or more creatures, or against a bare number."""
+    situation = situation_of(need, mod, adv, dis)
+    if names[0] not in scene.creatures:
+        if skill or aid:
+            raise Refusal("A check against a bare number takes no skill and no helper. Name a creature instead.")
+        bare = situation.check(whole_number(names[0], "The target", -1000, 1000), scene.rules)
+        return _outcome(bare, *scene.dice.read(WithRoll(bare), None, "check"))
+    if skill is None:
+        raise Refusal(f'Name the skill too, as in: check "{names[0]}" perception')
+    skill, aided = skill_named(skill), "nothing"
+    if aid is not None:
+        helper, theirs = with_skill(scene, aid, skill)
+        _check_aid(scene, helper, names)
+        aided = scene.dice.settle(teamwork.aid, helper, theirs, situation.need, scene.rules)
+
+    def roll(character: Character) -> Result:
+        own = situation.plus(needing(character, sense), advantage=aided == "advantage")
+        tell_target(character, skill, own, scene.dice)
+        theirs = skill_check(character, skill, scene.rules, own)
+        outcome = _outcome(theirs, *scene.dice.read(WithRoll(theirs), character, f"{skill.capitalize()} check"))
+        return {**outcome, "passed": outcome["passed"] or aided == "passes"}
+
+    if len(names) == 1:
+        return roll(scene[names[0]])
+    return {"checks": scene.dice.each([scene[name] for name in names], roll)}
+
+
+def _outcome(check: Check, level: Level, roll: int | None) -> Result:
+    return dict(zip(_CHECK_RESULT, (check.target, roll, level.key, check.passes(level)), strict=True))
+
+
+def _check_aid(scene: Play, helper: Character, names: Sequence[str]) -> None:
+    if len(names) > 1:
+        raise Refusal("A helper aids one creature's check. Name one, or use group.")
+    if helper.name == names[0]:
+        raise Refusal(f"{helper.name} cannot aid their own check. Name another helper.")
+    scene.forbid(why_helpless(helper))
+    if scene.in_fight(helper.name) or scene.in_fight(names[0]):
+        scene.forbid("Aid Another is not allowed in a fight.")
+
+
+@command("oppose", "oppose Kara athletics Ogre athletics", TOPIC, headline=("winner",))
+def oppose(
+    scene: Play,
+    attacker: Name,
+    attacker_skill: Skill,
+    defender: Name,
+    defender_skill: Skill,
+    *,
+    raised: Annotated[
+        Literal["attacker", "defender", "both"] | None, Arg("Whose success counts a level higher.", flag="raise")
+    ] = None,
+    mod: Mod = 0,
+    adv: Adv = False,
+    dis: Dis = False,
+    defender_mod: Mod = 0,
+    defender_adv: Adv = False,
+    defender_dis: Dis = False,
+) -> Result:
+    """Roll an opposed check. Levels are compared, then skills; then a player beats a foe, or a coin decides."""
+    situations = situation_of("normal", mod, adv, dis), situation_of("normal", defender_mod, defender_adv, defender_dis)
+    skills = skill_named(attacker_skill), skill_named(defender_skill)
+    return contest_result(contest(scene, (attacker, defender), skills, situations, raised))
+
+
+def contest(
+    scene: Play,
+    names: tuple[str, str],
+    skills: tuple[str, str],
+    situations: tuple[Situation, Situation] = (PLAIN, PLAIN),
+    raised: str | None = None,
+) -> opposed.Contest:
+    if names[0] == names[1]:
+        raise Refusal(f"{names[0]} cannot oppose themselves. Name two creatures.")
+    sides = []
+    for index, role in enumerate(("attacker", "defender")):
+        who, skill = scene[names[index]], skills[index]
+        situation = situations[index].plus(disadvantage=fears(who, scene[names[1 - index]]))
+        tell_target(who, skill, situation, scene.dice)
+        theirs = skill_check(who, skill, scene.rules, situation)
+        sides.append(
+            opposed.Side(who, who.skill(skill), theirs, f"{skill.capitalize()} check", raised in (role, "both"))
+        )
+    outcome = opposed.oppose(sides[0], sides[1], scene.dice)
+    scene.dice.announce(f"{names[not outcome.attacker_wins]} wins.", sides[0].who, sides[1].who)
+    return outcome
+
+
+def contest_result(outcome: opposed.Contest) -> Result:
+    return {
+        "winner": "attacker" if outcome.attacker_wins else "defender",
+        "attacker_level": outcome.attacker.key,
+        "defender_level": None if outcome.defender is None else outcome.defender.key,
+    }
+
+
+@command("group", "group thievery --leader Finn --with Kara,Mira", TOPIC, headline=("passed", "level"))
+def group(
+    scene: Play,
+    skill: Skill,
+    *,
+    leader: Annotated[str | None, Arg("Who leads; by default, whoever has the highest skill.", "name")] = None,
+    supporters: Supporters = (),
+    need: Need = "normal",
+    mod: Mod = 0,
+    adv: Adv = False,
+    dis: Dis = False,
+) -> Result:
+    """Roll a group check: the supporters change the leader's target. With none named, the whole party takes part."""
+    skill = skill_named(skill)
+    if skill in SKILL_GROUPS["Knowledge"]:
+        scene.dice.say("Reminder: where one success is enough, the rules call for check with --aid instead.", GM_ONLY)
+    check, level = lead(scene, leader, skill, supporters, situation_of(need, mod, adv, dis))
+    scene.dice.say(f"The group {'succeeds' if check.passes(level) else 'fails'}.", *_members(scene, leader, supporters))
+    return {"target": check.target, "edge": check.edge, "level": level.key, "passed": check.passes(level)}
+
+
+def _members(scene: Play, leader: str | None, supporters: Sequence[str]) -> list[Character]:
+    return [with_skill(scene, word, "")[0] for word in (*supporters, *[leader] * bool(leader)) if word]
+
+
+def team(scene: Play, skill: str, words: Sequence[str]) -> list[tuple[Character, str]]:
+    """Those named, each with their skill; with none named, every player character who can act."""
+    return [with_skill(scene, word, skill) for word in words] or [
+        (c, skill) for c in scene.party() if not why_helpless(c)
+    ]
+
+
+def lead(
+    scene: Play, leader: str | None, skill: str, supporters: Sequence[str], situation: Situation
+) -> tuple[Check, Level]:
+    members = team(scene, skill, supporters)
+    head = scene[leader] if leader else max((who for who, _ in members), key=lambda who: who.skill(skill), default=None)
+    others = [(who, theirs) for who, theirs in members if who is not head]
+    if head is None or not others:
+        raise Refusal("A group check needs a leader and at least one supporter. Name them with --leader and --with.")
+    taking_part = {head.name, *(who.name for who, _ in others)}
+    if not head.foe and (left_out := [who.name for who in scene.party() if who.name not in taking_part]):
+        scene.dice.say(
+            f"Reminder: all who attempt the task must roll, and this leaves out {listed(left_out)}.", GM_ONLY
+        )
+    return teamwork.group_check(head, skill, others, situation, scene.rules, scene.dice)

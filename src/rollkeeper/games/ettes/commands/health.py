@@ -1,0 +1,205 @@
+"""Damage, dying, healing, rest and levels."""
+
+from typing import Annotated, TypeAlias
+
+from msgspec.structs import replace
+
+from rollkeeper.core.amounts import Amount, Damage, Dealer, Half, TypedAmount, deal, read_damage, roll_amount
+from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
+from rollkeeper.core.words import listed
+from rollkeeper.games.ettes import dying, health, recovery, turns
+from rollkeeper.games.ettes.character import Character, Persistent
+from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.commands.paying import take_action
+from rollkeeper.games.ettes.damage import take_hit, type_named
+from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.persistent import ENDED_BY, afflict
+from rollkeeper.games.ettes.points import why_helpless
+from rollkeeper.games.ettes.skills import TIERS, TOP_LEVEL
+
+TOPIC = "Damage and healing"
+
+Luck: TypeAlias = Annotated[bool, Arg("Roll hit dice, in place of the Safe share of maximum HP.")]
+Choose: TypeAlias = Annotated[bool, Arg("Wait for each to choose Safe or Luck.")]
+Healer: TypeAlias = Annotated[str, Arg("The healer.", "name")]
+
+
+@command("damage", "damage Kara,Finn 2d6+3 fire --half Finn", TOPIC, harms=True, dealer="by")
+def damage(
+    scene: Play,
+    names: Names,
+    amount: TypedAmount,
+    *,
+    half: Half = (),
+    persistent: Annotated[bool, Arg("It lands at each turn's end, until a check ends it.")] = False,
+    by: Dealer = None,
+) -> Result:
+    """Deal damage to one or more targets, rolled once. Armor meets slashing, piercing and bludgeoning."""
+    dice = read_damage(amount, type_named)
+    if persistent:
+        kinds = {dice.default, *dice.types.values()} - {""}
+        if len(kinds) != 1 or not kinds <= ENDED_BY.keys() or half:
+            raise Refusal(f"Persistent damage has one type ({listed(ENDED_BY, 'or')}) and no --half. Give it so.")
+        lingering = Persistent(kinds.pop(), dice.expression.text)
+        scene.update_each(names, lambda target: afflict(_living(target, "hurt"), lingering, scene.dice))
+        return {}
+
+    def hit(target: Character, parts: Damage) -> Character:
+        return take_hit(target, parts, scene.rules, scene.dice, own_turn=scene.turn == target.name)
+
+    return {"amount": deal(scene, names, dice, half, hit)}
+
+
+@command("heal", "heal Kara 2d8", TOPIC)
+def heal(
+    scene: Play,
+    names: Names,
+    amount: Amount,
+    *,
+    temporary: Annotated[bool, Arg("Temporary HP, which go first and do not stack.")] = False,
+) -> Result:
+    """Give back HP. Any HP gained ends dying."""
+    for name in names:
+        _living(scene[name])
+    gained = roll_amount(scene, amount, "healing")
+
+    def gain(character: Character) -> Character:
+        if not temporary:
+            return recovery.heal(character, gained, scene.dice)
+        character = replace(character, temp_hp=max(character.temp_hp, gained))
+        scene.dice.say(f"{character.name} has {character.temp_hp} temporary HP.", character)
+        return character
+
+    scene.update_each(names, gain)
+    return {"amount": gained}
+
+
+@command("stabilize", "stabilize Kara", TOPIC)
+def stabilize(scene: Play, name: Name) -> None:
+    """End a dying character's death saves. They stay unconscious at 0 HP."""
+    scene.put(dying.stabilize(_dying(scene[name]), scene.dice))
+
+
+@command("death-save", "death-save Kara", TOPIC, forcible=True, players=("name",))
+def death_save(scene: Play, name: Name) -> None:
+    """Roll a death save outside a fight. It stands for one whole turn."""
+    character = _dying(scene[name])
+    if scene.in_fight(name):
+        scene.forbid(f"{name} is in a fight, where next rolls the death save as their turn starts.")
+    scene.put(turns.end_turn(turns.start_turn(replace(character, saved=False), scene.dice), scene.rules, scene.dice))
+
+
+@command("recover", "recover Kara --luck", TOPIC)
+def recover(scene: Play, names: Names, *, luck: Luck = False, choose: Choose = False) -> None:
+    """Take a magical Recovery Roll, which no daily limit counts."""
+    scene.update_each(names, lambda who: recovery.recovery_roll(_living(who), _luck(luck, choose), scene.dice))
+
+
+@command("rest", "rest --luck", TOPIC, forcible=True)
+def rest(
+    scene: Play,
+    names: Resters = (),
+    *,
+    hours: Hours = recovery.LONG_REST_HOURS,
+    interrupted: Interrupted = False,
+    luck: Luck = False,
+    choose: Choose = False,
+) -> None:
+    """Take a Long Rest: 8 unbroken hours give one Recovery Roll and begin a new day."""
+
+    def why_not(who: Character) -> str | None:
+        mend = " Stabilize or heal them first." * (who.status == "dying")
+        return f"{who.name} is {who.status}, and cannot rest.{mend}" if who.status in ("dying", "dead") else None
+
+    def sleep(who: Character) -> Character:
+        if hours >= recovery.LONG_REST_HOURS and not interrupted:
+            return recovery.long_rest(who, _luck(luck, choose), scene.dice)
+        scene.dice.announce(f"{who.name} gains nothing: a Long Rest is {recovery.LONG_REST_HOURS} unbroken hours.", who)
+        return who
+
+    rest_all(scene, names, why_not, sleep)
+
+
+@command(
+    "treat",
+    "treat Kara --by Mira",
+    TOPIC,
+    forcible=True,
+    headline=("passed",),
+    players=("by", "name", "choose"),
+    public=("level", "passed"),
+)
+def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Choose = False) -> Result:
+    """Give Applied Healing: once a day, a Medicine check for an extra Recovery Roll."""
+    patient = _living(scene[name])
+    scene.forbid(why_helpless(scene[by]))
+    scene.forbid("Applied Healing is for someone else: name another healer." if name == by else None)
+    scene.forbid(
+        "Applied Healing waits until the fight is over." if scene.in_fight(name) or scene.in_fight(by) else None
+    )
+    scene.forbid(f"{name} has had today's Applied Healing; a Long Rest begins a new day." if patient.treated else None)
+    patient, level = recovery.applied_healing(patient, scene[by], _luck(luck, choose), scene.rules, scene.dice)
+    scene.put(patient)
+    return {"level": level.key, "passed": level >= Level.NORMAL}
+
+
+@command(
+    "first-aid",
+    "first-aid Kara --by Mira",
+    TOPIC,
+    forcible=True,
+    headline=("passed",),
+    players=("by", "name"),
+    public=("level", "passed"),
+)
+def first_aid(scene: Play, name: Name, *, by: Healer, cost: Cost = None) -> Result:
+    """Give first aid: a Medicine success stabilizes and heals half the patient's level, once a day."""
+    if _living(scene[name]).first_aided:
+        scene.forbid(f"{name} has had today's first aid; a Long Rest begins a new day.")
+    take_action(scene, by, "first_aid", cost)
+    patient, level = recovery.first_aid(scene[name], scene[by], scene.rules, scene.dice)
+    scene.put(patient)
+    return {"level": level.key, "passed": level >= Level.NORMAL}
+
+
+@command("level-up", "level-up Kara", "Characters")
+def level_up(scene: Play, names: Names) -> None:
+    """Gain a level, with its HP, its perk and any new tier."""
+
+    def advance(before: Character) -> Character:
+        level = before.sheet.level + 1
+        if level > TOP_LEVEL:
+            raise Refusal(f"{before.name} is at level {TOP_LEVEL}, the highest. Use set for other changes.")
+        after = replace(before, sheet=replace(before.sheet, level=level))
+        tier = TIERS[after.tier - 1].capitalize()
+        opened = f" The {tier} tier opens: {after.tier} weapon dice, and better armor." * (after.tier > before.tier)
+        scene.dice.say(
+            f"{after.name} reaches level {level}, and may take a perk of up to the {tier} tier.{opened}", after
+        )
+        return health.recompute(after, scene.rules, scene.dice)
+
+    scene.update_each(names, advance)
+
+
+def _luck(luck: bool, choose: bool) -> bool | None:
+    if luck and choose:
+        raise Refusal("--luck decides what --choose would ask. Give one of them.")
+    return None if choose else luck
+
+
+def _living(character: Character, verb: str = "healed") -> Character:
+    if character.status == "dead":
+        raise Refusal(
+            f'{character.name} is dead, and cannot be {verb}. The GM can overrule it: set "{character.name}" status=up'
+        )
+    return character
+
+
+def _dying(character: Character) -> Character:
+    if character.status != "dying":
+        raise Refusal(
+            f"{character.name} is {character.status}, not dying. The GM can overrule it with set and status=."
+        )
+    return character

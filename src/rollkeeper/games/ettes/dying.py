@@ -1,0 +1,83 @@
+"""Basics, "Dying", "Death Saves" and "Damage While Dying"."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.words import counted
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.games.ettes.character import Character, DeathSaves
+from rollkeeper.games.ettes.checks import Check, Level
+from rollkeeper.games.ettes.house_rules import HouseRules
+
+SUCCESSES_NEEDED = 3
+
+
+def after_save(saves: DeathSaves, level: Level) -> DeathSaves:
+    """A critical counts twice and any other success once. A critical failure is only a failure."""
+    gained = 2 if level is Level.CRITICAL else int(level >= Level.NORMAL)
+    return DeathSaves(saves.successes + gained, saves.rolls_left - 1)
+
+
+def hurt_while_dying(saves: DeathSaves) -> DeathSaves:
+    """A hit trades one success for one more roll.
+
+    >>> hurt_while_dying(DeathSaves(successes=2, rolls_left=1))
+    DeathSaves(successes=1, rolls_left=2)
+    """
+    if saves.successes == 0:
+        return saves
+    return DeathSaves(saves.successes - 1, saves.rolls_left + 1)
+
+
+def at_zero(character: Character, dice: Dice) -> Character:
+    """At 0 HP every effect ends. Ruling: lasting ones stay."""
+    for effect in character.effects:
+        if not effect.lasting:
+            dice.announce(f"{character.name}'s {effect.label} ends.", character)
+    lasting = tuple(effect for effect in character.effects if effect.lasting)
+    return replace(character, hp=0, temp_hp=0, effects=lasting, persistent=())
+
+
+def drop(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """Ruling: by default, a foe dies where a player character starts dying."""
+    character = at_zero(character, dice)
+    if character.foe and rules.foe_death_saves == "off":
+        return die(character, dice)
+    return start_dying(character, dice)
+
+
+def start_dying(character: Character, dice: Dice) -> Character:
+    dice.announce(f"{character.name} is dying.", character)
+    return replace(character, status="dying", saves=DeathSaves())
+
+
+def die(character: Character, dice: Dice) -> Character:
+    dice.announce(f"{character.name} is dead.", character)
+    return replace(character, status="dead")
+
+
+def stabilize(character: Character, dice: Dice) -> Character:
+    dice.announce(f"{character.name} is stable, and unconscious at 0 HP.", character)
+    return replace(character, status="stable", saves=DeathSaves())
+
+
+def death_save(character: Character, dice: Dice) -> Character:
+    """The save of a dying character's turn. Ruling: one a turn at most."""
+    if character.status != "dying" or character.saved or not character.saves.rolls_left:
+        return character
+    saves = after_save(character.saves, dice.read(Check(character.skill("endurance")), character, "death save"))
+    character = replace(character, saves=saves, saved=True)
+    if saves.successes >= SUCCESSES_NEEDED:
+        return stabilize(character, dice)
+    dice.say(f"{character.name} has {tally_of(saves)}.", character)
+    return character
+
+
+def end_dying_turn(character: Character, dice: Dice) -> Character:
+    """Death waits for the end of the turn that used the last roll, so that allies have until then."""
+    if character.status == "dying" and not character.saves.rolls_left:
+        character = die(character, dice)
+    return replace(character, saved=False)
+
+
+def tally_of(saves: DeathSaves) -> str:
+    return f"{saves.successes} of {SUCCESSES_NEEDED} successes, {counted(saves.rolls_left, 'roll')} left"

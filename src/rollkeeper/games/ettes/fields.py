@@ -1,0 +1,99 @@
+"""The fields of an Ettes Eternal sheet, and of an effect."""
+
+from typing import get_args
+
+from rollkeeper.core import fields
+from rollkeeper.core.amounts import read_damage
+from rollkeeper.core.creature import Status
+from rollkeeper.core.fields import Field, items
+from rollkeeper.core.words import key_of, pick, plain_text
+from rollkeeper.games.ettes import gear
+from rollkeeper.games.ettes.character import SIZES, Perk, StandingOrder
+from rollkeeper.games.ettes.damage import TYPES, type_named
+from rollkeeper.games.ettes.facts import FACTS
+from rollkeeper.games.ettes.skill_checks import EDGE_SCOPES
+from rollkeeper.games.ettes.skills import SKILLS, TIERS, TOP_LEVEL, skill_named
+
+
+def _read_perks(text: str) -> tuple[Perk, ...]:
+    parts = [item.partition(":") for item in items(text, "perks")]
+    tiers = [TIERS.index(pick(tier, TIERS, "tier")) + 1 if tier else 1 for _, _, tier in parts]
+    return tuple(Perk(plain_text(name, "A perk", 80), tier) for (name, _, _), tier in zip(parts, tiers, strict=True))
+
+
+def _known(name: str, help: str, known: list[str]) -> Field:
+    """Any text will do, but one of the game's own is spelled as the game spells it."""
+
+    def read(text: str) -> str:
+        return next((each for each in known if key_of(each) == key_of(text)), plain_text(text, name, 80))
+
+    return Field(name, help, read, tuple(known))
+
+
+def _read_scopes(text: str) -> str:
+    singular = {scope[:-1]: scope for scope in EDGE_SCOPES} | {"all": "checks"}
+    words = [singular.get(key_of(word), key_of(word)) for word in items(text, "The list")]
+    return ",".join(word if word in EDGE_SCOPES else skill_named(word) for word in words)
+
+
+def _read_extra_damage(text: str) -> str:
+    dice = read_damage(text, type_named)
+    return f"{dice.expression.text} {dice.default}".strip()
+
+
+FIELDS = (
+    fields.text("class", "Its class, which gives the hit die.", FACTS.classes),
+    gear.HIT_DIE,
+    fields.number("level", "Its level in its primary class.", 1, TOP_LEVEL),
+    fields.text("secondary_class", "A second class, which adds no HP.", FACTS.classes),
+    fields.number("secondary_level", "Its level in that class.", 0, TOP_LEVEL),
+    *(fields.number(skill, "A skill: 30 if not given, or 10 for a foe.", 1, 100) for skill in SKILLS),
+    fields.optional_number("max_hp", "A fixed maximum, for a quick foe; auto goes back to the rule.", 1),
+    fields.numbers("hit_rolls", "One roll for each level, for the house rule of rolled HP.", 1, 100),
+    _known("ancestry", "Its ancestry. The skills are given with its bonus already in them.", list(FACTS.ancestries)),
+    _known("background", "Its background, likewise.", list(FACTS.backgrounds)),
+    Field("perks", "Names, each with :TIER unless Apprentice. One a level, of a tier already reached.", _read_perks),
+    fields.choice("size", "Its size.", SIZES),
+    fields.text("senses", "Any senses beyond a human's."),
+    fields.number("speed", "Hexes in one move.", 0, 1000),
+    fields.text(
+        "weapon", "One or more, the usual one first: a name, a die, or sling: d6 ranged 8.", FACTS.weapon, 2000
+    ),
+    fields.text("armor", "A name, a flat number, or none.", FACTS.armor),
+    fields.text("shield", "A name, a flat number, or none.", FACTS.shield),
+    *(fields.number(f"resist_{kind}", "What comes off damage of that type.") for kind in TYPES),
+    fields.choice("reaction", "Its standing order when attacked.", get_args(StandingOrder)),
+    fields.number("max_ap", "Action Points in a turn.", 0, 100),
+    fields.number("max_rp", "Reaction Points in a round.", 0, 100),
+    fields.flag("uses_flow", "Whether it has Flow."),
+    fields.number("legendary_actions", "A boss's legendary actions in a round.", 0, 100),
+    fields.number("legendary_resistances", "A boss's legendary resistances in a fight.", 0, 100),
+    fields.text("notes", "Traits, features, spells, or anything else.", longest=2000),
+    fields.number("hp", "Its HP now.", override=True),
+    fields.choice("status", "Its state now.", get_args(Status), override=True),
+    fields.number("temp_hp", "Its temporary HP now.", override=True),
+    fields.number("death_successes", "Its death saves so far.", 0, 2, override=True),
+    fields.number("death_rolls_left", "The death saves that it has left.", 0, 100, override=True),
+    *(fields.number(pool, "Its points now.", 0, 100, override=True) for pool in ("ap", "rp", "flow")),
+    *(
+        fields.number(f"legendary_{what}_left", "What a boss has left now.", 0, 100, override=True)
+        for what in ("actions", "resistances")
+    ),
+    fields.flag("treated", "Whether it has had today's Applied Healing.", override=True),
+    fields.flag("first_aided", "Whether it has had today's first aid.", override=True),
+)
+
+EFFECT_FIELDS = (
+    *(fields.number(skill, "A change to the skill, which stays within 10 to 90.", -100, 100) for skill in SKILLS),
+    *(
+        Field(edge, "On these skills, or on all checks, attacks or reactions.", _read_scopes, EDGE_SCOPES)
+        for edge in ("advantage", "disadvantage")
+    ),
+    Field("damage", "Extra damage on its attacks: a number or dice, with a type if it has one.", _read_extra_damage),
+    *(fields.number(f"resist_{kind}", "What comes off damage of that type.", -1000, 1000) for kind in TYPES),
+    fields.number("regeneration", "HP regained as its turn starts."),
+    *(
+        fields.number(key, "A change to its move, or to its points each turn.", -100, 100)
+        for key in ("speed", "ap", "rp")
+    ),
+)

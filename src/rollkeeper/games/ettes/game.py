@@ -1,0 +1,116 @@
+"""Ettes Eternal, as the table sees it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from rollkeeper.core.creature import without
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.facts import read_text
+from rollkeeper.core.fields import Values
+from rollkeeper.core.game import Game
+from rollkeeper.core.report import Report
+from rollkeeper.games.ettes import adversaries, conditions, display, gear, health, persistent, sheets, turns
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.commands import COMMANDS
+from rollkeeper.games.ettes.commands.extended import TASKS, follow_rename
+from rollkeeper.games.ettes.damage import TYPES
+from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.skills import SKILLS
+
+_PERSISTENT = "persistent "
+
+
+class Ettes(Game[Character, HouseRules]):
+    key = "ettes"
+    title = "Ettes Eternal"
+    credit = "Ettes Eternal is by Max Bussiere (ettes-eternal.3digit.dev)."
+    creature_type = Character
+    rules_type = HouseRules
+    rounds_up = True
+    fields = FIELDS
+    effect_fields = EFFECT_FIELDS
+    commands = COMMANDS
+    shelves = (TASKS,)
+    listings = (gear.WEAPONS, gear.ARMORS, gear.SHIELDS, gear.CLASSES)
+    vocabulary = {"skill": SKILLS, "type": TYPES, "condition": conditions.CONDITIONS}  # noqa: RUF012
+
+    def sample(self) -> str:
+        return read_text("rollkeeper.games.ettes", "sample.txt")
+
+    def templates(self, scene: Play, level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
+        level = level or adversaries.party_level(scene.party())
+        return {kind: partial(adversaries.adversary, kind, level, scene.dice) for kind in adversaries.KINDS}
+
+    def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
+        return sheets.create(scene, name, values, foe=foe, hidden=hidden)
+
+    def change(self, scene: Play, creature: Character, values: Values) -> Character:
+        return sheets.change(scene, creature, values)
+
+    def renamed(self, scene: Play, old: str, new: str) -> None:
+        follow_rename(scene, old, new)
+
+    def recompute(self, scene: Play, before: Character, after: Character) -> Character:
+        return health.recompute(after, scene.rules, scene.dice)
+
+    def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
+        effect = conditions.as_condition(effect)
+        after = conditions.begin(creature, effect, scene.dice, fighting=scene.in_fight(creature.name))
+        return self.recompute(scene, creature, after)
+
+    def end_effect(self, scene: Play, creature: Character, label: str) -> Character:
+        if label.startswith(_PERSISTENT):
+            creature = persistent.relieved(creature, label.removeprefix(_PERSISTENT))
+        return super().end_effect(scene, creature, label)
+
+    def conditions(self, creature: Character) -> list[str]:
+        return super().conditions(creature) + [_PERSISTENT + each.type for each in creature.persistent]
+
+    def details(self, creature: Character, rules: HouseRules) -> dict[str, Any]:
+        return display.details(creature)
+
+    def brief(self, creature: Character, rules: HouseRules, *, fighting: bool) -> str:
+        return display.brief(creature, fighting=fighting)
+
+    def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        return display.card(creature, rules)
+
+    def initiative(self, scene: Play, creatures: Sequence[Character]) -> list[str]:
+        return turns.initiative(creatures, scene.dice)
+
+    def enter_fight(self, scene: Play, creature: Character) -> Character:
+        return turns.enter_fight(creature)
+
+    def leave_fight(self, scene: Play, creature: Character) -> Character:
+        return turns.leave_fight(creature)
+
+    def gain_turn(self, creature: Character) -> Character:
+        return turns.refill(creature)
+
+    def lose_turn(self, creature: Character) -> Character:
+        return turns.lose_turn(creature)
+
+    def start_turn(self, scene: Play, creature: Character) -> Character:
+        return turns.start_turn(turns.refill(creature) if scene.in_fight(creature.name) else creature, scene.dice)
+
+    def end_turn(self, scene: Play, creature: Character) -> Character:
+        if scene.in_fight(creature.name) and not {"grapple", "hold"} & set(creature.used):
+            _let_go(scene, creature.name)
+        return turns.end_turn(creature, scene.rules, scene.dice)
+
+    def end_round(self, scene: Play, creature: Character) -> Character:
+        return turns.end_round(creature, fighting=scene.in_fight(creature.name))
+
+
+def _let_go(scene: Play, name: str) -> None:
+    """A grapple that was not paid for this round ends."""
+    for held in list(scene.creatures.values()):
+        if any(effect.label == "grappled" and effect.source == name for effect in held.effects):
+            scene.dice.announce(f"{held.name} is no longer grappled: the hold was not kept up.", held)
+            scene.put(without(held, "grappled"))
+
+
+GAME = Ettes()

@@ -1,0 +1,64 @@
+"""Basics, "Health" and "Changes to Endurance"."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.effects import bonus
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.readings import Pool
+from rollkeeper.games.ettes.character import Character, shifted
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.skills import modifier
+
+BASE_HP = 10
+
+
+def max_hp(hit_dice: int, endurance: int, level: int) -> int:
+    """`hit_dice` is what the hit dice of all levels come to.
+
+    >>> max_hp(12 * 5, endurance=65, level=5)
+    100
+    """
+    return BASE_HP + hit_dice + modifier(endurance) * level
+
+
+def lasting_endurance(character: Character) -> int:
+    """Ruling: a worn item counts for HP, and a temporary effect does not."""
+    lasting = (effect for effect in character.effects if effect.lasting)
+    return shifted(character.sheet.base("endurance"), bonus(lasting, "endurance"))
+
+
+def with_hit_rolls(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """Basics, "A note on rolling HP": each level that has no roll gets one, and keeps it."""
+    sheet = character.sheet
+    if rules.hit_points == "maximum" or sheet.fixed_hp is not None:
+        return character
+    levels = range(len(sheet.hit_rolls) + 1, sheet.level + 1)
+    rolls = [dice.read(Pool(1, sheet.hit_die), character, f"hit die for level {level}") for level in levels]
+    return replace(character, sheet=replace(sheet, hit_rolls=(*sheet.hit_rolls, *rolls)))
+
+
+def worked_max_hp(character: Character, rules: HouseRules) -> tuple[int, str]:
+    """The maximum and its arithmetic."""
+    sheet = character.sheet
+    if sheet.fixed_hp is not None:
+        return sheet.fixed_hp, f"fixed at {sheet.fixed_hp}"
+    endurance = lasting_endurance(character)
+    if rules.hit_points == "rolled":
+        hit_dice = sum(sheet.hit_rolls[: sheet.level])
+        terms = f"{hit_dice} rolled + {modifier(endurance)} Endurance x {sheet.level}"
+    else:
+        hit_dice = sheet.hit_die * sheet.level
+        terms = f"({sheet.hit_die} hit die + {modifier(endurance)} Endurance) x {sheet.level}"
+    maximum = max_hp(hit_dice, endurance, sheet.level)
+    return maximum, f"{BASE_HP} + {terms} = {maximum}"
+
+
+def recompute(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """Ruling: HP moves by as much as the maximum, but neither down to 0 nor up from it."""
+    character = with_hit_rolls(character, rules, dice)
+    maximum, working = worked_max_hp(character, rules)
+    if maximum == character.max_hp:
+        return character
+    hp = max(1, character.hp + maximum - character.max_hp) if character.hp else 0
+    dice.say(f"{character.name}'s maximum HP: {working} (now {hp}/{maximum}).", character)
+    return replace(character, hp=hp, max_hp=maximum)

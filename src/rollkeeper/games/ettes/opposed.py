@@ -1,0 +1,88 @@
+"""Basics, "Opposed Checks"."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.readings import OneDie
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import Check, Level
+
+
+class Side(Struct, frozen=True):
+    """`skill` settles ties, so it leaves out whatever changes the target for this one roll."""
+
+    who: Character
+    skill: int
+    check: Check
+    why: str
+    raised: bool = False
+
+    def rank(self, level: Level) -> int:
+        """Basics, "Increasing Success Level". Ruling: only a success can be raised."""
+        return level + (self.raised and level >= Level.NORMAL)
+
+
+class Contest(Struct, frozen=True):
+    """The defender has no level if they did not need to roll."""
+
+    attacker_wins: bool
+    attacker: Level
+    defender: Level | None = None
+
+
+class Lot(OneDie[str], frozen=True):
+    """One of several names, by a die with a face for each: for two, a coin."""
+
+    names: tuple[str, ...]
+
+    def sides(self) -> int:
+        return len(self.names)
+
+    def grade(self, face: int) -> str:
+        return self.names[face - 1]
+
+    def explain(self, faces: Sequence[int]) -> str:
+        return f"{faces[0]}, for {self.grade(faces[0])}"
+
+    def hint(self) -> str:
+        return ", ".join(f"{face} is {name}" for face, name in enumerate(self.names, 1))
+
+
+def oppose(attacker: Side, defender: Side, dice: Dice) -> Contest:
+    return defend(attacker, dice.read(attacker.check, attacker.who, attacker.why), defender, dice)
+
+
+def defend(attacker: Side, level: Level, defender: Side, dice: Dice) -> Contest:
+    """The defender rolls only against a success that they could match."""
+    if not attacker.check.passes(level):
+        return Contest(False, level)
+    if attacker.rank(level) > defender.rank(Level.CRITICAL):
+        dice.announce(f"{attacker.who.name}'s raised critical wins outright.", attacker.who, defender.who)
+        return Contest(True, level)
+    answer = dice.read(defender.check, defender.who, defender.why)
+    return Contest(beats(attacker, level, defender, answer, dice), level, answer)
+
+
+def beats(attacker: Side, level: Level, defender: Side, answer: Level, dice: Dice) -> bool:
+    """Levels are compared, not rolls."""
+    for side, rolled in ((attacker, level), (defender, answer)):
+        if side.rank(rolled) > rolled:
+            dice.say(f"{side.who.name}'s {rolled.words} counts one level higher.", side.who)
+    if attacker.rank(level) != defender.rank(answer):
+        return attacker.rank(level) > defender.rank(answer)
+    return wins_tie(attacker, defender, dice)
+
+
+def wins_tie(attacker: Side, defender: Side, dice: Dice) -> bool:
+    """Basics, "Resolving Ties": the higher skill, then a player over a foe, then a coin."""
+    both = attacker.who, defender.who
+    if attacker.skill != defender.skill:
+        dice.say(f"A tie goes to the higher skill: {attacker.skill} against {defender.skill}.", *both)
+        return attacker.skill > defender.skill
+    if attacker.who.foe != defender.who.foe:
+        dice.say(f"A tie with both skills at {attacker.skill} goes to the player.", *both)
+        return defender.who.foe
+    coin = Lot((attacker.who.name, defender.who.name))
+    return dice.read(coin, attacker.who, "coin for the tie", against=defender.who) == attacker.who.name

@@ -1,0 +1,46 @@
+"""Persistent damage: it lands as its victim's turn ends, and then one check may end it."""
+
+from msgspec.structs import replace
+
+from rollkeeper.dice.notation import Total, bounds, parse
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.games.ettes.character import Character, Persistent
+from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.damage import take_hit
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.skill_checks import skill_check
+
+ENDED_BY = dict.fromkeys(("bleed", "poison", "shock"), "endurance") | dict.fromkeys(("fire", "ice", "acid"), "agility")
+
+
+def _minimum(persistent: Persistent) -> int:
+    return bounds(parse(persistent.amount), True)[0] or 0
+
+
+def afflict(character: Character, new: Persistent, dice: Dice) -> Character:
+    """Of one type, only the higher minimum stays. Ruling: on a tie, the one that was there."""
+    old = next((each for each in character.persistent if each.type == new.type), None)
+    if old is not None and _minimum(old) >= _minimum(new):
+        dice.say(f"{character.name} keeps {old.amount} persistent {old.type}, as its minimum is no lower.", character)
+        return character
+    public = f"{character.name} suffers persistent {new.type}."
+    dice.say(f"{character.name} suffers {new.amount} persistent {new.type}.", character, public=public)
+    return replace(character, persistent=(*relieved(character, new.type).persistent, new))
+
+
+def relieved(character: Character, kind: str) -> Character:
+    return replace(character, persistent=tuple(each for each in character.persistent if each.type != kind))
+
+
+def suffer(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    for each in character.persistent:
+        amount = max(0, dice.read(Total(parse(each.amount), True), character, f"persistent {each.type}"))
+        character = take_hit(character, ((each.type, amount),), rules, dice, own_turn=True)
+        if each not in character.persistent:
+            break
+        skill = ENDED_BY[each.type]
+        why = f"{skill.capitalize()} check against {each.type}"
+        if dice.read(skill_check(character, skill, rules), character, why) >= Level.NORMAL:
+            dice.announce(f"{character.name}'s persistent {each.type} ends.", character)
+            character = relieved(character, each.type)
+    return character

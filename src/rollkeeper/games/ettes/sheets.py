@@ -1,0 +1,118 @@
+"""Making and changing a character from fields, with the GM's overrides."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import Values, items
+from rollkeeper.core.words import counted, fold
+from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.games.ettes import dying, gear, health
+from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
+from rollkeeper.games.ettes.damage import TYPES
+from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, UNTRAINED, UNTRAINED_FOE
+
+_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "shield", "secondary_class"}
+_STATE = {key: key for key in ("temp_hp", "ap", "rp", "flow", "treated", "first_aided")} | {
+    "legendary_actions_left": "legendary_actions",
+    "legendary_resistances_left": "legendary_resistances",
+}
+
+
+def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
+    blank = Sheet((UNTRAINED_FOE if foe else UNTRAINED,) * len(SKILLS))
+    if not values.keys() & {"class", "hit_die", "max_hp"}:
+        scene.dice.say(f"{name} has no class, hit_die or max_hp, so the hit die is a d{blank.hit_die}.", GM_ONLY)
+    character = Character(name, _written(scene, blank, values), 0, 0, foe, hidden)
+    character = health.with_hit_rolls(character, scene.rules, scene.dice)
+    maximum, working = health.worked_max_hp(character, scene.rules)
+    if character.sheet.fixed_hp is None:
+        scene.dice.say(f"{name}'s maximum HP: {working}.", character)
+    return _overridden(scene, replace(character, hp=maximum, max_hp=maximum), values)
+
+
+def change(scene: Play, character: Character, values: Values) -> Character:
+    character = replace(character, sheet=_written(scene, character.sheet, values))
+    return _overridden(scene, health.recompute(character, scene.rules, scene.dice), values)
+
+
+def _written(scene: Play, sheet: Sheet, values: Values) -> Sheet:
+    changes = {key: value for key, value in values.items() if key in _AS_GIVEN}
+    changes["skills"] = tuple(values.get(skill, sheet.base(skill)) for skill in SKILLS)
+    resists = {kind: values.get(f"resist_{kind}", dict(sheet.resists).get(kind, 0)) for kind in TYPES}
+    changes["resists"] = tuple((kind, amount) for kind, amount in resists.items() if amount)
+    if "class" in values:
+        changes["class_name"], die = _class(scene, values["class"], homemade="hit_die" in values)
+        changes.setdefault("hit_die", die or sheet.hit_die)
+    if "secondary_class" in values:
+        changes["secondary_class"], _ = _class(scene, values["secondary_class"], homemade=False)
+        changes.setdefault("secondary_level", max(1, sheet.secondary_level) if changes["secondary_class"] else 0)
+    if "max_hp" in values:
+        changes["fixed_hp"] = values["max_hp"]
+    if "weapon" in values:
+        changes["weapons"] = tuple(gear.read_weapon(scene, text) for text in items(values["weapon"], "weapon"))
+    for listing in (gear.ARMORS, gear.SHIELDS):
+        if listing.kind in values:
+            changes[listing.kind] = gear.read_armor(scene, listing, values[listing.kind])
+    sheet = replace(sheet, **changes)
+    if sheet.secondary_level and not sheet.secondary_class:
+        raise Refusal("secondary_level needs a secondary_class. Give both.")
+    if "hit_rolls" in values:
+        scene.forbid(_why_not_rolls(sheet))
+    if "perks" in values:
+        scene.forbid(why_not_perks(sheet))
+    return sheet
+
+
+def _class(scene: Play, text: str, *, homemade: bool) -> tuple[str, int | None]:
+    """A class that the catalog lacks will do if its hit die is given too."""
+    if fold(text) in ("", "none"):
+        return "", None
+    if homemade:
+        return text.lower(), None
+    name, values = gear.CLASSES.find(scene, text)
+    return name, values["hit_die"]
+
+
+def _why_not_rolls(sheet: Sheet) -> str | None:
+    if len(sheet.hit_rolls) > sheet.level:
+        return f"hit_rolls has {len(sheet.hit_rolls)} rolls, but level {sheet.level} has one for each level."
+    if max(sheet.hit_rolls, default=0) > sheet.hit_die:
+        return f"hit_rolls has a {max(sheet.hit_rolls)}, which a d{sheet.hit_die} cannot roll."
+    return None
+
+
+def why_not_perks(sheet: Sheet) -> str | None:
+    """One perk a level, of a tier already reached."""
+    for number, (name, first_level) in enumerate(zip(TIERS, TIER_LEVELS, strict=True), 1):
+        allowed = max(0, sheet.level - first_level + 1)
+        if sum(perk.tier >= number for perk in sheet.perks) > allowed:
+            most = counted(allowed, "perk")
+            return f"Level {sheet.level} allows {most} of {name} tier or above: one a level from {first_level}."
+    return None
+
+
+def _overridden(scene: Play, character: Character, values: Values) -> Character:
+    """HP and status follow each other unless both are given. An override rolls nothing."""
+    hp, status = values.get("hp"), values.get("status")
+    if hp is not None and hp > character.max_hp:
+        raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max_hp too, or give temp_hp.")
+    if (
+        status in ("up", "unconscious", "dying", "stable")
+        and hp is not None
+        and (hp > 0) != (status in ("up", "unconscious"))
+    ):
+        raise Refusal(f"Nobody is {status} at {hp} HP: the dying and the stable are at 0, and others above. Give one.")
+    if status in ("up", "unconscious") or (hp and status is None):
+        stays = "unconscious" if character.status == "unconscious" else "up"
+        character = replace(character, hp=hp or max(1, character.hp), status=status or stays, saves=DeathSaves())
+    elif status is not None:
+        character = dying.at_zero(character, scene.dice) if character.hp else character
+        character = replace(
+            character, status=status, saves=character.saves if status == character.status else DeathSaves()
+        )
+    elif hp == 0 and character.hp:
+        character = dying.drop(character, scene.rules, scene.dice)
+    saves = character.saves
+    saves = DeathSaves(values.get("death_successes", saves.successes), values.get("death_rolls_left", saves.rolls_left))
+    return replace(character, saves=saves, **{ours: values[key] for key, ours in _STATE.items() if key in values})

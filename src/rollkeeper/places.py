@@ -1,0 +1,16 @@
+"""Where campaigns are kept unless the user names a file."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+SUFFIX = ".rollkeeper"
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("ROLLKEEPER_HOME") or user_data_path("rollkeeper", appauthor=False))
+
+
+def default_campaign() -> Path:
+    return data_folder() / f"campaign{SUFFIX}"

@@ -1,0 +1,1 @@
+"""The campaign file. It sees only JSON, and runs no rule."""

@@ -1,0 +1,1 @@
+"""The one authority: every front end submits its commands to a `Table`."""

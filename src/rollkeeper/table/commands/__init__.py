@@ -1,0 +1,6 @@
+"""The commands that are about the table itself, whatever the game."""
+
+from rollkeeper.core.command import commands_in
+from rollkeeper.table.commands import answers, help, history
+
+TABLE_COMMANDS = commands_in(history, answers, help)

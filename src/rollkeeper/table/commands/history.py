@@ -1,0 +1,112 @@
+"""Undo, redo, the log and backups."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.report import Report
+from rollkeeper.dice.live import Line
+from rollkeeper.store.journal import Row
+from rollkeeper.table.desk import Desk
+from rollkeeper.table.entries import Entry, entry_in, now
+from rollkeeper.table.records import to_json
+
+TOPIC = "The table"
+
+
+@command("undo", "undo", TOPIC, scope="table")
+def undo(desk: Desk) -> Result:
+    """Take back the last command, with all that followed from it."""
+    return _revert(desk, "undo")
+
+
+@command("redo", "redo", TOPIC, scope="table")
+def redo(desk: Desk) -> Result:
+    """Bring back what was undone, with the same dice."""
+    return _revert(desk, "redo")
+
+
+def _revert(desk: Desk, kind: Literal["undo", "redo"]) -> Result:
+    journal = desk.table.journal
+    target = getattr(journal.head(), kind)
+    if target is None:
+        raise Refusal(f"There is nothing to {kind}." + " Only an undo can be redone." * (kind == "redo"))
+    reverted = journal.entry(target)
+    subject = entry_in(journal.entry(reverted.subject))
+    line = f"{kind.capitalize()}ne: {subject.command}"
+    journal.revert(reverted, kind, to_json(Entry(now(), kind, [Line(line)])))
+    desk.log += [line, *(each.text for each in subject.lines if kind == "redo")]
+    desk.review_waiting()
+    return {"entry": reverted.subject, "command": subject.command}
+
+
+@command("log", "log --last 5", TOPIC, scope="table", reads=True)
+def log(
+    desk: Desk,
+    *,
+    last: Annotated[int, Arg("How many entries.", low=1)] = 20,
+    public: Annotated[bool, Arg("Only what the players have seen.")] = False,
+) -> Result:
+    """Show the latest entries, with their arithmetic."""
+    with desk.table.transaction() as journal:
+        entries = [logged(row, public=public) for row in journal.latest(last, public=public)]
+    if public:
+        rows = [[_local(entry["at"]), "\n".join(entry["lines"])] for entry in entries]
+    else:
+        rows = [[f"{entry['id']}  {_local(entry['at'])}", _told(entry)] for entry in entries]
+    desk.reports.append(Report("Log", (), rows, "" if rows else "Nothing has happened yet."))
+    return {"entries": entries}
+
+
+def logged(row: Row, *, public: bool = False) -> Result:
+    entry = entry_in(row)
+    if public:
+        return {"at": entry.at, "lines": entry.public_lines}
+    lines = [line.text for line in entry.lines]
+    marks = {"undone": bool(row.undone), "secret": entry.secret, "by": entry.seat.character}
+    return {"id": row.id, "at": entry.at, "command": entry.command, "lines": lines, **marks}
+
+
+def _told(entry: Result) -> str:
+    marks = "".join(f" ({mark})" for mark in ("undone", "secret") if entry[mark])
+    return "\n".join([f"> {entry['command']}{marks}", *entry["lines"]])
+
+
+def _local(at: str) -> str:
+    return datetime.fromisoformat(at).astimezone().strftime("%d %b %H:%M")
+
+
+@command("reveal-roll", "reveal-roll", TOPIC, scope="table")
+def reveal_roll(
+    desk: Desk, entry: Annotated[int | None, Arg("Its number in the log; by default, the last secret.", low=1)] = None
+) -> None:
+    """Show the players what a command given with --secret rolled."""
+    journal = desk.table.journal
+    rows = [journal.entry(entry)] if entry and entry <= journal.head().id else [] if entry else journal.latest(200)
+    secrets = [found for row in rows if not row.undone and (found := entry_in(row)).secret]
+    if not secrets:
+        raise Refusal("There is no such secret entry. The log marks each one, with its number.")
+    shown = Entry(now(), f"reveal-roll ({secrets[-1].command})", secrets[-1].lines)
+    journal.append(to_json(shown), {}, public=bool(shown.public_lines))
+    desk.log += [line.text for line in shown.lines]
+
+
+@command("backup", "backup", TOPIC, scope="table", reads=True)
+def backup(
+    desk: Desk,
+    file: Annotated[str | None, Arg("A new file; by default, a dated one in a backups folder.", words="file")] = None,
+) -> Result:
+    """Copy the whole campaign, history included. It is safe while others play."""
+    source = desk.table.journal.path
+    if file is not None:
+        path = Path(file).expanduser()
+    elif source is not None:
+        path = source.parent / "backups" / f"{source.stem}-{datetime.now():%Y%m%d-%H%M%S-%f}{source.suffix}"
+    else:
+        raise Refusal("This campaign has no file of its own. Name one: backup FILE")
+    with desk.table.transaction() as journal:
+        journal.copy_to(path)
+    desk.log.append(f"The campaign is copied to {path}.")
+    return {"file": str(path)}

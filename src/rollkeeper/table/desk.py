@@ -1,0 +1,147 @@
+"""One request being carried out: play its rules, then write an entry or keep it waiting."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from rollkeeper.core.binding import bind, spell
+from rollkeeper.core.command import Call, Command, Result
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.perform import keep_score, perform
+from rollkeeper.core.report import Report
+from rollkeeper.core.request import Request, Seat
+from rollkeeper.core.scene import Scene
+from rollkeeper.dice.live import LiveDice, Waiting
+from rollkeeper.dice.protocol import DiceError
+from rollkeeper.dice.supply import Supply
+from rollkeeper.table import permissions
+from rollkeeper.table.entries import Entry, Pending, moment_of, needs_of, now, title_of
+from rollkeeper.table.records import differences, to_json
+from rollkeeper.table.reply import Reply
+
+if TYPE_CHECKING:
+    from rollkeeper.table.table import Table
+
+MOST_WAITING = 100
+
+
+class Desk:
+    """What a command of the "table" scope works with. It fills in `log` and `reports` for its reply."""
+
+    def __init__(self, table: "Table", request: Request, seat: Seat, progress: Callable[[float], None] | None) -> None:
+        self.table = table
+        self.game = table.game
+        self.request = request
+        self.seat = seat
+        self.progress = progress or (lambda _share: None)
+        self.state = table.state()
+        self.log: list[str] = []
+        self.reports: list[Report] = []
+        self._rolls: list[dict[str, Any]] = []
+        self._waiting: list[dict[str, Any]] = []
+        self._unused_dice = request.dice
+
+    def carry_out(self, command: Command, call: Call) -> Reply:
+        result = command.invoke(self, call.args) if command.scope == "table" else self.play(call)
+        if self._unused_dice is not None and self.take_supply().words:
+            raise Refusal(f"Too many dice: {command.name} rolls none here. Leave out --dice.")
+        return Reply(result, self._rolls, self._waiting, self.log, self.reports)
+
+    def take_supply(self) -> Supply:
+        dice, self._unused_dice = self._unused_dice, None
+        return permissions.supply_for(self.seat, dice)
+
+    def play(self, call: Call, text: str | None = None) -> Result:
+        """Play a bound command of the "scene" scope. `text` is how the log names it."""
+        supply = self.take_supply()
+        text = text or spell(call, self.table.commands)
+        return self.resume(
+            None, Pending(call, text, supply.asked, self.seat, self.request.secret, moment_of(self.state)), supply
+        )
+
+    def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
+        """Run a command from its start, with its tape so far and these dice."""
+        command, journal = self.table.commands[pending.call.command], self.table.journal
+        dice = LiveDice(supply, self.table.rng, pending.tape)
+        try:
+            scene, result = self._perform(pending, dice)
+        except Waiting as waiting:
+            self._tell(pending, dice)
+            self._wait(id, replace(pending, asked=supply.asked, tape=dice.tape, due=waiting.due, lines=dice.lines))
+            return {}
+        self._tell(pending, dice)
+        self.reports += scene.reports if self.seat.is_gm else []
+        if command.only_reads(pending.call):
+            return permissions.result_for(self.seat, command, result)
+        if command.harms:
+            keep_score(scene, self.state, pending.call.args.get(command.dealer))
+        if id is not None:
+            journal.drop_waiting(id)
+        changes = differences(self.state, scene.state())
+        if changes or dice.lines:
+            tape = [roll for roll in dice.tape if roll.faces or roll.word]
+            entry = Entry(now(), pending.command, dice.lines, tape, pending.seat, pending.secret)
+            journal.append(to_json(entry), changes, public=bool(entry.public_lines))
+        if changes:
+            self.review_waiting()
+        return permissions.result_for(self.seat, command, result)
+
+    def pending(self) -> dict[int, Pending]:
+        with self.table.transaction() as journal:
+            return {id: msgspec.json.decode(body, type=Pending) for id, body in journal.waiting().items()}
+
+    def review_waiting(self) -> None:
+        """After a change, bring the waiting commands' prompts up to date, and drop those that it has overtaken."""
+        waiting = self.pending()
+        if waiting:
+            self.state = self.table.state()
+        for id, pending in waiting.items():
+            try:
+                fresh = self._refreshed(pending)
+            except (Refusal, DiceError) as reason:
+                self.table.journal.drop_waiting(id)
+                if self.seat.is_gm:
+                    self.log.append(
+                        f"Events overtook the waiting command {id} ({pending.command}), so it is dropped. {reason}"
+                    )
+            else:
+                if fresh != pending:
+                    self.table.journal.keep_waiting(id, to_json(fresh))
+
+    def needs_nothing(self, pending: Pending) -> bool:
+        """Whether events have made its rolls needless."""
+        try:
+            self._perform(pending, LiveDice(Supply(asked="everyone"), tape=pending.tape))
+        except Waiting:
+            return False
+        return True
+
+    def _refreshed(self, pending: Pending) -> Pending:
+        if self.table.commands[pending.call.command].timely and pending.moment != moment_of(self.state):
+            raise Refusal("The turn has moved on.")
+        dice = LiveDice(Supply(asked="everyone"), tape=pending.tape)
+        try:
+            self._perform(pending, dice)
+        except Waiting as waiting:
+            return replace(pending, due=waiting.due, lines=dice.lines)
+        return pending
+
+    def _perform(self, pending: Pending, dice: LiveDice) -> tuple[Scene[Any, Any], Result]:
+        call = bind(pending.call, self.table.commands, self.state.creatures, exact=True)
+        return perform(self.game, self.state, self.table.commands[call.command], call.args, dice)
+
+    def _tell(self, pending: Pending, dice: LiveDice) -> None:
+        dice.check_all_used()
+        self.log += permissions.lines_for(self.seat, dice.lines, secret=pending.secret)
+        self._rolls = permissions.rolls_for(self.seat, dice.tape)
+
+    def _wait(self, id: int | None, pending: Pending) -> None:
+        if id is None and len(self.table.journal.waiting()) >= MOST_WAITING:
+            raise Refusal(f"{MOST_WAITING} commands are waiting, which is the most. Answer or cancel some first.")
+        id = self.table.journal.keep_waiting(id, to_json(pending))
+        self._waiting = permissions.waiting_for(self.seat, id, pending)
+        self.log += [
+            f"Waiting for {title_of(due)}: {needs_of(due)}." for due in permissions.due_for(self.seat, pending)
+        ]

@@ -1,0 +1,77 @@
+"""What each seat may ask, and the one door by which a reply leaves for it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import asdict, replace
+
+from rollkeeper.core.command import Call, Command, Result
+from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.request import Request, Seat
+from rollkeeper.dice.live import Due, Line, Roll
+from rollkeeper.dice.supply import AUTO, Asked, Supply, read_supply
+from rollkeeper.table.entries import Pending
+
+
+class Forbidden(Refusal):
+    """The seat may not ask this."""
+
+
+def known_to(seat: Seat, creatures: Mapping[str, C]) -> Mapping[str, C]:
+    """Names are resolved among these alone, so that no suggestion gives away the hidden."""
+    return creatures if seat.is_gm else {name: c for name, c in creatures.items() if not c.hidden}
+
+
+def check_arguments(seat: Seat, command: Command, request: Request) -> None:
+    if seat.is_gm:
+        return
+    if seat.role != "player" or not command.players:
+        raise Forbidden(f"Only the GM can use {command.name}.")
+    if extra := [key for key in request.call.args if key not in command.players] + ["secret"] * request.secret:
+        raise Forbidden(f"Only the GM can give {extra[0][:40]} to {command.name}. Leave it out.")
+
+
+def as_own(seat: Seat, command: Command, call: Call) -> Call:
+    """A player's call is their own character's, unless it says otherwise."""
+    return call if seat.is_gm else Call(call.command, {command.players[0]: seat.character, **call.args})
+
+
+def check_actor(seat: Seat, command: Command, call: Call) -> None:
+    if not seat.is_gm and call.args.get(command.players[0]) not in (seat.character, (seat.character,)):
+        raise Forbidden(f"You play {seat.character}, and can act for nobody else.")
+
+
+def supply_for(seat: Seat, dice: str | None, asked: Asked | None = None, owner: str | None = None) -> Supply:
+    """A player's dice serve their own character. Other players are asked for theirs; the product rolls the foes'."""
+    if not seat.is_gm:
+        return read_supply(AUTO if dice is None else dice, asked=asked or "players", owner=seat.character, rules=False)
+    return Supply() if dice is None else read_supply(dice, asked=asked or "everyone", owner=owner)
+
+
+def lines_for(seat: Seat, lines: Sequence[Line], *, secret: bool = False) -> list[str]:
+    if seat.is_gm:
+        return [line.text for line in lines]
+    return [] if secret else [line.public for line in lines if line.public]
+
+
+def result_for(seat: Seat, command: Command, result: Result) -> Result:
+    return result if seat.is_gm else {key: value for key, value in result.items() if key in command.public}
+
+
+def rolls_for(seat: Seat, tape: Sequence[Roll]) -> list[dict[str, Any]]:
+    rolls = [roll for roll in tape if roll.faces and (seat.is_gm or roll.who == seat.character)]
+    return [{"who": roll.who, "why": roll.why, "faces": roll.faces} for roll in rolls]
+
+
+def due_for(seat: Seat, pending: Pending) -> list[Due]:
+    if seat.is_gm:
+        return pending.due
+    own = [due for due in pending.due if seat.role == "player" and due.who == seat.character and not pending.secret]
+    return [replace(due, hint="" if due.secret else due.hint, verdicts=()) for due in own]
+
+
+def waiting_for(seat: Seat, id: int, pending: Pending) -> list[dict[str, Any]]:
+    """Players get no id, since the gaps would count secret commands."""
+    rolls = [{key: value for key, value in asdict(due).items() if key != "secret"} for due in due_for(seat, pending)]
+    return [{"id": id, "command": pending.command, **roll} for roll in rolls] if seat.is_gm else rolls

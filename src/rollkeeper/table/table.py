@@ -1,0 +1,114 @@
+"""A campaign's state, kept in step with its file, and the way in for every command."""
+
+import random
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeAlias
+
+import msgspec
+
+from rollkeeper.core.binding import bind, find_command
+from rollkeeper.core.command import Command
+from rollkeeper.core.commands import COMMON
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.game import Game
+from rollkeeper.core.request import GM, Request, Seat
+from rollkeeper.core.state import State
+from rollkeeper.dice.protocol import DiceError
+from rollkeeper.games import find_game
+from rollkeeper.store.file import StoreError, damaged
+from rollkeeper.store.journal import Journal
+from rollkeeper.table import permissions
+from rollkeeper.table.desk import Desk
+from rollkeeper.table.entries import Entry, now
+from rollkeeper.table.records import differences, to_json, with_changes
+from rollkeeper.table.reply import Reply
+
+MoreCommands: TypeAlias = Callable[[Game[Any, Any]], Iterable[Command]]
+
+
+@contextmanager
+def refusing() -> Iterator[None]:
+    """The layers below have errors of their own. To a user, all are refusals."""
+    try:
+        yield
+    except (DiceError, StoreError) as error:
+        raise Refusal(str(error)) from error
+
+
+def new_journal(game: Game[Any, Any], state: State[Any, Any] | None = None) -> Journal:
+    records = differences(None, state or State(game.rules_type()))
+    return Journal.in_memory(game.key, records, to_json(Entry(now(), "new")))
+
+
+class Table:
+    """Threads may share one. A command that only reads works on a snapshot, and holds up nobody."""
+
+    def __init__(self, journal: Journal, more_commands: MoreCommands, rng: random.Random | None = None) -> None:
+        self.journal = journal
+        self.rng = rng or random.Random()
+        self._lock = threading.RLock()
+        with refusing(), journal.transaction(write=False):
+            key = journal.meta("game")
+            if key is None:
+                raise damaged(journal.name)
+        self.game = find_game(key)
+        self.commands = {command.name: command for command in (*COMMON, *self.game.commands, *more_commands(self.game))}
+        self._state: State[Any, Any] | None = None
+        self._seen = -1
+        self.state()
+
+    @contextmanager
+    def transaction(self, *, write: bool = False) -> Iterator[Journal]:
+        with self._lock, refusing():
+            kept = self._state, self._seen
+            try:
+                with self.journal.transaction(write=write):
+                    yield self.journal
+            except BaseException as error:
+                self._state, self._seen = kept
+                if isinstance(error, msgspec.DecodeError):
+                    raise damaged(self.journal.name) from error
+                raise
+
+    def state(self) -> State[Any, Any]:
+        """The state as the file now has it, whoever wrote last."""
+        with self.transaction() as journal:
+            head = journal.head().id
+            if self._state is None or head != self._seen:
+                known = self._state if head > self._seen else None
+                changes = journal.changes(self._seen + 1, head) if known else journal.records()
+                try:
+                    self._state, self._seen = with_changes(self.game, known, changes), head
+                except (KeyError, TypeError) as error:
+                    raise damaged(journal.name) from error
+            return self._state
+
+    def submit(self, request: Request, seat: Seat = GM, progress: Callable[[float], None] | None = None) -> Reply:
+        """Carry out a command, or raise `Refusal` and change nothing.
+
+        Long work calls `progress` with the share done, and stops at any exception that it raises.
+        """
+        command = find_command(request.call.command, self.commands)
+        permissions.check_arguments(seat, command, request)
+        if command.only_reads(request.call):
+            with refusing():
+                return self._carry_out(command, request, seat, progress)
+        with self.transaction(write=True) as journal:
+            key = request.id and to_json([seat, request.id])
+            if key and (earlier := journal.reply_to(key)):
+                return msgspec.json.decode(earlier, type=Reply)
+            reply = self._carry_out(command, request, seat, progress)
+            if key:
+                journal.keep_reply(key, to_json(reply))
+            return reply
+
+    def _carry_out(
+        self, command: Command, request: Request, seat: Seat, progress: Callable[[float], None] | None
+    ) -> Reply:
+        desk = Desk(self, request, seat, progress)
+        call = permissions.as_own(seat, command, request.call)
+        call = bind(call, self.commands, permissions.known_to(seat, desk.state.creatures))
+        permissions.check_actor(seat, command, call)
+        return desk.carry_out(command, call)

@@ -1,0 +1,161 @@
+"""Words as a request. This only sorts the words among a command's parameters; the table checks their values."""
+
+import re
+from collections import deque
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+from rollkeeper.core.command import Arg, Call, Command, Param
+from rollkeeper.core.errors import UsageError
+from rollkeeper.core.request import Request
+from rollkeeper.core.words import did_you_mean, fold, key_of, listed, quoted, yes_or_no
+from rollkeeper.text.lexer import is_comment, rejoined, split_line
+
+ANY_COMMAND = {
+    "dice": Param("dice", "dice", "text", False, False, None, (), Arg("Real dice.")),
+    "secret": Param("secret", "secret", "switch", False, False, False, (), Arg("Players learn nothing of it.")),
+}
+_SYNONYMS = {"stabilise": "stabilize", "r": "roll", "rules": "rule", "advantage": "adv", "disadvantage": "dis"}
+_FLAG = re.compile(r"(--|—|–|-)([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
+_FIELD = re.compile(r"([^\W\d][\w -]*)=(.*)", re.DOTALL)
+_MOST_WORDS_IN_A_NAME = 6
+
+
+def parse_line(line: str, commands: Mapping[str, Command], names: Collection[str] = ()) -> Request:
+    """`names` are the creatures that the speaker knows of: a full name with spaces in it needs no quotes."""
+    return parse_words(split_line(line), commands, names)
+
+
+def parse_words(words: Sequence[str], commands: Mapping[str, Command], names: Collection[str] = ()) -> Request:
+    shared: dict[str, Any] = {}
+    call = _Parser(rejoined(list(words)), commands, names).call([(ANY_COMMAND, shared)])
+    return Request(call, shared.get("dice"), yes_or_no(str(shared.get("secret", False)), "--secret"))
+
+
+def leading_command(words: Sequence[str], commands: Mapping[str, Command]) -> tuple[Command, int] | None:
+    """The command that these words begin with, and how many of them name it."""
+    by_key = {key_of(name): command for name, command in commands.items()}
+    for length in range(min(3, len(words)), 0, -1):
+        key = key_of(" ".join(words[:length])).lstrip("/!")
+        if command := by_key.get(_SYNONYMS.get(key, key)):
+            # "odds extended roll" asks about the command "extended roll".
+            inner = length > 1 and key_of(words[0]) in by_key and leading_command(words[1:], commands)
+            if not (inner and inner[1] >= length):
+                return command, length
+    return None
+
+
+_Scope = tuple[Mapping[str, Param], dict[str, Any]]
+
+
+class _Parser:
+    def __init__(self, words: list[str], commands: Mapping[str, Command], names: Collection[str]) -> None:
+        self.comment = words.pop() if words and is_comment(words[-1]) else None
+        self.words = deque(words)
+        self.commands = commands
+        self.names = names
+
+    def call(self, outer: list[_Scope]) -> Call:
+        """Flags that the command lacks go to the commands around it."""
+        command = self._command()
+        if len(outer) > 1 and command.nests:
+            raise UsageError(f"{command.name} cannot stand inside another command. Give a command that rolls.")
+        args: dict[str, Any] = {}
+        if any(fold(word) in ("--help", "-h") for word in self.words):
+            self.words.clear()
+            return Call("help", {"topic": command.name})
+        scopes = [(command.params, args), *outer]
+        places = deque(param for param in command.params.values() if param.positional)
+        while self.words:
+            if self._flag(command, scopes):
+                continue
+            if not places:
+                raise self._stray(command)
+            if places[0].kind == "command":
+                args[places.popleft().key] = self.call(scopes)
+            elif places[0].kind == "fields":
+                self._field(command, args.setdefault(places[0].key, {}))
+            elif places[0].arg.rest:
+                args[places[0].key] = f"{args.get(places[0].key, '')} {self.words.popleft()}".strip()
+            elif (
+                _FIELD.match(self.words[0]) and places[-1].kind == "fields" and fold(self.words[0]) not in self._folded
+            ):
+                places.popleft()
+            else:
+                param = places.popleft()
+                args[param.key] = self._value(param, spare=sum(place.required for place in places))
+        if self.comment and places and places[0].arg.comment and places[0].key in args:
+            args[places[0].key] += f" {self.comment}"
+        return Call(command.name, args)
+
+    def _command(self) -> Command:
+        if not self.words:
+            raise UsageError("The command is missing. Try help.")
+        words = list(self.words)[:4]
+        if (found := leading_command(words, self.commands)) is None:
+            family = [name for name in self.commands if name.startswith(f"{fold(words[0])} ")]
+            if family:
+                raise UsageError(f"{quoted(' '.join(words[:2]))} is no command. Use {listed(family, 'or')}.")
+            mend = did_you_mean(words[0], self.commands) or "Try help."
+            raise UsageError(f"There is no command {quoted(words[0])}. {mend}")
+        for _ in range(found[1]):
+            self.words.popleft()
+        return found[0]
+
+    def _flag(self, command: Command, scopes: list[_Scope]) -> bool:
+        if not (match := _FLAG.fullmatch(self.words[0])):
+            return False
+        dashes, word, value = match.groups()
+        key = _SYNONYMS.get(key_of(word), key_of(word))
+        for params, args in scopes:
+            if key in params and not params[key].positional:
+                param = params[key]
+                self.words.popleft()
+                if value is None and param.kind != "switch":
+                    if not self.words or self.words[0].startswith("--"):
+                        raise UsageError(f"{param.flag} needs a value: {param.usage.strip('[]')}.")
+                    value = self._value(param, spare=0)
+                if key in args and param.kind != "switch":
+                    if param.kind != "names" and not param.arg.repeats:
+                        raise UsageError(f"{param.flag} is given twice. Keep one.")
+                    value = f"{args[key]}{';' if param.arg.repeats else ','}{value}"
+                args[key] = True if value is None else value
+                return True
+        if dashes != "--":
+            return False
+        flags = [param.flag for params, _ in scopes for param in params.values() if not param.positional]
+        mend = did_you_mean(f"--{word}", flags) or f"Usage: {command.usage}"
+        raise UsageError(f"{command.name} has no flag {quoted('--' + word)}. {mend}")
+
+    def _field(self, command: Command, fields: dict[str, str]) -> None:
+        if not (match := _FIELD.fullmatch(self.words[0])):
+            raise self._stray(command, "is not FIELD=VALUE")
+        if match[1] in fields:
+            raise UsageError(f"{match[1]} is given twice. Keep one.")
+        fields[match[1]] = match[2]
+        self.words.popleft()
+
+    def _value(self, param: Param, spare: int) -> str:
+        """One word, or more if they finish a creature's name and leave `spare` words for what must follow."""
+        value = self.words.popleft()
+        while param.kind in ("name", "names") and self.words and fold(value.rpartition(",")[2]) not in self._folded:
+            start = value.rpartition(",")[2]
+            ahead = [self.words[i] for i in range(min(_MOST_WORDS_IN_A_NAME, len(self.words) - spare))]
+            for length in range(len(ahead), 0, -1):
+                if fold(re.split("[,:]", " ".join([start, *ahead[:length]]))[0]) in self._folded and not any(
+                    "," in word for word in ahead[: length - 1]
+                ):
+                    value = " ".join([value, *(self.words.popleft() for _ in range(length))])
+                    break
+            else:
+                break
+        return value
+
+    @cached_property
+    def _folded(self) -> set[str]:
+        return {fold(name) for name in self.names}
+
+    def _stray(self, command: Command, fault: str = "is one word too many") -> UsageError:
+        mend = f"Put double quotes around words that belong together. Usage: {command.usage}"
+        return UsageError(f"{quoted(self.words[0])} {fault} for {command.name}. {mend}")
