@@ -19,8 +19,8 @@ class Meter:
 
     __slots__ = ("_left",)
 
-    def __init__(self) -> None:
-        self._left: float = _MOST_WORK
+    def __init__(self, share: float = 1) -> None:
+        self._left = share * _MOST_WORK
 
     def spend(self, work: float, outcomes: int = 0, bits: int = 0) -> None:
         """Pay for work that will hold this many outcomes, with weights of this many bits."""

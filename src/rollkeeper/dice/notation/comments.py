@@ -52,14 +52,15 @@ def _mend(cursor: Cursor) -> str | None:
         return "Remove the closing bracket, or add the one that opens it"
     if rest[0] in "dD" and cursor.text[cursor.at - 1] == ")":
         return "The number of dice must be a plain number, as in 3d6"
+    joined = rest[0] not in " ,:" and cursor.text[cursor.at - 1] not in "])}"
     for word in _WORD.findall(_DICE.sub(" ", words).lower()):
-        if word in _MENDS and (word == "x" or rest[0] == " " or len(word) > 2):
+        if word in _MENDS and (word == "x" or not joined or len(word) > 2):
             return _MENDS[word] + (". For exploding dice write 1d6!" if word == "x" else remark)
-    if rest[0].isalpha() and cursor.text[cursor.at - 1] not in "])}":
+    if joined and rest[0].isalpha():
         return "Dice look like 2d6, 4d6kh3, 2d6ro1, 1d6! or 8d6min2, and a comment follows a space"
     if looks_like_dice(words) or _SIGN.search(words) or any(c.isnumeric() and not c.isalpha() for c in words):
         return "Join dice and numbers with + or -, and label types as in 1d8 [slashing] + 2d6 [fire]" + remark
     worded = _WORD.search(words) or (rest[0] == " " and not words.isascii())
-    if not worded or rest[0] in "!." or rest.count("(") != rest.count(")"):
+    if joined or not worded or rest.lstrip(" ,:")[0] in "!." or rest.count("(") != rest.count(")"):
         return "Remove it" + remark
     return None

@@ -5,7 +5,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rollkeeper.dice.notation.arithmetic import Scalar
-from rollkeeper.dice.notation.tree import Chain, Expression, Labelled, Node, labels_of
+from rollkeeper.dice.notation.tree import Call, Chain, Expression, Labelled, Node, labels_of
 
 
 @lru_cache(maxsize=256)
@@ -22,7 +22,7 @@ def under(label: str, labels: tuple[str, ...], value: Scalar) -> tuple[Scalar, .
 def _cover(node: Node, default: str) -> Node:
     if isinstance(node, Labelled):
         return _cover(node.operand, node.label)
-    if not hasattr(node, "operands") or not labels_of(node):
+    if not isinstance(node, Chain | Call) or not labels_of(node):
         return Labelled(node, default)
     labels = [labels_of(operand) for operand in node.operands]
     last = max(index for index, found in enumerate(labels) if found)

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollkeeper.dice.notation.limits import MOST_SIDES, MOST_THROWS_A_DIE
+from rollkeeper.dice.notation.limits import MOST_MODIFIERS, MOST_SIDES, MOST_THROWS_A_DIE
 from rollkeeper.dice.notation.spelling import Cursor, integer, pattern, quote
 from rollkeeper.dice.notation.terms import NO_FACES, Faces, Term
 from rollkeeper.dice.protocol import DiceError
@@ -12,7 +12,8 @@ _TEST = r"(?: ?(?:[<>]=?|==?))? ?\d+"
 _KEEP = r"(?:k[hl]?|[dp][hl])(?: ?\d+)?|(?<! )[dp]\d+"
 _CLAMP = r"(?:min?|max?) ?\d+"
 _FACES = rf"(?:r[ro]?|![!po]?|e|xo)(?:{_TEST})?|x(?= ?[<>=]){_TEST}|cs{_TEST}"
-_ONE = rf"(?>{_KEEP}|{_CLAMP}|{_FACES})"
+# Letters may not run from one modifier into the next, or the slip 4d6kk3 would be read as 4d6k1k3.
+_ONE = rf"(?:(?>{_KEEP}|{_CLAMP}|{_FACES})(?!(?<=[a-z])[a-wyz]))"
 # A word is a modifier only if all of it is, which tells "4d6 k3" from "1d6 ki".
 _WORD = pattern(rf"(?! (?:[ekr]|xo)(?![a-z\d])(?!{_TEST})) ?{_ONE}+(?=x ?(?:[\d(]|d\d)|[^a-z\x80-\U0010ffff']|$)")
 _MODIFIER = pattern(rf" ?({_ONE})")
@@ -30,11 +31,13 @@ def read_term(cursor: Cursor) -> Term | None:
     sides = 3 if fudge else 100 if sides in ("%", "00") else integer(sides)
     if not 1 <= sides <= MOST_SIDES:
         raise DiceError(f"{quote(found[0])} cannot be rolled. Give a die from 1 to {MOST_SIDES:,} sides.")
-    term = bare = Term(integer(count or "1"), sides, fudge=bool(fudge))
+    term, modifiers = Term(integer(count or "1"), sides, fudge=bool(fudge)), 0
     while word := cursor.peek(_WORD):
         while cursor.at < word.end() and (modifier := cursor.take(_MODIFIER)):
+            if (modifiers := modifiers + 1) > MOST_MODIFIERS:
+                raise DiceError(f"{quote(found[0])} has too many modifiers. Use at most {MOST_MODIFIERS}.")
             term = _modified(term, modifier[1].lower())
-    if term is not bare:
+    if modifiers:
         _check(term, quote(cursor.read[start:]))
     return term
 

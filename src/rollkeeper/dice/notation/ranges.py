@@ -62,7 +62,7 @@ RANGES = Ranges()
 
 def _around(values: list[Scalar]) -> Range:
     ends = [ENDLESS if end > _FINITE else -ENDLESS if end < -_FINITE else end for end in (min(values), max(values))]
-    if any(LARGEST_RESULT < abs(end) < ENDLESS for end in ends) or ends[0] == ENDLESS or ends[1] == -ENDLESS:
+    if any(LARGEST_RESULT < max(end, -end) < ENDLESS for end in ends) or ends[0] == ENDLESS or ends[1] == -ENDLESS:
         raise too_large()
     return Range(*ends)
 

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 from msgspec import Struct
 
+from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.distributions import Meter
 from rollkeeper.dice.notation.odds import odds
 from rollkeeper.dice.notation.ranges import bounds
@@ -48,7 +49,10 @@ def summary(expression: Expression, round_up: bool) -> Summary:
         return Summary(weights, least, most, *_of_listed(weights))
     low, high = bounds(expression, round_up)
     lowest, highest = least if least <= tail.low else low, most if most >= tail.high else high
-    moments = _by_linearity(expression.tree, round_up, Meter())
+    try:
+        moments = _by_linearity(expression.tree, round_up, Meter(share=0.3))
+    except OverBudget:
+        moments = None
     return Summary(weights, lowest, highest, *(moments or _of_listed(weights)), moments is not None, exact)
 
 
