@@ -57,7 +57,7 @@ def test_the_odds_are_those_of_rolling_every_face(text, round_up):
     "text",
     ["1d4!", "2d4!", "2d4!1", "2d4!p", "2d4!min2", "2d4!max3", "1d4r1!", "2d4rr1", "2d4rr1!", "2d4!kh2", "2d4!kh3",
      "2d4!kl1", "2d4!kl3", "2d4!2kl3", "2d4!1kh1", "1d5!>3kh2", "2d4!dl1", "2d4!dh1", "2d4!1dl3", "2d4!!kh1",
-     "2d4!!kl1", "3d3!!dl1dh1", "1d4!-1d4", "5-1d4!", "1d4!/2", "min(1d4!,6)", "10/1d4!", "1d4!*1d2"],
+     "2d4!!kl1", "3d3!!dl1dh1", "1d4!-1d4", "5-1d4!", "1d4!/2", "min(1d4!,6)", "10/1d4!", "1d4!*1d2", "2d4!2kh3"],
 )  # fmt: skip
 def test_endless_rolls_agree_with_every_short_run_of_faces(text):
     reading = Total(parse(text), False)

@@ -79,9 +79,9 @@ def _exploding(term: Term) -> Range:
     if term.explode != "!":
         return Range(low, ENDLESS if kept else 0)
     kind, number = term.keep[0] if term.keep else ("", 0)
-    if kind == "kh":
-        return Range(low, number * term.worth(possible.highest))
-    if kind == "kl":
+    if kind in ("kh", "kl"):
         high = kept * term.worth(final.highest) + (number - kept) * term.worth(more.highest)
+        if kind == "kh":
+            return Range(low, max(high, number * term.worth(more.highest)))
         return Range(min(low, number * term.worth(more.lowest)), high)
     return Range(low, ENDLESS)
