@@ -14,3 +14,7 @@ def data_folder() -> Path:
 
 def default_campaign() -> Path:
     return data_folder() / f"campaign{SUFFIX}"
+
+
+def sample_campaign(game: str) -> Path:
+    return data_folder() / f"sample-{game}{SUFFIX}"

@@ -1,0 +1,6 @@
+"""python -m rollkeeper"""
+
+from rollkeeper.cli.main import main
+
+if __name__ == "__main__":
+    main()

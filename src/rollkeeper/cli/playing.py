@@ -1,0 +1,110 @@
+"""Which campaign a command is for, and what can be done without one."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import TypeAlias
+
+from rollkeeper.campaign import open_table, scratch_table
+from rollkeeper.cli.progress import progress_bar
+from rollkeeper.core.command import Command
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.report import Report
+from rollkeeper.core.request import GM, Request
+from rollkeeper.games import find_game, game_keys
+from rollkeeper.places import default_campaign
+from rollkeeper.table.reply import Reply
+from rollkeeper.table.table import Table
+from rollkeeper.text.grammar import parse_words
+
+Play: TypeAlias = Callable[[Sequence[str]], Reply]
+
+NEED_NO_CAMPAIGN = ("roll", "odds roll")
+
+
+def named_campaign(flag: str | None) -> Path | None:
+    named = flag or os.environ.get("ROLLKEEPER_CAMPAIGN")
+    return Path(os.path.expanduser(named)) if named else None  # noqa: PTH111 - Path's raises for an unknown ~user.
+
+
+def campaign_path(flag: str | None) -> Path:
+    return named_campaign(flag) or default_campaign()
+
+
+def has_campaign(flag: str | None) -> bool:
+    """A file named with -c counts even if it is missing, so that a slip in its name is reported."""
+    return flag is not None or os.path.lexists(campaign_path(flag))
+
+
+@contextmanager
+def playing(flag: str | None, scratch: str | None = None) -> Iterator[Play]:
+    if scratch is None and not has_campaign(flag):
+        yield partial(_without_campaign, campaign_path(flag))
+        return
+    table = open_table(campaign_path(flag)) if scratch is None else scratch_table(scratch)
+    with closing(table.journal):
+        yield lambda words: submit(table, request_for(table, words))
+
+
+def request_for(table: Table, words: Sequence[str]) -> Request:
+    return parse_words(words, table.commands, table.state().creatures)
+
+
+def submit(table: Table, request: Request) -> Reply:
+    with progress_bar() as progress:
+        return table.submit(request, GM, progress)
+
+
+@cache
+def empty_table(game: str) -> Table:
+    return scratch_table(game)
+
+
+def every_command() -> dict[str, Command]:
+    return {name: each for game in reversed(game_keys()) for name, each in empty_table(game).commands.items()}
+
+
+def _without_campaign(path: Path, words: Sequence[str]) -> Reply:
+    """Any game that can read the words will do, but one that rounds down comes first, as a bare roll must."""
+    faults = []
+    for game in sorted(game_keys(), key=lambda game: find_game(game).rounds_up):
+        table = empty_table(game)
+        try:
+            request = request_for(table, words)
+        except UsageError as fault:
+            faults.append(fault)
+            continue
+        if request.call.command == "help":
+            return _help_of_every_game(request)
+        if request.call.command not in NEED_NO_CAMPAIGN:
+            raise Refusal(
+                f"There is no campaign at {path}. Make one with: rollkeeper new --game {'|'.join(game_keys())} "
+                "[--sample]. Or name yours with -c FILE."
+            )
+        reply = submit(table, request)
+        if reply.waiting:
+            raise Refusal("Without a campaign, a roll cannot wait for dice. Give every face, or leave out --dice.")
+        return reply
+    raise faults[-1]
+
+
+def _help_of_every_game(request: Request) -> Reply:
+    """What the games share is shown once, and the rest under each game's name."""
+    replies, faults = {}, []
+    for game in game_keys():
+        try:
+            replies[find_game(game).title] = empty_table(game).submit(request)
+        except Refusal as fault:
+            faults.append(fault)
+    if not replies:
+        raise faults[0]
+    reports: list[Report] = []
+    for title, reply in replies.items():
+        for report in reply.reports:
+            if len(replies) == 1 or any(report not in other.reports for other in replies.values()):
+                reports.append(Report(f"{report.title} ({title})", report.columns, report.rows, report.note))
+            elif report not in reports:
+                reports.append(report)
+    return Reply(next(iter(replies.values())).result, reports=reports)

@@ -1,0 +1,206 @@
+"""The program's own commands, and the way from any other word to the table."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from rollkeeper.campaign import create_file
+from rollkeeper.cli.output import Output
+from rollkeeper.cli.playing import campaign_path, every_command, named_campaign, playing
+from rollkeeper.cli.scripts import run_script
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.words import did_you_mean, quoted
+from rollkeeper.games import find_game, game_keys
+from rollkeeper.table.reply import Reply
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+SAMPLE_GAME = "ettes"
+
+
+def _output(context: click.Context) -> Output:
+    output: Output = context.obj
+    return output
+
+
+def _flag(context: click.Context) -> str | None:
+    """What followed -c."""
+    flag: str | None = context.find_root().params.get("campaign")
+    return flag
+
+
+def _telling(names: Sequence[str], key: str, text: Callable[[click.Context], str], help: str) -> Callable[[F], F]:
+    """A flag that answers and exits. Click's own would not answer in JSON."""
+
+    def tell(context: click.Context, _param: click.Parameter, given: bool) -> None:
+        if given and not context.resilient_parsing:
+            told = text(context)
+            _output(context).reply(Reply({key: told}, log=[f"Rollkeeper {told}" if key == "version" else told]))
+            context.exit()
+
+    return click.option(*names, is_flag=True, is_eager=True, expose_value=False, callback=tell, help=help)
+
+
+def _version(_context: click.Context) -> str:
+    from importlib.metadata import version
+
+    return version("rollkeeper")
+
+
+def _games(_context: click.Context, _param: click.Parameter, start: str) -> list[str]:
+    return [key for key in game_keys() if key.startswith(start)]
+
+
+def _game_option(name: str, help: str, **traits: Any) -> Callable[[F], F]:
+    return click.option(name, metavar="GAME", shell_complete=_games, help=help, **traits)
+
+
+_help = _telling(("-h", "--help"), "help", click.Context.get_help, "Show this help.")
+_FILE = click.Path(readable=False)
+
+
+class _Program(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """-c and --json may stand anywhere, so they are moved to the front."""
+        ours, others, words = [], [], iter(args)
+        for word in words:
+            if word in ("-c", "--campaign"):
+                if not (file := next(words, "")) or file.startswith("--"):
+                    if ctx.resilient_parsing:
+                        return super().parse_args(ctx, [word])
+                    raise UsageError(f"{word} needs a campaign file: {word} FILE.")
+                ours += [word, file]
+            elif word == "--json" or word.startswith("--campaign="):
+                ours.append(word)
+            else:
+                others.append(word)
+        return super().parse_args(ctx, [*ours, *others])
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str, click.Command, list[str]]:
+        if command := self.commands.get(args[0].lower()):
+            return args[0].lower(), command, args[1:]
+        return args[0], _GameCommand(None), args
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        super().format_commands(ctx, formatter)
+        topics: dict[str, list[str]] = {}
+        for each in every_command().values():
+            topics.setdefault(each.topic, []).append(each.name)
+        with formatter.section("At the table (rollkeeper COMMAND --help gives an example)"):
+            formatter.write_dl([(topic, ", ".join(names)) for topic, names in topics.items()])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        return [*super().shell_complete(ctx, incomplete), *_GameCommand(None).shell_complete(ctx, incomplete)]
+
+
+class _GameCommand(click.Command):
+    """Its words go to the line grammar untouched: -2 is a number there."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.params["words"] = [word for word in args if word != "--"]
+        return []
+
+    def invoke(self, ctx: click.Context) -> None:
+        words = ctx.params["words"]
+        try:
+            with playing(_flag(ctx)) as play:
+                reply = play(words)
+        except UsageError:
+            meant = did_you_mean(words[0], [*program.commands, *every_command()])
+            if meant == did_you_mean(words[0], program.commands) != "":
+                raise UsageError(f"There is no command {quoted(words[0])}. {meant}") from None
+            raise
+        _output(ctx).reply(reply)
+        if reply.waiting:
+            _output(ctx).remark("Go on with: rollkeeper answer FACES (or answer auto, or cancel).")
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
+        from rollkeeper.cli.system_shells import complete_words
+
+        return complete_words(_flag(ctx), ctx.params.get("words", []), incomplete)
+
+
+@click.group(
+    cls=_Program,
+    no_args_is_help=False,
+    context_settings={"help_option_names": []},
+    epilog="\b\nFor example:\n  rollkeeper shell --sample\n  rollkeeper roll 2d6+3\n"
+    "  rollkeeper new --game ettes --sample\n  rollkeeper check Kara athletics --dice 30",
+)
+@click.option("-c", "--campaign", type=_FILE, metavar="FILE", help="By default, ROLLKEEPER_CAMPAIGN or your own one.")
+@click.option("--json", is_flag=True, expose_value=False, help="Answer each command with one line of JSON.")
+@_telling(("--version",), "version", _version, "Show the version.")
+@_help
+def program(campaign: str | None) -> None:
+    """A game master's table for Ettes Eternal and Legends of Cphera."""
+
+
+@program.command(epilog="Example: rollkeeper new friday.rollkeeper --game ettes --sample")
+@click.argument("file", type=_FILE, required=False)
+@_game_option("--game", "ettes or cphera.")
+@click.option("--sample", is_flag=True, help="Begin with a party of four and some foes.")
+@_help
+@click.pass_context
+def new(context: click.Context, file: str | None, game: str | None, sample: bool) -> None:
+    """Make a campaign: without FILE, the one used by default."""
+    if game is None:
+        raise UsageError(f"new needs --game {'|'.join(game_keys())}. For example: rollkeeper new --game ettes")
+    path, found = campaign_path(file or _flag(context)), find_game(_known(game))
+    create_file(path, found.key, sample=sample)
+    flag = "" if path == campaign_path(None) else f' -c "{path}"' if " " in str(path) else f" -c {path}"
+    log = [f"A new campaign of {found.title} is at {path}.", f"Open it with: rollkeeper{flag} shell"]
+    _output(context).reply(Reply({"file": str(path), "game": found.key}, log=log))
+
+
+@program.command(epilog="Example: rollkeeper run ambush.txt --keep-going")
+@click.argument("script", type=click.Path(readable=False, allow_dash=True))
+@click.option("--keep-going", is_flag=True, help="Go on after a refusal.")
+@_game_option("--scratch", "Play on an empty campaign that is never saved.")
+@_help
+@click.pass_context
+def run(context: click.Context, script: str, keep_going: bool, scratch: str | None) -> int:
+    """Play a script of one command a line; - reads a pipe."""
+    with playing(_flag(context), None if scratch is None else _known(scratch)) as play:
+        return run_script(script, play, _output(context), keep_going=keep_going)
+
+
+@program.command(epilog="Example: rollkeeper shell --sample cphera")
+@_game_option("--sample", "Open that game's sample campaign, which is kept.", is_flag=False, flag_value="")
+@_game_option("--scratch", "Play on a campaign that is never saved.")
+@_help
+@click.pass_context
+def shell(context: click.Context, sample: str | None, scratch: str | None) -> None:
+    """Play at a prompt that completes and asks for real dice."""
+    from rollkeeper.cli.shell import open_shell
+
+    games = {_known(word) for word in (sample, scratch) if word}
+    if len(games) > 1:
+        raise UsageError("--sample and --scratch name different games. Name one.")
+    if _flag(context) and (sample, scratch) != (None, None):
+        raise UsageError("-c names one campaign, and --sample or --scratch another. Keep one.")
+    game = games.pop() if games else None if (sample, scratch) == (None, None) else SAMPLE_GAME
+    open_shell(_output(context), _flag(context), game, sample=sample is not None, scratch=scratch is not None)
+
+
+@program.command(epilog="Example: rollkeeper serve --lan")
+@click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="The port to listen on.")
+@click.option("--lan", is_flag=True, help="Let players' phones join over the local network.")
+@click.option("--no-browser", is_flag=True, help="Only print the GM's link.")
+@_help
+@click.pass_context
+def serve(context: click.Context, port: int | None, lan: bool, no_browser: bool) -> None:
+    """Open the web table, and print the GM's link."""
+    from rollkeeper.web import serve as web
+
+    web.serve(named_campaign(_flag(context)), port=port, lan=lan, open_browser=not no_browser)
+
+
+def _known(game: str) -> str:
+    try:
+        return find_game(game).key
+    except Refusal as refusal:
+        raise UsageError(str(refusal)) from None

@@ -1,0 +1,58 @@
+"""Script files and pipes: one command a line."""
+
+import io
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from rollkeeper.cli.output import Output, status_of
+from rollkeeper.cli.playing import Play
+from rollkeeper.core.errors import Refusal
+from rollkeeper.text.lexer import LONGEST_LINE, is_command, split_line
+
+LARGEST_SCRIPT = 5_000_000
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251")
+
+
+def run_script(script: str, play: Play, output: Output, *, keep_going: bool) -> int:
+    """The exit status is that of the worst line."""
+    status = 0
+    for number, line in enumerate(lines_of(script), 1):
+        if not is_command(line):
+            continue
+        output.remark(f"> {line.strip()[:1000]}")
+        try:
+            output.reply(play(split_line(line)))
+        except Refusal as refusal:
+            output.refusal(refusal, f"Line {number}: ")
+            status = max(status, status_of(refusal))
+            if not keep_going:
+                break
+    return status
+
+
+def lines_of(script: str) -> Iterator[str]:
+    """The lines of a file or, for `-`, of standard input, each as soon as it arrives."""
+    name = "The standard input" if script == "-" else script
+    try:
+        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if script == "-" else io.FileIO(Path(script))
+        with io.BufferedReader(raw, LARGEST_SCRIPT + 1) as stream:
+            text = io.TextIOWrapper(stream, _encoding(stream.peek(), name))
+            while line := text.readline(LONGEST_LINE + 1):
+                yield line.removesuffix("\n")
+                while line and not line.endswith("\n"):
+                    line = text.readline(LONGEST_LINE)
+    except OSError as error:
+        raise Refusal(f"{name} cannot be read: {error.strerror}. Name a script file, or - for a pipe.") from error
+    except UnicodeError as error:
+        raise Refusal(f"{name} is not text in one encoding. Save it as plain text, in UTF-8.") from error
+
+
+def _encoding(start: bytes, name: str) -> str:
+    import chardet
+
+    if len(start) > LARGEST_SCRIPT:
+        raise Refusal(f"{name} is larger than {LARGEST_SCRIPT:,} bytes. Split it into several scripts.")
+    encoding = chardet.detect(start, max_bytes=LARGEST_SCRIPT, include_encodings=_ENCODINGS)["encoding"]
+    # What follows a pipe's first, plain lines is taken to be UTF-8.
+    return "utf-8" if encoding in (None, "ascii") else str(encoding)

@@ -1,0 +1,35 @@
+"""Completion of a game's commands in bash, zsh and fish."""
+
+from collections.abc import Sequence
+from contextlib import closing
+
+from click.shell_completion import CompletionItem
+
+from rollkeeper.campaign import open_table
+from rollkeeper.cli.playing import campaign_path, empty_table, has_campaign
+from rollkeeper.core.errors import Refusal
+from rollkeeper.games import game_keys
+from rollkeeper.table.table import Table
+from rollkeeper.text.completion import completions
+
+
+def complete_words(flag: str | None, words: Sequence[str], incomplete: str) -> list[CompletionItem[str]]:
+    if not has_campaign(flag):
+        found = {item.value: item for game in game_keys() for item in _items(empty_table(game), words, incomplete)}
+        return list(found.values())
+    try:
+        table = open_table(campaign_path(flag))
+        with closing(table.journal):
+            return _items(table, words, incomplete)
+    except Refusal:
+        return []
+
+
+def _items(table: Table, words: Sequence[str], incomplete: str) -> list[CompletionItem[str]]:
+    """The system's shell replaces whole words, and has quotes of its own."""
+    before = "".join(f'"{word}" ' for word in words)
+    line = before + ('"' if " " in incomplete else "") + incomplete
+    return [
+        CompletionItem((line[len(before) : each.start] + each.text).replace('"', ""), help=each.help or None)
+        for each in completions(line, table.commands, table.game, table.state(), files=True)
+    ]

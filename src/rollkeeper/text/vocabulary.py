@@ -1,0 +1,85 @@
+"""The words that a parameter can take in one campaign, each with a hint."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from rollkeeper.core.catalog import Listing
+from rollkeeper.core.command import Command, Param
+from rollkeeper.core.commands.catalog import listings_of
+from rollkeeper.core.commands.roster import IDENTITY
+from rollkeeper.core.fields import Field
+from rollkeeper.core.game import Game
+from rollkeeper.core.house_rules import house_rules
+from rollkeeper.core.names import starting_with
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import State
+from rollkeeper.core.words import fold, key_of
+from rollkeeper.dice.live import LiveDice
+
+Words: TypeAlias = Mapping[str, str]
+
+_DICE = {"ask": "Wait for every roll.", "players": "Wait for the players' rolls.", "auto": "Rollkeeper rolls."}
+_GROUPS = {"party": "The living player characters.", "foes": "The living foes.", "everyone": "All the living."}
+
+
+class Vocabulary:
+    """`given` holds the words that the line has so far, by parameter."""
+
+    def __init__(self, commands: Mapping[str, Command], game: Game[Any, Any], state: State[Any, Any]) -> None:
+        self._commands = commands
+        self._game = game
+        self._state = state
+        self._scene = Scene(game, state, LiveDice())
+        self._listings = listings_of(game)
+
+    def of(self, param: Param, given: Words) -> Words:
+        if param.kind in ("name", "names"):
+            names = {name: self._game.health(each).text for name, each in self._state.creatures.items()}
+            return names | _GROUPS if param.kind == "names" else names
+        if param.key == "dice":
+            return _DICE
+        if param.key == "name" and (listing := self._listing(given)):
+            return _bare(self._scene.shelf(listing.shelf))
+        return _bare(param.choices) or self.named(param.arg.words, given)
+
+    def named(self, kind: str, given: Words) -> Words:
+        """The vocabulary that an `Arg.words` names."""
+        game, rules = self._game, house_rules(self._state.rules)
+        match kind:
+            case "command":
+                pages = {"fields": "What add and set take.", "effects": "What effect takes."}
+                return {name: each.summary for name, each in self._commands.items()} | pages
+            case "listing":
+                return _bare(self._listings)
+            case "template":
+                return _bare([*game.templates(self._scene, None), *self.named("foe", given)])
+            case "rule":
+                return {key: rule.meaning for key, rule in rules.items()}
+            case "setting":
+                return _bare(rule.options if (rule := rules.get(key_of(given.get("key", "")))) else ())
+            case "effect":
+                names = sorted(starting_with(given.get("name", ""), self._state.creatures), key=len)
+                return _bare(game.conditions(self._state.creatures[names[0]]) if names else ())
+        if kind in self._listings:
+            return _bare(self._listings[kind].entries(self._scene))
+        return _bare([*game.vocabulary.get(kind, ()), *self._state.shelves.get(kind, ())])
+
+    def fields(self, command: Command, given: Words) -> Sequence[Field]:
+        if listing := self._listing(given):
+            return listing.fields
+        if "changes" in command.params:
+            return self._game.effect_fields
+        return [*self._game.fields, *IDENTITY] if command.name == "set" else self._game.fields
+
+    def of_field(self, field: Field) -> Words:
+        return {**_bare(field.choices), **self.named(field.name.removeprefix("secondary_"), {})}
+
+    def begins_a_name(self, words: str) -> bool:
+        return any(f"{fold(name)} ".startswith(f"{fold(words)} ") for name in self._state.creatures)
+
+    def _listing(self, given: Words) -> Listing | None:
+        return self._listings.get(key_of(given.get("kind", "")))
+
+
+def _bare(words: Iterable[str]) -> Words:
+    return dict.fromkeys(words, "")
