@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from rollkeeper.core.errors import Refusal, UsageError
     from rollkeeper.dice.notation import roll
     from rollkeeper.dice.protocol import DiceError
+    from rollkeeper.dice.roller import Roller
     from rollkeeper.table.reply import Reply
 
-__all__ = ["Campaign", "DiceError", "Refusal", "Reply", "UsageError", "roll"]
+__all__ = ["Campaign", "DiceError", "Refusal", "Reply", "Roller", "UsageError", "roll"]
 
 # Loaded on first use, so that a command starts with only what it needs.
 _HOMES = {
@@ -21,6 +22,7 @@ _HOMES = {
     "DiceError": "dice.protocol",
     "Refusal": "core.errors",
     "Reply": "table.reply",
+    "Roller": "dice.roller",
     "UsageError": "core.errors",
     "roll": "dice.notation",
 }

@@ -1,7 +1,7 @@
 """A campaign from Python, with the same commands as the terminal."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
@@ -10,9 +10,16 @@ from typing import Any, Self
 from msgspec.structs import replace
 
 from rollkeeper import files, forecast, questions
+from rollkeeper.core.binding import bind
 from rollkeeper.core.command import Call, Command
+from rollkeeper.core.commands.roster import add
+from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
+from rollkeeper.core.perform import perform
 from rollkeeper.core.request import GM, Request, Seat
+from rollkeeper.core.state import R, State
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.roller import Roller
 from rollkeeper.games import find_game
 from rollkeeper.store.journal import Journal
 from rollkeeper.table.commands import TABLE_COMMANDS
@@ -61,6 +68,15 @@ def create_file(path: Path, game: str, *, sample: bool = False) -> None:
 
 def read_line(table: Table, line: str, seat: Seat = GM) -> Request:
     return parse_line(line, table.commands, known_to(seat, table.state().creatures))
+
+
+def lone_creature(game: Game[C, R], name: str, fields: Mapping[str, object], rules: R | None, dice: Dice | None) -> C:
+    """What `add` would make, outside any campaign."""
+    typed = {key.removesuffix("_"): value for key, value in fields.items()}
+    call = bind(Call(add.name, {"name": name, "fields": typed}), {add.name: add}, {})
+    scene, _ = perform(game, State(rules or game.rules_type()), add, call.args, dice or Roller())
+    [creature] = scene.creatures.values()
+    return creature
 
 
 class Campaign:

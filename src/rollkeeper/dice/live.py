@@ -4,7 +4,7 @@ import random
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial, reduce
-from typing import TypeVar
+from typing import NoReturn, TypeVar
 
 from msgspec import Struct
 
@@ -99,7 +99,7 @@ class LiveDice(Dice):
                 else:
                     secret = any(someone.foe or someone.hidden for someone in about)
                     left = start + count - index
-                    raise Waiting([Due(roll.who, why, left, sides, reading.hint(), secret, tuple(verdicts))])
+                    self.wait_for(Due(roll.who, why, left, sides, reading.hint(), secret, tuple(verdicts)))
                 roll.faces.append(face)
                 roll.sides.append(sides)
             return roll.faces[start:]
@@ -116,7 +116,7 @@ class LiveDice(Dice):
         if word is None and self._next_word(who) is not None:
             word = self._words.popleft()
         if word is None and not (self._supply.auto and self._supply.owner in (None, who.name)):
-            raise Waiting([Due(who.name, why, options=dict(options))])
+            self.wait_for(Due(who.name, why, options=dict(options)))
         roll.word = default if word in (None, AUTO) else word
         if roll.word not in options:
             raise DiceError(f'"{roll.word}" is not a choice for {who.name}\'s {why}. Pick one: {", ".join(options)}.')
@@ -138,6 +138,9 @@ class LiveDice(Dice):
         elif not any(who.foe for who in about):
             public = text
         self.lines.append(Line(text, public))
+
+    def wait_for(self, due: Due) -> NoReturn:
+        raise Waiting([due])
 
     def _start(self, who: Who | None, why: str) -> tuple[Roll, Roll]:
         """Put a new roll on the tape, and find what an earlier run had for it."""

@@ -74,7 +74,7 @@ class Desk:
         self._tell(pending, dice)
         self.reports += scene.reports if self.seat.is_gm else []
         if command.only_reads(pending.call):
-            return permissions.result_for(self.seat, command, result)
+            return permissions.result_for(self.seat, command, result, pending.call)
         if command.harms:
             keep_score(scene, self.state, pending.call.args.get(command.dealer))
         if id is not None:
@@ -86,7 +86,7 @@ class Desk:
             journal.append(to_json(entry), changes, public=bool(entry.public_lines))
         if changes:
             self.review_waiting()
-        return permissions.result_for(self.seat, command, result)
+        return permissions.result_for(self.seat, command, result, pending.call)
 
     def pending(self) -> dict[int, Pending]:
         with self.table.transaction() as journal:

@@ -111,4 +111,5 @@ class Table:
         call = permissions.as_own(seat, command, request.call)
         call = bind(call, self.commands, permissions.known_to(seat, desk.state.creatures))
         permissions.check_actor(seat, command, call)
+        permissions.check_own(seat, command, call, self.game, desk.state)
         return desk.carry_out(command, call)

@@ -4,6 +4,7 @@ import re
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from rollkeeper.core.command import Arg, Call, Command, Param
@@ -139,18 +140,19 @@ class _Parser:
     def _value(self, param: Param, spare: int) -> str:
         """One word, or more if they finish a creature's name and leave `spare` words for what must follow."""
         value = self.words.popleft()
-        while param.kind in ("name", "names") and self.words and fold(value.rpartition(",")[2]) not in self._folded:
-            start = value.rpartition(",")[2]
-            ahead = [self.words[i] for i in range(min(_MOST_WORDS_IN_A_NAME, len(self.words) - spare))]
-            for length in range(len(ahead), 0, -1):
-                if fold(re.split("[,:]", " ".join([start, *ahead[:length]]))[0]) in self._folded and not any(
-                    "," in word for word in ahead[: length - 1]
-                ):
-                    value = " ".join([value, *(self.words.popleft() for _ in range(length))])
-                    break
-            else:
-                break
+        while param.kind in ("name", "names") and (length := self._rest_of_name(value.rpartition(",")[2], spare)):
+            value = " ".join([value, *(self.words.popleft() for _ in range(length))])
         return value
+
+    def _rest_of_name(self, start: str, spare: int) -> int:
+        """How many of the next words make a full name of `start`, which is not one itself."""
+        ahead = list(islice(self.words, max(0, min(_MOST_WORDS_IN_A_NAME, len(self.words) - spare))))
+        if ahead and fold(start) not in self._folded:
+            for length in range(len(ahead), 0, -1):
+                last = re.split("[,:]", ahead[length - 1])[0]
+                if last and fold(" ".join([start, *ahead[: length - 1], last])) in self._folded:
+                    return length
+        return 0
 
     @cached_property
     def _folded(self) -> set[str]:

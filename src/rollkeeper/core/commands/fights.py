@@ -55,6 +55,15 @@ def next_turn(scene: Scene[C, R]) -> Result:
     return _where(scene)
 
 
+@command("end-turn", "end-turn Kara", TOPIC, harms=True, timely=True, players=("name",))
+def end_own_turn(scene: Scene[C, R], name: Name) -> Result:
+    """As next, but only if it is this creature's turn."""
+    if scene.turn != name:
+        raise Refusal(f"It is not {name}'s turn, so it cannot end. Wait for it.")
+    pass_time(scene)
+    return _where(scene)
+
+
 @command("fight end", "fight end", TOPIC)
 def end(scene: Scene[C, R]) -> Result:
     """End the fight with a summary. Only the order and the points are cleared."""

@@ -133,6 +133,7 @@ def choose_reaction(
     best = max((each for each in plain if chances[each]), key=chances.__getitem__, default=None)
     if guard.order == "best":
         return best
+    possible = [each for each in possible if not each.perfect or attack.rank(level) == Level.NORMAL]
     options = {each.word: prospects(attack, level, defender, each, rules) for each in possible} | {
         "none": "take the hit"
     }

@@ -76,5 +76,10 @@ def end_turn(character: Character, rules: HouseRules, dice: Dice) -> Character:
     return dying.end_dying_turn(replace(points.decay_flow(character, dice), ap=0), dice)
 
 
+def whole_turn(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """A turn in which nothing is done: for the dying, a death save and then death if it was the last."""
+    return end_turn(start_turn(replace(character, saved=False), dice), rules, dice)
+
+
 def end_round(character: Character, *, fighting: bool) -> Character:
     return replace(character, reacted=False, legendary_actions=character.sheet.legendary_actions * fighting)

@@ -88,7 +88,7 @@ def death_save(scene: Play, name: Name) -> None:
     character = _dying(scene[name])
     if scene.in_fight(name):
         scene.forbid(f"{name} is in a fight, where next rolls the death save as their turn starts.")
-    scene.put(turns.end_turn(turns.start_turn(replace(character, saved=False), scene.dice), scene.rules, scene.dice))
+    scene.put(turns.whole_turn(character, scene.rules, scene.dice))
 
 
 @command("recover", "recover Kara --luck", TOPIC)
