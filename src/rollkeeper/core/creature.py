@@ -43,6 +43,10 @@ def without(creature: C, *labels: str) -> C:
     return changed(creature, effects=tuple(e for e in creature.effects if e.label not in labels))
 
 
+def ending(creature: Creature, label: str) -> str:
+    return f"{label[0].upper()}{label[1:]} ends for {creature.name}."
+
+
 def health_word(creature: Creature) -> str:
     """All that players know of a foe's HP."""
     if creature.status != "up":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import C, changed
+from rollkeeper.core.creature import C, changed, ending
 from rollkeeper.core.effects import Edge, Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight
@@ -51,11 +51,29 @@ def start_next_turn(scene: Scene[C, R]) -> None:
             scene.dice.say("Nobody in the order is left alive. End the fight with fight end.")
             return
         else:
-            _end_round(scene)
-            scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in fight.surprised))
-            scene.fight = replace(fight, round=fight.round + 1, done=(), delayed=(), surprised=())
-            scene.dice.say(f"Round {fight.round + 1}.")
+            _next_round(scene)
             new_round = True
+
+
+def finish_round(scene: Scene[C, R]) -> None:
+    """Pass what is left of the round with nobody acting, and stop before the next round's first turn."""
+    if scene.fight is None:
+        _end_round(scene)
+        return
+    while (fight := the_fight(scene)).turn is not None or fight.upcoming is not None:
+        if fight.turn is not None:
+            end_turn(scene, fight.turn)
+        elif fight.upcoming is not None:
+            start_turn(scene, fight.upcoming)
+    _next_round(scene)
+
+
+def _next_round(scene: Scene[C, R]) -> None:
+    fight = the_fight(scene)
+    _end_round(scene)
+    scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in fight.surprised))
+    scene.fight = replace(fight, round=fight.round + 1, done=(), delayed=(), surprised=())
+    scene.dice.say(f"Round {fight.round + 1}.")
 
 
 def start_turn(scene: Scene[C, R], name: str) -> None:
@@ -105,7 +123,7 @@ def count_down(scene: Scene[C, R], creature: C, due: Callable[[Timer], bool], ro
         elif effect.timer.rounds > rounds:
             kept.append(replace(effect, timer=replace(effect.timer, rounds=effect.timer.rounds - rounds)))
         else:
-            scene.dice.announce(f"{creature.name}'s {effect.label} ends.", creature)
+            scene.dice.announce(ending(creature, effect.label), creature)
     after = changed(creature, effects=tuple(kept))
     return scene.game.recompute(scene, creature, after) if len(kept) < len(creature.effects) else after
 

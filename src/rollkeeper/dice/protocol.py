@@ -89,6 +89,9 @@ class Ask(NamedTuple, Generic[T]):
 class Dice(ABC):
     """A rule's only source of chance, and its only way out to the log."""
 
+    logs = True
+    """Whether anyone reads what is said. A rule that odds run very often may skip its wording when nobody does."""
+
     @abstractmethod
     def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
         """Roll one reading. `against` is whoever else's numbers it holds."""

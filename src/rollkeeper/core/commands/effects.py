@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated
 
 from rollkeeper.core.command import Arg, Name, Names, command
-from rollkeeper.core.creature import C
+from rollkeeper.core.creature import C, ending
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import NO_FIELDS, read_fields
@@ -61,5 +61,5 @@ def end_effect(
     if not conditions:
         raise Refusal(f"{name} has no effects, so {quoted(label)} cannot end. See show {name}.")
     label = pick(label, dict.fromkeys(conditions), f"effect on {name}")
-    scene.dice.announce(f"{name}'s {label} ends.", creature)
+    scene.dice.announce(ending(creature, label), creature)
     scene.put(scene.game.end_effect(scene, creature, label))

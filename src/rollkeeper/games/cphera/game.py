@@ -74,7 +74,7 @@ class Cphera(Game[Character, HouseRules]):
         return super().wounds(creature) + creature.sublethal
 
     def initiative(self, scene: Play, creatures: Sequence[Character]) -> list[str]:
-        return turns.initiative(creatures, scene.dice)
+        return list(scene.dice.settle(turns.initiative, tuple(creatures)))
 
     def leave_fight(self, scene: Play, creature: Character) -> Character:
         return turns.refill(creature)

@@ -23,7 +23,7 @@ def initiative_rank(character: Character, total: int) -> tuple[int, int, bool]:
     return -total, -character.ability("speed"), character.foe
 
 
-def initiative(fighters: Sequence[Character], dice: Dice) -> list[str]:
+def initiative(fighters: Sequence[Character], dice: Dice) -> tuple[str, ...]:
     none: tuple[int, ...] = ()
     totals = dice.fold(
         [Ask(initiative_roll(each), each, "initiative") for each in fighters],
@@ -31,7 +31,7 @@ def initiative(fighters: Sequence[Character], dice: Dice) -> list[str]:
         none,
     )
     ranks = {fighter.name: initiative_rank(fighter, total) for fighter, total in zip(fighters, totals, strict=True)}
-    return sorted(ranks, key=ranks.__getitem__)
+    return tuple(sorted(ranks, key=ranks.__getitem__))
 
 
 def refill(character: Character) -> Character:

@@ -79,7 +79,7 @@ class Ettes(Game[Character, HouseRules]):
         return display.card(creature, rules)
 
     def initiative(self, scene: Play, creatures: Sequence[Character]) -> list[str]:
-        return turns.initiative(creatures, scene.dice)
+        return list(scene.dice.settle(turns.initiative, tuple(creatures)))
 
     def enter_fight(self, scene: Play, creature: Character) -> Character:
         return turns.enter_fight(creature)

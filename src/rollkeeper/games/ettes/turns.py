@@ -24,7 +24,7 @@ def initiative_rank(character: Character, total: int) -> tuple[int, int, bool]:
     return -total, -character.skill("agility"), character.foe
 
 
-def initiative(fighters: Sequence[Character], dice: Dice) -> list[str]:
+def initiative(fighters: Sequence[Character], dice: Dice) -> tuple[str, ...]:
     asks = [Ask(initiative_roll(fighter), fighter, "initiative") for fighter in fighters]
     none: tuple[int, ...] = ()
     totals = dice.fold(asks, lambda so_far, total: (*so_far, total), none)
@@ -36,7 +36,7 @@ def initiative(fighters: Sequence[Character], dice: Dice) -> list[str]:
             order.append(dice.read(Lot(tuple(tied)), None, "lot for tied initiative", against=GM_ONLY))
             tied.remove(order[-1])
         order += tied
-    return order
+    return tuple(order)
 
 
 def enter_fight(character: Character) -> Character:
