@@ -15,6 +15,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.request import GM, Request, Seat
 from rollkeeper.core.state import State
+from rollkeeper.core.words import printable
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.games import find_game
 from rollkeeper.store.file import StoreError, damaged
@@ -34,7 +35,7 @@ def refusing() -> Iterator[None]:
     try:
         yield
     except (DiceError, StoreError) as error:
-        raise Refusal(str(error)) from error
+        raise Refusal(printable(str(error))) from error
 
 
 def new_journal(game: Game[Any, Any], state: State[Any, Any] | None = None) -> Journal:

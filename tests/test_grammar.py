@@ -1,0 +1,80 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rollkeeper import Campaign, Refusal, UsageError
+from rollkeeper.core.binding import bind, spell
+from rollkeeper.text.grammar import parse_line
+
+GAMES = ("ettes", "cphera")
+ODD_WORDS = [
+    '"',
+    "=",
+    ",",
+    ":",
+    "*",
+    "--",
+    "#",
+    "00",
+    "-1",
+    "9" * 30,
+    "²",
+    "\x1b[31m",
+    "\ud800",
+    "party",
+    "hp=",
+    "--dice",
+]
+
+
+def table_of(game):
+    return Campaign.scratch(game, sample=True, seed=1)._table
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_commands_example_is_understood_and_spells_back_to_the_same_call(game):
+    table = table_of(game)
+    commands, creatures = table.commands, {**table.state().creatures, "Bandit": table.state().creatures["Bandit 1"]}
+    for command in commands.values():
+        call = bind(parse_line(command.example, commands, creatures).call, commands, creatures)
+        assert call.command == command.name
+        assert bind(parse_line(spell(call, commands), commands, creatures).call, commands, creatures) == call
+
+
+@pytest.mark.parametrize("game", GAMES)
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(data=st.data())
+def test_any_line_gives_a_reply_or_a_printable_refusal(game, data):
+    campaign = Campaign.scratch(game, seed=1)
+    campaign.do("add Kara max_hp=30")
+    examples = [each.example for each in campaign._table.commands.values() if each.scope == "scene"]
+    words = data.draw(st.sampled_from(examples)).split()
+    for word in data.draw(st.lists(st.sampled_from(ODD_WORDS) | st.text(max_size=5), max_size=3)):
+        words.insert(data.draw(st.integers(1, len(words))), word)
+    try:
+        text = json.dumps(campaign.do(" ".join(words)).as_json(), ensure_ascii=False)
+    except Refusal as refusal:
+        text = str(refusal)
+    assert b"\x1b" not in text.encode()
+
+
+@pytest.mark.parametrize("faces", ["\x1b[31m", "\ud800", "5,\x1b[31m"])
+def test_a_refusal_never_repeats_a_control_character(faces):
+    with pytest.raises(Refusal) as refusal:
+        Campaign.scratch("ettes").do(f"check 50 --dice {faces}")
+    assert str(refusal.value).isprintable()
+
+
+@pytest.mark.parametrize(
+    "line", ["frobnicate", "fight", "damage Kara", "check Kara melee --loud", 'show "Kara', "undo now"]
+)
+def test_a_malformed_line_is_bad_usage(line):
+    with pytest.raises(UsageError):
+        Campaign.scratch("ettes", sample=True).do(line)
+
+
+def test_a_line_past_the_limit_is_refused():
+    with pytest.raises(UsageError, match="100,000"):
+        Campaign.scratch("ettes").do("roll " + "1+" * 50_000)
