@@ -50,10 +50,23 @@ def text(name: str, help: str, suggestions: Iterable[str] = (), longest: int = 8
 
 def items(text: str, what: str, separators: str = ",;|") -> list[str]:
     """A list in one value. `none` is the empty list."""
-    found = [item.strip() for item in re.split(f"[{separators}]", text.strip("[] ")) if item.strip()]
+    inner = re.sub(r"^\[(.*)\]$", r"\1", text.strip())
+    found = [item.strip() for item in re.split(f"[{separators}]", inner) if item.strip()]
     if len(found) > LONGEST_LIST:
         raise Refusal(f"{what} has more than {LONGEST_LIST} entries. Give fewer.")
     return [] if key_of(text) == "none" else found
+
+
+def spelled_list(parts: list[str]) -> str:
+    """The value that `items` reads as these parts, or nothing if no value does."""
+    text = ", ".join(parts)
+    return text if len(text) <= 2000 and items(text, "The list") == parts else ""
+
+
+def changed_fields(record: object, plain: object, names: Iterable[str]) -> dict[str, object]:
+    """The attributes in which a record differs from a plain one, as they would be typed."""
+    values = {name: getattr(record, name) for name in names if getattr(record, name) != getattr(plain, name)}
+    return {name: ("no", "yes")[value] if isinstance(value, bool) else value for name, value in values.items()}
 
 
 def numbers(name: str, help: str, low: int, high: int) -> Field:

@@ -44,6 +44,11 @@ class Game(ABC, Generic[C, R]):
     @abstractmethod
     def change(self, scene: Scene[C, R], creature: C, values: Values) -> C: ...
 
+    def fields_of(self, scene: Scene[C, R], creature: C) -> Mapping[str, str]:
+        """The fields that would make it again, for a party file. What they leave out goes in the file's `state`."""
+        values = {field.name: getattr(creature, field.name, None) for field in self.fields}
+        return {name: str(value) for name, value in values.items() if isinstance(value, int | str)}
+
     def renamed(self, scene: Scene[C, R], old: str, new: str) -> None:
         """Follow a change of name in the game's own records."""
         return

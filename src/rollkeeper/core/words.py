@@ -33,6 +33,7 @@ def fold(text: str) -> str:
     return " ".join(bare.casefold().translate(_PLAIN).split())
 
 
+@lru_cache(maxsize=16_384)
 def key_of(text: str) -> str:
     """A keyword, whether it was typed with spaces, hyphens or underscores."""
     return re.sub(r"[\s_-]+", "_", fold(text))

@@ -77,8 +77,9 @@ class Table:
         """The state as the file now has it, whoever wrote last."""
         with self.transaction() as journal:
             head = journal.head().id
-            if self._state is None or head != self._seen:
-                known = self._state if head > self._seen else None
+            # Importing a whole campaign rewrites the first entry of an empty one, so its state is never kept.
+            if self._state is None or head != self._seen or head == 0:
+                known = self._state if head > self._seen > 0 else None
                 changes = journal.changes(self._seen + 1, head) if known else journal.records()
                 try:
                     self._state, self._seen = with_changes(self.game, known, changes), head

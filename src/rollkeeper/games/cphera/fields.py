@@ -6,7 +6,7 @@ from rollkeeper.core import fields
 from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
-from rollkeeper.core.words import LARGEST_NUMBER, pick
+from rollkeeper.core.words import LARGEST_NUMBER, pick, whole_number
 from rollkeeper.games.cphera import gear
 from rollkeeper.games.cphera.armor import ARMORED_TYPES, TYPES
 from rollkeeper.games.cphera.character import ABILITIES, TOP_LEVEL
@@ -28,6 +28,12 @@ def _read_primary(text: str) -> tuple[str, ...]:
             f"primary names {len(primary)} abilities, but a character has at most {MOST_PRIMARY}. Give fewer."
         )
     return primary
+
+
+def _read_ability_damage(text: str) -> tuple[tuple[str, int], ...]:
+    parts = [item.partition(" ") for item in items(text, "ability_damage")]
+    damage = {ability_named(word): whole_number(points, f"The damage to {word}", 0) for word, _, points in parts}
+    return tuple(sorted((ability, points) for ability, points in damage.items() if points))
 
 
 def _read_scopes(text: str) -> str:
@@ -55,6 +61,8 @@ FIELDS = (
     fields.number("sublethal", "Its sublethal damage now.", override=True),
     fields.number("bleeding", "What it bleeds each round now.", override=True),
     fields.number("ap_spent", "The AP that it has spent since its turn began.", 0, 1000, override=True),
+    Field("ability_damage", "Its ability damage, such as strength 2, or none.", _read_ability_damage, override=True),
+    fields.number("nights", "The nights that it has rested towards healing ability damage.", 0, 6, override=True),
     fields.number("armor_damage", "The damage that its armor has taken.", override=True),
 )
 

@@ -12,7 +12,7 @@ from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.words import key_of
-from rollkeeper.games.cphera import display, gear, hit_points, sheets, turns
+from rollkeeper.games.cphera import display, gear, hit_points, sheets, spelling, turns
 from rollkeeper.games.cphera.armor import TYPES
 from rollkeeper.games.cphera.character import ABILITIES, Character
 from rollkeeper.games.cphera.commands import COMMANDS
@@ -41,6 +41,9 @@ class Cphera(Game[Character, HouseRules]):
 
     def change(self, scene: Play, creature: Character, values: Values) -> Character:
         return sheets.change(scene, creature, values)
+
+    def fields_of(self, scene: Play, creature: Character) -> dict[str, str]:
+        return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
         return hit_points.recompute(before, after, scene.rules, scene.dice)

@@ -13,14 +13,15 @@ from rollkeeper.games.cphera.facts import FACTS
 from rollkeeper.games.cphera.gear import Play
 
 _AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor"}
-_STATE = {"sublethal": "sublethal", "bleeding": "bleeding", "ap_spent": "spent", "armor_damage": "armor_damage"}
+_STATE = {key: key for key in ("sublethal", "bleeding", "armor_damage", "nights")} | {"ap_spent": "spent"}
 
 
 def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
     sheet = _written(scene, Sheet(), values)
     if not sheet.primary and sheet.fixed_hp is None and len(sheet.hit_rolls) < sheet.level:
         scene.dice.say(f"{name} has no primary or max_hp, so the hit die is a d{hit_points.hit_die(())}.", GM_ONLY)
-    character = hit_points.with_hit_rolls(Character(name, sheet, 0, 0, foe, hidden), scene.dice)
+    character = Character(name, sheet, 0, 0, foe, hidden, ability_damage=values.get("ability_damage", ()))
+    character = hit_points.with_hit_rolls(character, scene.dice)
     maximum = hit_points.max_hp_at(character, character.endurance, scene.rules)
     if sheet.fixed_hp is None:
         scene.dice.say(f"{name}'s maximum HP: {hit_points.worked_max_hp(character, scene.rules)}.", character)
@@ -28,7 +29,8 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
 
 
 def change(scene: Play, character: Character, values: Values) -> Character:
-    after = replace(character, sheet=_written(scene, character.sheet, values))
+    ability_damage = values.get("ability_damage", character.ability_damage)
+    after = replace(character, sheet=_written(scene, character.sheet, values), ability_damage=ability_damage)
     return _overridden(scene, hit_points.recompute(character, after, scene.rules, scene.dice), values)
 
 

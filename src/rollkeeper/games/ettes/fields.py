@@ -5,12 +5,14 @@ from typing import get_args
 from rollkeeper.core import fields
 from rollkeeper.core.amounts import read_damage
 from rollkeeper.core.creature import Status
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
-from rollkeeper.core.words import key_of, pick, plain_text
+from rollkeeper.core.words import key_of, listed, pick, plain_text, quoted
 from rollkeeper.games.ettes import gear
-from rollkeeper.games.ettes.character import SIZES, Perk, StandingOrder
+from rollkeeper.games.ettes.character import SIZES, Perk, Persistent, StandingOrder
 from rollkeeper.games.ettes.damage import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
+from rollkeeper.games.ettes.persistent import ENDED_BY
 from rollkeeper.games.ettes.skill_checks import EDGE_SCOPES
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, TOP_LEVEL, skill_named
 
@@ -39,6 +41,18 @@ def _read_scopes(text: str) -> str:
 def _read_extra_damage(text: str) -> str:
     dice = read_damage(text, type_named)
     return f"{dice.expression.text} {dice.default}".strip()
+
+
+def read_persistent(text: str) -> Persistent:
+    dice = read_damage(text, type_named)
+    kinds = {dice.default, *dice.types.values()} - {""}
+    if len(kinds) != 1 or not kinds <= ENDED_BY.keys():
+        raise Refusal(f"Persistent damage has one type ({listed(ENDED_BY, 'or')}), unlike {quoted(text)}. Give it so.")
+    return Persistent(kinds.pop(), dice.expression.text)
+
+
+def _read_all_persistent(text: str) -> tuple[Persistent, ...]:
+    return tuple({each.type: each for each in map(read_persistent, items(text, "persistent"))}.values())
 
 
 FIELDS = (
@@ -79,6 +93,7 @@ FIELDS = (
         fields.number(f"legendary_{what}_left", "What a boss has left now.", 0, 100, override=True)
         for what in ("actions", "resistances")
     ),
+    Field("persistent", "Its persistent damage now, such as 1d6 fire, or none.", _read_all_persistent, override=True),
     fields.flag("treated", "Whether it has had today's Applied Healing.", override=True),
     fields.flag("first_aided", "Whether it has had today's first aid.", override=True),
 )

@@ -10,7 +10,7 @@ from rollkeeper.core.facts import read_text
 from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.report import Report
-from rollkeeper.games.ettes import adversaries, conditions, display, gear, health, persistent, sheets, turns
+from rollkeeper.games.ettes import adversaries, conditions, display, gear, health, persistent, sheets, spelling, turns
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.commands import COMMANDS
 from rollkeeper.games.ettes.commands.extended import TASKS, follow_rename
@@ -52,6 +52,9 @@ class Ettes(Game[Character, HouseRules]):
 
     def renamed(self, scene: Play, old: str, new: str) -> None:
         follow_rename(scene, old, new)
+
+    def fields_of(self, scene: Play, creature: Character) -> dict[str, str]:
+        return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
         return health.recompute(after, scene.rules, scene.dice)

@@ -13,7 +13,7 @@ from rollkeeper.games.ettes.exchange import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, UNTRAINED, UNTRAINED_FOE
 
 _AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "shield", "secondary_class"}
-_STATE = {key: key for key in ("temp_hp", "ap", "rp", "flow", "treated", "first_aided")} | {
+_STATE = {key: key for key in ("temp_hp", "persistent", "ap", "rp", "flow", "treated", "first_aided")} | {
     "legendary_actions_left": "legendary_actions",
     "legendary_resistances_left": "legendary_resistances",
 }

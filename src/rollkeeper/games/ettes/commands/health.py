@@ -8,14 +8,14 @@ from rollkeeper.core.amounts import Amount, Damage, Dealer, Half, TypedAmount, d
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
-from rollkeeper.core.words import listed
 from rollkeeper.games.ettes import dying, health, recovery, turns
-from rollkeeper.games.ettes.character import Character, Persistent
+from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.commands.paying import take_action
 from rollkeeper.games.ettes.damage import take_hit, type_named
 from rollkeeper.games.ettes.exchange import Play
-from rollkeeper.games.ettes.persistent import ENDED_BY, afflict
+from rollkeeper.games.ettes.fields import read_persistent
+from rollkeeper.games.ettes.persistent import afflict
 from rollkeeper.games.ettes.points import why_helpless
 from rollkeeper.games.ettes.skills import TIERS, TOP_LEVEL
 
@@ -37,19 +37,17 @@ def damage(
     by: Dealer = None,
 ) -> Result:
     """Deal damage to one or more targets, rolled once. Armor meets slashing, piercing and bludgeoning."""
-    dice = read_damage(amount, type_named)
     if persistent:
-        kinds = {dice.default, *dice.types.values()} - {""}
-        if len(kinds) != 1 or not kinds <= ENDED_BY.keys() or half:
-            raise Refusal(f"Persistent damage has one type ({listed(ENDED_BY, 'or')}) and no --half. Give it so.")
-        lingering = Persistent(kinds.pop(), dice.expression.text)
+        if half:
+            raise Refusal("Persistent damage is not halved. Give those targets a smaller amount of their own.")
+        lingering = read_persistent(amount)
         scene.update_each(names, lambda target: afflict(_living(target, "hurt"), lingering, scene.dice))
         return {}
 
     def hit(target: Character, parts: Damage) -> Character:
         return take_hit(target, parts, scene.rules, scene.dice, own_turn=scene.turn == target.name)
 
-    return {"amount": deal(scene, names, dice, half, hit)}
+    return {"amount": deal(scene, names, read_damage(amount, type_named), half, hit)}
 
 
 @command("heal", "heal Kara 2d8", TOPIC)
