@@ -6,6 +6,7 @@ import msgspec
 
 from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.creature import C
+from rollkeeper.core.encounters import encounters_of
 from rollkeeper.core.fight import Fight
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R, State
@@ -43,7 +44,7 @@ def with_changes(game: Game[C, R], state: State[C, R] | None, changes: Changes) 
         "numbers": dict[str, int],
         "clock": int,
         "creature": game.creature_type,
-        **{shelf.name: shelf.shape for shelf in game.shelves},
+        **{shelf.name: shelf.shape for shelf in (*game.shelves, encounters_of(game))},
         **{kind: listing.shelf.shape for kind, listing in listings_of(game).items()},
     }
     records: dict[str, Any] = _records(state) if state else {}

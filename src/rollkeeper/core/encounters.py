@@ -1,0 +1,20 @@
+"""Foes that the GM has prepared, kept off the table until their fight starts."""
+
+from typing import Any, Generic
+
+from msgspec import Struct
+
+from rollkeeper.core.creature import C
+from rollkeeper.core.game import Game
+from rollkeeper.core.state import Shelf
+
+
+class Encounter(Struct, Generic[C], frozen=True):
+    """Whole creatures, so that a template that changes later leaves them as they were forecast."""
+
+    foes: tuple[C, ...] = ()
+
+
+def encounters_of(game: Game[C, Any]) -> Shelf[Encounter[C]]:
+    shape: Any = Encounter
+    return Shelf("encounter", shape[game.creature_type])

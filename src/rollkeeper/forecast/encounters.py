@@ -1,0 +1,161 @@
+"""Encounters that are saved ahead and started in one step. Players learn nothing of one until it starts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Literal, TypeAlias
+
+from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.commands import fights, roster
+from rollkeeper.core.commands.roster import Count, Fields, Hidden
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.encounters import Encounter, encounters_of
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import NO_FIELDS
+from rollkeeper.core.names import find_names
+from rollkeeper.core.report import Report
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+from rollkeeper.core.words import counted, key_of, listed, plain_text, quoted
+from rollkeeper.dice.protocol import GM_ONLY, Dice, Reading, T, Who
+from rollkeeper.forecast import staging
+from rollkeeper.forecast.lineup import MOST_FIGHTERS
+from rollkeeper.forecast.model import QuietDice
+
+TOPIC = "Forecasts and encounters"
+MOST_ENCOUNTERS = 1_000
+LONGEST_LABEL = 60
+
+Label: TypeAlias = Annotated[str, Arg("The encounter, in double quotes if it has spaces.", words="encounter")]
+FoeName: TypeAlias = Annotated[str, Arg("A template, a foe on the table, or a new name.", words="template")]
+Template: TypeAlias = Annotated[str | None, Arg("The template or foe to copy; by default, NAME.", words="template")]
+
+
+class _Offstage(QuietDice):
+    """Rolls with the table's dice, for the GM's eyes alone, and drops what is said of foes who are not there yet."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+
+    def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
+        return self._dice.read(reading, None, f"{why} of {who.name}" if who else why, against=GM_ONLY)
+
+
+@command("encounter add", "encounter add Ambush Bandit max_hp=20 --count 3", TOPIC)
+def add(
+    scene: Scene[C, R],
+    label: Label,
+    name: FoeName,
+    template: Template = None,
+    fields: Fields = NO_FIELDS,
+    *,
+    hidden: Hidden = False,
+    count: Count = None,
+) -> Result:
+    """Add foes to a saved encounter, which this begins if it is new. Nothing reaches the table."""
+    label, saved = _opened(scene, label)
+    stage = staging.backstage(scene.game, scene.state(), _Offstage(scene.dice))
+    staging.bring_on(stage, saved)
+    known = {c.name: c for c in (*saved, *scene.creatures.values())}
+    if count is None and any(key_of(other) == key_of(name) for other in stage.creatures):
+        count = 1
+    staging.recruit(stage, known, name, template, fields, count, hidden=hidden)
+    return _shelve(scene, label, [creature for creature in stage.creatures.values() if creature.foe])
+
+
+@command("encounter save", "encounter save Ambush", TOPIC)
+def save(
+    scene: Scene[C, R],
+    label: Label,
+    names: Annotated[tuple[str, ...], Arg("The foes. Without it, all that are living.", "names")] = (),
+    *,
+    keep: Annotated[bool, Arg("Leave them on the table too.")] = False,
+    replace: Annotated[bool, Arg("Write over an encounter of that name.")] = False,
+) -> Result:
+    """Move foes from the table into a saved encounter, as they are now but for timed effects."""
+    label, saved = _opened(scene, label)
+    if saved and not replace:
+        raise Refusal(f"The encounter {label} is saved already. Pick another name, or give --replace.")
+    foes = [scene[name] for name in names] or [c for c in scene.creatures.values() if c.foe and c.status != "dead"]
+    if not foes:
+        raise Refusal("No living foe is on the table. Add some with foe, or use encounter add.")
+    if players := [creature.name for creature in foes if not creature.foe]:
+        raise Refusal(f"An encounter holds only foes. Leave out {listed(players)}.")
+    untimed = (changed(c, effects=tuple(effect for effect in c.effects if not effect.timer)) for c in foes)
+    result = _shelve(scene, label, [scene.game.leave_fight(scene, creature) for creature in untimed])
+    if not keep:
+        roster.remove.invoke(scene, {"names": [creature.name for creature in foes]})
+    return result
+
+
+@command("encounter start", "encounter start Ambush", TOPIC)
+def start(
+    scene: Scene[C, R],
+    label: Label,
+    *,
+    surprise: Annotated[Literal["party", "foes"] | None, Arg("The side that has the first round to itself.")] = None,
+) -> Result:
+    """Put a saved encounter's foes on the table, and roll initiative against the party. It stays saved.
+
+    If a fight is on, they join it, last in the order.
+    """
+    label, encounter = staging.find_encounter(scene, label)
+    if scene.fight is not None and surprise:
+        raise Refusal("A fight is on, so nobody can be surprised. Leave out --surprise, or use fight end first.")
+    scene.dice.say(f"The encounter {label} starts.", GM_ONLY)
+    sides = {"party": [member.name for member in scene.party()], "foes": staging.bring_on(scene, encounter.foes)}
+    if scene.fight is None:
+        names = (*sides["party"], *sides["foes"])
+        fights.start.invoke(scene, {"names": names, "roll": True, "surprise": sides.get(surprise or "", ())})
+    return {"added": sides["foes"], "round": scene.fight and scene.fight.round, "turn": scene.turn}
+
+
+@command("encounter list", "encounter list", TOPIC, reads=True)
+def listing(scene: Scene[C, R]) -> Result:
+    """List the saved encounters and their foes."""
+    saved = scene.shelf(encounters_of(scene.game))
+    rows = [(label, _described(each.foes), str(sum(c.hp for c in each.foes))) for label, each in saved.items()]
+    note = "" if rows else "None yet: use encounter add or encounter save."
+    scene.reports.append(Report("Saved encounters", ("Encounter", "Foes", "Their HP"), rows, note))
+    sheets = {label: [scene.game.sheet(c, scene.rules) for c in each.foes] for label, each in saved.items()}
+    return {"encounters": sheets}
+
+
+@command("encounter remove", "encounter remove Ambush", TOPIC)
+def remove(
+    scene: Scene[C, R],
+    label: Label,
+    names: Annotated[str | None, Arg("Only these of its foes, joined by commas, or Bandit*.", rest=True)] = None,
+) -> Result:
+    """Drop a saved encounter, or some of its foes."""
+    label, encounter = staging.find_encounter(scene, label)
+    foes = {creature.name: creature for creature in encounter.foes}
+    gone = foes if names is None else {name for word in names.split(",") for name in find_names(word.strip(), foes)}
+    return _shelve(scene, label, [creature for name, creature in foes.items() if name not in gone])
+
+
+def _opened(scene: Scene[C, R], word: str) -> tuple[str, tuple[C, ...]]:
+    """The label as it is kept, and the foes so far. Only the whole label matches, since it may be a new one."""
+    label = plain_text(word, "An encounter's name", LONGEST_LABEL)
+    if not key_of(label).strip("_") or '"' in label:
+        raise Refusal(f"{quoted(label)} cannot name an encounter. Give a word or a few, with no quotes in them.")
+    saved = scene.shelf(encounters_of(scene.game))
+    for known, encounter in saved.items():
+        if key_of(known) == key_of(label):
+            return known, encounter.foes
+    if len(saved) >= MOST_ENCOUNTERS:
+        raise Refusal(f"A campaign saves at most {MOST_ENCOUNTERS:,} encounters. Drop some with encounter remove.")
+    return label, ()
+
+
+def _shelve(scene: Scene[C, R], label: str, foes: Sequence[C]) -> Result:
+    if len(foes) > MOST_FIGHTERS:
+        raise Refusal(f"An encounter holds at most {MOST_FIGHTERS} foes. Give fewer.")
+    scene.shelve(encounters_of(scene.game), label, Encounter(tuple(foes)) if foes else None)
+    told = f"has {counted(len(foes), 'foe')}: {_described(foes)}" if foes else "is no longer saved"
+    scene.dice.say(f"The encounter {label} {told}.", GM_ONLY)
+    return {"encounter": label, "foes": [creature.name for creature in foes]}
+
+
+def _described(foes: Sequence[C]) -> str:
+    kinds = Counter(staging.stem(creature.name) for creature in foes)
+    return listed(f"{kind} x{count}" if count > 1 else kind for kind, count in kinds.items())

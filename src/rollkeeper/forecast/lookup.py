@@ -1,0 +1,183 @@
+"""Tables that fill themselves as they are read, one value at a time or an array at once."""
+
+from collections.abc import Callable, Sequence
+from typing import Generic, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+T = TypeVar("T")
+
+Ints: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
+Bools: TypeAlias = NDArray[np.bool_]
+Chances: TypeAlias = Sequence[tuple[int, float]]
+
+MOST_CELLS = 1 << 22
+_UNKNOWN = -1
+
+
+class Ids(Generic[T]):
+    """Numbers equal values alike, from 0 up."""
+
+    def __init__(self, *first: T) -> None:
+        self.values = list(first)
+        self._ids = {value: id for id, value in enumerate(first)}
+
+    def __call__(self, value: T) -> int:
+        id = self._ids.setdefault(value, len(self.values))
+        if id == len(self.values):
+            self.values.append(value)
+        return id
+
+    def __getitem__(self, id: int) -> T:
+        return self.values[id]
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+
+class Column(Generic[T]):
+    """One whole number for each of some ids."""
+
+    def __init__(self, ids: Ids[T], rule: Callable[[T], int]) -> None:
+        self._ids = ids
+        self._rule = rule
+        self._list: list[int] = []
+        self._array = np.zeros(0, np.intp)
+
+    def __getitem__(self, id: int) -> int:
+        if id >= len(self._list):
+            self._list += map(self._rule, self._ids.values[len(self._list) :])
+        return self._list[id]
+
+    def __call__(self, ids: Ints) -> Ints:
+        if len(self._array) < len(self._ids):
+            self[len(self._ids) - 1]
+            self._array = np.concatenate([self._array, np.array(self._list[len(self._array) :], np.intp)])
+        return self._array.take(ids)
+
+
+class Lookup:
+    """The chances of an id, for each pair of ids.
+
+    A cell holds the outcome if it is certain, and else the number of its lottery, counted down from -2.
+    """
+
+    def __init__(self, rows: Sequence[object], columns: Sequence[object], rule: Callable[[int, int], Chances]) -> None:
+        self._rows, self._columns, self._rule = rows, columns, rule
+        self._known: dict[tuple[int, int], int] = {}
+        self._cells = np.zeros((0, 0), np.intp)
+        self._lotteries = _Lotteries()
+
+    def __len__(self) -> int:
+        return len(self._known)
+
+    def chances(self, row: int, column: int) -> Chances:
+        cell = self.cell(row, column)
+        return ((cell, 1.0),) if cell >= 0 else self._lotteries.chances[-2 - cell]
+
+    def cell(self, row: int, column: int) -> int:
+        cell = self._known.get((row, column))
+        if cell is None:
+            chances = self._rule(row, column)
+            cell = self._known[row, column] = chances[0][0] if len(chances) == 1 else -2 - self._lotteries.add(chances)
+        return cell
+
+    def __call__(self, rows: Ints, columns: Ints | int, rng: np.random.Generator) -> Ints:
+        """One outcome for each pair, drawn by its chances."""
+        self._grow()
+        if self._cells.size:
+            keys = rows * self._cells.shape[1]
+            keys += columns
+            cells = self._cells.take(keys)
+            if not len(cells) or cells.min() >= 0:
+                return cells
+            if len(new := (cells == _UNKNOWN).nonzero()[0]):
+                cells[new] = self._found(keys[new], self._cells.shape[1])
+                self._cells.put(keys[new], cells[new])
+        else:
+            cells = self._found(rows * len(self._columns) + columns, len(self._columns))
+        uncertain = (cells < 0).nonzero()[0]
+        if len(uncertain) == len(cells):
+            return self._lotteries.draw(-2 - cells, rng)
+        if len(uncertain):
+            cells[uncertain] = self._lotteries.draw(-2 - cells.take(uncertain), rng)
+        return cells
+
+    def _found(self, keys: Ints, width: int) -> Ints:
+        distinct, places = np.unique(keys, return_inverse=True)
+        return np.array([self.cell(*divmod(key, width)) for key in distinct.tolist()], np.intp).take(places)
+
+    def _grow(self) -> None:
+        """Past `MOST_CELLS` there is no array, and every pair is sought in the dictionary."""
+        height, width = self._cells.shape
+        if len(self._rows) <= height and len(self._columns) <= width:
+            return
+        shape = [1 << (len(ids) - 1).bit_length() for ids in (self._rows, self._columns)]
+        if shape[0] * shape[1] > MOST_CELLS:
+            self._cells = np.zeros((0, 0), np.intp)
+            return
+        cells = np.full(shape, _UNKNOWN, np.intp)
+        cells[:height, :width] = self._cells
+        self._cells = cells
+
+
+class _Lotteries:
+    """Walker's alias method: a draw picks one of a lottery's equal slots, then one of the slot's two outcomes."""
+
+    def __init__(self) -> None:
+        self.chances: list[Chances] = []
+        self._sizes = np.zeros(0)
+        self._starts = np.zeros(0)
+        self._cuts = np.zeros(0)
+        self._outcomes = np.zeros(0, np.intp)
+
+    def add(self, chances: Chances) -> int:
+        self.chances.append(chances)
+        return len(self.chances) - 1
+
+    def draw(self, lotteries: Ints, rng: np.random.Generator) -> Ints:
+        if len(self._sizes) < len(self.chances):
+            self._prepare(self.chances[len(self._sizes) :])
+        points = rng.random(len(lotteries))
+        points *= self._sizes.take(lotteries)
+        points += self._starts.take(lotteries)
+        slots = points.astype(np.intp)
+        second = points >= self._cuts.take(slots)
+        slots += slots
+        slots += second
+        return self._outcomes.take(slots)
+
+    def _prepare(self, lotteries: Sequence[Chances]) -> None:
+        starts: list[int] = []
+        cuts: list[float] = []
+        outcomes: list[int] = []
+        for chances in lotteries:
+            starts.append(len(self._cuts) + len(cuts))
+            for cut, first, second in _slots(chances):
+                cuts.append(len(self._cuts) + len(cuts) + cut)
+                outcomes += (first, second)
+            # A spare slot, for a point that rounds up to the lottery's end.
+            cuts.append(0.0)
+            outcomes += outcomes[-2:]
+        self._sizes = np.append(self._sizes, [len(chances) for chances in lotteries])
+        self._starts = np.append(self._starts, starts)
+        self._cuts = np.append(self._cuts, cuts)
+        self._outcomes = np.append(self._outcomes, outcomes)
+
+
+def _slots(chances: Chances) -> list[tuple[float, int, int]]:
+    """Each slot is the share of its first outcome, that outcome, and the one that fills the rest.
+
+    >>> _slots([(7, 0.25), (9, 0.75)])
+    [(0.5, 7, 9), (1.0, 9, 9)]
+    """
+    shares = [(outcome, chance * len(chances)) for outcome, chance in chances]
+    small, large = [each for each in shares if each[1] < 1], [each for each in shares if each[1] >= 1]
+    slots = []
+    while small and large:
+        (first, share), (second, plenty) = small.pop(), large.pop()
+        slots.append((share, first, second))
+        (small if plenty + share < 2 else large).append((second, plenty + share - 1))
+    return slots + [(1.0, outcome, outcome) for outcome, _ in small + large]

@@ -1,0 +1,96 @@
+"""Bringing prepared foes to a table, for real or for a forecast."""
+
+import re
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+from rollkeeper.core.commands.catalog import foe, listings_of
+from rollkeeper.core.commands.roster import add, enrol, new_names
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.encounters import Encounter, encounters_of
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import read_fields
+from rollkeeper.core.game import Game
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R, State
+from rollkeeper.core.words import fold, key_of, pick
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.forecast.model import QuietDice
+
+
+def stem(name: str) -> str:
+    """
+    >>> stem("Bandit 12"), stem("Ogre")
+    ('Bandit', 'Ogre')
+    """
+    return re.sub(r" \d+$", "", name)
+
+
+def find_encounter(scene: Scene[C, R], word: str) -> tuple[str, Encounter[C]]:
+    saved = scene.shelf(encounters_of(scene.game))
+    if not saved:
+        raise Refusal("No encounter is saved. Prepare one with encounter add or encounter save.")
+    label = pick(word, saved, "encounter")
+    return label, saved[label]
+
+
+def backstage(game: Game[C, R], state: State[C, R], dice: Dice) -> Scene[C, R]:
+    """A copy of the table with the living party alone, in no fight."""
+    scene = Scene(game, State(state.rules, shelves=state.shelves), dice)
+    scene.put(*(game.leave_fight(scene, c) for c in state.creatures.values() if not c.foe and c.status != "dead"))
+    return scene
+
+
+def rehearsal(game: Game[C, R], state: State[C, R], seed: int) -> Scene[C, R]:
+    """Backstage for a question: whatever must be rolled, such as a mook's HP, follows the seed."""
+    return backstage(game, state, QuietDice(Random(seed)))
+
+
+def bring_on(scene: Scene[C, R], foes: Iterable[C]) -> list[str]:
+    """Put prepared foes on the table, under today's house rules. A numbered or taken name gets the next number."""
+    names = []
+    for creature in foes:
+        taken = any(fold(name) == fold(creature.name) for name in scene.creatures)
+        [name] = new_names(scene, stem(creature.name), 1 if taken or stem(creature.name) != creature.name else None)
+        creature = changed(creature, name=name)
+        enrol(scene, scene.game.recompute(scene, creature, creature))
+        names.append(name)
+    return names
+
+
+def recruit(
+    scene: Scene[C, R],
+    known: Mapping[str, C],
+    name: str,
+    template: str | None,
+    fields: Mapping[str, str],
+    count: int | None,
+    *,
+    hidden: bool = False,
+) -> list[str]:
+    """Add foes of a kind: a template, a copy of a foe that is `known`, or one made of its fields alone."""
+    templates = [*scene.game.templates(scene, None), *listings_of(scene.game)["foe"].entries(scene)]
+    foes = {stem(c.name): c for c in reversed(list(known.values())) if c.foe}
+    foes |= {c.name: c for c in known.values() if c.foe}
+    kinds = {key_of(kind): kind for kind in (*foes, *templates)}
+    args: dict[str, Any] = {"name": name, "fields": fields, "count": count, "hidden": hidden}
+    if template is None and fields and key_of(name) not in kinds:
+        return list(add.invoke(scene, args | {"foe": True})["added"])
+    kind = pick(template or name, list(kinds.values()), "foe or foe template")
+    if kind in templates:
+        return list(foe.invoke(scene, args | {"template": kind})["added"])
+    names = new_names(scene, stem(kind) if template is None else name, count)
+    for each in names:
+        enrol(scene, _fresh_copy(scene, foes[kind], each, fields, hidden=hidden))
+    return names
+
+
+def _fresh_copy(scene: Scene[C, R], model: C, name: str, fields: Mapping[str, str], *, hidden: bool) -> C:
+    """Unhurt, and with only its lasting effects."""
+    game = scene.game
+    sheet = getattr(model, "sheet")  # noqa: B009
+    lasting = tuple(effect for effect in model.effects if effect.lasting)
+    made: Any = game.creature_type
+    copy: C = made(name, sheet, model.max_hp, model.max_hp, foe=True, hidden=hidden, effects=lasting)
+    return game.change(scene, game.recompute(scene, copy, copy), read_fields(fields, game.fields))
