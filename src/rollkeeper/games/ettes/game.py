@@ -16,11 +16,21 @@ from rollkeeper.games.ettes.commands import COMMANDS
 from rollkeeper.games.ettes.commands.extended import TASKS, follow_rename
 from rollkeeper.games.ettes.damage import TYPES
 from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.skills import SKILLS
+from rollkeeper.games.ettes.skills import SKILLS, TIERS
 
 _PERSISTENT = "persistent "
+_VOCABULARY = {
+    "skill": SKILLS,
+    "type": TYPES,
+    "condition": conditions.CONDITIONS,
+    "tier": TIERS,
+    "class": tuple(FACTS.classes),
+    "ancestry": tuple(FACTS.ancestries),
+    "background": tuple(FACTS.backgrounds),
+}
 
 
 class Ettes(Game[Character, HouseRules]):
@@ -35,7 +45,7 @@ class Ettes(Game[Character, HouseRules]):
     commands = COMMANDS
     shelves = (TASKS,)
     listings = (gear.WEAPONS, gear.ARMORS, gear.SHIELDS, gear.CLASSES)
-    vocabulary = {"skill": SKILLS, "type": TYPES, "condition": conditions.CONDITIONS}  # noqa: RUF012
+    vocabulary = _VOCABULARY
 
     def sample(self) -> str:
         return read_text("rollkeeper.games.ettes", "sample.txt")

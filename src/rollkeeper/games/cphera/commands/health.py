@@ -13,7 +13,8 @@ from rollkeeper.games.cphera import dying, hit_points, recovery
 from rollkeeper.games.cphera.armor import type_named
 from rollkeeper.games.cphera.character import ABILITIES, TOP_LEVEL, Character
 from rollkeeper.games.cphera.commands.paying import action
-from rollkeeper.games.cphera.damage import take_hit
+from rollkeeper.games.cphera.d20 import fortitude
+from rollkeeper.games.cphera.damage import massive_threshold, take_hit
 from rollkeeper.games.cphera.facts import FACTS
 from rollkeeper.games.cphera.fields import MOST_PRIMARY, ability_named
 from rollkeeper.games.cphera.gear import Play
@@ -168,7 +169,15 @@ def level_up(
             f"{before.name} reaches level {sheet.level + 1}, with a d{hit_points.hit_die(abilities)} hit die.", before
         )
         after = replace(before, sheet=replace(sheet, level=sheet.level + 1, primary=abilities))
-        return hit_points.recompute(before, after, scene.rules, scene.dice)
+        after = hit_points.recompute(before, after, scene.rules, scene.dice)
+        pairs = {
+            "Fortitude": (fortitude(before), fortitude(after)),
+            "massive damage threshold": (massive_threshold(before.max_hp), massive_threshold(after.max_hp)),
+        }
+        for what, (was, now) in pairs.items():
+            if was != now:
+                scene.dice.say(f"{after.name}'s {what}: {was}, now {now}.", after)
+        return after
 
     scene.update_each(names, advance)
 

@@ -173,9 +173,8 @@ def level_up(scene: Play, names: Names) -> None:
         after = replace(before, sheet=replace(before.sheet, level=level))
         tier = TIERS[after.tier - 1].capitalize()
         opened = f" The {tier} tier opens: {after.tier} weapon dice, and better armor." * (after.tier > before.tier)
-        scene.dice.say(
-            f"{after.name} reaches level {level}, and may take a perk of up to the {tier} tier.{opened}", after
-        )
+        scene.dice.say(f"{after.name} reaches level {level}.{opened}", after)
+        scene.dice.say(f'A new perk may be of up to the {tier} tier: perk "{after.name}" PERK', after)
         return health.recompute(after, scene.rules, scene.dice)
 
     scene.update_each(names, advance)

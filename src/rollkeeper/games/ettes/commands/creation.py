@@ -1,0 +1,117 @@
+"""Guided creation, and perks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated
+
+from msgspec.structs import replace
+
+from rollkeeper.core.command import Arg, Name, Result, command
+from rollkeeper.core.commands.roster import TOPIC, Fields, enrol, new_names
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import LONGEST_LIST, NO_FIELDS, Values, items, read_fields
+from rollkeeper.core.words import fold, listed, pick, plain_text
+from rollkeeper.games.ettes import creation, gear, sheets
+from rollkeeper.games.ettes.character import Character, Perk, Sheet
+from rollkeeper.games.ettes.exchange import Play
+from rollkeeper.games.ettes.facts import FACTS
+from rollkeeper.games.ettes.skills import SKILLS, TIERS, skill_named
+
+
+@command("create", "create Runa --class druid --ancestry Elf", TOPIC, forcible=True)
+def create(
+    scene: Play,
+    name: Annotated[str, Arg("The character's name, in double quotes if it has spaces.")],
+    fields: Fields = NO_FIELDS,
+    *,
+    class_: Annotated[str | None, Arg("Its class.", flag="class", words="class")] = None,
+    skills: Annotated[str, Arg("Up to eight class skills, the one for the highest roll first.", words="skill")] = "",
+    ancestry: Annotated[str | None, Arg("Its ancestry.", words="ancestry")] = None,
+    ancestry_skill: Annotated[str | None, Arg("The skill that a Human raises.", words="skill")] = None,
+    background: Annotated[str | None, Arg("Its background.", words="background")] = None,
+    background_skill: Annotated[str | None, Arg("The skill that its background raises.", words="skill")] = None,
+    perk: Annotated[str | None, Arg("The name of its first perk.")] = None,
+) -> Result:
+    """Make a character by the book, step by step. It asks for each choice not given; answer auto makes the rest."""
+    [name] = new_names(scene, name, None)
+    values = read_fields(fields, scene.game.fields)
+    if given := [skill for skill in SKILLS if skill in values]:
+        raise Refusal(f"Creation rolls the skills, so leave out {listed(given)}. To type in a sheet, use add.")
+    flags = {"class": class_, "ancestry": ancestry, "background": background, "perks": perk and (_perk(perk, 1),)}
+    if twice := [key for key, value in flags.items() if value and key in values]:
+        raise Refusal(f"{twice[0]} is given twice. Keep one.")
+    values |= {key: value for key, value in flags.items() if value}
+    picked = _class_skills(skills)
+    _settle_origin(values, "ancestry", FACTS.ancestries, ancestry_skill)
+    _settle_origin(values, "background", FACTS.backgrounds, background_skill)
+
+    who, dice = Character(name, Sheet(), 0, 0), scene.dice
+    if "class" not in values:
+        classes = {each: f"d{gear.CLASSES.find(scene, each)[1]['hit_die']}" for each in gear.CLASSES.entries(scene)}
+        values["class"] = creation.choose_named(who, "class", classes, "fighter", dice)
+    scores = creation.class_skills(who, fold(values["class"]), picked, dice)
+    for key, table, skill in (
+        ("ancestry", FACTS.ancestries, ancestry_skill),
+        ("background", FACTS.backgrounds, background_skill),
+    ):
+        skill = skill and skill_named(skill)
+        if key not in values:
+            fitting = {origin: raises for origin, raises in table.items() if skill in (None, *raises)}
+            usual = max(fitting, key=lambda origin: max(scores[each] for each in fitting[origin]))
+            hints = {origin: _hint(raises) for origin, raises in fitting.items()}
+            values[key] = creation.choose_named(who, key, hints, usual, dice)
+        scores = creation.origin_bonus(who, scores, values[key], table[values[key]], skill, f"{key} skill", dice)
+    enrol(scene, sheets.create(scene, name, values | scores, foe=False, hidden=False))
+    if perks := values.get("perks"):
+        dice.say(f"{name} takes {listed(each.name for each in perks)}.", who)
+    else:
+        dice.say(f'One step is left, the first perk. Name it with: perk "{name}" PERK', who)
+    return {"added": [name]}
+
+
+def _class_skills(text: str) -> list[str]:
+    picked = [skill_named(word) for word in items(text, "--skills", r",;\s")]
+    if len(picked) > creation.CLASS_SKILLS or len(set(picked)) < len(picked):
+        raise Refusal(f"--skills takes up to {creation.CLASS_SKILLS} skills, each once: one for each roll.")
+    return picked
+
+
+def _settle_origin(values: Values, key: str, table: Mapping[str, Sequence[str]], skill: str | None) -> None:
+    """Spell it as the book does, and refuse a skill that it cannot raise before anything is rolled."""
+    if key in values:
+        values[key] = pick(values[key], table, key)
+    options = (
+        table[values[key]] if key in values else [each for each in SKILLS if any(each in r for r in table.values())]
+    )
+    if skill and skill_named(skill) not in options:
+        raise Refusal(f"That {key} cannot raise {skill_named(skill)}. Choose from {listed(options, 'or', most=20)}.")
+
+
+def _hint(raises: Sequence[str]) -> str:
+    skills = listed(map(str.capitalize, raises), "or") if len(raises) < 5 else "any skill outside Combat"
+    return f"+{creation.ORIGIN_BONUS} {skills}"
+
+
+def _perk(label: str, tier: int) -> Perk:
+    label = plain_text(label, "A perk", 80)
+    if items(label, "A perk", ",;|:") != [label]:
+        raise Refusal("A perk needs a name without , ; | or :, which lists of perks use. Give one.")
+    return Perk(label, tier)
+
+
+@command("perk", "perk Kara Iron Grip", TOPIC, forcible=True)
+def take_perk(
+    scene: Play,
+    name: Name,
+    label: Annotated[str, Arg("The perk's name.", rest=True)],
+    *,
+    tier: Annotated[str, Arg("Its tier, from apprentice to legendary.", words="tier")] = TIERS[0],
+) -> None:
+    """Take a perk: one for each level, of a tier already reached. effect --lasting gives it a rule."""
+    character = scene[name]
+    perk = _perk(label, TIERS.index(pick(tier, TIERS, "tier")) + 1)
+    sheet = replace(character.sheet, perks=(*character.sheet.perks, perk))
+    if len(sheet.perks) > LONGEST_LIST:
+        raise Refusal(f"{name} has {LONGEST_LIST} perks, which is the most. Drop some with set and perks=.")
+    scene.forbid(sheets.why_not_perks(sheet))
+    scene.dice.say(f"{name} takes {perk.name}: perk {len(sheet.perks)} of {sheet.level}.", character)
+    scene.put(replace(character, sheet=sheet))
