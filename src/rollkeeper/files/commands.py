@@ -1,0 +1,112 @@
+"""The commands for files. Each imports what it needs as it runs, so that other commands start without it."""
+
+from typing import Annotated, Any, TypeAlias
+
+from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.words import counted, listed, printable
+from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.table.desk import Desk
+
+TOPIC = "Files"
+
+Update: TypeAlias = Annotated[bool, Arg("Names that exist take the new sheet, and keep their wounds.")]
+
+
+@command("import", "import party.csv --preview", TOPIC, scope="table")
+def import_file(
+    desk: Desk,
+    file: Annotated[str, Arg("A .csv, .tsv, .xlsx, .toml or .json file.", rest=True, words="file")],
+    *,
+    preview: Annotated[bool, Arg("Show what it would do, and change nothing.")] = False,
+    update: Update = False,
+    force: Annotated[bool, Arg("Take sheets that the rules forbid.")] = False,
+    encoding: Annotated[str | None, Arg("The text's encoding, such as cp1250, if it is guessed wrong.")] = None,
+) -> Result:
+    """Bring in characters, foes and definitions, all or nothing; or a whole campaign, into an empty one."""
+    from rollkeeper.files import disk, formats, limits, party, transfer
+
+    with party.located(transfer.short_name(file)):
+        if formats.extension(file) == ".json":
+            data = disk.read_file(file, limits.MOST_CAMPAIGN_BYTES, "a whole campaign")
+        else:
+            data = disk.read_file(file, limits.MOST_PARTY_BYTES, "a party file")
+        return transfer.take_in(desk, file, data, transfer.Options(preview, update, force, encoding))
+
+
+@command("add-party", "add-party \"name = 'Guard'\"", TOPIC, forcible=True)
+def add_party(
+    scene: Scene[Any, Any],
+    party: Annotated[str, Arg("What a TOML or JSON party file holds.")],
+    *,
+    update: Update = False,
+) -> Result:
+    """Do what import does, from TOML or JSON text in place of a file."""
+    from rollkeeper.files import columns, documents, importing, limits, transfer
+
+    limits.check_size(len(party), limits.MOST_CAMPAIGN_BYTES, "a party's text")
+    reader = columns.Reader(scene.game)
+    documents.read_document(reader, documents.parse_either(party))
+    for note in transfer.notes_of(reader.party):
+        scene.dice.say(note, GM_ONLY)
+    return importing.import_party(scene, reader.party, update=update)
+
+
+@command("export", "export party.xlsx", TOPIC, scope="table", reads=True)
+def export(
+    desk: Desk,
+    file: Annotated[str, Arg("A .csv, .tsv, .xlsx, .toml or .json party, or a .md recap.", rest=True, words="file")],
+    *,
+    only: Annotated[tuple[str, ...], Arg("Only these creatures, such as party.", "names")] = (),
+    history: Annotated[bool, Arg("The whole campaign with its history, as .json.")] = False,
+    public: Annotated[bool, Arg("A recap of only what the players have seen.")] = False,
+    evenings: Annotated[int | None, Arg("How many evenings a recap covers; by default, the last.", low=1)] = None,
+) -> Result:
+    """Write the creatures, the whole campaign or an evening's recap to a file."""
+    from rollkeeper.files import formats, party, transfer
+
+    ending = formats.extension(file)
+    if history and (ending != ".json" or only):
+        raise UsageError("--history writes everything, as JSON. Use: export campaign.json --history")
+    if (ending == ".md" and only) or (ending != ".md" and (public or evenings)):
+        raise UsageError("--public and --evenings are for a recap (export recap.md), and --only is for a party file.")
+    with party.located(transfer.short_name(file)):
+        if ending == ".md":
+            what = "The players' recap" if public else "The GM's recap, secrets included,"
+            data = transfer.recap(desk.table, public=public, evenings=evenings or 1).data
+        elif history:
+            what, data = "The whole campaign, secrets included,", transfer.campaign(desk.table).data
+        else:
+            what = f"A party of {counted(len(only or desk.state.creatures), 'creature')}"
+            data = transfer.party(desk.table, _format_of(file, ", or .md for a recap"), only).data
+        return _write(desk, file, data, what, replace=True)
+
+
+@command("template", "template party.xlsx", TOPIC, scope="table", reads=True)
+def template(
+    desk: Desk, file: Annotated[str, Arg("A new .csv, .tsv, .xlsx, .toml or .json file.", rest=True, words="file")]
+) -> Result:
+    """Write a blank party file for this game, to fill in and import."""
+    from rollkeeper.files import party, transfer
+
+    with party.located(transfer.short_name(file)):
+        data = transfer.template(desk.table, _format_of(file, "")).data
+        return _write(desk, file, data, f"A blank party for {desk.game.title}", replace=False)
+
+
+def _format_of(file: str, or_else: str) -> str:
+    from rollkeeper.files.formats import FORMATS, extension
+
+    if extension(file)[1:] not in FORMATS:
+        endings = listed((f".{each}" for each in FORMATS), "or")
+        raise Refusal(f"The name's ending gives the format. End it with {endings}{or_else}.")
+    return extension(file)[1:]
+
+
+def _write(desk: Desk, file: str, data: bytes, what: str, *, replace: bool) -> Result:
+    from rollkeeper.files.disk import write_file
+
+    replaced = write_file(file, data, desk.table.journal.path, replace=replace)
+    desk.log.append(f"{what} is written to {printable(file)}{', in place of the older file' * replaced}.")
+    return {"file": file}

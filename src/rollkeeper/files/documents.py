@@ -1,0 +1,191 @@
+"""TOML and JSON party files, which share one shape."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import did_you_mean, listed, quoted
+from rollkeeper.files.columns import Reader, bare
+from rollkeeper.files.party import RULE, Party, located
+
+PLACE = "#place"
+"""The key under which an entry may say where in another file it came from."""
+
+_PEOPLE = ("characters", "character", "party", "creatures")
+_GROUPS = ("skills", "abilities", "fields")
+# tomllib takes time and memory by the square of a dotted key's length.
+_DEEP_KEY = re.compile(
+    r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}""", re.M
+)
+_TOO_DEEP = "It is nested too deeply for a party file. Start from a blank one: template party.toml"
+
+
+def as_text(value: object) -> str:
+    """A typed value as it would be written in a cell.
+
+    >>> as_text(True), as_text(0.55 * 100), as_text(None), as_text([8, 5, 5])
+    ('yes', '55', '', '8, 5, 5')
+    """
+    if isinstance(value, list):
+        return ", ".join(map(as_text, value))
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    return "" if value is None else str(value)
+
+
+def as_value(text: str) -> int | str:
+    """A number where one reads back as the same text."""
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text) else text
+
+
+def parse_toml(text: str) -> object:
+    if _DEEP_KEY.search(text):
+        raise Refusal(_TOO_DEEP)
+    try:
+        return tomllib.loads(text)
+    except ValueError as error:
+        raise Refusal(f"It is not valid TOML: {str(error)[:200]}. Mend it there; text needs double quotes.") from None
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+
+
+def parse_json(text: str) -> object:
+    try:
+        return json.loads(text, object_pairs_hook=_without_repeats, strict=False)
+    except ValueError as error:
+        raise Refusal(f"It is not valid JSON: {str(error)[:200]}. Mend it there.") from None
+    except RecursionError:
+        raise Refusal(_TOO_DEEP) from None
+
+
+def parse_either(text: str) -> object:
+    return parse_json(text) if re.match(r"\s*+(\[\s*+)?[{\]]", text) else parse_toml(text)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    entry: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in entry:
+            raise Refusal(f"{quoted(key)} is given twice in one object. Keep one.")
+        entry[key] = value
+    return entry
+
+
+def read_document(reader: Reader, document: object) -> None:
+    """A list of characters, one character, or sections by name."""
+    if isinstance(document, dict) and not _has_sections(reader, document) and "name" in map(reader.field, document):
+        document = [document]
+    sections = document if isinstance(document, dict) else {"characters": document}
+    for key, section in sections.items():
+        if bare(key) == "game":
+            reader.check_game_key(as_text(section) if isinstance(section, str) else "?")
+    for key, section in sections.items():
+        kind = reader.kind(key)
+        if bare(key) in _PEOPLE:
+            _read_section(reader, "Character", section)
+        elif kind == "foe" and isinstance(section, list):
+            _read_section(reader, "Foe", section, foes=True)
+        elif kind == RULE and isinstance(section, dict):
+            _read_section(reader, "Rule", {name: {"value": value} for name, value in section.items()}, kind)
+        elif kind:
+            _read_section(reader, kind.capitalize(), section, kind)
+        elif isinstance(section, dict | list) and not key.startswith("#"):
+            names = ["characters", *reader.kinds]
+            mend = did_you_mean(key, names) or f"Use {listed(names, 'or')}, or put # before its name to skip it."
+            raise Refusal(f"A file for {reader.game.title} has no section called {quoted(key)}. {mend}")
+        elif bare(key) != "game":
+            reader.party.skipped.append(key)
+
+
+def _has_sections(reader: Reader, document: Mapping[str, object]) -> bool:
+    return any(
+        (bare(key) in _PEOPLE or reader.kind(key))
+        and isinstance(value, dict | list)
+        and any(isinstance(each, dict) for each in (value.values() if isinstance(value, dict) else value))
+        for key, value in document.items()
+    )
+
+
+def _read_section(reader: Reader, what: str, section: object, kind: str = "", *, foes: bool = False) -> None:
+    """Entries come in a list, each with its name, or in a table by name."""
+    entries: list[tuple[str | None, object]]
+    if isinstance(section, dict):
+        by_name = all(isinstance(entry, dict) for entry in section.values())
+        entries = list(section.items()) if by_name else [(None, section)]
+    else:
+        entries = [(None, entry) for entry in (section if isinstance(section, list) else [section])]
+    matches: dict[tuple[str, ...], dict[str, str]] = {}
+    for number, (name, entry) in enumerate(entries, 1):
+        where = f"{what} {number}"
+        if not isinstance(entry, dict):
+            raise Refusal(f"{where} is not a table of fields. Start from a blank file: template party.toml")
+        if isinstance(entry.get(PLACE), str):
+            where = entry.pop(PLACE)[:80]
+        with located(where):
+            texts = list(_flattened(reader, entry))
+            headings = tuple(heading for heading, _ in texts)
+            if headings not in matches:
+                matches[headings] = reader.match(headings, kind)
+        cells = {matches[headings][heading]: text for heading, text in texts if heading in matches[headings]}
+        if name is not None or any(cells.values()):
+            reader.add(where, {"name": name or "", **({"foe": "yes"} if foes else {}), **cells}, kind)
+
+
+def _flattened(reader: Reader, entry: Mapping[str, object]) -> Iterator[tuple[str, str]]:
+    """`skills = {melee = 70}` gives melee, and `armor = {slashing = 5}` gives armor_slashing."""
+    for key, value in entry.items():
+        inner = value if isinstance(value, dict) else {"": value}
+        for part, each in inner.items():
+            heading = part if part and bare(key) in _GROUPS else f"{key}_{part}" if part else key
+            nested = any(isinstance(item, dict | list) for item in (each if isinstance(each, list) else [each]))
+            if (nested and reader.field(heading)) or (part and reader.field(key) and not reader.field(heading)):
+                raise Refusal(f"{quoted(key)} must be text, a number or a list of them. help fields shows each form.")
+            yield heading, "" if nested else as_text(each)
+
+
+def as_document(party: Party, game: str) -> dict[str, Any]:
+    document: dict[str, Any] = {"game": game}
+    for row in party.rows:
+        entry = {field: _typed(field, text) for field, text in row.cells.items()}
+        if row.kind == RULE:
+            document.setdefault("rules", {})[row.name] = entry["value"]
+        elif row.kind:
+            document.setdefault(row.kind, {})[row.name] = entry
+        else:
+            document.setdefault("characters", []).append({"name": row.name, **entry})
+    return document
+
+
+def _typed(field: str, text: str) -> object:
+    if field == "hit_rolls":
+        return [as_value(roll) for roll in re.split(r"\s+", text)]
+    return text == "yes" if field in ("foe", "hidden", "force") else as_value(text)
+
+
+def as_rows(party: Party) -> str:
+    """JSON that reads back as these very rows, places included."""
+    rows = [{PLACE: row.where, "name": row.name, "define": row.kind, **row.cells} for row in party.rows]
+    return json.dumps(rows)
+
+
+def write_json(document: object) -> bytes:
+    return (json.dumps(document, indent=2, ensure_ascii=False) + "\n").encode()
+
+
+def write_toml(document: Mapping[str, Any]) -> bytes:
+    import tomli_w
+
+    # Written one by one, since tomli_w would put short characters on a line each and long ones in tables.
+    people = [f"[[characters]]\n{tomli_w.dumps(each)}" for each in document.get("characters", [])]
+    people = [re.sub(r"(?m)^hit_rolls = \[\n[\d\s,]+\]", _on_one_line, each) for each in people]
+    rest = tomli_w.dumps({key: value for key, value in document.items() if key != "characters"})
+    return "\n".join([rest, *people]).encode()
+
+
+def _on_one_line(match: re.Match[str]) -> str:
+    return f"hit_rolls = [{', '.join(re.findall('[0-9]+', match[0]))}]"

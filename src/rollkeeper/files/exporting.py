@@ -1,0 +1,77 @@
+"""The table's creatures, as a party's rows."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from rollkeeper.core.commands.catalog import listings_of
+from rollkeeper.core.creature import Creature
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.game import Game
+from rollkeeper.core.house_rules import house_rules
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import State
+from rollkeeper.dice.live import LiveDice
+from rollkeeper.dice.protocol import DiceError
+from rollkeeper.files.columns import is_blank
+from rollkeeper.files.effect_cells import spelled_effects
+from rollkeeper.files.importing import Builder
+from rollkeeper.files.leftovers import leftovers
+from rollkeeper.files.party import RULE, Party, Row
+from rollkeeper.table.records import to_json
+
+
+def export_party(game: Game[Any, Any], state: State[Any, Any], only: Sequence[str] = ()) -> Party:
+    """The creatures, with the campaign's definitions and changed house rules.
+
+    A file of `only` some may be meant for a player, so the foe templates stay out of it.
+    """
+    scene = Scene(game, state, LiveDice())
+    builder = Builder(scene)
+    rows = [_row(builder, scene[name]) for name in only or scene.creatures]
+    for kind, listing in listings_of(game).items():
+        if not (only and kind == "foe"):
+            rows += [Row(name, _filled(entry), kind) for name, entry in scene.shelf(listing.shelf).items()]
+    usual = house_rules(game.rules_type())
+    rules = [rule for key, rule in house_rules(state.rules).items() if rule != usual[key]]
+    return Party(rows + [Row(rule.key, {"value": rule.value}, RULE) for rule in rules])
+
+
+def column_order(game: Game[Any, Any]) -> list[str]:
+    """The sheet, then the state of play, then what only definitions have."""
+    defining = [field.name for listing in game.listings for field in listing.fields]
+    fields = [field.name for field in game.fields]
+    return ["name", "foe", "hidden", *fields, "effects", "force", "state", "define", *defining, "value"]
+
+
+def _row(builder: Builder, creature: Creature) -> Row:
+    """Each row is imported on the spot, and whatever then differs goes in its `state`: so nothing is ever lost."""
+    for cells in _attempts(builder.scene, creature):
+        try:
+            rebuilt = builder.created(Row(creature.name, cells, where="The creature"))
+        except Refusal as error:
+            refusal = error
+            continue
+        state = leftovers(creature, rebuilt)
+        return Row(creature.name, {**cells, "state": to_json(state)} if state else cells)
+    raise refusal
+
+
+def _attempts(scene: Scene[Any, Any], creature: Creature) -> Iterator[dict[str, str]]:
+    """The tidiest cells first. A sheet may have outgrown a rule, and play can take a number past its field's range."""
+    game = scene.game
+    given = _filled(game.fields_of(scene, creature))
+    cells = {"foe": "yes" if creature.foe else "no", "hidden": "yes" * creature.hidden}
+    for field in game.fields:
+        with suppress(KeyError, Refusal, DiceError):
+            field.read(given[field.name])
+            cells[field.name] = given[field.name]
+    cells = _filled(cells | {"effects": spelled_effects(creature.effects, game.effect_fields)})
+    yield cells
+    yield cells | {"force": "yes"}
+    passing = {"effects", *(field.name for field in game.fields if field.override)}
+    yield {name: text for name, text in cells.items() if name not in passing} | {"force": "yes"}
+
+
+def _filled(cells: Any) -> dict[str, str]:
+    return {name: text.strip() for name, text in cells.items() if not is_blank(text)}

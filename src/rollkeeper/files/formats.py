@@ -1,0 +1,94 @@
+"""Party files as bytes, in the format that a file's name gives."""
+
+from typing import Any
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.game import Game
+from rollkeeper.core.words import listed, quoted
+from rollkeeper.files import documents, templates
+from rollkeeper.files.columns import Reader
+from rollkeeper.files.delimited import read_delimited, write_delimited
+from rollkeeper.files.exporting import column_order
+from rollkeeper.files.grids import as_grid
+from rollkeeper.files.limits import LONGEST_CELL, MOST_PARTY_BYTES, check_size
+from rollkeeper.files.party import Party
+
+FORMATS = ("csv", "tsv", "xlsx", "toml", "json")
+IMPORTS = {**{f".{each}": each for each in FORMATS}, ".txt": "tsv", ".xlsm": "xlsx"}
+
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+# A few names are too little to tell Latin code pages apart: offered Windows-1250, chardet reads Hélène as Hélčne.
+_CODE_PAGES = ("cp1252", "cp1251", "cp1253", "cp932")
+
+
+def extension(name: str) -> str:
+    return name[name.rfind(".") :].lower().strip() if "." in name else ""
+
+
+def format_of(name: str) -> str:
+    if extension(name) not in IMPORTS:
+        endings = listed((f".{each}" for each in FORMATS), "or")
+        raise Refusal(f"The name's ending gives a party file's format. Save it as {endings}.")
+    return IMPORTS[extension(name)]
+
+
+def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
+    """The text, and a note if its encoding was a guess."""
+    import chardet
+
+    found = (
+        encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]
+    )
+    if found is None:
+        raise Refusal("It is not text. If it is a workbook, end its name with .xlsx.")
+    try:
+        text = data.decode(found).lstrip("\ufeff").rstrip("\x1a")
+    except (LookupError, ValueError):
+        raise Refusal(f"It cannot be read as {quoted(found)}. Save it as UTF-8, or give another --encoding.") from None
+    guessed = encoding is None and found.lower() not in _UNICODE
+    return text, [f"Read as {found}. If a name looks wrong, save the file as UTF-8, or give --encoding."] * guessed
+
+
+def read_party(game: Game[Any, Any], format: str, data: bytes, encoding: str | None = None) -> Party:
+    check_size(len(data), MOST_PARTY_BYTES, "a party file")
+    reader = Reader(game)
+    if format == "xlsx":
+        from rollkeeper.files.workbooks import read_workbook
+
+        read_workbook(reader, data)
+        return reader.party
+    text, reader.party.notes = decode(data, encoding)
+    if format in ("csv", "tsv") or not text.strip():
+        read_delimited(reader, text)
+    else:
+        documents.read_document(reader, documents.parse_toml(text) if format == "toml" else documents.parse_json(text))
+    return reader.party
+
+
+def write_party(game: Game[Any, Any], format: str, party: Party) -> bytes:
+    """Refuses a file that could not be imported again."""
+    if format in ("toml", "json"):
+        write = documents.write_toml if format == "toml" else documents.write_json
+        data = write(documents.as_document(party, game.key))
+    else:
+        data = _write_grid(format, as_grid(party, column_order(game)), {})
+    if len(data) > MOST_PARTY_BYTES or any(
+        len(text) > LONGEST_CELL for row in party.rows for text in row.cells.values()
+    ):
+        raise Refusal("That is more than a party file holds. Export fewer with --only, or everything with --history.")
+    return data
+
+
+def write_template(game: Game[Any, Any], format: str) -> bytes:
+    if format in ("toml", "json"):
+        return templates.blank_toml(game) if format == "toml" else documents.write_json(templates.blank_document(game))
+    hints = {field.name: templates.hint(field) for field in templates.sheet_fields(game)}
+    return _write_grid(format, [list(hints)], hints)
+
+
+def _write_grid(format: str, grid: list[list[str]], hints: dict[str, str]) -> bytes:
+    if format == "xlsx":
+        from rollkeeper.files.workbooks import write_workbook
+
+        return write_workbook(grid, hints)
+    return write_delimited(grid, "," if format == "csv" else "\t")

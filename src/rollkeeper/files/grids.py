@@ -1,0 +1,114 @@
+"""A party as a grid of cells, as CSV and workbooks both hold it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import TypeAlias
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import quoted
+from rollkeeper.files.columns import Reader, is_blank
+from rollkeeper.files.limits import MOST_CELLS, MOST_COLUMNS
+from rollkeeper.files.party import Party
+
+Line: TypeAlias = tuple[int, Sequence[str]]
+"""A row's number as a spreadsheet shows it, and its cells."""
+
+HEADER_WITHIN = 50
+"""The header is among the first so many rows that hold anything."""
+
+_SUMS = ("total", "totals", "grand total", "sum", "average")
+
+
+def filled(rows: Iterable[Sequence[str]]) -> Iterator[Line]:
+    """The rows that hold anything."""
+    cells = 0
+    for number, row in enumerate(rows, 1):
+        cells += len(row) or 1
+        if cells > MOST_CELLS:
+            raise Refusal(f"It has more than {MOST_CELLS:,} cells, the limit. Copy the party alone to a new file.")
+        if "".join(row).strip():
+            yield number, row
+
+
+def header_score(reader: Reader, cells: Iterable[str]) -> int:
+    """How many fields these cells name, if the name is among them."""
+    fields = {reader.field(cell) for cell in islice(cells, MOST_COLUMNS) if cell} - {None}
+    return len(fields) if "name" in fields else 0
+
+
+def find_header(reader: Reader, lines: Sequence[Line]) -> tuple[int, int]:
+    """The best score among these lines, and the first line that has it."""
+    scores = [header_score(reader, cells) for _, cells in lines] or [0]
+    return max(scores), scores.index(max(scores))
+
+
+def no_header(reader: Reader, lines: Sequence[Line]) -> Refusal:
+    if not lines:
+        return Refusal("It is empty. Fill it in, or start from a blank one: template party.csv")
+    _, likeliest = max(lines, key=lambda line: sum(bool(reader.field(cell)) for cell in line[1][:MOST_COLUMNS]))
+    if any(map(reader.field, likeliest[:MOST_COLUMNS])):
+        reader.match([cell for cell in likeliest if cell.strip()])
+    return Refusal('No row of headings has a "name" column. Add one, or start from a blank file: template party.csv')
+
+
+def read_grid(reader: Reader, lines: Iterator[Line], *, sheet: str = "", foes: bool = False) -> None:
+    """Read the rows under the header. Whatever stands above it is a title."""
+    top = list(islice(lines, HEADER_WITHIN))
+    score, place = find_header(reader, top)
+    if not score:
+        raise no_header(reader, top)
+    header, body, unit = top[place][1], chain(top[place + 1 :], lines), "Row"
+    column = [reader.field(cell) for cell in header[:MOST_COLUMNS]].index("name")
+    if header_score(reader, (cells[column] for _, cells in top[place:] if column < len(cells))) > score == 1:
+        header, body = _turned([header, *(cells for _, cells in islice(body, MOST_COLUMNS))], column)
+        unit = "Column"
+    matched = reader.match([cell for cell in header if cell.strip()])
+    fields = [matched.get(cell) for cell in header]
+    unnamed: dict[int, None] = {}
+    under_way = False
+    for number, cells in body:
+        where = f"{unit} {number}{sheet}"
+        row = {field: cell for field, cell in zip(fields, cells, strict=False) if field}
+        if len(matched) > 1 and all(reader.field(cell) == field for field, cell in row.items()) and row:
+            continue
+        if _is_remark(row, cells, under_way and len(matched) > 1):
+            reader.party.notes.append(f"{where} is skipped as a remark: {quoted(' '.join(cells).strip())}.")
+            continue
+        for index, cell in enumerate(cells):
+            if cell and (index >= len(header) or not header[index].strip()) and not is_blank(cell):
+                if not sheet and not any(each.strip() for each in header[index:]):
+                    raise Refusal(
+                        f"{where} has {quoted(cell)} beyond the last heading. "
+                        "Put double quotes around a cell that holds a list, or give the column a heading."
+                    )
+                unnamed[index + 1] = None
+        under_way = under_way or sum(not is_blank(cell) for cell in row.values()) > 1
+        reader.add(where, row | {"foe": row.get("foe", "").strip() or "yes"} if foes else row)
+    reader.party.skipped += [f"column {index}, which has no heading" for index in islice(unnamed, MOST_COLUMNS)]
+
+
+def _turned(rows: Sequence[Sequence[str]], column: int) -> tuple[Sequence[str], "chain[Line]"]:
+    """A sheet with the fields down one side, and a creature in each column."""
+    if max(map(len, rows)) * len(rows) > MOST_CELLS or len(rows) > MOST_COLUMNS:
+        raise Refusal("It is too large to read with a creature in each column. Give each creature a row.")
+    columns = list(filled(zip_longest(*rows, fillvalue="")))
+    return dict(columns)[column + 1], chain(line for line in columns if line[0] > column + 1)
+
+
+def _is_remark(row: dict[str, str], cells: Sequence[str], under_way: bool) -> bool:
+    """A comment, a row of sums, or a sentence alone in a table whose rows give more than names."""
+    name = row.get("name", "").strip()
+    texts = [cell.strip() for cell in cells if cell.strip()]
+    if name.lower().rstrip(":") in _SUMS and "foe" not in row:
+        return under_way
+    if len(texts) > 1:
+        return False
+    return texts[0].startswith("#") or not any(row.values()) or (under_way and (":" in name or name.count(" ") > 3))
+
+
+def as_grid(party: Party, order: Sequence[str]) -> list[list[str]]:
+    """The header and the rows. `order` has every field; only those in use get a column."""
+    rows = [{"name": row.name, **row.cells, **({"define": row.kind} if row.kind else {})} for row in party.rows]
+    used = {"name", "foe"}.union(*rows)
+    header = [field for field in dict.fromkeys(order) if field in used]
+    return [header, *([row.get(field, "") for field in header] for row in rows)]

@@ -1,0 +1,44 @@
+"""Blank party files."""
+
+import json
+from typing import Any
+
+from rollkeeper.core.commands.roster import IDENTITY
+from rollkeeper.core.fields import Field
+from rollkeeper.core.game import Game
+from rollkeeper.core.words import listed
+
+
+def sheet_fields(game: Game[Any, Any]) -> list[Field]:
+    return [*IDENTITY, *(field for field in game.fields if not field.override or field.name == "hp")]
+
+
+def hint(field: Field) -> str:
+    return field.help + f" Such as {listed(field.choices[:9], 'or')}." * (len(field.choices) > 2)
+
+
+def blank_document(game: Game[Any, Any]) -> dict[str, Any]:
+    return {"game": game.key, "characters": [{field.name: "" for field in sheet_fields(game)}]}
+
+
+def blank_toml(game: Game[Any, Any]) -> bytes:
+    lines = [
+        f"# A party for {game.title}. Copy the block for each character. Empty values are left out.",
+        f"game = {json.dumps(game.key)}",
+        "",
+        "[[characters]]",
+        *_keys(sheet_fields(game), ""),
+    ]
+    for listing in game.listings:
+        lines += ["", f'# [{listing.kind}."my own {listing.kind}"]', *_keys(list(listing.fields), "# ")]
+    lines += ["", "# A template for the foe command takes a character's fields.", '# [foe."my own foe"]']
+    return "\n".join([*lines, "# max_hp = 8", ""]).encode()
+
+
+def _keys(fields: list[Field], prefix: str) -> list[str]:
+    """Fields that share their help, such as the skills, show it once."""
+    hints = ["", *map(hint, fields)]
+    return [
+        f'{prefix}{field.name} = ""' + f"  # {text}" * (text != before)
+        for field, before, text in zip(fields, hints, hints[1:], strict=False)
+    ]

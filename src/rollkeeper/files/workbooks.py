@@ -1,0 +1,124 @@
+"""Excel workbooks. openpyxl is slow to import, so this module is imported only when one is met."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from typing import Any
+
+import openpyxl
+from openpyxl.comments import Comment
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import quoted
+from rollkeeper.files.columns import Reader, bare
+from rollkeeper.files.documents import as_text, as_value
+from rollkeeper.files.grids import HEADER_WITHIN, Line, filled, find_header, read_grid
+from rollkeeper.files.limits import MOST_UNPACKED_BYTES, check_size
+
+MOST_SHEETS = 20
+_FOE_SHEETS = ("foes", "enemies", "monsters", "adversaries")
+
+
+@contextmanager
+def _opening() -> Iterator[None]:
+    """openpyxl lets through whatever its zip and XML readers raise, and warns of features that we never read."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Refusal:
+        raise
+    except Exception as error:
+        raise Refusal(
+            "It is not an xlsx workbook, or is damaged or has a password. Save it again as xlsx or CSV."
+        ) from error
+
+
+def read_workbook(reader: Reader, data: bytes) -> None:
+    """Read the first sheet that holds a party, and any sheet of foes."""
+    with _opening():
+        _check_archive(data)
+        # Once for what formulas last came to, and once to see those that were never worked out.
+        books = [
+            openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values, keep_links=False)
+            for values in (True, False)
+        ]
+        pairs = zip(books[0].worksheets, books[1].worksheets, strict=True)
+        sheets = {pair[0].title: pair for pair in pairs if pair[0].sheet_state == "visible"}
+    if not 0 < len(sheets) <= MOST_SHEETS:
+        raise Refusal(f"It has {len(sheets)} sheets on show, and may have 1 to {MOST_SHEETS}. Save the party's alone.")
+    scores = {
+        title: find_header(reader, list(islice(_lines(*pair), HEADER_WITHIN)))[0] for title, pair in sheets.items()
+    }
+    foes = [title for title in sheets if scores[title] and bare(title) in _FOE_SHEETS]
+    others = [title for title in sheets if scores[title] and title not in foes]
+    party = sorted(others, key=lambda title: scores[title] == 1)[:1]
+    for title in party + foes or list(sheets)[:1]:
+        read_grid(reader, _lines(*sheets[title]), sheet=f" of {quoted(title)}", foes=title in foes)
+    reader.party.notes += [
+        f"The sheet {quoted(title)} is skipped. To import it, save it as a file of its own."
+        for title in others
+        if title not in party
+    ]
+
+
+def _check_archive(data: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        parts = archive.infolist()
+        check_size(sum(part.file_size for part in parts), MOST_UNPACKED_BYTES, "a workbook once unpacked")
+        for part in parts:
+            with archive.open(part) as stream:
+                # XML entities would unpack it further, and no spreadsheet program writes them.
+                if b"<!ENTITY" in stream.read(part.file_size).replace(b"\0", b""):
+                    raise zipfile.BadZipFile(part.filename)
+
+
+def _lines(values: Any, formulas: Any) -> Iterator[Line]:
+    def rows() -> Iterator[list[str]]:
+        with _opening():
+            # Some programs record a wrong size for the sheet.
+            values.reset_dimensions()
+            formulas.reset_dimensions()
+            pairs = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
+        while True:
+            with _opening():
+                pair = next(pairs, None)
+                row = pair and [_text(cell, written) for cell, written in zip(*pair, strict=True)]
+            if row is None:
+                return
+            yield list(row)
+
+    return filled(rows())
+
+
+def _text(cell: Any, written: object) -> str:
+    if cell.value is None:
+        return written if isinstance(written, str) and cell.data_type == "n" else ""
+    if cell.data_type == "n" and "%" in cell.number_format and '"%"' not in cell.number_format:
+        return f"{as_text(cell.value * 100)}%"
+    return as_text(cell.value)
+
+
+def write_workbook(grid: Sequence[Sequence[str]], hints: Mapping[str, str]) -> bytes:
+    """`hints` show as a heading's comment."""
+    book = openpyxl.Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = "Party", "B2"
+    for number, row in enumerate(grid, 1):
+        for column, text in enumerate(row, 1):
+            if text:
+                cell = sheet.cell(number, column, as_value(text))
+                if cell.data_type != "n":
+                    cell.data_type, cell.number_format = "s", "@"
+    for column, texts in enumerate(zip(*grid, strict=True), 1):
+        cell = sheet.cell(1, column)
+        cell.font = Font(bold=True)
+        cell.comment = Comment(hints[texts[0]], "Rollkeeper", 100, 300) if texts[0] in hints else None
+        sheet.column_dimensions[get_column_letter(column)].width = min(40, max(8, *map(len, texts)) + 2)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()

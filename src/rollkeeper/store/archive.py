@@ -1,0 +1,58 @@
+"""A whole journal as plain JSON data, and back.
+
+Only the entries travel. Their order gives every pointer and every undo's records again, so a file cannot hold wrong
+ones. Nothing of the `meta` table goes with them: the web table keeps its tokens there.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal
+
+import msgspec
+from msgspec import Struct
+
+from rollkeeper.store.file import StoreError
+from rollkeeper.store.journal import Changes, Journal, Row
+
+
+class Step(Struct, frozen=True):
+    """An entry with its `body` and the records that it wrote, as JSON values. An undo or a redo lists none."""
+
+    kind: Literal["start", "do", "undo", "redo"]
+    body: Any
+    changes: dict[str, Any]
+    public: bool
+    undone: bool
+
+
+def decoded(records: Changes) -> dict[str, Any]:
+    return {key: None if text is None else msgspec.json.decode(text) for key, text in sorted(records.items())}
+
+
+def encoded(records: dict[str, Any]) -> Changes:
+    return {key: None if value is None else _text(value) for key, value in records.items()}
+
+
+def steps_of(journal: Journal) -> Iterator[Step]:
+    for row in (journal.entry(0), *journal.latest(journal.head().id)):
+        changes = decoded(journal.changes(row.id, row.id)) if row.kind in ("start", "do") else {}
+        yield Step(row.kind, msgspec.json.decode(row.body), changes, bool(row.public), bool(row.undone))
+
+
+def replay(journal: Journal, steps: Iterable[Step]) -> None:
+    """Write a history in place of a journal's own, which must be its first entry alone. Call it in a transaction."""
+    for id, step in enumerate(steps):
+        body = _text(step.body)
+        if (step.kind == "start") != (id == 0):
+            raise StoreError(f"Entry {id}: the first entry, and no other, must be of the kind start.")
+        if step.kind == "start":
+            journal.restart(Row(0, "start", 0, False, False, None, None, body), encoded(step.changes))
+        elif step.kind == "do":
+            journal.append(body, encoded(step.changes), public=step.public)
+        elif (target := getattr(journal.head(), step.kind)) is None or step.changes:
+            raise StoreError(f"Entry {id}: there is nothing to {step.kind} there, or it lists changes of its own.")
+        else:
+            journal.revert(journal.entry(target), step.kind, body)
+
+
+def _text(value: object) -> str:
+    return msgspec.json.encode(value).decode()
