@@ -5,47 +5,78 @@ from math import lcm
 from typing import Any, TypeVar
 
 from rollkeeper.dice.protocol import Ask, Dice, DiceError, Reading, W, Who
-from rollkeeper.dice.weights import Weights, tally
+from rollkeeper.dice.weights import Weights
 
 T = TypeVar("T")
 A = TypeVar("A")
 
 DEFAULT_BUDGET = 200_000
+_RUNS_BETWEEN_REPORTS = 256
+_STEPS_IN_A_RUN = 10
+_HOPELESS = 50
+"""A rule that looks this many times too large for the budget is given up at once."""
 
 
 class OverBudget(DiceError):
     """The question has too many branches to answer exactly."""
 
 
+def _over_budget() -> OverBudget:
+    return OverBudget("That has too many outcomes to work out exactly. Ask about fewer dice or creatures.")
+
+
 class Explorer:
     """Works out rules exactly. It remembers readings and sub-rules between questions, and counts the runs it makes.
 
-    With `focus`, `Dice.each` resolves only the creatures of those names.
+    With `focus`, `Dice.each` resolves only the creatures of those names, and notes the others in `left_out`.
+    `progress` is told now and then what share of the budget has gone.
     """
 
-    def __init__(self, budget: int = DEFAULT_BUDGET, focus: Collection[str] | None = None) -> None:
-        self.runs_left = budget
+    def __init__(
+        self,
+        budget: int = DEFAULT_BUDGET,
+        focus: Collection[str] | None = None,
+        progress: Callable[[float], None] | None = None,
+    ) -> None:
+        self.runs_left = self._budget = budget
         self.focus = focus
+        self.left_out: dict[str, None] = {}
+        self._progress = progress
+        self._report_at = max(0, budget - _RUNS_BETWEEN_REPORTS)
         self._known: dict[object, Weights[Any]] = {}
+        self._moves: dict[object, dict[Any, dict[Any, Any]]] = {}
 
     def explore(self, rule: Callable[..., T], *args: object) -> Weights[T]:
         """The distribution of `rule(*args, dice)`. Results must be hashable; beware that True and 1 merge."""
         dice = _Branch(self)
-        by_total: dict[int, dict[T, int]] = {}
+        outcomes: dict[T, int] = {}
+        total, runs = 1, 0
         while True:
-            self.spend(1)
             result = rule(*args, dice)
-            merged = by_total.setdefault(dice.total, {})
-            merged[result] = merged.get(result, 0) + dice.weight
+            weight = dice.weight
+            if dice.total != total:
+                if total % dice.total:
+                    scale = lcm(total, dice.total) // total
+                    outcomes, total = {r: w * scale for r, w in outcomes.items()}, total * scale
+                weight *= total // dice.total
+            outcomes[result] = outcomes.get(result, 0) + weight
+            runs += 1
+            if runs % _RUNS_BETWEEN_REPORTS == 0:
+                self.spend(_RUNS_BETWEEN_REPORTS)
+                if runs > dice.share_done() * self._budget * _HOPELESS:
+                    raise _over_budget()
             if not dice.advance():
-                break
-        total = lcm(*by_total)
-        return tally(((r, w * (total // t)) for t, merged in by_total.items() for r, w in merged.items()), total)
+                self.spend(runs % _RUNS_BETWEEN_REPORTS)
+                return Weights(outcomes, total)
 
     def spend(self, runs: int) -> None:
         self.runs_left -= runs
-        if self.runs_left < 0:
-            raise OverBudget("That has too many outcomes to work out exactly. Ask about fewer dice or creatures.")
+        if self.runs_left < self._report_at:
+            if self.runs_left < 0:
+                raise _over_budget()
+            self._report_at = max(0, self.runs_left - _RUNS_BETWEEN_REPORTS)
+            if self._progress:
+                self._progress(1 - self.runs_left / self._budget)
 
     def reading(self, reading: Reading[T]) -> Weights[T]:
         if (known := self._known.get(reading)) is None:
@@ -58,13 +89,39 @@ class Explorer:
         return known
 
     def folded(self, readings: Sequence[Reading[T]], step: Callable[[A, T], A], start: A) -> Weights[A]:
+        """Merges after each reading. Folds that begin alike share their work, and each step is taken once."""
         so_far = Weights({start: 1}, 1)
-        for reading in readings:
-            die = self.reading(reading)
-            self.spend(len(so_far.outcomes) * len(die.outcomes) // 10)
-            pairs = ((step(a, t), v * w) for a, v in so_far.outcomes.items() for t, w in die.outcomes.items())
-            so_far = tally(pairs, so_far.total * die.total)
+        moves = self._moves.setdefault(step, {})
+        for count, reading in enumerate(readings, 1):
+            key = step, start, *readings[:count]
+            if (known := self._known.get(key)) is None:
+                die = self.reading(reading)
+                self.spend(len(so_far.outcomes) * len(die.outcomes) // _STEPS_IN_A_RUN)
+                merged: dict[A, int] = {}
+                for outcome, factor in die.outcomes.items():
+                    after = moves.setdefault(outcome, {})
+                    for value, weight in so_far.outcomes.items():
+                        if (moved := after.get(value)) is None:
+                            moved = after[value] = step(value, outcome)
+                        merged[moved] = merged.get(moved, 0) + weight * factor
+                known = self._known[key] = Weights(merged, so_far.total * die.total)
+            so_far = known
         return so_far
+
+
+class Silent(Dice):
+    """Dice for questions: nobody reads their log, and a choice takes its default."""
+
+    logs = False
+
+    def choose(self, who: Who, why: str, options: Mapping[str, str], default: str) -> str:
+        return default
+
+    def say(self, text: str, *about: Who, public: str | None = None) -> None:
+        pass
+
+    def announce(self, text: str, *about: Who) -> None:
+        pass
 
 
 class _Fork:
@@ -78,7 +135,7 @@ class _Fork:
         self.index = 0
 
 
-class _Branch(Dice):
+class _Branch(Silent):
     """Follows one path through a rule's rolls. `advance` turns to the next, like an odometer."""
 
     def __init__(self, explorer: Explorer) -> None:
@@ -90,40 +147,58 @@ class _Branch(Dice):
     def advance(self) -> bool:
         self._depth = 0
         self.weight = self.total = 1
-        while self._forks:
-            last = self._forks[-1]
+        forks = self._forks
+        while forks:
+            last = forks[-1]
             last.index += 1
             if last.index < len(last.outcomes):
                 return True
-            self._forks.pop()
+            forks.pop()
         return False
 
-    def _follow(self, weights: Callable[[], Weights[T]]) -> T:
-        if self._depth == len(self._forks):
-            self._forks.append(_Fork(weights()))
+    def share_done(self) -> float:
+        """How far the odometer has turned, as if every path were like this one."""
+        share = 1.0
+        for fork in reversed(self._forks):
+            share = (fork.index + share) / len(fork.outcomes)
+        return share
+
+    def _follow(self) -> Any:
         fork = self._forks[self._depth]
         self._depth += 1
-        outcome: T
         outcome, weight = fork.outcomes[fork.index]
         self.weight *= weight
         self.total *= fork.total
         return outcome
 
+    def _fork(self, weights: Weights[Any]) -> None:
+        if len(weights.outcomes) > self._explorer.runs_left:
+            raise _over_budget()
+        self._forks.append(_Fork(weights))
+
     def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
-        return self._follow(lambda: self._explorer.reading(reading))
+        if self._depth == len(self._forks):
+            self._fork(self._explorer.reading(reading))
+        outcome: T = self._follow()
+        return outcome
 
     def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
-        return self._follow(lambda: self._explorer.folded([ask.reading for ask in asks], step, start))
+        if self._depth == len(self._forks):
+            self._fork(self._explorer.folded([ask.reading for ask in asks], step, start))
+        outcome: A = self._follow()
+        return outcome
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
-        return self._follow(lambda: self._explorer.settled(rule, args))
+        if self._depth == len(self._forks):
+            self._fork(self._explorer.settled(rule, args))
+        outcome: T = self._follow()
+        return outcome
 
     def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
-        focus = self._explorer.focus
-        return {c.name: rule(c) for c in creatures if focus is None or c.name in focus or c.name in needed}
-
-    def choose(self, who: Who, why: str, options: Mapping[str, str], default: str) -> str:
-        return default
-
-    def say(self, text: str, *about: Who, public: str | None = None) -> None:
-        pass
+        focus, results = self._explorer.focus, {}
+        for creature in creatures:
+            if focus is None or creature.name in focus or creature.name in needed:
+                results[creature.name] = rule(creature)
+            else:
+                self._explorer.left_out[creature.name] = None
+        return results

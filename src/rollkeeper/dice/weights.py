@@ -27,6 +27,10 @@ class Weights(Struct, Generic[T], frozen=True):
         """The share that is not listed."""
         return 1 - self.chance(lambda _: True)
 
+    def mean(self: "Weights[int]") -> Fraction:
+        """Of the outcomes that are listed."""
+        return Fraction(sum(value * weight for value, weight in self.outcomes.items()), sum(self.outcomes.values()))
+
     def map(self, read: Callable[[T], U]) -> "Weights[U]":
         return tally(((read(outcome), weight) for outcome, weight in self.outcomes.items()), self.total)
 

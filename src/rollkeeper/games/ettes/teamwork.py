@@ -43,6 +43,15 @@ def supported(support: Support, level: Level) -> Support:
     )
 
 
+def gather_support(supporters: Sequence[tuple[Character, str]], rules: HouseRules, dice: Dice) -> Support:
+    """The supporters roll, each with their own skill."""
+    return dice.fold([ask_skill(who, theirs, rules) for who, theirs in supporters], supported, Support())
+
+
+def with_support(situation: Situation, support: Support) -> Situation:
+    return situation.plus(("support", support.bonus), advantage=support.advantage, disadvantage=support.disadvantage)
+
+
 def group_check(
     leader: Character,
     skill: str,
@@ -51,11 +60,8 @@ def group_check(
     rules: HouseRules,
     dice: Dice,
 ) -> tuple[Check, Level]:
-    """The supporters roll, each with their own skill; then the leader rolls for everyone."""
-    support = dice.fold([ask_skill(who, theirs, rules) for who, theirs in supporters], supported, Support())
-    situation = situation.plus(
-        ("support", support.bonus), advantage=support.advantage, disadvantage=support.disadvantage
-    )
+    """The leader rolls for everyone, after the supporters."""
+    situation = with_support(situation, dice.settle(gather_support, tuple(supporters), rules))
     tell_target(leader, skill, situation, dice)
     check = skill_check(leader, skill, rules, situation)
     return check, dice.read(check, leader, f"{skill.capitalize()} check as leader")

@@ -1,0 +1,56 @@
+"""What a question is asked of, and what it answers."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollkeeper.core.command import Call, Command, Result
+from rollkeeper.core.game import Game
+from rollkeeper.core.perform import perform
+from rollkeeper.core.report import Report
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import State
+from rollkeeper.dice.branching import Explorer
+from rollkeeper.dice.protocol import Dice
+
+Path: TypeAlias = tuple[str, ...]
+
+
+class Inquiry(Struct, frozen=True):
+    """A campaign as it stands, or as it might. `progress` takes the share done, and may raise to stop the work."""
+
+    game: Game[Any, Any]
+    state: State[Any, Any]
+    commands: Mapping[str, Command]
+    progress: Callable[[float], None] = lambda _share: None
+
+    def scene(self, dice: Dice) -> Scene[Any, Any]:
+        return Scene(self.game, self.state, dice)
+
+    def play(self, call: Call, dice: Dice) -> tuple[Scene[Any, Any], Result]:
+        return perform(self.game, self.state, self.commands[call.command], call.args, dice)
+
+    def explorer(self, budget: int) -> Explorer:
+        return Explorer(budget, progress=self.progress)
+
+    def part(self, index: int, count: int) -> "Inquiry":
+        """For one of several equal pieces of work."""
+        return replace(self, progress=lambda share: self.progress((index + share) / count))
+
+
+class Figure(Struct, frozen=True):
+    """One number in a result, by its path. It is a chance, or else an amount."""
+
+    label: str
+    path: tuple[object, ...]
+    is_chance: bool = True
+
+
+class Answer(Struct, frozen=True):
+    """`result` holds Fractions where it is exact. `figures` are what a table over ranges shows of it."""
+
+    result: Result
+    reports: list[Report]
+    figures: list[Figure] = []

@@ -1,0 +1,161 @@
+"""Every way in which one command can come out."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from rollkeeper.core.command import Call
+from rollkeeper.core.errors import Refusal
+from rollkeeper.dice.branching import OverBudget
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.weights import Weights, tally
+from rollkeeper.odds import sampling
+from rollkeeper.odds.inquiry import Inquiry, Path
+from rollkeeper.odds.paths import Field, leaves, look_up, no_such_field, path_in, split_name
+
+BUDGET = 60_000
+TRIALS = 10_000
+REFUSED = "refused"
+_CREATURES_IN_A_RUN = 25
+"""A command takes longer on a crowded table, so the budget pays for fewer runs of it."""
+
+
+class Outcome(NamedTuple):
+    """A command's result, and the creatures that it changed (None for one removed), or else why it was refused."""
+
+    result: tuple[tuple[Path, Any], ...] = ()
+    changed: tuple[tuple[str, Any], ...] = ()
+    rules: Any = None
+    refusal: str | None = None
+
+
+class Outcomes:
+    """The odds of one command, field by field.
+
+    Creatures whose fates are independent are followed one at a time. Past the budget the command is simulated, and
+    `trials` says how often.
+    """
+
+    def __init__(self, inquiry: Inquiry, call: Call, of: str | None = None) -> None:
+        self._inquiry, self._call = inquiry, call
+        self._sheet = inquiry.game.sheet
+        self.trials: int | None = None
+        dice = sampling.seeded()
+        example = self._run(None, dice)
+        self.rolls = bool(dice.rolled)
+        if example.refusal and not self.rolls:
+            raise Refusal(example.refusal)
+        self.field = self._field(of, example) if of is not None and not example.refusal else None
+        self._views = self._work_out(apart=not example.refusal)
+        allowed = next((each for each in self._views[None].outcomes if not each.refusal), None)
+        if allowed is None:
+            raise Refusal(example.refusal)
+        if of is not None and self.field is None:
+            self.field = self._field(of, allowed)
+
+    def _run(self, only: Field | None, dice: Dice) -> Outcome:
+        """With `only`, the rest is dropped, so that more outcomes merge."""
+        try:
+            scene, result = self._inquiry.play(self._call, dice)
+        except Refusal as refusal:
+            return Outcome(refusal=str(refusal))
+        if only and only.name is None:
+            return Outcome(tuple(leaves({only.path[0]: result[only.path[0]]} if only.path[0] in result else {})))
+        before, after = self._inquiry.state.creatures, scene.creatures
+        if only and only.name:
+            return Outcome((), ((only.name, after.get(only.name)),), scene.rules)
+        changed = [(name, now) for name, now in after.items() if before.get(name) is not now]
+        if len(after) < len(before):
+            changed += [(name, None) for name in before if name not in after]
+        return Outcome(tuple(leaves(result)), tuple(changed), scene.rules)
+
+    def _work_out(self, *, apart: bool) -> dict[str | None, Weights[Outcome]]:
+        crowd = 1 + len(self._inquiry.state.creatures) // _CREATURES_IN_A_RUN
+        run = partial(self._run, self.field)
+        try:
+            return self._exactly(run, BUDGET // crowd, apart=apart)
+        except OverBudget:
+            sampled = sampling.sample(run, TRIALS // crowd, self._inquiry.part(1, 2).progress)
+            self.trials = sampled.total
+            return {None: sampled}
+
+    def _exactly(
+        self, run: Callable[[Dice], Outcome], budget: int, *, apart: bool
+    ) -> dict[str | None, Weights[Outcome]]:
+        explorer = self._inquiry.part(0, 2).explorer(budget)
+        if apart:
+            explorer.focus = {self.field.name or "", *self.field.path} if self.field else ()
+        views: dict[str | None, Weights[Outcome]] = {None: explorer.explore(run)}
+        for name in () if self.field else list(explorer.left_out):
+            explorer.focus = (name,)
+            views[name] = explorer.explore(run)
+        if apart and explorer.left_out and any(each.refusal for view in views.values() for each in view.outcomes):
+            # A refusal on one creature's account undoes what happened to the others, so they are not independent.
+            explorer.focus = None
+            return {None: explorer.explore(run)}
+        return views
+
+    def _field(self, text: str, example: Outcome) -> Field:
+        result: dict[str, Any] = {}
+        for path, value in example.result:
+            holder = result
+            for key in path[:-1]:
+                holder = holder.setdefault(key, {})
+            holder[path[-1]] = list(value) if isinstance(value, tuple) else value
+        if found := path_in(result, text):
+            return Field(None, found)
+        if "." not in text or text.partition(".")[0] in result:
+            raise no_such_field(text, result, f"The result of {self._call.command}", "For a sheet, give NAME.key.")
+        creatures = {**self._inquiry.state.creatures, **{name: now for name, now in example.changed if now}}
+        name, rest = split_name(text, creatures)
+        sheet = self._sheet(creatures[name], example.rules)
+        if found := path_in(sheet, rest):
+            return Field(name, found)
+        raise no_such_field(rest, sheet, f"{name}'s sheet")
+
+    @property
+    def refusals(self) -> Weights[str | None]:
+        return self._views[None].map(lambda outcome: outcome.refusal)
+
+    @property
+    def beyond(self) -> Fraction:
+        """The most that exploding dice leave out of any field's odds."""
+        return max(view.beyond for view in self._views.values())
+
+    def _all(self) -> Iterable[Outcome]:
+        return (outcome for view in self._views.values() for outcome in view.outcomes)
+
+    def result_paths(self) -> list[Path]:
+        return list({path: None for outcome in self._all() for path, _ in outcome.result})
+
+    def affected(self) -> list[str]:
+        before = self._inquiry.state.creatures
+        return list({name: None for each in self._all() for name, now in each.changed if now != before.get(name)})
+
+    def sheets(self, name: str) -> tuple[list[tuple[dict[str, Any], int]], int]:
+        """Each sheet that a creature may have afterwards, with its weight, and their total. The removed have none."""
+        state = self._inquiry.state
+        before = state.creatures.get(name)
+        after = self._view((name,)).map(lambda each: (dict(each.changed).get(name, before), each.rules or state.rules))
+        sheets = [(self._sheet(now, rules) if now else {}, weight) for (now, rules), weight in after.outcomes.items()]
+        return sheets, after.total
+
+    def of(self, field: Field) -> Weights[Any]:
+        """A refused command has no result, and leaves each sheet as it was."""
+        if field.name is None:
+            return self._view(field.path).map(partial(_in_result, field.path))
+        sheets, total = self.sheets(field.name)
+        return tally(((look_up(sheet, field.path), weight) for sheet, weight in sheets), total)
+
+    def _view(self, names: Iterable[str]) -> Weights[Outcome]:
+        return next((self._views[name] for name in names if name in self._views), self._views[None])
+
+
+def _in_result(path: Path, outcome: Outcome) -> Any:
+    if outcome.refusal:
+        return REFUSED
+    values = dict(outcome.result)
+    if isinstance(held := values.get(path[:-1]), tuple):
+        return look_up(list(held), path[-1:])
+    return values.get(path)

@@ -1,0 +1,89 @@
+"""What `--of` names: a key of a command's result, or of a creature's sheet afterwards."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.names import find_name, starting_with
+from rollkeeper.core.words import did_you_mean, fold, key_of, listed, quoted
+from rollkeeper.odds.inquiry import Path
+
+
+class Field(NamedTuple):
+    """With no `name`, the path leads into the result."""
+
+    name: str | None
+    path: Path
+
+    def __str__(self) -> str:
+        return ".".join((self.name, *self.path) if self.name else self.path)
+
+
+def leaves(record: Mapping[str, Any], above: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Every value that is no record itself, in a form that can be hashed.
+
+    >>> dict(leaves({"hp": 3, "skills": {"melee": 60}, "conditions": ["prone"]}))
+    {('hp',): 3, ('skills', 'melee'): 60, ('conditions',): ('prone',)}
+    """
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from leaves(value, (*above, key))
+        else:
+            yield (*above, key), _frozen(value)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, list | dict):
+        return tuple(map(_frozen, value.values() if isinstance(value, dict) else value))
+    return value
+
+
+def look_up(record: Any, path: Path) -> Any:
+    """A key past a list asks whether the list holds it.
+
+    >>> look_up({"conditions": ["prone"]}, ("conditions", "stunned"))
+    False
+    """
+    for key in path:
+        if isinstance(record, list):
+            record = any(key_of(str(each)) == key_of(key) for each in record)
+        elif isinstance(record, dict) and key in record:
+            record = record[key]
+        else:
+            return None
+    return _frozen(record)
+
+
+def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
+    """`NAME.key` as a full name and the rest. A name may hold dots itself.
+
+    >>> split_name("st. j.skills.melee", ["St. John", "Stan"])
+    ('St. John', 'skills.melee')
+    """
+    cuts = [(text[:at], text[at + 1 :]) for at in reversed(range(len(text))) if text[at] == "."]
+    exact = (cut for cut in cuts if fold(cut[0]) in map(fold, names))
+    begun = (cut for cut in cuts if starting_with(cut[0], names))
+    name, rest = next(exact, None) or next(begun, cuts[-1])
+    return find_name(name, names), rest
+
+
+def path_in(record: Mapping[str, Any], text: str) -> Path | None:
+    """The path that `text` spells in a record like this one. A last key that is unique needs no others."""
+    known = dict(leaves(record))
+    spelled = {key_of(".".join(path)): path for path in known}
+    if found := spelled.get(key_of(text)):
+        return found
+    above, _, last = text.rpartition(".")
+    if isinstance(known.get(holder := spelled.get(key_of(above), ())), tuple):
+        return *holder, last
+    if record.get(key_of(above)) == {}:
+        return key_of(above), key_of(last)
+    endings = [path for key, path in spelled.items() if key.endswith(f".{key_of(text)}")]
+    return endings[0] if len(endings) == 1 else None
+
+
+def no_such_field(text: str, record: Mapping[str, Any], owner: str, more: str = "") -> Refusal:
+    known = [".".join(path) for path, _ in leaves(record)]
+    choices = f"It has {listed(known, most=20)}." if known else ""
+    mend = " ".join(filter(None, (did_you_mean(text, known) or choices, more)))
+    return Refusal(f"{owner} has no single value called {quoted(text)}. {mend}")

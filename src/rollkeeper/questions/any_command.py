@@ -1,0 +1,182 @@
+"""`odds` before any command."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Annotated, Any, get_args
+
+from msgspec.structs import replace
+
+from rollkeeper.core.binding import spell
+from rollkeeper.core.command import Arg, Call, Result
+from rollkeeper.core.creature import Status
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.report import Cell, Report
+from rollkeeper.core.words import spoken
+from rollkeeper.dice.weights import Weights, percent, tally
+from rollkeeper.odds import display, sampling
+from rollkeeper.odds.display import amount, is_numeric, worded
+from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
+from rollkeeper.odds.outcomes import Outcomes
+from rollkeeper.odds.paths import Field
+from rollkeeper.questions.asking import question
+
+_ALWAYS = ("status", "hp")
+
+
+@question("odds", "odds attack Kara Ogre")
+def odds(
+    inquiry: Inquiry,
+    command: Annotated[Call, Arg("Any command that rolls.")],
+    *,
+    of: Annotated[str | None, Arg("A key of the command's result, or NAME.key of a sheet afterwards.")] = None,
+) -> Answer:
+    """Give the exact chances of a command, from the campaign as it stands. Nothing changes."""
+    asked = inquiry.commands[command.command]
+    if asked.scope != "scene":
+        mend = "Leave out the first odds." if asked.name.startswith("odds") else "Try: odds damage NAME 2d6"
+        raise Refusal(f"{asked.name} plays no rule of the game, so it has no odds. {mend}")
+    outcomes = Outcomes(inquiry, command, of)
+    if outcomes.field:
+        headline, creatures, others = {outcomes.field: outcomes.of(outcomes.field)}, {}, {}
+    else:
+        results = {Field(None, path): outcomes.of(Field(None, path)) for path in outcomes.result_paths()}
+        headline = {f: w for key in asked.headline for f, w in results.items() if f.path[-1] == key and _is_told(w)}
+        others = {field: each for field, each in results.items() if field not in headline and len(each.outcomes) > 1}
+        creatures = {name: _changes(inquiry, outcomes, name) for name in _named_first(command, outcomes.affected())}
+    sheets = {field: weights for changes in creatures.values() for field, weights in changes.items()}
+    ranked = sorted(sheets, key=lambda field: (len(sheets[field].outcomes) == 1, field.path[0] != "status"))
+    fields = {field: _ordered(weights) for field, weights in (headline | sheets | others).items()}
+    if not fields:
+        raise Refusal(f"{asked.name} rolls nothing here and changes nobody, so it has no odds. Just give the command.")
+    first = next(iter([*headline, *ranked, *others]))
+    title = spell(command, inquiry.commands)
+    reports = _headlines(title, {field: fields[field] for field in headline or [first]})
+    reports += [_afterwards(inquiry, creatures)] if creatures else []
+    reports[-1] = replace(reports[-1], note=" ".join(filter(None, (reports[-1].note, *_notes(outcomes)))))
+    return Answer(_result(outcomes, first, fields), reports, _figures(first, fields[first], alone=of is not None))
+
+
+def _is_told(weights: Weights[Any]) -> bool:
+    return list(weights.outcomes) != [None]
+
+
+def _named_first(command: Call, affected: list[str]) -> list[str]:
+    """Whoever the command is aimed at comes before whoever acts."""
+    aimed = [command.args.get("target"), command.args.get("name"), *command.args.get("names", ())]
+    return sorted(affected, key=lambda name: aimed.index(name) if name in aimed else len(aimed))
+
+
+def _ordered(weights: Weights[Any]) -> Weights[Any]:
+    return display.in_order(weights, get_args(Status))
+
+
+def _changes(inquiry: Inquiry, outcomes: Outcomes, name: str) -> dict[Field, Weights[Any]]:
+    """A creature's status and HP afterwards, and whatever else on its sheet may differ from now."""
+    sheets, total = outcomes.sheets(name)
+    before = _sheet_now(inquiry, name)
+    keys = dict.fromkeys(_ALWAYS)
+    for sheet, _ in sheets if before else ():
+        keys |= {key: None for key, value in sheet.items() if value != before[key] and key not in keys}
+    changes: dict[Field, Weights[Any]] = {}
+    for key in keys:
+        if not isinstance(before.get(key), dict | list):
+            changes[Field(name, (key,))] = tally(((sheet.get(key), weight) for sheet, weight in sheets), total)
+        elif key == "conditions":
+            held = [(sheet.get(key, ()), weight) for sheet, weight in sheets]
+            for label in {each: None for labels, _ in held for each in (*labels, *before[key])}:
+                has = tally(((label in labels, weight) for labels, weight in held), total)
+                if list(has.outcomes) != [label in before[key]]:
+                    changes[Field(name, (key, label))] = has
+    return changes
+
+
+def _sheet_now(inquiry: Inquiry, name: str) -> dict[str, Any]:
+    creature = inquiry.state.creatures.get(name)
+    return inquiry.game.sheet(creature, inquiry.state.rules) if creature else {}
+
+
+def _label(field: Field) -> str:
+    key = "HP" if field.path == ("hp",) else spoken(" ".join(field.path))
+    return f"{field.name}'s {key}" if field.name else key
+
+
+def _headlines(title: str, fields: Mapping[Field, Weights[Any]]) -> list[Report]:
+    """A result that is given for each of several creatures, as `checks.Kara.passed` is, makes one table."""
+    if len(fields) > 1 and all(len(field.path) == 3 for field in fields):
+        keys = list({field.path[2]: None for field in fields})
+        rows: dict[str, list[Cell]] = {}
+        for field, weights in fields.items():
+            cell = display.bar(weights.chance(bool)) if _is_yes_or_no(weights) else _in_brief(weights)
+            rows.setdefault(field.path[1], [field.path[1]]).append(cell)
+        return [Report(title, ("Name", *(key.capitalize() for key in keys)), list(rows.values()))]
+    reports = []
+    for field, weights in fields.items():
+        heading = _label(field)[0].upper() + _label(field)[1:]
+        if is_numeric(weights):
+            reports.append(display.numbers_report(title, heading, weights, f"Mean {amount(weights.mean())}."))
+        else:
+            reports.append(display.chances_report(title, heading, weights.chances()))
+        title = ""
+    return reports
+
+
+def _is_yes_or_no(weights: Weights[Any]) -> bool:
+    return all(isinstance(value, bool) for value in weights.outcomes)
+
+
+def _in_brief(weights: Weights[Any]) -> str:
+    if len(weights.outcomes) == 1:
+        return worded(next(iter(weights.outcomes)))
+    if is_numeric(weights):
+        return f"{amount(weights.mean())} ({min(weights.outcomes)} to {max(weights.outcomes)})"
+    return ", ".join(f"{worded(value)} {percent(chance)}" for value, chance in _ordered(weights).chances().items())
+
+
+def _afterwards(inquiry: Inquiry, creatures: Mapping[str, Mapping[Field, Weights[Any]]]) -> Report:
+    rows = []
+    for name, changes in creatures.items():
+        status, hp, *rest = changes.items()
+        also = [
+            f"{spoken(field.path[-1])} {percent(each.chance(bool)) if _is_yes_or_no(each) else _in_brief(each)}"
+            for field, each in rest
+        ]
+        before = inquiry.state.creatures.get(name)
+        rows.append([name, str(before.hp) if before else "", _in_brief(hp[1]), _in_brief(status[1]), "; ".join(also)])
+    return Report("Afterwards", ("Name", "HP now", "HP (mean)", "Status", "Also"), rows)
+
+
+def _notes(outcomes: Outcomes) -> list[str]:
+    notes = [f"Refused {percent(p)} of the time: {why}" for why, p in outcomes.refusals.chances().items() if why][:3]
+    if outcomes.trials:
+        within = percent(sampling.margin(outcomes.trials))
+        notes.append(f"Too large to work out exactly: simulated {outcomes.trials:,} times, to within {within} (95%).")
+    return [*notes, display.left_out(outcomes.beyond), "" if outcomes.rolls else "Nothing is rolled: this is certain."]
+
+
+def _result(outcomes: Outcomes, first: Field, fields: Mapping[Field, Weights[Any]]) -> Result:
+    """Simulated chances are floats, so that none can be taken for exact."""
+
+    def told(number: Fraction) -> Fraction | float:
+        return float(number) if outcomes.trials else number
+
+    chances = {str(field): {v: told(p) for v, p in weights.chances().items()} for field, weights in fields.items()}
+    means = {str(field): told(weights.mean()) for field, weights in fields.items() if is_numeric(weights)}
+    result: Result = {"of": str(first), "odds": chances[str(first)], "exact": not outcomes.trials}
+    optional = {
+        "mean": means.get(str(first)),
+        "margin": outcomes.trials and sampling.margin(outcomes.trials),
+        "beyond": outcomes.beyond or None,
+        "refused": told(outcomes.refusals.chance(bool)) or None,
+    }
+    result |= {key: value for key, value in optional.items() if value is not None}
+    return result if outcomes.field else {**result, "fields": chances, "means": means}
+
+
+def _figures(field: Field, weights: Weights[Any], *, alone: bool) -> list[Figure]:
+    """Among several fields it goes by its own name, since another may come first in the next cell of a table."""
+    chances, mean = (("odds",), ("mean",)) if alone else (("fields", str(field)), ("means", str(field)))
+    if is_numeric(weights):
+        return [Figure(f"mean {_label(field)}", mean, is_chance=False)]
+    if _is_yes_or_no(weights):
+        return [Figure(_label(field), (*chances, True))]
+    return [Figure(f"{_label(field)} {worded(value)}", (*chances, value)) for value in weights.outcomes]

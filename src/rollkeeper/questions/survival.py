@@ -1,0 +1,65 @@
+"""What becomes of a creature that is left alone."""
+
+from fractions import Fraction
+from itertools import accumulate
+from typing import get_args
+
+from rollkeeper.core.command import Name
+from rollkeeper.core.creature import Status
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.report import Cell, Report
+from rollkeeper.core.words import counted
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.odds import display
+from rollkeeper.odds.alone import Alone, Moment
+from rollkeeper.odds.chains import Chain
+from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
+from rollkeeper.questions.asking import question
+
+BUDGET = 150_000
+
+
+@question("odds survive", "odds survive Kara")
+def survive(inquiry: Inquiry, name: Name) -> Answer:
+    """Give the chance that someone lives if left alone from now, and how many rounds help has.
+
+    Bleeding, persistent damage and effects that run out all count.
+    """
+    alone, now, hurt = Alone(inquiry, name), inquiry.state.creatures[name], False
+
+    def pass_round(moment: Moment, dice: Dice) -> Moment:
+        nonlocal hurt
+        after = alone.pass_round(moment, dice)
+        hurt = hurt or after.creature.hp < moment.creature.hp
+        return after
+
+    course = Chain(
+        inquiry.explorer(BUDGET),
+        [pass_round],
+        lambda moment: "dead" if moment.creature.status == "dead" else None,
+        lambda moment: str(moment.creature.status),
+    ).course(alone.start)
+    if now.status in ("up", "unconscious") and not hurt:
+        raise Refusal(f"{name} is {now.status}, not dying, and is losing no HP. For a blow, ask: odds damage NAME 3d6")
+    odds = {status: course.endings[status] for status in get_args(Status) if status in course.endings}
+    dead = accumulate(ended.get("dead", Fraction()) for ended in course.rounds)
+    by_round = {count: chance for count, chance in enumerate(dead, 1) if course.rounds[count - 1].get("dead")}
+    safe = min(by_round, default=len(course.rounds) + 1) - 1 if "dead" in odds else None
+    beyond = 1 - sum(odds.values(), Fraction())
+    result = {"odds": odds, "safe_rounds": safe, "dead_by_round": by_round, "exact": True}
+    note = f"{_time_left(name, safe, dead=now.status == 'dead')} {display.left_out(beyond)}".strip()
+    reports = [display.chances_report(f"{name}, left alone", "Ends", odds, note)]
+    if by_round:
+        fight = inquiry.state.fight
+        offset, heading = (fight.round - 1, "Round") if fight else (0, "Rounds from now")
+        rows: list[list[Cell]] = [[str(count + offset), display.bar(chance)] for count, chance in by_round.items()]
+        reports.append(Report("", (heading, "Dead by its end"), display.thinned(rows)))
+    return Answer(result | ({"beyond": beyond} if beyond else {}), reports, [Figure("dies", ("odds", "dead"))])
+
+
+def _time_left(name: str, safe: int | None, *, dead: bool) -> str:
+    if dead or safe is None:
+        return f"{name} is dead already." if dead else f"{name} cannot die of this."
+    if not safe:
+        return f"{name} may die this round: help cannot wait."
+    return f"Help has {counted(safe, 'round')} for sure, counting this one: {name} may die in the round after."
