@@ -64,7 +64,7 @@ def spelled_effects(effects: Iterable[Effect], fields: Sequence[Field]) -> str:
     known = {field.name for field in fields}
     spelled = []
     for effect in effects:
-        words = [_word(effect.label)]
+        words = [_word(word) for word in effect.label.split(" ")]
         words += [f"{k}={v:+}" if isinstance(v, int) else f"{k}={_word(v)}" for k, v in effect.changes if k in known]
         if timer := effect.timer:
             words += [f"--rounds {timer.rounds}", *([f"--until-{timer.at} {_word(timer.who)}"] if timer.who else [])]

@@ -1,6 +1,6 @@
 """The table's creatures, as a party's rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,9 +13,9 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import State
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import DiceError
+from rollkeeper.files.building import Builder
 from rollkeeper.files.columns import is_blank
 from rollkeeper.files.effect_cells import spelled_effects
-from rollkeeper.files.importing import Builder
 from rollkeeper.files.leftovers import leftovers
 from rollkeeper.files.party import RULE, Party, Row
 from rollkeeper.table.records import to_json
@@ -47,8 +47,9 @@ def column_order(game: Game[Any, Any]) -> list[str]:
 def _row(builder: Builder, creature: Creature) -> Row:
     """Each row is imported on the spot, and whatever then differs goes in its `state`: so nothing is ever lost."""
     for cells in _attempts(builder.scene, creature):
+        row = Row(creature.name, cells, where="The creature")
         try:
-            rebuilt = builder.created(Row(creature.name, cells, where="The creature"))
+            rebuilt = builder.created(row, builder.read(row))
         except Refusal as error:
             refusal = error
             continue
@@ -73,5 +74,5 @@ def _attempts(scene: Scene[Any, Any], creature: Creature) -> Iterator[dict[str, 
     yield {name: text for name, text in cells.items() if name not in passing} | {"force": "yes"}
 
 
-def _filled(cells: Any) -> dict[str, str]:
+def _filled(cells: Mapping[str, str]) -> dict[str, str]:
     return {name: text.strip() for name, text in cells.items() if not is_blank(text)}

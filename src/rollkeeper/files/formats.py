@@ -1,5 +1,6 @@
 """Party files as bytes, in the format that a file's name gives."""
 
+import re
 from typing import Any
 
 from rollkeeper.core.errors import Refusal
@@ -40,7 +41,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
         encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]
     )
     if found is None:
-        raise Refusal("It is not text. If it is a workbook, end its name with .xlsx.")
+        raise Refusal("It is not text, or holds control characters. If it is a workbook, end its name with .xlsx.")
     try:
         text = data.decode(found).lstrip("\ufeff").rstrip("\x1a")
     except (LookupError, ValueError):
@@ -61,6 +62,8 @@ def read_party(game: Game[Any, Any], format: str, data: bytes, encoding: str | N
     if format in ("csv", "tsv") or not text.strip():
         read_delimited(reader, text)
     else:
+        # Text that was typed or pasted may have these, and no field keeps them.
+        text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
         documents.read_document(reader, documents.parse_toml(text) if format == "toml" else documents.parse_json(text))
     return reader.party
 

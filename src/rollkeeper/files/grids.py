@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
+from string import punctuation
 from typing import TypeAlias
 
 from rollkeeper.core.errors import Refusal
@@ -96,14 +97,16 @@ def _turned(rows: Sequence[Sequence[str]], column: int) -> tuple[Sequence[str], 
 
 
 def _is_remark(row: dict[str, str], cells: Sequence[str], under_way: bool) -> bool:
-    """A comment, a row of sums, or a sentence alone in a table whose rows give more than names."""
+    """A comment, a ruled line, a row of sums, or a sentence alone in a table whose rows give more than names."""
     name = row.get("name", "").strip()
     texts = [cell.strip() for cell in cells if cell.strip()]
-    if name.lower().rstrip(":") in _SUMS and "foe" not in row:
+    if name.lower().rstrip(":") in _SUMS and not any(text[0].isalpha() for text in texts if text != name):
         return under_way
     if len(texts) > 1:
         return False
-    return texts[0].startswith("#") or not any(row.values()) or (under_way and (":" in name or name.count(" ") > 3))
+    if texts[0].startswith("#") or not texts[0].strip(punctuation) or not any(row.values()):
+        return True
+    return under_way and (":" in name or name.count(" ") > 3)
 
 
 def as_grid(party: Party, order: Sequence[str]) -> list[list[str]]:

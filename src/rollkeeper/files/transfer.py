@@ -11,6 +11,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.words import counted, listed, pick, printable, quoted
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.files import formats, history
+from rollkeeper.files.building import sheet_changes
 from rollkeeper.files.documents import as_rows
 from rollkeeper.files.exporting import export_party
 from rollkeeper.files.importing import import_party
@@ -142,7 +143,10 @@ def _preview(desk: Desk, found: Party, *, force: bool) -> Result:
             sheet = desk.game.sheet(creature, scene.rules)
             side = "hidden " * creature.hidden + ("foe" if creature.foe else "character")
             hp = "to be rolled" if creature.name in rolled else f"{creature.hp}/{creature.max_hp}"
-            change = "no change" if creature == desk.state.creatures.get(creature.name) else what
+            before = desk.state.creatures.get(creature.name)
+            change = "no change" if creature == before else what
+            if before is not None and creature != before:
+                change += f": {sheet_changes(scene, before, creature)}"
             rows.append((creature.name, side, change, str(sheet["level"]), hp, ", ".join(sheet["conditions"])))
     for key, what in (("defined", "new"), ("redefined", "update")):
         rows += [(name, kind, what, "", "", "") for kind, _, name in (each.partition(" ") for each in result[key])]

@@ -100,7 +100,7 @@ def _text(cell: Any, written: object) -> str:
         return written if isinstance(written, str) and cell.data_type == "n" else ""
     if cell.data_type == "n" and "%" in cell.number_format and '"%"' not in cell.number_format:
         return f"{as_text(cell.value * 100)}%"
-    return as_text(cell.value)
+    return as_text(cell.value).replace("_x000D_\n", "\n")  # How Excel keeps a pasted Windows line end.
 
 
 def write_workbook(grid: Sequence[Sequence[str]], hints: Mapping[str, str]) -> bytes:
@@ -115,9 +115,9 @@ def write_workbook(grid: Sequence[Sequence[str]], hints: Mapping[str, str]) -> b
                 if cell.data_type != "n":
                     cell.data_type, cell.number_format = "s", "@"
     for column, texts in enumerate(zip(*grid, strict=True), 1):
-        cell = sheet.cell(1, column)
-        cell.font = Font(bold=True)
-        cell.comment = Comment(hints[texts[0]], "Rollkeeper", 100, 300) if texts[0] in hints else None
+        heading = sheet.cell(1, column)
+        heading.font = Font(bold=True)
+        heading.comment = Comment(hints[texts[0]], "Rollkeeper", 100, 300) if texts[0] in hints else None
         sheet.column_dimensions[get_column_letter(column)].width = min(40, max(8, *map(len, texts)) + 2)
     out = io.BytesIO()
     book.save(out)

@@ -9,7 +9,9 @@ from rollkeeper.core.command import Arg, Name, Result, command
 from rollkeeper.core.commands.roster import TOPIC, Fields, enrol, new_names
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import LONGEST_LIST, NO_FIELDS, Values, items, read_fields
+from rollkeeper.core.scene import Scene
 from rollkeeper.core.words import fold, listed, pick, plain_text
+from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import creation, gear, sheets
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.exchange import Play
@@ -43,6 +45,7 @@ def create(
     picked = _class_skills(skills)
     _settle_origin(values, "ancestry", FACTS.ancestries, ancestry_skill)
     _settle_origin(values, "background", FACTS.backgrounds, background_skill)
+    _check_early(scene, name, values)
 
     who, dice = Character(name, Sheet(), 0, 0), scene.dice
     if "class" not in values:
@@ -66,6 +69,15 @@ def create(
     else:
         dice.say(f'One step is left, the first perk. Name it with: perk "{name}" PERK', who)
     return {"added": [name]}
+
+
+def _check_early(scene: Play, name: str, values: Values) -> None:
+    """A misspelt class or weapon is refused now, not after a dozen answers. Hit rolls must wait for the class."""
+    trial = Scene(scene.game, scene.state(), LiveDice())
+    trial.forced = scene.forced
+    sheets.create(
+        trial, name, {key: value for key, value in values.items() if key != "hit_rolls"}, foe=False, hidden=False
+    )
 
 
 def _class_skills(text: str) -> list[str]:

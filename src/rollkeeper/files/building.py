@@ -1,0 +1,136 @@
+"""One row as a creature: a new one, or one that the row brings up to date."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+from rollkeeper.core.commands.roster import IDENTITY
+from rollkeeper.core.creature import changed
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import Field, Values, flag
+from rollkeeper.core.names import valid_name
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import State
+from rollkeeper.core.words import listed, quoted
+from rollkeeper.dice.live import LiveDice
+from rollkeeper.dice.protocol import DiceError
+from rollkeeper.files.effect_cells import read_effects
+from rollkeeper.files.leftovers import with_leftovers
+from rollkeeper.files.party import Row, located
+from rollkeeper.files.soundness import Inspector
+
+Play: TypeAlias = Scene[Any, Any]
+Write: TypeAlias = Callable[[Play, Values], Any]
+
+
+def read_cells(row: Row, fields: Mapping[str, Field]) -> Values:
+    values = {}
+    for name, text in row.cells.items():
+        try:
+            values[name] = fields[name].read(text)
+        except (Refusal, DiceError) as error:
+            raise _bad_cell(row, name, error) from error
+    return values
+
+
+def _bad_cell(row: Row, column: str, error: Exception) -> Refusal:
+    value = quoted(row.cells[column])
+    return Refusal(f"{row.place(column)}{f', {value}' * (value not in str(error))}: {error}")
+
+
+def sheet_changes(scene: Play, before: Any, after: Any) -> str:
+    """What differs between two sheets, in the words of their fields."""
+    old, new = (
+        {**scene.game.fields_of(scene, each), **{key: "yes" for key in ("foe", "hidden") if getattr(each, key)}}
+        for each in (before, after)
+    )
+    names = [field.name for field in (*IDENTITY, *scene.game.fields) if not field.override]
+    changes = [f"{name} {new.get(name, 'cleared')[:40]}" for name in names if old.get(name) != new.get(name)]
+    return ", ".join(changes + [effect.label for effect in after.effects if effect not in before.effects])
+
+
+class Builder:
+    def __init__(self, scene: Play) -> None:
+        self.scene, self.game = scene, scene.game
+        of_the_file = (
+            Field("effects", "", lambda text: read_effects(text, self.game.effect_fields)),
+            flag("force", "Whether the GM allows this row to break a rule, as --force does."),
+            Field("state", "", str),
+        )
+        self._fields = {each.name: each for each in (*IDENTITY, *of_the_file, *self.game.fields)}
+        self._inspector = Inspector(scene)
+
+    def read(self, row: Row) -> Values:
+        return read_cells(row, self._fields)
+
+    def created(self, row: Row, values: Values) -> Any:
+        """The sheet comes first, then the effects that may move its maximum HP, and then the wounds."""
+
+        def create(scene: Play, sheet: Values) -> Any:
+            foe, hidden = values.get("foe", False), values.get("hidden", False)
+            return self.game.create(scene, valid_name(row.name), sheet, foe=foe, hidden=hidden)
+
+        creature = self._written(row, values, create)
+        for effect in values.get("effects", ()):
+            with located(row.place("effects")):
+                creature = self.game.begin_effect(self._aside(), creature, effect)
+        if overrides := self._of_game(values, override=True):
+            with located(row.place(listed(f"{key}, {quoted(row.cells[key])}" for key in overrides))):
+                after = self.game.change(self._aside(), creature, overrides)
+            creature = changed(after, effects=tuple(dict.fromkeys((*creature.effects, *after.effects))))
+        if "state" in values:
+            with located(row.place("state")):
+                creature = with_leftovers(creature, values["state"])
+                self._inspector.check(creature)
+        return creature
+
+    def updated(self, creature: Any, row: Row, values: Values) -> Any:
+        """The sheet and any lasting effects are the file's. Wounds, and all else that passes, stay the table's."""
+        shown = changed(creature, **{key: values[key] for key in ("foe", "hidden") if key in values})
+        after = self._written(row, values, lambda scene, new: self.game.change(scene, shown, new) if new else shown)
+        for effect in values.get("effects", ()):
+            if effect.lasting and effect not in after.effects:
+                with located(row.place("effects")):
+                    after = self.game.begin_effect(self.scene, after, effect)
+        changes = sheet_changes(self.scene, creature, after) or "its sheet"
+        told = "is as it was" if after == creature else f"is updated: {changes} (now {after.hp}/{after.max_hp} HP)"
+        self.scene.dice.say(f"{creature.name} {told}.", creature, after)
+        return after
+
+    def _written(self, row: Row, values: Values, write: Write) -> Any:
+        sheet, forced = self._of_game(values, override=False), self.scene.forced
+        self.scene.forced = forced or values.get("force", False)
+        try:
+            return write(self.scene, dict(sheet))
+        except (Refusal, DiceError) as error:
+            column = self._at_fault(sheet, write, str(error))
+            raise (_bad_cell(row, column, error) if column else Refusal(f"{row.place()}: {error}")) from error
+        finally:
+            self.scene.forced = forced
+
+    def _at_fault(self, sheet: Values, write: Write, complaint: str) -> str | None:
+        """The game names no field, so look for one without which its complaint would be another, or none.
+
+        Later fields build on earlier ones, as perks do on the level, and so are the likelier.
+        """
+        if self._complaint(sheet, write) is None:
+            return None  # The fault is in the typed dice.
+        for column in [*filter(complaint.startswith, sheet), *reversed(sheet)]:
+            if self._complaint({key: value for key, value in sheet.items() if key != column}, write) != complaint:
+                return column
+        return None
+
+    def _complaint(self, sheet: Values, write: Write) -> str | None:
+        try:
+            write(self._aside(), dict(sheet))
+        except (Refusal, DiceError) as error:
+            return str(error)
+        return None
+
+    def _of_game(self, values: Values, *, override: bool) -> Values:
+        return {f.name: values[f.name] for f in self.game.fields if f.name in values and f.override == override}
+
+    def _aside(self) -> Play:
+        """A scene whose log is dropped: a wound that a file records does not happen again."""
+        aside = Scene(self.game, State(self.scene.rules, shelves=self.scene.shelves), LiveDice())
+        aside.forced = self.scene.forced
+        return aside
