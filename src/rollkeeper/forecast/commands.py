@@ -1,49 +1,131 @@
 """The GM's questions about fights to come. They change nothing, and load numpy only when asked."""
 
-from typing import Annotated, TypeAlias
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, TypeAlias
 
-from rollkeeper.core.command import Arg, Result, command
-from rollkeeper.forecast import reports, staging
-from rollkeeper.forecast.encounters import TOPIC
-from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan
+from rollkeeper.core.binding import bind
+from rollkeeper.core.command import Arg, Call, Result, command
+from rollkeeper.core.commands.roster import Fields
+from rollkeeper.core.errors import UsageError
+from rollkeeper.core.fields import NO_FIELDS
+from rollkeeper.core.house_rules import find_rule
+from rollkeeper.core.request import GM, Request
+from rollkeeper.core.words import printable
+from rollkeeper.forecast import reports
+from rollkeeper.forecast.encounters import TOPIC, FoeName, Template
+from rollkeeper.forecast.lineup import MOST_FIGHTERS
+from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan, Risk
+from rollkeeper.forecast.scenario import Kind, Scenario
 from rollkeeper.forecast.tactics import Tactics, read_tactics
+from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, SvgFile
 from rollkeeper.table.desk import Desk
+from rollkeeper.table.reply import Reply
+from rollkeeper.table.table import Table, refusing
 
-Party: TypeAlias = Annotated[str, Arg("The party's tactics, joined by commas.", words="tactic", repeats=True)]
-Foes: TypeAlias = Annotated[str, Arg("The foes' tactics.", words="tactic", repeats=True)]
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+Ours: TypeAlias = Annotated[str, Arg("The party's tactics, joined by commas.", words="tactic", repeats=True)]
+Theirs: TypeAlias = Annotated[str, Arg("The foes' tactics.", words="tactic", repeats=True)]
 Seed: TypeAlias = Annotated[int, Arg("Another seed gives another sample.", low=0, high=10**12 - 1)]
 Fights: TypeAlias = Annotated[int | None, Arg("How many to simulate; by default 10,000.", low=1, high=MOST_FIGHTS)]
 
 
-def _plan(desk: Desk, party: str, foes: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:
-    return Plan(Tactics(read_tactics(desk.game.key, party), read_tactics(desk.game.key, foes)), seed, fights, method)
+class _DesignersDesk(Desk):
+    executor: "Executor | None" = None
 
 
-@command("forecast", "forecast --party focus,aid", TOPIC, scope="table", reads=True)
+@command("forecast", "forecast --tactics focus,aid", TOPIC, scope="table", reads=True)
 def forecast(
     desk: Desk,
     encounter: Annotated[str | None, Arg("A saved encounter, in place of the table's foes.", words="encounter")] = None,
     *,
-    party: Party = "",
-    foes: Foes = "",
+    against: Annotated[str | None, Arg("A template or foe, in place of the table's foes.", words="template")] = None,
+    count: Annotated[int | None, Arg("How many of that kind.", low=1, high=MOST_FIGHTERS)] = None,
+    tactics: Ours = "",
+    foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
     fights: Fights = None,
     method: Annotated[Method, Arg("Insist on one; played uses the ordinary commands, and is slow.")] = "auto",
+    over: Annotated[str | None, Arg("Make a table over a range, such as level=1..20.", repeats=True)] = None,
+    compare: Annotated[str | None, Arg("Put a house rule's settings side by side.", words="rule")] = None,
+    show: Annotated[str | None, Arg("What the table shows, such as win,any_death,rounds.", repeats=True)] = None,
+    csv: CsvFile = None,
+    svg: SvgFile = None,
+    overwrite: Overwrite = False,
 ) -> Result:
     """Forecast the fight from its present state: who wins, who drops, who dies, the rounds and the HP left.
 
     Outside a fight, everyone living starts one. It is exact where the fight is small enough, and else simulated.
     The tactics are plain, focus, aid and stand; in Ettes, power-strike and legendary; in Cphera, strain.
     """
-    from rollkeeper.forecast.forecaster import Forecaster
+    from rollkeeper.forecast import forecaster, sweeps
 
-    plan, state, title = _plan(desk, party, foes, seed, fights, method), desk.state, "Forecast"
-    if encounter is not None:
-        stage = staging.rehearsal(desk.game, state, seed)
-        label, saved = staging.find_encounter(stage, encounter)
-        staging.bring_on(stage, saved.foes)
-        state, title = stage.state(), f"Forecast of {label}"
-    result = Forecaster(desk.game, state.rules, plan).forecast(state, desk.progress)
+    plan = _plan(desk, tactics, foe_tactics, seed, fights, method)
+    scenario = Scenario(encounter, None if against is None else Kind(against), count)
+    outputs = Outputs(csv, svg, overwrite=overwrite)
+    ranges = [*[over] * (over is not None), *([] if compare is None else [find_rule(desk.state.rules, compare).key])]
+    if ranges:
+        executor = desk.executor if isinstance(desk, _DesignersDesk) else None
+        case = sweeps.Case(scenario, plan)
+        grid, result = sweeps.sweep(_inquiry(desk), case, ";".join(map(str, ranges)), show, executor)
+        desk.log += outputs.write(grid)
+        desk.reports += [*grid.reports(), reports.assumptions(result)]
+        return result
+    if outputs or show is not None:
+        raise UsageError("--show, --csv and --svg are for a table. Give --over level=1..20 or --compare too.")
+    state = scenario.staged(desk.game, desk.state)
+    result = forecaster.Forecaster(desk.game, state.rules, plan).forecast(state, desk.progress)
     desk.log.append(reports.verdict(result))
-    desk.reports += reports.forecast_reports(result, title)
+    desk.reports += reports.forecast_reports(result)
     return result
+
+
+@command("encounter build", "encounter build Bandit max_hp=20 --risk 10", TOPIC, scope="table", reads=True)
+def build(
+    desk: Desk,
+    name: FoeName,
+    template: Template = None,
+    fields: Fields = NO_FIELDS,
+    *,
+    risk: Annotated[int, Arg("The risk wanted, in percent.", low=0, high=100)] = 10,
+    of: Annotated[Risk, Arg("The risk of losing, of a drop, of a death, or of the whole party's.")] = "lose",
+    beside: Annotated[str | None, Arg("A saved encounter that they join.", flag="with", words="encounter")] = None,
+    most: Annotated[int | None, Arg("Try every number up to this.", low=1, high=100)] = None,
+    tactics: Ours = "",
+    foe_tactics: Theirs = "",
+    seed: Seed = DEFAULT_SEED,
+    fights: Fights = None,
+) -> Result:
+    """Give the party's risk against 1, 2, 3... foes of a kind, and the number closest to the risk wanted.
+
+    It changes nothing: encounter add takes the same words for the foe, with --count.
+    """
+    from rollkeeper.forecast import builder
+
+    scenario = Scenario(beside, Kind(name, template, fields))
+    plan = _plan(desk, tactics, foe_tactics, seed, fights)
+    result = builder.build(_inquiry(desk), scenario, plan, risk / 100, of, most)
+    desk.log.append(reports.advice(result, printable(name)))
+    desk.reports += reports.builder_reports(result, printable(name))
+    return result
+
+
+def forecast_on(
+    table: Table, args: Mapping[str, Any], executor: "Executor | None", progress: Callable[[float], None] | None
+) -> Reply:
+    """The `forecast` command, with its sweep on an executor of the caller's."""
+    request = Request(Call(forecast.name, dict(args)))
+    desk = _DesignersDesk(table, request, GM, progress)
+    desk.executor = executor
+    with refusing():
+        return desk.carry_out(forecast, bind(request.call, table.commands, desk.state.creatures))
+
+
+def _plan(desk: Desk, ours: str, theirs: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:
+    return Plan(Tactics(read_tactics(desk.game.key, ours), read_tactics(desk.game.key, theirs)), seed, fights, method)
+
+
+def _inquiry(desk: Desk) -> Inquiry:
+    return Inquiry(desk.game, desk.state, desk.table.commands, desk.progress)

@@ -19,7 +19,7 @@ from rollkeeper.core.words import counted, key_of, listed, plain_text, quoted
 from rollkeeper.dice.protocol import GM_ONLY, Dice, Reading, T, Who
 from rollkeeper.forecast import staging
 from rollkeeper.forecast.lineup import MOST_FIGHTERS
-from rollkeeper.forecast.model import QuietDice
+from rollkeeper.odds.sampling import Sampler
 
 TOPIC = "Forecasts and encounters"
 MOST_ENCOUNTERS = 1_000
@@ -30,7 +30,7 @@ FoeName: TypeAlias = Annotated[str, Arg("A template, a foe on the table, or a ne
 Template: TypeAlias = Annotated[str | None, Arg("The template or foe to copy; by default, NAME.", words="template")]
 
 
-class _Offstage(QuietDice):
+class _Offstage(Sampler):
     """Rolls with the table's dice, for the GM's eyes alone, and drops what is said of foes who are not there yet."""
 
     def __init__(self, dice: Dice) -> None:

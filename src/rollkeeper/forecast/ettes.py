@@ -1,6 +1,6 @@
 """Ettes Eternal, as the forecast plays it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -57,7 +57,7 @@ def _struck(body: Character, feinted: bool, dice: Dice) -> Character:
 
 class Ettes(Model[Character, HouseRules]):
     points = {"ap": 0, "rp": 0, "flow": 0, "used": (), "reacted": False, "legendary_actions": 0}  # noqa: RUF012
-    draws_lots = True
+    draws_lots = reacts = True
     habit = (
         "Each creature spends its AP on plain attacks with its first weapon, picks a random standing foe for each,"
         " and follows its standing order for reactions."
@@ -101,7 +101,7 @@ class Ettes(Model[Character, HouseRules]):
         return {turns.initiative_rank(creature, total): weight for total, weight in totals.items()}
 
     def remarks(self, creatures: Sequence[Character]) -> list[str]:
-        found = {
+        found: dict[str, Callable[[Character], object]] = {
             "Legendary actions go unused by {}: the tactic legendary spends them.": lambda c: (
                 c.sheet.legendary_actions and "legendary" not in self.tactics.of(c.foe)
             ),

@@ -15,13 +15,13 @@ from rollkeeper.core.effects import Edge
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.forecast.initiative import Initiative
 from rollkeeper.forecast.lineup import Lineup, Turn
-from rollkeeper.forecast.lookup import Floats, Ids
+from rollkeeper.forecast.lookup import Floats, Ids, T
 from rollkeeper.forecast.tables import AT_ALLY, AT_SELF, DEAD, END, ENTER, NEEDY, ROUND, STANDING, START, Tables
 from rollkeeper.forecast.tally import Endings, Tally
 
 SETTLED = 1e-13
 """The sum stops once a round moves less than this much chance."""
-MOST_CELLS = 8_000_000
+MOST_CELLS = 4_000_000
 
 # Work is counted in units of about a microsecond, and never by the clock, so that a question always gets one answer.
 _STEP, _NEW_CELL, _OLD_CELL, _PRODUCTS_A_UNIT, _CELLS_A_UNIT = 8, 12, 0.4, 20_000, 400
@@ -81,9 +81,8 @@ class _Solver:
         start = np.zeros([self._axes[axis](body) + 1 for axis, body in zip(enumerate(looks), bodies, strict=True)])
         start.flat[-1] = chance
         self._round = 0
-        spread = self._going(
-            {Position(tuple(stances), looks, tuple(tables.role[s] != STANDING for s in stances)): start}
-        )
+        down = tuple(tables.role[stance] != STANDING for stance in stances)
+        spread = self._going({Position(tuple(stances), looks, down): start})
         while spread:
             self._round += 1
             before = spread
@@ -193,8 +192,8 @@ class _Solver:
         return self._options[move, actor, target, alone]
 
     def _phase(self, spread: Spread, place: int, phase: int) -> Spread:
-        table = self._tables.after_phase
-        paid = _merged((_at(p, place, table.cell(p.stances[place], phase)), cells) for p, cells in spread.items())
+        after = self._tables.after_phase[phase]
+        paid = _merged((_at(p, place, after[p.stances[place]]), cells) for p, cells in spread.items())
         return self._change(paid, place, phase)
 
     def _tick(self, spread: Spread, place: int, edge: Edge) -> Spread:
@@ -231,7 +230,11 @@ class _Solver:
             if look != position.looks[place]:
                 stance = tables.restance.cell(position.stances[place], look)
                 dropped = position.dropped[place] or tables.role[stance] != STANDING
-                after = Position(*map(_put, position, [place] * 3, (stance, look, dropped)))
+                after = Position(
+                    _put(position.stances, place, stance),
+                    _put(position.looks, place, look),
+                    _put(position.dropped, place, dropped),
+                )
             yield after, weights.reshape(*head, width, *tail)
 
     def _matrix(self, place: int, look: int, blend: int, length: int) -> dict[int, Floats] | None:
@@ -268,7 +271,7 @@ class _Solver:
         return matrices
 
 
-def _put(values: tuple[int, ...], place: int, value: int) -> tuple[int, ...]:
+def _put(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
     return (*values[:place], value, *values[place + 1 :])
 
 

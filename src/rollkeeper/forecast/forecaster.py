@@ -6,14 +6,13 @@ from math import prod
 from typing import Any
 
 from rollkeeper.core.command import Result
-from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import State
 from rollkeeper.core.words import listed
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.exact import solve
-from rollkeeper.forecast.lineup import Lineup
+from rollkeeper.forecast.lineup import Lineup, NoForecast
 from rollkeeper.forecast.model import model_for
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, DEFAULT_MARGIN, Plan
 from rollkeeper.forecast.played import play
@@ -34,6 +33,9 @@ LEFT_OUT = (
     "Spells, abilities and items, but for the first weapon and the effects now on a sheet.",
     "Perks and notes that are only text, and fleeing or surrender.",
 )
+
+_THE_END = "A side has lost when none of it can act. Nobody attacks the fallen, or helps them once the fight is over."
+_SIDES = {"party": False, "foes": True}
 
 
 class Forecaster:
@@ -79,7 +81,7 @@ class Forecaster:
             except DiceError as reason:
                 if plan.method == "exact":
                     cause = f" {reason}" * isinstance(reason, OverBudget)
-                    raise Refusal(f"This fight cannot be worked out exactly.{cause} Leave out --method.") from None
+                    raise NoForecast(f"This fight cannot be worked out exactly.{cause} Leave out --method.") from None
         fights = plan.fights or DEFAULT_FIGHTS
         if plan.method != "played":
             try:
@@ -87,7 +89,11 @@ class Forecaster:
             except DiceError:
                 self._tables = Tables(self._model)
                 remarks.append("Some dice here have too many outcomes to tabulate, so each fight was played in full.")
-        return "played", play(self._model, lineup, fights, plan.seed, progress, 0 if plan.fights else DEFAULT_MARGIN)
+        try:
+            enough = 0 if plan.fights else DEFAULT_MARGIN
+            return "played", play(self._model, lineup, fights, plan.seed, progress, enough)
+        except DiceError as error:
+            raise NoForecast(f"A roll in this fight failed. {error}") from None
 
     def _budget(self, lineup: Lineup) -> int:
         if self._plan.method != "auto":
@@ -109,13 +115,7 @@ class Forecaster:
             for side, foe in _SIDES.items()
             if model.tactics.of(foe)
         ]
-        end = (
-            "A side has lost when none of it can act. Nobody attacks the fallen, or helps them once the fight is over."
-        )
-        return [start, model.habit, *tactics, end]
-
-
-_SIDES = {"party": False, "foes": True}
+        return [start, model.habit, *tactics, _THE_END]
 
 
 def _rising(progress: Callable[[float], None]) -> Callable[[float], None]:

@@ -9,6 +9,10 @@ from rollkeeper.core.state import State
 MOST_FIGHTERS = 500
 
 
+class NoForecast(Refusal):
+    """This fight has none, though another setting of a sweep may."""
+
+
 class Turn(NamedTuple):
     """A turn that is `begun` has had its start, and its points are as they stand."""
 
@@ -46,8 +50,8 @@ class Lineup:
     def _check(self) -> None:
         where, mend = ("is in the fight", ", or fight join") if self.state.fight else ("is living", "")
         if not self.players:
-            raise Refusal(f"A forecast needs two sides, and no player character {where}. Use add{mend}.")
+            raise NoForecast(f"A forecast needs two sides, and no player character {where}. Use add{mend}.")
         if self.players == self.size:
-            raise Refusal(f"A forecast needs two sides, and no foe {where}. Use foe, add --foe{mend}.")
+            raise NoForecast(f"A forecast needs two sides, and no foe {where}. Use foe, add --foe{mend}.")
         if self.size > MOST_FIGHTERS:
-            raise Refusal(f"A forecast takes at most {MOST_FIGHTERS} creatures, not {self.size:,}. Remove some.")
+            raise NoForecast(f"A forecast takes at most {MOST_FIGHTERS} creatures, not {self.size:,}. Remove some.")

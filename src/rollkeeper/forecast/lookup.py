@@ -14,7 +14,7 @@ Bools: TypeAlias = NDArray[np.bool_]
 Chances: TypeAlias = Sequence[tuple[int, float]]
 
 MOST_CELLS = 1 << 22
-_UNKNOWN = -1
+_UNKNOWN = np.iinfo(np.intp).min
 
 
 class Ids(Generic[T]):
@@ -48,20 +48,23 @@ class Column(Generic[T]):
 
     def __getitem__(self, id: int) -> int:
         if id >= len(self._list):
-            self._list += map(self._rule, self._ids.values[len(self._list) :])
+            self._fill()
         return self._list[id]
 
     def __call__(self, ids: Ints) -> Ints:
         if len(self._array) < len(self._ids):
-            self[len(self._ids) - 1]
+            self._fill()
             self._array = np.concatenate([self._array, np.array(self._list[len(self._array) :], np.intp)])
         return self._array.take(ids)
+
+    def _fill(self) -> None:
+        self._list += [self._rule(value) for value in self._ids.values[len(self._list) :]]
 
 
 class Lookup:
     """The chances of an id, for each pair of ids.
 
-    A cell holds the outcome if it is certain, and else the number of its lottery, counted down from -2.
+    A cell holds the outcome if it is certain, and else the complement of its lottery's number.
     """
 
     def __init__(self, rows: Sequence[object], columns: Sequence[object], rule: Callable[[int, int], Chances]) -> None:
@@ -75,34 +78,33 @@ class Lookup:
 
     def chances(self, row: int, column: int) -> Chances:
         cell = self.cell(row, column)
-        return ((cell, 1.0),) if cell >= 0 else self._lotteries.chances[-2 - cell]
+        return ((cell, 1.0),) if cell >= 0 else self._lotteries.chances[~cell]
 
     def cell(self, row: int, column: int) -> int:
         cell = self._known.get((row, column))
         if cell is None:
             chances = self._rule(row, column)
-            cell = self._known[row, column] = chances[0][0] if len(chances) == 1 else -2 - self._lotteries.add(chances)
+            cell = self._known[row, column] = chances[0][0] if len(chances) == 1 else ~self._lotteries.add(chances)
         return cell
 
     def __call__(self, rows: Ints, columns: Ints | int, rng: np.random.Generator) -> Ints:
         """One outcome for each pair, drawn by its chances."""
+        if not len(rows):
+            return rows
         self._grow()
-        if self._cells.size:
-            keys = rows * self._cells.shape[1]
-            keys += columns
-            cells = self._cells.take(keys)
-            if not len(cells) or cells.min() >= 0:
-                return cells
-            if len(new := (cells == _UNKNOWN).nonzero()[0]):
-                cells[new] = self._found(keys[new], self._cells.shape[1])
-                self._cells.put(keys[new], cells[new])
-        else:
-            cells = self._found(rows * len(self._columns) + columns, len(self._columns))
+        width = self._cells.shape[1] or len(self._columns)
+        keys = rows * width
+        keys += columns
+        cells = self._cells.take(keys) if self._cells.size else self._found(keys, width)
+        if (lowest := cells.min()) >= 0:
+            return cells
+        if lowest == _UNKNOWN:
+            new = (cells == _UNKNOWN).nonzero()[0]
+            self._cells.ravel()[keys[new]] = cells[new] = self._found(keys[new], width)
+        if cells.max() < 0:
+            return self._lotteries.draw(~cells, rng)
         uncertain = (cells < 0).nonzero()[0]
-        if len(uncertain) == len(cells):
-            return self._lotteries.draw(-2 - cells, rng)
-        if len(uncertain):
-            cells[uncertain] = self._lotteries.draw(-2 - cells.take(uncertain), rng)
+        cells[uncertain] = self._lotteries.draw(~cells[uncertain], rng)
         return cells
 
     def _found(self, keys: Ints, width: int) -> Ints:

@@ -5,11 +5,9 @@ effects, and no points. Its *stance* has its points and effects, and only as muc
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from importlib import import_module
-from random import Random
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, Literal
 
 from msgspec import Struct
 
@@ -17,12 +15,9 @@ from rollkeeper.core.command import Call
 from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
-from rollkeeper.dice.branching import Silent
-from rollkeeper.dice.protocol import Ask, Dice, Reading, W, Who
+from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.tactics import Tactics
-
-T = TypeVar("T")
-A = TypeVar("A")
+from rollkeeper.odds.sampling import seeded
 
 THIS_TURN = "--this turn"
 """Stands in a new timer for whoever is acting, so that equal creatures share their tables. No name begins so."""
@@ -57,6 +52,8 @@ class Model(ABC, Generic[C, R]):
     """The fields that belong to the stance alone, with their values in a body."""
     draws_lots: ClassVar[bool]
     """Whether a full tie in initiative goes by lot, or else to whoever was added first."""
+    reacts: ClassVar[bool] = False
+    """Whether `after_meeting` does anything."""
     habit: ClassVar[str]
     """What a creature does with no tactic, for the list of assumptions."""
 
@@ -129,27 +126,5 @@ def model_for(game: Game[C, R], rules: R, tactics: Tactics) -> Model[C, R]:
     return model
 
 
-class QuietDice(Silent):
-    """Rolls as live dice do, and keeps no tape."""
-
-    def __init__(self, rng: Random) -> None:
-        self._random = rng.random
-
-    def _draw(self, count: int, sides: int) -> list[int]:
-        return [int(self._random() * sides) + 1 for _ in range(count)]
-
-    def read(self, reading: Reading[T], who: Who | None, why: str, *, against: Who | None = None) -> T:
-        return reading.roll(self._draw)
-
-    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
-        return reduce(step, (self.read(*ask) for ask in asks), start)
-
-    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
-        return {creature.name: rule(creature) for creature in creatures}
-
-    def settle(self, rule: Callable[..., T], *args: object) -> T:
-        return rule(*args, self)
-
-
-UNHEARD = QuietDice(Random(0))
+UNHEARD = seeded()
 """For the rules that take dice only to write in the log."""

@@ -7,6 +7,15 @@ from msgspec import Struct
 from rollkeeper.forecast.tactics import Tactics
 
 Method: TypeAlias = Literal["auto", "exact", "simulated", "played"]
+Risk: TypeAlias = Literal["lose", "drop", "death", "wipe"]
+
+RISKS = {
+    "lose": ("lose", "the party loses"),
+    "drop": ("any_drop", "someone drops"),
+    "death": ("any_death", "someone dies"),
+    "wipe": ("all_dead", "the whole party dies"),
+}
+"""The field of a forecast that measures each, and its words."""
 
 DEFAULT_SEED = 1
 DEFAULT_FIGHTS = 10_000

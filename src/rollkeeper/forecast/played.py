@@ -1,6 +1,7 @@
 """Fights played command by command through the ordinary engine: the reference, and the way out when tables fail."""
 
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import Any
 
@@ -11,10 +12,11 @@ from rollkeeper.core.fight import Fight
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.turns import the_fight
 from rollkeeper.forecast.lineup import Lineup
-from rollkeeper.forecast.model import Deed, Model, QuietDice
+from rollkeeper.forecast.model import Deed, Model
 from rollkeeper.forecast.plan import MOST_ROUNDS
 from rollkeeper.forecast.tables import LONGEST_AFTERMATH
 from rollkeeper.forecast.tally import Endings, Tally
+from rollkeeper.odds.sampling import Sampler
 
 _BETWEEN_LOOKS = 200
 
@@ -27,7 +29,7 @@ def play(
     for first in range(0, count, _BETWEEN_LOOKS):
         rows = []
         for number in range(first, min(count, first + _BETWEEN_LOOKS)):
-            rows.append(_Bout(model, lineup, rng).ending(tally, lambda share=number / count: progress(share)))
+            rows.append(_Bout(model, lineup, rng).ending(tally, partial(progress, number / count)))
         tally.add(Endings(*map(np.array, zip(*rows, strict=True))), np.ones(len(rows)))
         if tally.margin <= margin:
             break
@@ -47,7 +49,9 @@ class _Bout(Scene[Any, Any]):
         self._names = list(lineup.places)
         self._dropped: set[str] = set()
         self._judging = False
-        super().__init__(model.game, lineup.state, QuietDice(rng))
+        super().__init__(
+            model.game, lineup.state, Sampler(lambda count, sides: rng.choices(range(1, sides + 1), k=count))
+        )
         self.creatures = {creature.name: creature for creature in lineup.roster}
 
     @property

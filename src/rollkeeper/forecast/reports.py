@@ -4,11 +4,15 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted
 from rollkeeper.dice.weights import percent
-from rollkeeper.forecast.plan import MOST_ROUNDS
+from rollkeeper.forecast.plan import MOST_ROUNDS, RISKS
+
+_LISTS = {"assumed": "Assumed", "left_out": "Left out"}
+_OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}
 
 
-def chance_bar(chance: float) -> Bar:
-    return Bar(percent(chance), chance)
+def chance_bar(chance: float, result: Result) -> Bar:
+    """A sample is never certain."""
+    return Bar("~" * (chance in (0, 1) and not result["exact"]) + percent(chance), chance)
 
 
 def basis(result: Result) -> str:
@@ -24,41 +28,79 @@ def verdict(result: Result) -> str:
     if result["endless"] == 1:
         why = "neither side can bring the other down" if result["exact"] else f"none ended in {MOST_ROUNDS} rounds"
         return f"This fight cannot end: {why}."
-    if result["rounds"]["high"] == 0:
+    if result["rounds"] and result["rounds"]["high"] == 0:
         return f"The fight is decided already: the party has {'won' if result['win'] else 'lost'}."
-    return f"The party wins {percent(result['win'])} of the time."
+    never = f" In {percent(result['endless'])}, the fight does not end." * (result["endless"] > 0)
+    if result["win"] in (0, 1) and not result["exact"]:
+        return f"The party won {'all' if result['win'] else 'none'} of {result['fights']:,} simulated fights.{never}"
+    return f"The party wins {percent(result['win'])} of the time.{never}"
 
 
-def forecast_reports(result: Result, title: str) -> list[Report]:
+def forecast_reports(result: Result) -> list[Report]:
     never = "It never ends" if result["exact"] else f"Not over in {MOST_ROUNDS} rounds"
     labels = {"win": "The party wins", "lose": "The party loses", "endless": never}
     labels |= {"any_drop": "Someone in it drops", "any_death": "Someone in it dies", "all_dead": "All of it dies"}
     rows: list[tuple[str, Cell]] = [
-        (label, chance_bar(result[key])) for key, label in labels.items() if key != "endless" or result[key]
+        (label, chance_bar(result[key], result)) for key, label in labels.items() if key != "endless" or result[key]
     ]
-    rows.append(("Its HP left", chance_bar(result["party_hp"])))
+    rows.append(("Its HP left", Bar(percent(result["party_hp"]), result["party_hp"])))
     if (rounds := result["rounds"]) and rounds["high"]:
         span = f"{rounds['low']} to " * (rounds["low"] < rounds["high"]) + counted(rounds["high"], "round")
         rows.append(("Rounds", f"{rounds['mean']:.1f} on average; nine fights in ten take {span}"))
     fates = [
         (
             each["name"],
-            chance_bar(each["drop"]),
-            chance_bar(each["death"]),
+            chance_bar(each["drop"], result),
+            chance_bar(each["death"], result),
             Bar(f"{each['hp']:.1f}/{each['max_hp']}", each["hp"] / each["max_hp"]),
         )
         for each in sorted(result["creatures"], key=lambda each: each["foe"])
     ]
     return [
-        Report(title, (), rows, " ".join([basis(result), *result["remarks"]])),
+        Report("Forecast", (), rows, " ".join([basis(result), *result["remarks"]])),
         Report("Each creature", ("Name", "Drops", "Dies", "Mean HP left"), fates),
         assumptions(result),
     ]
 
 
 def assumptions(result: Result) -> Report:
-    rows = [(label, text) for key, label in _LISTS.items() for text in result[key]]
+    rows = [(label, " ".join(result[key])) for key, label in _LISTS.items()]
     return Report("What the forecast rests on", (), rows)
 
 
-_LISTS = {"assumed": "Assumed", "left_out": "Left out"}
+def _risk(result: Result) -> str:
+    return f"chance that {RISKS[result['of']][1]}"
+
+
+def advice(result: Result, kind: str) -> str:
+    """The builder's answer in a sentence or two."""
+    rows, wanted = result["rows"], result["wanted"]
+    text = f"{kind} x{result['count']} comes closest to a {percent(wanted)} {_risk(result)}: {percent(result['risk'])}."
+    if rows[0]["risk"] > wanted:
+        return f"{text} Even one is riskier than that; try a weaker foe."
+    if all(row["risk"] < wanted for row in rows):
+        return f"{text} No number up to {len(rows)} reaches it; try a stronger foe, or --most."
+    return text
+
+
+def builder_reports(result: Result, kind: str) -> list[Report]:
+    risk, words = RISKS[result["of"]]
+    others = {key: title for key, title in _OTHER_RISKS.items() if key != risk}
+    rows = [
+        (
+            f"{row['count']}{' closest' * (row['count'] == result['count'])}",
+            chance_bar(row[risk], row),
+            *(chance_bar(row[key], row).text for key in others),
+            percent(row["party_hp"]),
+            "-" if row["rounds"] is None else f"{row['rounds']:.1f}",
+        )
+        for row in result["rows"]
+    ]
+    columns = ("Foes", words.capitalize(), *others.values(), "HP left", "Rounds")
+    note = " ".join([margins(result["margin"], result["seed"]), *result["remarks"]])
+    return [Report(f"Against {kind}", columns, rows, note), assumptions(result)]
+
+
+def margins(widest: float, seed: int) -> str:
+    sampled = f"Simulated where not exact: seed {seed}, 95% margin at most {widest * 100:.2g} points."
+    return sampled if widest else "Exact."

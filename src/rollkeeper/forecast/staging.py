@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from random import Random
 from typing import Any
 
 from rollkeeper.core.commands.catalog import foe, listings_of
@@ -16,7 +15,6 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import fold, key_of, pick
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.forecast.model import QuietDice
 
 
 def stem(name: str) -> str:
@@ -42,11 +40,6 @@ def backstage(game: Game[C, R], state: State[C, R], dice: Dice) -> Scene[C, R]:
     return scene
 
 
-def rehearsal(game: Game[C, R], state: State[C, R], seed: int) -> Scene[C, R]:
-    """Backstage for a question: whatever must be rolled, such as a mook's HP, follows the seed."""
-    return backstage(game, state, QuietDice(Random(seed)))
-
-
 def bring_on(scene: Scene[C, R], foes: Iterable[C]) -> list[str]:
     """Put prepared foes on the table, under today's house rules. A numbered or taken name gets the next number."""
     names = []
@@ -57,6 +50,10 @@ def bring_on(scene: Scene[C, R], foes: Iterable[C]) -> list[str]:
         enrol(scene, scene.game.recompute(scene, creature, creature))
         names.append(name)
     return names
+
+
+def templates(scene: Scene[C, R]) -> list[str]:
+    return [*scene.game.templates(scene, None), *listings_of(scene.game)["foe"].entries(scene)]
 
 
 def recruit(
@@ -70,15 +67,15 @@ def recruit(
     hidden: bool = False,
 ) -> list[str]:
     """Add foes of a kind: a template, a copy of a foe that is `known`, or one made of its fields alone."""
-    templates = [*scene.game.templates(scene, None), *listings_of(scene.game)["foe"].entries(scene)]
+    ready = templates(scene)
     foes = {stem(c.name): c for c in reversed(list(known.values())) if c.foe}
     foes |= {c.name: c for c in known.values() if c.foe}
-    kinds = {key_of(kind): kind for kind in (*foes, *templates)}
+    kinds = {key_of(kind): kind for kind in (*foes, *ready)}
     args: dict[str, Any] = {"name": name, "fields": fields, "count": count, "hidden": hidden}
     if template is None and fields and key_of(name) not in kinds:
         return list(add.invoke(scene, args | {"foe": True})["added"])
     kind = pick(template or name, list(kinds.values()), "foe or foe template")
-    if kind in templates:
+    if kind in ready:
         return list(foe.invoke(scene, args | {"template": kind})["added"])
     names = new_names(scene, stem(kind) if template is None else name, count)
     for each in names:

@@ -5,7 +5,8 @@ The simulation draws from these tables and the exact solver sums over them. Id 0
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
-from typing import Any
+from functools import partial
+from typing import Any, NoReturn
 
 from msgspec.structs import replace
 
@@ -19,6 +20,7 @@ from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.lookup import Chances, Column, Ids, Lookup
 from rollkeeper.forecast.model import THIS_TURN, UNHEARD, Change, Deed, Meeting, Model
+from rollkeeper.odds.sampling import Sampler
 
 RUNS_FOR_A_CELL = 50_000
 NEGLIGIBLE = 1e-9
@@ -29,6 +31,18 @@ _HOOKS = {START: "start_turn", END: "end_turn", ROUND: "end_round", ENTER: "ente
 ROLES = DEAD, DOWN, NEEDY, STANDING = range(4)
 AIMS = IDLE, AT_FOE, AT_ALLY, AT_SELF = range(4)
 _AIMS = {"attack": AT_FOE, "aid": AT_ALLY, "stand": AT_SELF}
+
+
+class _Rolled(Exception):
+    pass
+
+
+def _refuse(count: int, sides: int) -> NoReturn:
+    raise _Rolled
+
+
+_NO_DICE = Sampler(_refuse)
+"""Most changes roll nothing, and finding that out is quicker than exploring them."""
 
 
 class Tables:
@@ -58,6 +72,8 @@ class Tables:
         self.move = Column(stances, lambda stance: self._move(stance, ally_down=False))
         self.rescue = Column(stances, lambda stance: self._move(stance, ally_down=True))
         self.guard = Column(stances, lambda stance: guards(stance and model.guard(stance)))
+        self.after_phase = {phase: Column(stances, partial(self._after_phase, phase)) for phase in PHASES}
+        self.stirs = {phase: Column(bodies, partial(self._stirs, phase)) for phase in PHASES}
         self.aim = Column(moves, lambda move: _AIMS[move[0].kind] if move else IDLE)
         self.contest = Column(meetings, lambda meeting: contests(meeting.contest))
         self.to_target = Column(meetings, lambda meeting: changes(meeting.to_target))
@@ -67,7 +83,6 @@ class Tables:
         self.meet = Lookup(moves.values, guards.values, self._meet)
         self.change = Lookup(bodies.values, changes.values, self._change)
         self.restance = Lookup(stances.values, looks.values, self._restance)
-        self.after_phase = Lookup(stances.values, range(len(PHASES) + 1), self._after_phase)
         self.after_meeting = Lookup(stances.values, contests.values, self._after_meeting)
         self.after_deed = Lookup(stances.values, contests.values, lambda s, c: self._after_deed(s, c, kill=False))
         self.after_kill = Lookup(stances.values, contests.values, lambda s, c: self._after_deed(s, c, kill=True))
@@ -134,7 +149,10 @@ class Tables:
         return [(id, weight / listed) for id, weight in merged.items()]
 
     def _body(self, creature: Any) -> int:
-        return self.bodies(self.model.tidy(replace(creature, **self.model.points)))
+        return self.bodies(self._bare(creature))
+
+    def _bare(self, creature: Any) -> Any:
+        return self.model.tidy(replace(creature, **self.model.points))
 
     def _with_points(self, look: Any, holder: Any) -> int:
         return self.stances(self.model.tidy(replace(look, **{key: getattr(holder, key) for key in self.model.points})))
@@ -169,17 +187,28 @@ class Tables:
         creature, how = self.bodies[body], self.changes[change]
         if how is None or creature is None or creature.status == "dead":
             return [(body, 1)]
-        return self._explore(self._body, how.rule, creature, *how.args)
+        try:
+            return [(self._body(how.rule(creature, *how.args, _NO_DICE)), 1)]
+        except _Rolled:
+            return self._explore(self._body, how.rule, creature, *how.args)
 
     def _restance(self, stance: int, look: int) -> Chances:
         return [(self._with_points(self._looks[look], self.stances[stance]), 1)]
 
-    def _after_phase(self, stance: int, phase: int) -> Chances:
-        if self.role[stance] == DEAD:
-            return [(stance, 1)]
-        creature = self.stances[stance]
-        # Only the points are kept, and no roll of a phase bears on them.
-        return [(self._with_points(creature, self._hook(creature, phase, UNHEARD)), 1)]
+    def _after_phase(self, phase: int, stance: Any) -> int:
+        """Only the points are kept, and no roll of a phase bears on them."""
+        if self._role(stance) == DEAD:
+            return self.stances(stance)
+        return self._with_points(stance, self._hook(stance, phase, UNHEARD))
+
+    def _stirs(self, phase: int, body: Any) -> bool:
+        """Whether a phase may do anything to a body. It stops at the first roll, so as to bring up no new bodies."""
+        if body is None or body.status == "dead":
+            return False
+        try:
+            return bool(self._bare(self._phase(body, phase, _NO_DICE)) != body)
+        except _Rolled:
+            return True
 
     def _after_meeting(self, stance: int, contest: int) -> Chances:
         _, outcome = self._pair(contest)
