@@ -18,3 +18,8 @@ def default_campaign() -> Path:
 
 def sample_campaign(game: str) -> Path:
     return data_folder() / f"sample-{game}{SUFFIX}"
+
+
+def expanded(typed: str) -> Path:
+    """A path as typed, where ~ is the home folder."""
+    return Path(os.path.expanduser(typed))  # noqa: PTH111 - Path.expanduser raises for a name such as ~notes.

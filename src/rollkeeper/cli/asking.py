@@ -1,69 +1,69 @@
 """Asking in place for the rolls and choices that a command waits for."""
 
+import random
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
 
-import msgspec
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Call
 from rollkeeper.core.request import Request
-from rollkeeper.core.words import fold, pick
+from rollkeeper.core.words import fold, key_of, pick
 from rollkeeper.dice.live import Due
 from rollkeeper.dice.supply import AUTO
 from rollkeeper.table.entries import needs_of, title_of
 from rollkeeper.table.reply import Reply
 
 LATER = "later"
-HOW = f"Type the dice, or Enter to have them rolled. auto rolls the rest, {LATER} leaves it waiting, cancel drops it."
+HOW = f"Enter has it rolled, {AUTO} rolls the rest, {LATER} leaves it waiting, cancel drops it."
 
 
 class Question:
-    """One waiting command, from its first prompt to its last. `told` holds the lines that the GM has seen of it."""
+    """One waiting command, from its first prompt to its last."""
 
-    def __init__(self) -> None:
-        self.told: Counter[str] = Counter()
-        self.waiting: Sequence[dict[str, Any]] = ()
-
-    @property
-    def id(self) -> int:
-        return int(self.waiting[0]["id"])
-
-    @property
-    def due(self) -> Due:
-        return msgspec.convert(self.waiting[0], Due)
+    def __init__(self, id: int) -> None:
+        self.id = id
+        self.due: Sequence[Due] = ()
+        self._told: Counter[str] = Counter()
 
     @property
     def text(self) -> str:
-        title, others = title_of(self.due), len(self.waiting) - 1
-        return f"{title[0].upper()}{title[1:]}: {needs_of(self.due)}" + f" ({others} more to come)" * bool(others)
+        due, others = self.due[0], len(self.due) - 1
+        title = title_of(due)[0].upper() + title_of(due)[1:] + f" ({others} more to come)" * bool(others)
+        if not due.options:
+            return f"{title}: {needs_of(due)}"
+        options = [f"  {option}: {hint}" if hint else f"  {option}" for option, hint in due.options.items()]
+        return "\n".join([f"{title}:", *options, "Which"])
 
     @property
     def words(self) -> dict[str, str]:
         """What can be typed besides faces."""
         ways = {AUTO: "Rollkeeper rolls the rest.", LATER: "Leave it waiting.", "cancel": "Drop the command."}
-        return {**self.due.options, **dict.fromkeys(self.due.verdicts, "The GM rules so."), **ways}
+        return {**self.due[0].options, **dict.fromkeys(self.due[0].verdicts, "The GM rules so."), **ways}
+
+    def is_choice(self, typed: str) -> bool:
+        return any(key_of(option).startswith(key_of(typed)) for option in self.due[0].options)
 
     def news(self, reply: Reply) -> Reply:
         """Each answer runs the command from its start. This is the reply without what was shown or will be asked."""
-        self.waiting = reply.waiting
         lines = reply.log[: len(reply.log) - len(reply.waiting)]
-        seen, fresh = self.told.copy(), []
+        seen, fresh = self._told.copy(), []
         for line in lines:
             seen[line] -= 1
             if seen[line] < 0:
                 fresh.append(line)
-        self.told |= Counter(lines)
+        self._told |= Counter(lines)
         return replace(reply, log=fresh)
 
-    def answer(self, typed: str) -> Request:
-        faces = typed.strip()
-        if fold(faces) == "cancel":
+    def answer(self, typed: str, rng: random.Random) -> Request:
+        """With nothing typed, the product makes this one roll, or chooses and rolls for this one creature."""
+        due, who = self.due[0], None
+        if fold(typed) == "cancel":
             return Request(Call("cancel", {"id": self.id}))
-        if not faces:
-            # A last word of auto would serve every roll that is left, so the product's share ends with who is asked.
-            faces = f"{AUTO} {self.asked}"
-        elif self.due.options and faces.isalpha() and fold(faces) != AUTO:
-            faces = pick(faces, self.due.options, "choice")
-        return Request(Call("answer", {"faces": faces, "id": self.id}))
+        if typed and self.is_choice(typed):
+            typed = pick(typed, due.options, "choice")
+        elif not typed and due.options:
+            typed, who = AUTO, due.who
+        elif not typed:
+            typed = ",".join(str(rng.randint(1, due.sides)) for _ in range(due.count))
+        return Request(Call("answer", {"faces": typed, "id": self.id, "for": who}))

@@ -1,7 +1,9 @@
 """Replies and refusals, for people or as one line of JSON each."""
 
 import json
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable
 from typing import TextIO
 
@@ -24,7 +26,13 @@ def shown(text: str) -> str:
 
 
 def _write(lines: Iterable[str], stream: TextIO) -> None:
-    print("".join(f"{shown(line)}\n" for line in lines), end="", file=stream, flush=True)
+    """On a terminal, lines break between words. A file or a pipe gets them whole."""
+    parts = [part for line in lines for part in shown(line).split("\n")]
+    if stream.isatty():
+        width = shutil.get_terminal_size().columns
+        wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
+        parts = [wrapper.fill(part) for part in parts]
+    print("".join(f"{part}\n" for part in parts), end="", file=stream, flush=True)
 
 
 class Output:

@@ -14,7 +14,7 @@ from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.report import Report
 from rollkeeper.core.request import GM, Request
 from rollkeeper.games import find_game, game_keys
-from rollkeeper.places import default_campaign
+from rollkeeper.places import default_campaign, expanded
 from rollkeeper.table.reply import Reply
 from rollkeeper.table.table import Table
 from rollkeeper.text.grammar import parse_words
@@ -26,7 +26,7 @@ NEED_NO_CAMPAIGN = ("roll", "odds roll")
 
 def named_campaign(flag: str | None) -> Path | None:
     named = flag or os.environ.get("ROLLKEEPER_CAMPAIGN")
-    return Path(os.path.expanduser(named)) if named else None  # noqa: PTH111 - Path's raises for an unknown ~user.
+    return expanded(named) if named else None
 
 
 def campaign_path(flag: str | None) -> Path:

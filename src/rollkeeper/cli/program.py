@@ -1,6 +1,7 @@
 """The program's own commands, and the way from any other word to the table."""
 
 from collections.abc import Callable, Sequence
+from textwrap import TextWrapper
 from typing import Any, TypeVar
 
 import click
@@ -78,6 +79,8 @@ class _Program(click.Group):
         return super().parse_args(ctx, [*ours, *others])
 
     def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[str, click.Command, list[str]]:
+        if len(args) == 2 and args[0].lower() == "help" and args[1].lower() in self.commands:
+            args = [args[1], "--help"]
         if command := self.commands.get(args[0].lower()):
             return args[0].lower(), command, args[1:]
         return args[0], _GameCommand(None), args
@@ -91,7 +94,9 @@ class _Program(click.Group):
         for each in every_command().values():
             topics.setdefault(each.topic, []).append(each.name)
         with formatter.section("At the table (rollkeeper COMMAND --help gives an example)"):
-            formatter.write_dl([(topic, ", ".join(names)) for topic, names in topics.items()])
+            # Click would break death-save at its hyphen; after \b it keeps our lines.
+            wrapper = TextWrapper(formatter.width - max(map(len, topics)) - 6, break_on_hyphens=False)
+            formatter.write_dl([(topic, "\b\n" + wrapper.fill(", ".join(names))) for topic, names in topics.items()])
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> list[Any]:
         return [*super().shell_complete(ctx, incomplete), *_GameCommand(None).shell_complete(ctx, incomplete)]
@@ -175,7 +180,7 @@ def run(context: click.Context, script: str, keep_going: bool, scratch: str | No
 @click.pass_context
 def shell(context: click.Context, sample: str | None, scratch: str | None) -> None:
     """Play at a prompt that completes and asks for real dice."""
-    from rollkeeper.cli.shell import open_shell
+    from rollkeeper.cli.opening import open_shell
 
     games = {_known(word) for word in (sample, scratch) if word}
     if len(games) > 1:

@@ -3,11 +3,11 @@
 import io
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 
 from rollkeeper.cli.output import Output, status_of
 from rollkeeper.cli.playing import Play
 from rollkeeper.core.errors import Refusal
+from rollkeeper.places import expanded
 from rollkeeper.text.lexer import LONGEST_LINE, is_command, split_line
 
 LARGEST_SCRIPT = 5_000_000
@@ -18,7 +18,7 @@ def run_script(script: str, play: Play, output: Output, *, keep_going: bool) -> 
     """The exit status is that of the worst line."""
     status = 0
     for number, line in enumerate(lines_of(script), 1):
-        if not is_command(line):
+        if not is_command(line) and len(line) <= LONGEST_LINE:
             continue
         output.remark(f"> {line.strip()[:1000]}")
         try:
@@ -35,7 +35,7 @@ def lines_of(script: str) -> Iterator[str]:
     """The lines of a file or, for `-`, of standard input, each as soon as it arrives."""
     name = "The standard input" if script == "-" else script
     try:
-        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if script == "-" else io.FileIO(Path(script))
+        raw = io.FileIO(sys.stdin.fileno(), closefd=False) if script == "-" else io.FileIO(expanded(script))
         with io.BufferedReader(raw, LARGEST_SCRIPT + 1) as stream:
             text = io.TextIOWrapper(stream, _encoding(stream.peek(), name))
             while line := text.readline(LONGEST_LINE + 1):

@@ -1,5 +1,7 @@
 """Completion of a game's commands in bash, zsh and fish."""
 
+import os
+import re
 from collections.abc import Sequence
 from contextlib import closing
 
@@ -11,9 +13,25 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.games import game_keys
 from rollkeeper.table.table import Table
 from rollkeeper.text.completion import completions
+from rollkeeper.text.lexer import rejoined
 
 
 def complete_words(flag: str | None, words: Sequence[str], incomplete: str) -> list[CompletionItem[str]]:
+    if not os.environ.get("_ROLLKEEPER_COMPLETE", "").startswith("bash"):
+        return _offers(flag, words, incomplete)
+    # Bash makes three words of class=rogue, and inserts what it is given without quoting it.
+    typed, field = os.environ.get("COMP_WORDS", ""), ""
+    words = list(words)
+    if len(words) > 1 and (words[-1] == "=" or (not incomplete and typed.endswith("="))):
+        last = words.pop()
+        field = f"{words.pop() if last == '=' else last}="
+    words = rejoined(words)
+    values = [item.value.removeprefix(field) for item in _offers(flag, words, field + incomplete)]
+    special = r"[$`\\]" if typed.count('"') % 2 else r"[^\w=,./:~+-]"
+    return [CompletionItem(re.sub(special, r"\\\g<0>", value)) for value in values]
+
+
+def _offers(flag: str | None, words: Sequence[str], incomplete: str) -> list[CompletionItem[str]]:
     if not has_campaign(flag):
         found = {item.value: item for game in game_keys() for item in _items(empty_table(game), words, incomplete)}
         return list(found.values())

@@ -1,22 +1,24 @@
 """Opening, creating and copying the SQLite file, and what to say when that fails."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 APPLICATION_ID = int.from_bytes(b"Roll")
 FORMAT = 1
-PATIENCE = 30.0
-"""Seconds to wait for another writer."""
+PATIENCE = 10.0
+"""Seconds to wait for a program that holds the file and writes nothing."""
 
 _SCHEMA = (
     "CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
     """CREATE TABLE entries (
         id INTEGER PRIMARY KEY, kind TEXT NOT NULL, subject INTEGER NOT NULL, undone INTEGER NOT NULL,
-        public INTEGER NOT NULL, undo INTEGER, redo INTEGER, body TEXT NOT NULL)""",
+        public INTEGER NOT NULL, undo INTEGER, redo INTEGER, body TEXT NOT NULL, sum INTEGER NOT NULL)""",
     "CREATE INDEX public_entries ON entries (id) WHERE public AND NOT undone",
-    "CREATE TABLE versions (entry INTEGER NOT NULL, key TEXT NOT NULL, value TEXT, PRIMARY KEY (entry, key))",
+    """CREATE TABLE versions (
+        entry INTEGER NOT NULL, key TEXT NOT NULL, value TEXT, sum INTEGER NOT NULL, PRIMARY KEY (entry, key))""",
     "CREATE INDEX versions_by_key ON versions (key, entry)",
     "CREATE TABLE heads (key TEXT PRIMARY KEY, entry INTEGER NOT NULL) WITHOUT ROWID",
     "CREATE TABLE waiting (id INTEGER PRIMARY KEY AUTOINCREMENT, body TEXT NOT NULL)",
@@ -24,6 +26,15 @@ _SCHEMA = (
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
+
+_MESSAGES = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. Nothing changed. Close that program and try again.",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing changed. Free some space and try again.",
+    sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full or failing. Nothing changed. Check it.",
+    sqlite3.SQLITE_READONLY: "is read-only. Nothing changed. Allow writing to it and its folder, or copy it.",
+    sqlite3.SQLITE_READONLY_DBMOVED: "was moved or deleted while it was open. Nothing changed. Open it again.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that you may read it, and that its folder is not read-only.",
+}
 
 
 class StoreError(Exception):
@@ -38,6 +49,10 @@ def foreign(name: str) -> StoreError:
     return StoreError(f"{name} is not a Rollkeeper campaign, and was left as it is. Name another file.")
 
 
+def _taken(path: Path) -> StoreError:
+    return StoreError(f"{path} exists already, and was left as it is. Name a new file.")
+
+
 @contextmanager
 def explained(name: str) -> Iterator[None]:
     """Turn SQLite's and the system's errors into messages."""
@@ -48,67 +63,118 @@ def explained(name: str) -> Iterator[None]:
     except sqlite3.ProgrammingError:
         raise
     except sqlite3.Error as error:
-        messages = {
-            sqlite3.SQLITE_BUSY: "is locked by another program. Close that program and try again.",
-            sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing changed. Free some space and try again.",
-            sqlite3.SQLITE_IOERR: "cannot be read or written: the disk is full or failing. Nothing changed. Check it.",
-            sqlite3.SQLITE_READONLY: "is read-only. Nothing changed. Allow writing to it and its folder, or copy it.",
-            sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and is not read-only.",
-        }
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        if code in messages:
-            raise StoreError(f"{name} {messages[code]}") from error
+        code = getattr(error, "sqlite_errorcode", 0)
+        if message := _MESSAGES.get(code) or _MESSAGES.get(code & 0xFF):
+            raise StoreError(f"{name} {message}") from error
         raise (foreign if code == sqlite3.SQLITE_NOTADB else damaged)(name) from error
 
 
-def _connect(path: Path | None, mode: str) -> sqlite3.Connection:
+def _connect(path: Path | None, options: str) -> sqlite3.Connection:
     # The default rollback journal stays: people back up by copying the file, and a copy would miss a WAL's rows.
-    uri = "file::memory:" if path is None else f"{path.absolute().as_uri()}?mode={mode}"
+    uri = "file::memory:" if path is None else f"{path.absolute().as_uri()}?{options}"
     return sqlite3.connect(uri, uri=True, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
+
+
+def begin(db: sqlite3.Connection, path: Path | None, *, write: bool) -> None:
+    """Take the lock now. SQLite's waiting is not fair, so it starts again for as long as others are writing."""
+    while True:
+        written = _last_written(path)
+        try:
+            db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            db.execute("PRAGMA schema_version").fetchall()
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or written == _last_written(path):
+                raise
+            db.rollback()
+
+
+def _last_written(path: Path | None) -> int | None:
+    with suppress(OSError):
+        return path.stat().st_mtime_ns if path else None
+    return None
 
 
 def open_file(path: Path) -> sqlite3.Connection:
     with explained(str(path)):
-        if not path.is_file():
-            raise StoreError(f"There is no campaign at {path}. Make one with: rollkeeper new FILE --game GAME")
-        db = _connect(path, "rw")
+        _look_at(path)
+        db = _connect(path, "mode=rw")
         try:
-            _check(db, str(path))
+            begin(db, path, write=False)
+            _check_header(db, str(path))
+            _check_pages(db, path)
+            db.rollback()
         except BaseException:
             db.close()
             raise
         return db
 
 
-def _check(db: sqlite3.Connection, name: str) -> None:
+def _look_at(path: Path) -> None:
+    """Before SQLite may write: it would finish another program's journal, and so change a file that is not ours."""
+    if path.is_dir():
+        raise StoreError(f"{path} is a folder. Name a campaign file.")
+    if not path.is_file():
+        raise StoreError(f"There is no campaign at {path}. Make one with: rollkeeper new FILE --game GAME")
+    if path.stat().st_size == 0:
+        raise StoreError(f"{path} is empty, so it is not a Rollkeeper campaign. Restore a backup, or name another.")
+    # This look takes no lock, so a commit under way may spoil it. The next one does, and reports any fault.
+    with suppress(sqlite3.Error), closing(_connect(path, "mode=ro&immutable=1")) as db:
+        _check_header(db, str(path))
+
+
+def _check_header(db: sqlite3.Connection, name: str) -> None:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise foreign(name)
     if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
         raise StoreError(
             f"{name} is from a newer Rollkeeper (format {found}; this one reads {FORMAT}). Upgrade to open it."
         )
-    if db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
-        raise damaged(name)
+
+
+def _check_pages(db: sqlite3.Connection, path: Path) -> None:
+    """SQLite reads a last page that is cut short as if it ended in zeros, so the length is checked too."""
+    try:
+        pages, size, verdict = (
+            db.execute(f"PRAGMA {asked}").fetchone()[0] for asked in ("page_count", "page_size", "quick_check(1)")
+        )
+    except UnicodeDecodeError as error:  # SQLite's own message quotes the damaged schema.
+        raise damaged(str(path)) from error
+    if verdict != "ok" or path.stat().st_size < pages * size:
+        raise damaged(str(path))
 
 
 def new_in_memory() -> sqlite3.Connection:
-    db = _connect(None, "memory")
+    db = _connect(None, "")
     for statement in _SCHEMA:
         db.execute(statement)
     return db
 
 
 def copy_to(db: sqlite3.Connection, path: Path) -> None:
-    """Write a whole copy to a new file, in one transaction."""
+    """Write a whole copy to a new file. It gets its name only when it is complete."""
     with explained(str(path)):
+        if os.path.lexists(path):
+            raise _taken(path)
+        if (stale := path.with_name(f"{path.name}-journal")).exists():
+            raise StoreError(f"{stale} is left from an earlier file, and would damage this one. Name a new file.")
         path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(f".rollkeeper-{os.urandom(6).hex()}.partial")
+        draft.touch(exist_ok=False)
         try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            raise StoreError(f"{path} exists already, and was left as it is. Name a new file.") from None
-        try:
-            with closing(_connect(path, "rw")) as copy:
+            with closing(_connect(draft, "mode=rw")) as copy:
+                copy.execute("PRAGMA journal_mode = MEMORY")
                 db.backup(copy)
-        except BaseException:
-            path.unlink()
-            raise
+            _give_name(draft, path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _give_name(draft: Path, path: Path) -> None:
+    """A link never replaces a file, as renaming would. Memory sticks and some shared folders have no links."""
+    try:
+        os.link(draft, path)
+    except OSError:
+        if os.path.lexists(path):
+            raise _taken(path) from None
+        draft.rename(path)

@@ -2,16 +2,18 @@
 
 The state is the newest version of each record. Undo and redo append entries that write older versions again.
 Each entry points to the entry that an undo would revert next, and to the one that a redo would, so both take the
-same time however long the history is.
+same time however long the history is. Entries and versions carry a checksum, since SQLite notices no damage to the
+text inside a row.
 """
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
+from zlib import crc32
 
-from rollkeeper.store.file import copy_to, damaged, explained, new_in_memory, open_file
+from rollkeeper.store.file import begin, copy_to, damaged, explained, new_in_memory, open_file
 
 Changes: TypeAlias = Mapping[str, str | None]
 """Records by key, as JSON. None removes one."""
@@ -30,6 +32,14 @@ class Row(NamedTuple):
     undo: int | None
     redo: int | None
     body: str
+
+
+def _sum(*values: object) -> int:
+    return crc32(" ".join(map(str, values)).encode())
+
+
+def _row_sum(row: Row) -> int:
+    return _sum(row.id, row.kind, row.subject, row.undo, row.redo, row.body)
 
 
 class Journal:
@@ -63,8 +73,8 @@ class Journal:
             yield
             return
         with explained(self.name):
-            self._db.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             try:
+                begin(self._db, self.path, write=write)
                 yield
                 self._db.execute("COMMIT")
             finally:
@@ -84,12 +94,12 @@ class Journal:
         self._db.execute("REPLACE INTO meta VALUES (?, ?)", (key, value))
 
     def records(self) -> Changes:
-        return dict(self._db.execute("SELECT key, value FROM heads CROSS JOIN versions USING (entry, key)"))
+        return self._versions("SELECT key, value, sum FROM heads LEFT JOIN versions USING (entry, key)")
 
     def changes(self, first: int, last: int) -> Changes:
         """What the entries from `first` to `last` wrote, taken together."""
-        query = "SELECT key, value FROM versions WHERE entry BETWEEN ? AND ? ORDER BY entry"
-        return dict(self._db.execute(query, (first, last)))
+        query = "SELECT key, value, sum FROM versions WHERE entry BETWEEN ? AND ? ORDER BY entry"
+        return self._versions(query, first, last)
 
     def head(self) -> Row:
         return self._row("ORDER BY id DESC LIMIT 1")
@@ -100,8 +110,8 @@ class Journal:
     def latest(self, count: int, *, public: bool = False) -> list[Row]:
         """The last entries, oldest first. Those that are `public` leave out the undone."""
         where = "WHERE public AND NOT undone" if public else "WHERE id > 0"
-        rows = self._db.execute(f"SELECT * FROM entries {where} ORDER BY id DESC LIMIT ?", (count,))
-        return [Row(*row) for row in rows][::-1]
+        rows = self._db.execute(f"SELECT * FROM entries {where} ORDER BY id DESC LIMIT ?", (count,)).fetchall()
+        return list(self._rows(rows))[::-1]
 
     def append(self, body: str, changes: Changes, *, public: bool) -> None:
         id = self.head().id + 1
@@ -110,18 +120,26 @@ class Journal:
     def revert(self, reverted: Row, kind: Literal["undo", "redo"], body: str) -> None:
         """Write again what stood before an entry. A redo reverts an undo."""
         id, before = self.head().id + 1, self.entry(reverted.id - 1)
-        query = """SELECT key, (
-            SELECT value FROM versions AS older WHERE older.key = this.key AND older.entry < this.entry
-            ORDER BY older.entry DESC LIMIT 1) FROM versions AS this WHERE entry = ?"""
-        changes = dict(self._db.execute(query, (reverted.id,)))
+        query = "SELECT key, value, sum FROM versions WHERE key = ? AND entry < ? ORDER BY entry DESC LIMIT 1"
+        keys = self.changes(reverted.id, reverted.id)
+        changes = {key: self._versions(query, key, reverted.id).get(key) for key in keys}
         undo, redo = (before.undo, id) if kind == "undo" else (id, before.redo)
         self.insert(Row(id, kind, reverted.subject, False, False, undo, redo, body), changes)
         self._db.execute("UPDATE entries SET undone = ? WHERE id = ?", (kind == "undo", reverted.subject))
 
     def insert(self, row: Row, changes: Changes) -> None:
-        self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
-        self._db.executemany("INSERT INTO versions VALUES (?, ?, ?)", [(row.id, *item) for item in changes.items()])
+        self._db.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*row, _row_sum(row)))
+        versions = [(row.id, key, value, _sum(key, value)) for key, value in changes.items()]
+        self._db.executemany("INSERT INTO versions VALUES (?, ?, ?, ?)", versions)
         self._db.executemany("REPLACE INTO heads VALUES (?, ?)", [(key, row.id) for key in changes])
+
+    def restart(self, row: Row, records: Changes) -> None:
+        """Put another first entry in place of the only one."""
+        if self.head().id:
+            raise ValueError("A history is never rewritten.")
+        for table in ("entries", "versions", "heads"):
+            self._db.execute(f"DELETE FROM {table}")
+        self.insert(row, records)
 
     def waiting(self) -> dict[int, str]:
         """The commands that wait for a roll, oldest first."""
@@ -142,7 +160,19 @@ class Journal:
         self._db.execute("DELETE FROM requests WHERE id <= last_insert_rowid() - ?", (REQUESTS_KEPT,))
 
     def _row(self, clause: str, *values: int) -> Row:
-        row = self._db.execute(f"SELECT * FROM entries {clause}", values).fetchone()
-        if row is None:
+        for row in self._rows(self._db.execute(f"SELECT * FROM entries {clause}", values).fetchall()):
+            return row
+        raise damaged(self.name)
+
+    def _rows(self, found: Iterable[Any]) -> Iterator[Row]:
+        for *fields, kept_sum in found:
+            row = Row(*fields)
+            if _row_sum(row) != kept_sum:
+                raise damaged(self.name)
+            yield row
+
+    def _versions(self, query: str, *values: object) -> Changes:
+        found = self._db.execute(query, values).fetchall()
+        if any(_sum(key, value) != kept_sum for key, value, kept_sum in found):
             raise damaged(self.name)
-        return Row(*row)
+        return {key: value for key, value, _ in found}

@@ -12,6 +12,7 @@ from rollkeeper.core.command import Command, Param
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import State
 from rollkeeper.core.words import fold, key_of, printable
+from rollkeeper.places import expanded
 from rollkeeper.text.grammar import ANY_COMMAND, leading_command
 from rollkeeper.text.vocabulary import Vocabulary, Words
 
@@ -35,24 +36,66 @@ def completions(
     """The ways to finish the last word of `line`. Only with `files` are this machine's folders looked at."""
     if len(line) > LONGEST_COMPLETED:
         return []
-    line = re.sub("[“”„]", '"', line)
-    found = list(_WORD.finditer(line))
-    start = found.pop().start() if found and found[-1].end() == len(line) else len(line)
-    words = [match[0].replace('"', "") for match in found]
+    words, last = _split(line)
     if words and words[-1].endswith(",") and "=" not in words[-1]:
         words.pop()
     if "#" in words:
         return []
-    offers = _Completer(commands, Vocabulary(commands, game, state), line[start:], start, files).offers(words, {})
-    unique = {offer.text: offer for offer in offers if printable(offer.text) == offer.text}
-    return list(islice(unique.values(), MOST_COMPLETIONS))
+    offers = _Completer(commands, Vocabulary(commands, game, state), last, files).offers(words, {})
+    return list(islice({offer.text: offer for offer in offers}.values(), MOST_COMPLETIONS))
+
+
+def words_for(line: str, words: Words) -> list[Completion]:
+    """Those of these words that finish the line's last."""
+    return list(_split(line)[1].matching(words))
+
+
+def files_for(line: str) -> list[Completion]:
+    return list(islice(_split(line)[1].files(), MOST_COMPLETIONS))
+
+
+class _Word(NamedTuple):
+    """The unfinished end of a line."""
+
+    text: str
+    start: int
+
+    def after(self, length: int) -> "_Word":
+        return _Word(self.text[length:], self.start + length)
+
+    def matching(self, words: Words) -> Iterator[Completion]:
+        typed = self.text.replace('"', "")
+        key = key_of(typed) + "_" * typed.endswith(" ")
+        for word, help in words.items():
+            if key_of(word).startswith(key) and printable(word) == word:
+                yield Completion(f'"{word}"' if " " in word else word, self.start, help)
+
+    def in_list(self, words: Words) -> Iterator[Completion]:
+        """The last of several joined by commas, which may all be inside one pair of quotes."""
+        done = self.text[: self.text.rfind(",") + 1]
+        taken = {fold(word) for word in done.replace('"', "").split(",")}
+        for offer in self.after(len(done)).matching({w: help for w, help in words.items() if fold(w) not in taken}):
+            yield offer._replace(text=offer.text.strip('"') + '"') if done.count('"') % 2 else offer
+
+    def files(self) -> Iterator[Completion]:
+        typed = self.text.replace('"', "")
+        folder = typed.removesuffix(os.path.basename(typed))  # noqa: PTH119 - A Path would drop a trailing slash.
+        with suppress(OSError, ValueError), os.scandir(expanded(folder)) as entries:
+            names = [folder + each.name + os.sep * each.is_dir() for each in entries if not each.name.startswith(".")]
+            yield from self.matching(dict.fromkeys(sorted(names), ""))
+
+
+def _split(line: str) -> tuple[list[str], _Word]:
+    line = re.sub("[“”„]", '"', line)
+    found = list(_WORD.finditer(line))
+    start = found.pop().start() if found and found[-1].end() == len(line) else len(line)
+    return [match[0].replace('"', "") for match in found], _Word(line[start:], start)
 
 
 class _Completer(NamedTuple):
     commands: Mapping[str, Command]
     vocabulary: Vocabulary
-    word: str
-    start: int
+    word: _Word
     files: bool
 
     def offers(self, words: Sequence[str], outer: Mapping[str, Param]) -> Iterator[Completion]:
@@ -94,10 +137,10 @@ class _Completer(NamedTuple):
     def _next(
         self, command: Command, places: Sequence[Param], flags: Mapping[str, Param], given: Mapping[str, str]
     ) -> Iterator[Completion]:
-        key, equals, _ = self.word.partition("=")
+        key, equals, _ = self.word.text.partition("=")
         if key.startswith("--") and equals:
             if flag := flags.get(key_of(key[2:])):
-                yield from self._after(len(key) + 1)._values(flag, given)
+                yield from self._replace(word=self.word.after(len(key) + 1))._values(flag, given)
             return
         if places and not key.startswith("--"):
             if places[0].kind == "command":
@@ -105,9 +148,9 @@ class _Completer(NamedTuple):
             elif places[0].kind != "fields":
                 yield from self._values(places[0], given)
             if places[-1].kind == "fields" and not any(place.required for place in list(places)[:-1]):
-                yield from self._fields(command, given)
+                yield from self._field_words(command, given)
         if key.startswith("-") or not any(place.required and place.key not in given for place in places):
-            yield from self._matching({flag.flag: flag.arg.help for flag in flags.values()})
+            yield from self.word.matching({flag.flag: flag.arg.help for flag in flags.values()})
 
     def _command_words(self, words: Sequence[str], *, inner: bool) -> Iterator[Completion]:
         typed = [fold(word) for word in words]
@@ -116,51 +159,25 @@ class _Completer(NamedTuple):
             parts = each.name.split()
             if parts[: len(typed)] == typed and len(parts) > len(typed) and not (inner and each.scope == "table"):
                 following.setdefault(parts[len(typed)], []).append(each)
-        yield from self._matching({word: _about(family, len(typed) + 1) for word, family in following.items()})
+        yield from self.word.matching({word: _about(family, len(typed) + 1) for word, family in following.items()})
 
-    def _fields(self, command: Command, given: Mapping[str, str]) -> Iterator[Completion]:
+    def _field_words(self, command: Command, given: Mapping[str, str]) -> Iterator[Completion]:
         fields = {field.name: field for field in self.vocabulary.fields(command, given)}
-        key, equals, _ = self.word.partition("=")
+        key, equals, _ = self.word.text.partition("=")
         if not equals:
-            yield from self._matching(
+            yield from self.word.matching(
                 {f"{name}=": each.help for name, each in fields.items() if f"{name}=" not in given}
             )
         elif field := fields.get(key_of(key)):
-            yield from self._after(len(key) + 1)._in_list(self.vocabulary.of_field(field))
+            yield from self.word.after(len(key) + 1).in_list(self.vocabulary.of_field(field))
 
     def _values(self, param: Param, given: Mapping[str, str]) -> Iterable[Completion]:
         if param.arg.words == "file":
-            return self._files() if self.files else ()
-        if param.arg.suffix and ":" in self.word.rpartition(",")[2]:
-            return self._after(self.word.rindex(":") + 1)._matching(self.vocabulary.named("skill", given))
+            return self.word.files() if self.files else ()
+        if param.arg.suffix and ":" in self.word.text.rpartition(",")[2]:
+            return self.word.after(self.word.text.rindex(":") + 1).matching(self.vocabulary.named("skill", given))
         words = self.vocabulary.of(param, given)
-        return self._in_list(words) if param.kind == "names" else self._matching(words)
-
-    def _in_list(self, words: Words) -> Iterator[Completion]:
-        """The last of several joined by commas."""
-        done = self.word.rfind(",") + 1
-        taken = {fold(word) for word in self.word[:done].replace('"', "").split(",")}
-        offers = self._after(done)._matching({word: help for word, help in words.items() if fold(word) not in taken})
-        if self.word[:done].count('"') % 2:
-            return (offer._replace(text=offer.text.strip('"') + '"') for offer in offers)
-        return offers
-
-    def _files(self) -> Iterator[Completion]:
-        typed = self.word.replace('"', "")
-        folder = typed.removesuffix(os.path.basename(typed))  # noqa: PTH119 - A Path would drop a trailing slash.
-        with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder or ".")) as entries:  # noqa: PTH111
-            names = [folder + each.name + os.sep * each.is_dir() for each in entries if not each.name.startswith(".")]
-            yield from self._matching(dict.fromkeys(sorted(names), ""))
-
-    def _matching(self, words: Words) -> Iterator[Completion]:
-        typed = self.word.replace('"', "")
-        key = key_of(typed) + "_" * typed.endswith(" ")
-        for word, help in words.items():
-            if key_of(word).startswith(key):
-                yield Completion(f'"{word}"' if " " in word else word, self.start, help)
-
-    def _after(self, length: int) -> "_Completer":
-        return self._replace(word=self.word[length:], start=self.start + length)
+        return self.word.in_list(words) if param.kind == "names" else self.word.matching(words)
 
     def _take(self, rest: deque[str]) -> str:
         """One value: a word, or the several of a list with gaps or of a name typed without quotes."""
