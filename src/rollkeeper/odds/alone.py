@@ -9,7 +9,9 @@ from rollkeeper.core.fight import Fight
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import State
 from rollkeeper.core.turns import finish_round
+from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice
+from rollkeeper.odds.chains import Chain, Course
 from rollkeeper.odds.inquiry import Inquiry
 
 
@@ -34,17 +36,28 @@ class Alone:
     def __init__(self, inquiry: Inquiry, name: str) -> None:
         self._game, self._name = inquiry.game, name
         state, fight = inquiry.state, inquiry.state.fight
-        self.start = Moment(state.creatures[name], under_way=True)
+        self._start = Moment(state.creatures[name], under_way=True)
+        self.may_lose_hp = False
         if fight is None:
             self._now = self._later = State[Any, Any](state.rules)
             return
-        others = {other: _Bystander(other) for other in fight.order}
+        matter = {name, fight.turn, *(effect.timer.who for effect in self._start.creature.effects if effect.timer)}
+        others = {other: _Bystander(other) for other in fight.order if other in matter}
         surprised = tuple(each for each in fight.surprised if each == name)
-        self._now = State[Any, Any](state.rules, others, replace(fight, surprised=surprised))
-        self._later = replace(self._now, fight=Fight(fight.order))
+        self._now = State[Any, Any](state.rules, others, replace(fight, order=tuple(others), surprised=surprised))
+        self._later = replace(self._now, fight=Fight(tuple(others)))
 
-    def pass_round(self, moment: Moment, dice: Dice) -> Moment:
+    def course(self, explorer: Explorer) -> Course:
+        """It ends with a status: dead, or any other that time no longer changes."""
+
+        def death(moment: Moment) -> str | None:
+            return "dead" if moment.creature.status == "dead" else None
+
+        return Chain(explorer, [self._pass_round], death, lambda moment: moment.creature.status).course(self._start)
+
+    def _pass_round(self, moment: Moment, dice: Dice) -> Moment:
         scene = Scene(self._game, self._now if moment.under_way else self._later, dice)
         scene.put(moment.creature)
         finish_round(scene)
+        self.may_lose_hp |= scene[self._name].hp < moment.creature.hp
         return Moment(scene[self._name], under_way=False)

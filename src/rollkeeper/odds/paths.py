@@ -68,7 +68,7 @@ def split_name(text: str, names: Collection[str]) -> tuple[str, str]:
 
 
 def path_in(record: Mapping[str, Any], text: str) -> Path | None:
-    """The path that `text` spells in a record like this one. A last key that is unique needs no others."""
+    """The path that `text` spells in a record like this one."""
     known = dict(leaves(record))
     spelled = {key_of(".".join(path)): path for path in known}
     if found := spelled.get(key_of(text)):
@@ -78,8 +78,7 @@ def path_in(record: Mapping[str, Any], text: str) -> Path | None:
         return *holder, last
     if record.get(key_of(above)) == {}:
         return key_of(above), key_of(last)
-    endings = [path for key, path in spelled.items() if key.endswith(f".{key_of(text)}")]
-    return endings[0] if len(endings) == 1 else None
+    return None
 
 
 def no_such_field(text: str, record: Mapping[str, Any], owner: str, more: str = "") -> Refusal:

@@ -50,8 +50,15 @@ def odds(
         raise Refusal(f"{asked.name} rolls nothing here and changes nobody, so it has no odds. Just give the command.")
     first = next(iter([*headline, *ranked, *others]))
     title = spell(command, inquiry.commands)
-    reports = _headlines(title, {field: fields[field] for field in headline or [first]})
-    reports += [_afterwards(inquiry, creatures)] if creatures else []
+    charted = [*headline] or [first] * (not creatures or (len(creatures) == 1 and first.path == ("status",)))
+    reports = _headlines(title, {field: fields[field] for field in charted})
+    if creatures:
+        amounts = [
+            f"{_label(field).capitalize()} {_in_brief(each)}." for field, each in others.items() if is_numeric(each)
+        ]
+        reports.append(
+            _afterwards(inquiry, creatures, "Afterwards" if reports else f"After {title}", " ".join(amounts))
+        )
     reports[-1] = replace(reports[-1], note=" ".join(filter(None, (reports[-1].note, *_notes(outcomes)))))
     return Answer(_result(outcomes, first, fields), reports, _figures(first, fields[first], alone=of is not None))
 
@@ -71,12 +78,13 @@ def _ordered(weights: Weights[Any]) -> Weights[Any]:
 
 
 def _changes(inquiry: Inquiry, outcomes: Outcomes, name: str) -> dict[Field, Weights[Any]]:
-    """A creature's status and HP afterwards, and whatever else on its sheet may differ from now."""
+    """A creature's status and HP afterwards, and whatever else may differ from now, but for derived numbers."""
     sheets, total = outcomes.sheets(name)
     before = _sheet_now(inquiry, name)
     keys = dict.fromkeys(_ALWAYS)
-    for sheet, _ in sheets if before else ():
-        keys |= {key: None for key, value in sheet.items() if value != before[key] and key not in keys}
+    for key in (*(field.name for field in inquiry.game.fields), "conditions"):
+        if key in before and any(sheet.get(key) != before[key] for sheet, _ in sheets if sheet):
+            keys[key] = None
     changes: dict[Field, Weights[Any]] = {}
     for key in keys:
         if not isinstance(before.get(key), dict | list):
@@ -128,21 +136,28 @@ def _in_brief(weights: Weights[Any]) -> str:
     if len(weights.outcomes) == 1:
         return worded(next(iter(weights.outcomes)))
     if is_numeric(weights):
-        return f"{amount(weights.mean())} ({min(weights.outcomes)} to {max(weights.outcomes)})"
+        return f"mean {amount(weights.mean())} ({min(weights.outcomes)} to {max(weights.outcomes)})"
     return ", ".join(f"{worded(value)} {percent(chance)}" for value, chance in _ordered(weights).chances().items())
 
 
-def _afterwards(inquiry: Inquiry, creatures: Mapping[str, Mapping[Field, Weights[Any]]]) -> Report:
+def _afterwards(
+    inquiry: Inquiry, creatures: Mapping[str, Mapping[Field, Weights[Any]]], title: str, note: str
+) -> Report:
     rows = []
     for name, changes in creatures.items():
         status, hp, *rest = changes.items()
-        also = [
-            f"{spoken(field.path[-1])} {percent(each.chance(bool)) if _is_yes_or_no(each) else _in_brief(each)}"
-            for field, each in rest
-        ]
+        also = [_change(field, weights) for field, weights in rest]
         before = inquiry.state.creatures.get(name)
         rows.append([name, str(before.hp) if before else "", _in_brief(hp[1]), _in_brief(status[1]), "; ".join(also)])
-    return Report("Afterwards", ("Name", "HP now", "HP (mean)", "Status", "Also"), rows)
+    return Report(title, ("Name", "HP now", "HP after", "Status", "Also"), rows, note)
+
+
+def _change(field: Field, weights: Weights[Any]) -> str:
+    label = spoken(field.path[-1])
+    if not _is_yes_or_no(weights):
+        return f"{label} {_in_brief(weights)}"
+    chance = weights.chance(bool)
+    return label if chance == 1 else f"{label} {percent(chance)}" if chance else f"{label} ends"
 
 
 def _notes(outcomes: Outcomes) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cache, partial
 from math import lcm
 from typing import Annotated
 
@@ -11,12 +12,13 @@ from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.words import listed
 from rollkeeper.dice.branching import DEFAULT_BUDGET, Explorer
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import Check
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, situation_of
 from rollkeeper.games.ettes.commands.checks import team
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skill_checks import Situation, skill_check
 from rollkeeper.games.ettes.skills import skill_named
-from rollkeeper.games.ettes.teamwork import gather_support, with_support
+from rollkeeper.games.ettes.teamwork import Support, supported, with_support
 from rollkeeper.odds.display import bar
 from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
 from rollkeeper.odds.outcomes import Outcomes
@@ -53,15 +55,23 @@ def leader(
 def chances_by_leader(
     explorer: Explorer, group: Sequence[tuple[Character, str]], skill: str, situation: Situation, rules: HouseRules
 ) -> dict[str, Fraction]:
+    """`teamwork.group_check` in its two phases, so that the leaders share the work on supports and on checks."""
+    readings = [skill_check(who, theirs, rules) for who, theirs in group]
+    helped = cache(partial(with_support, situation))
+
+    @cache
+    def passes(check: Check) -> tuple[int, int]:
+        levels = check.weights()
+        return sum([ways for level, ways in levels.outcomes.items() if check.passes(level)]), levels.total
+
     odds = {}
-    for head, _ in group:
-        supports = explorer.explore(gather_support, [each for each in group if each[0] is not head], rules)
+    for place, (head, _) in enumerate(group):
+        supports = explorer.folded(readings[:place] + readings[place + 1 :], supported, Support())
+        explorer.spend(len(supports.outcomes))
         passing: dict[int, int] = {}
         for support, weight in supports.outcomes.items():
-            check = skill_check(head, skill, rules, with_support(situation, support))
-            levels = explorer.reading(check)
-            ways = sum([each for level, each in levels.outcomes.items() if check.passes(level)])
-            passing[levels.total] = passing.get(levels.total, 0) + weight * ways
+            ways, of = passes(skill_check(head, skill, rules, helped(support)))
+            passing[of] = passing.get(of, 0) + weight * ways
         total = lcm(*passing)
         odds[head.name] = Fraction(sum(ways * (total // of) for of, ways in passing.items()), total * supports.total)
     return odds

@@ -2,21 +2,27 @@
 
 from fractions import Fraction
 from itertools import accumulate
-from typing import get_args
+from typing import Any, get_args
 
 from rollkeeper.core.command import Name
 from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.game import Game
 from rollkeeper.core.report import Cell, Report
+from rollkeeper.core.state import State
 from rollkeeper.core.words import counted
-from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.branching import Explorer
 from rollkeeper.odds import display
-from rollkeeper.odds.alone import Alone, Moment
-from rollkeeper.odds.chains import Chain
+from rollkeeper.odds.alone import Alone
 from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
 from rollkeeper.questions.asking import question
 
 BUDGET = 150_000
+
+
+def chance_to_live(game: Game[Any, Any], state: State[Any, Any], name: str) -> Fraction:
+    """For a screen that shows it beside each of the dying. Raises `OverBudget` rather than take long."""
+    return 1 - Alone(Inquiry(game, state, {}), name).course(Explorer(BUDGET // 30)).endings.get("dead", Fraction())
 
 
 @question("odds survive", "odds survive Kara")
@@ -25,21 +31,9 @@ def survive(inquiry: Inquiry, name: Name) -> Answer:
 
     Bleeding, persistent damage and effects that run out all count.
     """
-    alone, now, hurt = Alone(inquiry, name), inquiry.state.creatures[name], False
-
-    def pass_round(moment: Moment, dice: Dice) -> Moment:
-        nonlocal hurt
-        after = alone.pass_round(moment, dice)
-        hurt = hurt or after.creature.hp < moment.creature.hp
-        return after
-
-    course = Chain(
-        inquiry.explorer(BUDGET),
-        [pass_round],
-        lambda moment: "dead" if moment.creature.status == "dead" else None,
-        lambda moment: str(moment.creature.status),
-    ).course(alone.start)
-    if now.status in ("up", "unconscious") and not hurt:
+    alone, now = Alone(inquiry, name), inquiry.state.creatures[name]
+    course = alone.course(inquiry.explorer(BUDGET))
+    if now.status in ("up", "unconscious") and not alone.may_lose_hp:
         raise Refusal(f"{name} is {now.status}, not dying, and is losing no HP. For a blow, ask: odds damage NAME 3d6")
     odds = {status: course.endings[status] for status in get_args(Status) if status in course.endings}
     dead = accumulate(ended.get("dead", Fraction()) for ended in course.rounds)

@@ -1,11 +1,12 @@
 """Combat Damage, "Damage Types", and the armor that meets each."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from rollkeeper.core.amounts import Damage
-from rollkeeper.core.effects import bonus
+from rollkeeper.core.effects import Effect, bonus
 from rollkeeper.core.words import key_of, pick
-from rollkeeper.games.cphera.character import Character, Protection
+from rollkeeper.games.cphera.character import Character, Protection, Sheet
 
 # Ruling: the page names three elements and leaves the list open.
 ELEMENTS = ("fire", "cold", "electricity", "acid", "sonic")
@@ -43,28 +44,34 @@ class Through(NamedTuple):
     working: str = ""
 
 
-def protection(character: Character, kind: str) -> Protection | None:
+def protection(sheet: Sheet, kind: str) -> Protection | None:
     """Armor against an element itself comes before armor against elemental damage."""
-    by_type = {each.type: each for each in character.sheet.armor}
+    by_type = {each.type: each for each in sheet.armor}
     return by_type.get(kind) or (by_type.get("elemental") if kind in ELEMENTS else None)
 
 
-def resistance(character: Character, kind: str) -> int:
-    elemental = bonus(character.effects, "resist_elemental") if kind in ELEMENTS else 0
-    return max(0, bonus(character.effects, f"resist_{kind}") + elemental)
+def resistance(effects: tuple[Effect, ...], kind: str) -> int:
+    elemental = bonus(effects, "resist_elemental") if kind in ELEMENTS else 0
+    return max(0, bonus(effects, f"resist_{kind}") + elemental)
 
 
 def meet_armor(character: Character, parts: Damage, *, sublethal: bool, bypass: bool) -> Through:
     """Each part meets the armor of its type, whose threshold doubles against a sublethal attack."""
+    return _through(character.sheet, character.effects, parts, sublethal, bypass)
+
+
+# Odds deal one amount to a character at many different HP, and armor does not depend on HP.
+@lru_cache(maxsize=1024)
+def _through(sheet: Sheet, effects: tuple[Effect, ...], parts: Damage, sublethal: bool, bypass: bool) -> Through:
     through, absorbed = {False: 0, True: 0}, {False: 0, True: 0}
     bleeding = to_armor = 0
     terms = []
     for kind, amount in parts:
         term, soft = f"{amount} {kind}".rstrip(), sublethal
         if kind and kind != "bleeding" and not bypass:
-            if resisted := min(amount, resistance(character, kind)):
+            if resisted := min(amount, resistance(effects, kind)):
                 amount, term = amount - resisted, f"{term} - {resisted} resisted"
-            if armor := protection(character, kind):
+            if armor := protection(sheet, kind):
                 stopped = min(amount, armor.threshold * (2 if sublethal else 1))
                 amount, term = amount - stopped, f"{term} - {stopped} armor"
                 soft = soft or armor.outcome == "sublethal"

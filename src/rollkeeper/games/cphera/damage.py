@@ -52,8 +52,9 @@ def take_hit(
         bleeding=character.bleeding + through.bleeding,
         armor_damage=character.armor_damage + through.to_armor,
     )
-    line = f"{character.name} takes {_working(character, through, soft, fits, lethal)}."
-    dice.say(line, character, public=None if bypass else f"{character.name} is hit.")
+    if dice.logs:
+        line = f"{character.name} takes {_working(character, through, soft, fits, lethal)}."
+        dice.say(line, character, public=None if bypass else f"{character.name} is hit.")
     if lethal:
         character = at_hp(character, character.hp - lethal, dice)
     if not bypass and not character.dead:

@@ -29,10 +29,7 @@ def save_or_fall(character: Character, rules: HouseRules, dice: Dice) -> Charact
     if gap <= 0 or not character.conscious:
         return character
     dc = KNOCKOUT_DC + gap
-    dice.say(
-        f"{character.name}'s sublethal is {gap} over their HP: DC {KNOCKOUT_DC} + {gap} = {dc}.",
-        character,
-    )
+    dice.say(f"{character.name}'s sublethal is {gap} over their HP: DC {KNOCKOUT_DC} + {gap} = {dc}.", character)
     return (
         character
         if save(character, dc, "Fortitude save to stay conscious", rules, dice)

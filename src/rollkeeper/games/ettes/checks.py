@@ -5,10 +5,12 @@ from enum import IntEnum
 from typing import Literal, TypeAlias
 
 from rollkeeper.dice.protocol import Draw, Reading
-from rollkeeper.dice.weights import Weights, percent, tally
+from rollkeeper.dice.weights import Weights, percent
 from rollkeeper.games.ettes.skills import divide
 
 Edge: TypeAlias = Literal["advantage", "disadvantage", "none"]
+
+CRITICAL_UP_TO, FUMBLES_FROM = 5, 95
 
 
 class Level(IntEnum):
@@ -45,9 +47,9 @@ def grade(roll: int, target: int) -> Level:
     >>> grade(33, 65).key, grade(95, 110).key, grade(4, 3).key
     ('hard', 'critical_failure', 'critical')
     """
-    if roll >= 95:
+    if roll >= FUMBLES_FROM:
         return Level.CRITICAL_FAILURE
-    if roll <= 5:
+    if roll <= CRITICAL_UP_TO:
         return Level.CRITICAL
     if roll > target:
         return Level.FAILURE
@@ -91,8 +93,16 @@ class Check(Reading[Level], frozen=True):
         return Weights({roll: 199 - 2 * abs(roll - favoured) for roll in range(1, 101)}, 100 * 100)
 
     def weights(self) -> Weights[Level]:
-        rolls = self.kept_weights()
-        return tally(((grade(roll, self.target), weight) for roll, weight in rolls.outcomes.items()), rolls.total)
+        """The level can change only at a threshold, so one roll is graded for each band of them."""
+        count, keeps_lower = self.count, self.kept((1, 100)) == 1
+        levels: dict[Level, int] = {}
+        counted = 0
+        for top in sorted({CRITICAL_UP_TO, *thresholds(self.target), FUMBLES_FROM - 1, 100}):
+            if 0 < top <= 100:
+                within = 100**count - (100 - top) ** count if keeps_lower else top**count
+                level = grade(top, self.target)
+                levels[level], counted = levels.get(level, 0) + within - counted, within
+        return Weights(levels, counted)
 
     def explain(self, faces: Sequence[int]) -> str:
         roll = self.kept(faces)
