@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import pytest
 
-from rollkeeper.cli.main import run_program
+from rollkeeper.cli.program import run_program
 
 
 class Ran(NamedTuple):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollkeeper.campaign import read_line, scratch_table
-from rollkeeper.cli.main import run_program
+from rollkeeper.cli.program import run_program
 from rollkeeper.text.completion import completions
 
 TABLE = scratch_table("ettes", sample=True, seed=1)

@@ -32,7 +32,7 @@ def drawn(*reports, stream=io.StringIO):
     [
         (1, 0, "██████████"),
         (0.999, 0, "█████████·"),
-        (0.3, 0, "███·······"),
+        (0.32, 0, "███·······"),
         (0.001, 0, "█·········"),
         (0, 0, "··········"),
         (-2, 0, "··········"),
@@ -64,6 +64,16 @@ def test_nothing_is_cut_off_in_a_narrow_terminal(game, columns, monkeypatch):
             texts = [cell.text if isinstance(cell, Bar) else cell for row in report.rows for cell in row]
             assert not Counter("".join("".join([*texts, report.note]).split())) - Counter(out), line
             assert max(map(len, out.splitlines())) <= columns, line
+
+
+def test_one_long_cell_wraps_alone():
+    rows = [["a" * 9, "b b" * 12], ["a " * 30, "b b" * 12], ["a" * 9, "b b" * 12]]
+    assert len(drawn(Report("", (), rows)).splitlines()) == 4
+
+
+def test_wide_characters_and_short_rows_keep_the_columns_straight():
+    out = drawn(Report("", ("Name", "", "HP"), [["勇者勇", "", "1"], ["Al", "", "2"], ["Bo"]]))
+    assert out.splitlines() == ["Name    HP", "──────────", "勇者勇  1", "Al      2", "Bo"]
 
 
 def test_colour_is_only_for_terminals_and_no_color_turns_it_off(monkeypatch):

@@ -122,6 +122,11 @@ def test_other_commands_say_how_to_make_a_campaign(cli):
     assert (ran.status, "rollkeeper new --game" in ran.err) == (1, True)
 
 
+def test_without_a_campaign_a_slip_is_matched_against_every_games_commands(cli):
+    assert "Did you mean oppose?" in cli("opose").err
+    assert "Did you mean wake?" in cli("wakee").err
+
+
 def test_words_that_look_like_short_flags_reach_the_grammar(cli, sample):
     assert cli("--json roll -1d4 --dice 3").reply["result"]["total"] == -3
     assert cli("--json check Kara melee --mod -10 --dice 1").reply["result"]["target"] == 62
@@ -176,6 +181,6 @@ def test_a_closed_pipe_is_quiet(start, line):
 
 
 def test_a_plain_command_loads_no_heavy_library(sample):
-    code = "import sys, rollkeeper.cli.main as m; m.run_program(['damage', 'Kara', '1d6']); print(*sys.modules)"
+    code = "import sys, rollkeeper.cli.program as m; m.run_program(['damage', 'Kara', '1d6']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert {"numpy", "rich", "prompt_toolkit", "chardet", "openpyxl", "jinja2", "starlette"} & set(loaded) == set()

@@ -11,6 +11,7 @@ from contextlib import closing
 import pytest
 
 from rollkeeper import Campaign
+from rollkeeper.store import file
 
 FULL = 100_000
 
@@ -58,6 +59,23 @@ def test_processes_that_write_at_once_lose_nothing_and_backups_meanwhile_are_who
 def test_a_request_that_two_processes_send_is_carried_out_once(path, python):
     assert [process.wait() for process in writers(python, path, 50, "same", "same")] == [0, 0]
     assert harm_done(path) == 50
+
+
+def test_a_writer_waits_for_as_long_as_the_file_is_being_written(path, monkeypatch):
+    stamps = iter(range(6))
+    with closing(sqlite3.connect(path, isolation_level=None)) as other:
+
+        def last_written(_path):
+            if (stamp := next(stamps, None)) is None:
+                other.rollback()
+            return stamp
+
+        monkeypatch.setattr(file, "PATIENCE", 0.01)
+        monkeypatch.setattr(file, "_last_written", last_written)
+        other.execute("BEGIN EXCLUSIVE")
+        with Campaign(path) as campaign:
+            campaign.do("damage Kara,Finn 1")
+    assert harm_done(path) == 1
 
 
 def test_threads_may_share_one_campaign(path):

@@ -1,18 +1,21 @@
 """Reports as tables and bars. Users' text is never markup, and what does not fit is wrapped."""
 
-from collections.abc import Iterable, Sequence
-from math import ceil
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
 from typing import TextIO
 
-from rich import box
+from rich.cells import cell_len
 from rich.console import Console
-from rich.table import Table
 from rich.text import Text
 
 from rollkeeper.cli.output import shown
 from rollkeeper.core.report import Bar, Cell, Report
 
 BAR_WIDTH = 10
+GAP = 2
+NARROWEST = 2
+"""Some characters are two cells wide."""
 
 
 def draw(reports: Iterable[Report], stream: TextIO) -> None:
@@ -23,29 +26,50 @@ def draw(reports: Iterable[Report], stream: TextIO) -> None:
         if report.title:
             console.print(Text(shown(report.title), "bold"))
         if report.rows:
-            console.print(_table(report, console))
+            console.print(Text("\n").join(_table(report, console)), soft_wrap=True)
         if report.note:
             console.print(Text(shown(report.note)))
 
 
-def _table(report: Report, console: Console) -> Table:
+def _table(report: Report, console: Console) -> Iterator[Text]:
+    """Rich's own tables narrow the widest column, so that one long cell can double the height of every row."""
     plain = console.options.ascii_only
-    headings = report.columns or [""] * max(map(len, report.rows))
-    rows = [[_cell(cell, plain) for cell in [*row, *[""] * len(headings)][: len(headings)]] for row in report.rows]
-    used = [index for index in range(len(headings)) if any(row[index] for row in rows)]
-    table = Table(
-        box=box.SIMPLE_HEAD if report.columns and not plain else None,
-        show_header=bool(report.columns),
-        show_edge=False,
-        pad_edge=False,
-        padding=(0, 0, 0, 1 if report.columns and not plain else 2),
-    )
-    for index in used:
-        label = not report.columns and index == 0
-        table.add_column(Text(shown(headings[index])), overflow="fold", style="cyan" if label else "")
-    for row in rows:
-        table.add_row(*(row[index] for index in used))
-    return table
+    rows = [[_cell(cell, plain) for cell in row] for row in report.rows]
+    heading = [[Text(shown(name), "bold") for name in report.columns]] if report.columns else []
+    columns = [column for column in zip_longest(*heading, *rows, fillvalue=Text()) if any(column[len(heading) :])]
+    widths = _widths(columns, console.width)
+    for number, row in enumerate(zip(*columns, strict=True)):
+        if not heading and len(row) > 1:
+            row[0].stylize("cyan")
+        yield from _lines(row, widths, console)
+        if heading and number == 0:
+            yield Text(("-" if plain else "─") * (sum(widths) + GAP * (len(widths) - 1)), "dim")
+
+
+def _widths(columns: Sequence[Sequence[Text]], room: int) -> list[int]:
+    """Narrow wide columns first, and all the sooner those in which few cells would wrap."""
+    needs = [sorted(max(map(cell_len, cell.plain.split("\n"))) for cell in column) for column in columns]
+    widths = [min(each[-1], room) for each in needs]
+
+    def slack(index: int) -> float:
+        return widths[index] * (1 + bisect_left(needs[index], widths[index]) / len(needs[index]))
+
+    while sum(widths) + GAP * (len(widths) - 1) > room and max(widths) > NARROWEST:
+        widths[max((index for index, width in enumerate(widths) if width > NARROWEST), key=slack)] -= 1
+    return widths
+
+
+def _lines(row: Sequence[Text], widths: Sequence[int], console: Console) -> Iterator[Text]:
+    wrapped = [
+        [cell] if cell.cell_len <= width and "\n" not in cell.plain else cell.wrap(console, width, overflow="fold")
+        for cell, width in zip(row, widths, strict=True)
+    ]
+    for parts in zip_longest(*wrapped, fillvalue=Text()):
+        line = Text()
+        for part, width in zip(parts, widths, strict=True):
+            line.append_text(part).append(" " * (width + GAP - part.cell_len))
+        line.rstrip()
+        yield line
 
 
 def _cell(cell: Cell, plain: bool) -> Text:
@@ -67,4 +91,4 @@ def _bar(bar: Bar, glyphs: Sequence[str]) -> Text:
 
 def _cells(share: float) -> int:
     """Only nothing looks empty, and only the whole looks full."""
-    return BAR_WIDTH if share >= 1 else max(0, min(BAR_WIDTH - 1, ceil(round(share * BAR_WIDTH, 9))))
+    return 0 if share <= 0 else BAR_WIDTH if share >= 1 else min(BAR_WIDTH - 1, max(1, round(share * BAR_WIDTH)))

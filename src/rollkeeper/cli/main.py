@@ -1,25 +1,21 @@
-"""The `rollkeeper` program. Click reads its own four commands, and the line grammar reads the games'."""
+"""The `rollkeeper` process: its streams, its start and its end."""
 
+import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-import click
 
-from rollkeeper.cli.output import STOPPED, JsonOutput, Output, status_of
-from rollkeeper.cli.program import program
-from rollkeeper.core.errors import Refusal, UsageError
-
-
-def main(args: Sequence[str] | None = None) -> NoReturn:
+def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     try:
-        status = run_program(sys.argv[1:] if args is None else args)
+        status = _load_and_run()
+    except KeyboardInterrupt:
+        status = 1
     except OSError as error:
         # Python would try to write the same lines again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -30,18 +26,11 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     sys.exit(status)
 
 
-def run_program(args: Sequence[str]) -> int:
-    """Carry out a command line, and give its exit status."""
-    output = JsonOutput() if "--json" in args else Output()
-    try:
-        status = program.main(list(args) or ["--help"], "rollkeeper", standalone_mode=False, obj=output)
-        return int(status or 0)
-    except click.UsageError as error:
-        path = error.ctx.command_path if error.ctx else "rollkeeper"
-        refusal: Refusal = UsageError(f"{error.format_message()} See {path} --help.")
-    except click.Abort:
-        refusal = Refusal(STOPPED)
-    except Refusal as error:
-        refusal = error
-    output.refusal(refusal)
-    return status_of(refusal)
+def _load_and_run() -> int:
+    """Modules are never garbage, so the collector is kept from them as they load and as Python exits."""
+    gc.disable()
+    from rollkeeper.cli.program import run_program
+
+    gc.freeze()
+    gc.enable()
+    return run_program(sys.argv[1:])

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import TypeAlias
@@ -22,6 +22,8 @@ from rollkeeper.text.grammar import parse_words
 Play: TypeAlias = Callable[[Sequence[str]], Reply]
 
 NEED_NO_CAMPAIGN = ("roll", "odds roll")
+ROUNDS_DOWN = "cphera"
+"""The game whose table a roll borrows when there is no campaign."""
 
 
 def named_campaign(flag: str | None) -> Path | None:
@@ -63,31 +65,34 @@ def empty_table(game: str) -> Table:
 
 
 def every_command() -> dict[str, Command]:
-    return {name: each for game in reversed(game_keys()) for name, each in empty_table(game).commands.items()}
+    return {name: each for game in game_keys() for name, each in empty_table(game).commands.items()}
+
+
+def _empty_tables() -> Iterator[Table]:
+    yield empty_table(ROUNDS_DOWN)
+    yield from (empty_table(game) for game in game_keys() if game != ROUNDS_DOWN)
+
+
+def _read_by_any_game(words: Sequence[str]) -> Request:
+    for table in _empty_tables():
+        with suppress(UsageError):
+            return request_for(table, words)
+    return parse_words(words, every_command())
 
 
 def _without_campaign(path: Path, words: Sequence[str]) -> Reply:
-    """Any game that can read the words will do, but one that rounds down comes first, as a bare roll must."""
-    faults = []
-    for game in sorted(game_keys(), key=lambda game: find_game(game).rounds_up):
-        table = empty_table(game)
-        try:
-            request = request_for(table, words)
-        except UsageError as fault:
-            faults.append(fault)
-            continue
-        if request.call.command == "help":
-            return _help_of_every_game(request)
-        if request.call.command not in NEED_NO_CAMPAIGN:
-            raise Refusal(
-                f"There is no campaign at {path}. Make one with: rollkeeper new --game {'|'.join(game_keys())} "
-                "[--sample]. Or name yours with -c FILE."
-            )
-        reply = submit(table, request)
-        if reply.waiting:
-            raise Refusal("Without a campaign, a roll cannot wait for dice. Give every face, or leave out --dice.")
-        return reply
-    raise faults[-1]
+    request = _read_by_any_game(words)
+    if request.call.command == "help":
+        return _help_of_every_game(request)
+    if request.call.command not in NEED_NO_CAMPAIGN:
+        raise Refusal(
+            f"There is no campaign at {path}. Make one with: rollkeeper new --game {'|'.join(game_keys())} "
+            "[--sample]. Or name yours with -c FILE."
+        )
+    reply = submit(empty_table(ROUNDS_DOWN), request)
+    if reply.waiting:
+        raise Refusal("Without a campaign, a roll cannot wait for dice. Give every face, or leave out --dice.")
+    return reply
 
 
 def _help_of_every_game(request: Request) -> Reply:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 
 from rollkeeper.campaign import create_file
-from rollkeeper.cli.output import Output
+from rollkeeper.cli.output import STOPPED, JsonOutput, Output, status_of
 from rollkeeper.cli.playing import campaign_path, every_command, named_campaign, playing
 from rollkeeper.cli.scripts import run_script
 from rollkeeper.core.errors import Refusal, UsageError
@@ -115,8 +115,8 @@ class _GameCommand(click.Command):
             with playing(_flag(ctx)) as play:
                 reply = play(words)
         except UsageError:
-            meant = did_you_mean(words[0], [*program.commands, *every_command()])
-            if meant == did_you_mean(words[0], program.commands) != "":
+            meant = did_you_mean(words[0], program.commands)
+            if meant and meant == did_you_mean(words[0], [*program.commands, *every_command()]):
                 raise UsageError(f"There is no command {quoted(words[0])}. {meant}") from None
             raise
         _output(ctx).reply(reply)
@@ -202,6 +202,23 @@ def serve(context: click.Context, port: int | None, lan: bool, no_browser: bool)
     from rollkeeper.web import serve as web
 
     web.serve(named_campaign(_flag(context)), port=port, lan=lan, open_browser=not no_browser)
+
+
+def run_program(args: Sequence[str]) -> int:
+    """Carry out a command line, and give its exit status."""
+    output = JsonOutput() if "--json" in args else Output()
+    try:
+        status = program.main(list(args) or ["--help"], "rollkeeper", standalone_mode=False, obj=output)
+        return int(status or 0)
+    except click.UsageError as error:
+        path = error.ctx.command_path if error.ctx else "rollkeeper"
+        refusal: Refusal = UsageError(f"{error.format_message()} See {path} --help.")
+    except click.Abort:
+        refusal = Refusal(STOPPED)
+    except Refusal as error:
+        refusal = error
+    output.refusal(refusal)
+    return status_of(refusal)
 
 
 def _known(game: str) -> str:
