@@ -51,6 +51,8 @@ def run():
     for format in transfer.FORMATS:
         files = [transfer.party(table, format) for table in tables]
         yield growth(f"Import 100 rows of {format}, then 1,000", *(partial(import_anew, f.name, f.data) for f in files))
+    gear = ["".join(f'[weapon.w{n}]\ndamage = "d6"\n' for n in range(rows)).encode() for rows in (100, 1000)]
+    yield growth("Import 100 definitions, then 1,000", *(partial(import_anew, "gear.toml", data) for data in gear))
     yield growth("Export 100 rows of csv, then 1,000", *(partial(transfer.party, table, "csv") for table in tables))
     histories = [table_after(f"add Kara {SHEET}", *["damage Kara 1", "heal Kara 1"] * pairs) for pairs in (250, 2500)]
     files = [transfer.campaign(table) for table in histories]

@@ -12,7 +12,7 @@ from rollkeeper.core.commands.roster import IDENTITY, MOST_CREATURES
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.words import fold, listed, pick, quoted
-from rollkeeper.files.limits import LONGEST_CELL, MOST_COLUMNS
+from rollkeeper.files.limits import LONGEST_CELL, MOST_COLUMNS, check_count
 from rollkeeper.files.party import RULE, Party, Row, located
 from rollkeeper.games import find_game, game_keys
 
@@ -89,8 +89,7 @@ class Reader:
 
     def match(self, headings: Collection[str], kind: str = "") -> dict[str, str]:
         """Headings to their fields. A table with a define column may hold the fields of every kind."""
-        if len(headings) > MOST_COLUMNS:
-            raise Refusal(f"It has more than {MOST_COLUMNS} columns, the limit. Remove some.")
+        check_count(len(headings), MOST_COLUMNS, "columns")
         known = self._of_kind[kind] if kind else self.known
         if not kind and "define" in map(bare, headings):
             known = self._of_any_kind
@@ -164,5 +163,4 @@ class Reader:
                 )
             self._skipped[heading] = None
             self.party.skipped.append(heading.strip())
-        if len(self._skipped) > MOST_COLUMNS:
-            raise Refusal(f"It has more than {MOST_COLUMNS} unknown columns, the limit. Remove some.")
+        check_count(len(self._skipped), MOST_COLUMNS, "unknown columns")

@@ -4,11 +4,13 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import did_you_mean, listed, quoted
 from rollkeeper.files.columns import Reader, bare
+from rollkeeper.files.limits import MOST_COLUMNS, MOST_ROWS, MOST_TOML_LINES, check_count
 from rollkeeper.files.party import RULE, Party, located
 
 PLACE = "#place"
@@ -44,6 +46,7 @@ def as_value(text: str) -> int | str:
 
 
 def parse_toml(text: str) -> object:
+    check_count(text.count("\n"), MOST_TOML_LINES, "lines")
     if _DEEP_KEY.search(text):
         raise Refusal(_TOO_DEEP)
     try:
@@ -78,6 +81,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def read_document(reader: Reader, document: object) -> None:
     """A list of characters, one character, or sections by name."""
+    check_count(len(document) if isinstance(document, dict) else 0, MOST_COLUMNS, "keys at its top")
     if isinstance(document, dict) and not _has_sections(reader, document) and "name" in map(reader.field, document):
         document = [document]
     sections = document if isinstance(document, dict) else {"characters": document}
@@ -113,6 +117,7 @@ def _has_sections(reader: Reader, document: Mapping[str, object]) -> bool:
 
 def _read_section(reader: Reader, what: str, section: object, kind: str = "", *, foes: bool = False) -> None:
     """Entries come in a list, each with its name, or in a table by name."""
+    check_count(len(section) if isinstance(section, dict | list) else 1, MOST_ROWS, "entries")
     entries: list[tuple[str | None, object]]
     if isinstance(section, dict):
         by_name = all(isinstance(entry, dict) for entry in section.values())
@@ -127,7 +132,7 @@ def _read_section(reader: Reader, what: str, section: object, kind: str = "", *,
         if isinstance(entry.get(PLACE), str):
             where = entry.pop(PLACE)[:80]
         with located(where):
-            texts = list(_flattened(reader, entry))
+            texts = list(islice(_flattened(reader, entry), MOST_COLUMNS + 1))
             headings = tuple(heading for heading, _ in texts)
             if headings not in matches:
                 matches[headings] = reader.match(headings, kind)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import quoted
 from rollkeeper.files.columns import Reader, is_blank
-from rollkeeper.files.limits import MOST_CELLS, MOST_COLUMNS
+from rollkeeper.files.limits import MOST_CELLS, MOST_COLUMNS, MOST_ROWS, check_count
 from rollkeeper.files.party import Party
 
 Line: TypeAlias = tuple[int, Sequence[str]]
@@ -22,12 +22,12 @@ _SUMS = ("total", "totals", "grand total", "sum", "average")
 
 def filled(rows: Iterable[Sequence[str]]) -> Iterator[Line]:
     """The rows that hold anything."""
-    cells = 0
+    cells = count = 0
     for number, row in enumerate(rows, 1):
         cells += len(row) or 1
-        if cells > MOST_CELLS:
-            raise Refusal(f"It has more than {MOST_CELLS:,} cells, the limit. Copy the party alone to a new file.")
+        check_count(cells, MOST_CELLS, "cells")
         if "".join(row).strip():
+            check_count(count := count + 1, MOST_ROWS, "rows")
             yield number, row
 
 
@@ -64,7 +64,9 @@ def read_grid(reader: Reader, lines: Iterator[Line], *, sheet: str = "", foes: b
         header, body = _turned([header, *(cells for _, cells in islice(body, MOST_COLUMNS))], column)
         unit = "Column"
     matched = reader.match([cell for cell in header if cell.strip()])
-    fields = [matched.get(cell) for cell in header]
+    width = max(index for index, cell in enumerate(header, 1) if cell.strip())
+    check_count(width, MOST_COLUMNS, "columns")
+    fields = [matched.get(cell) for cell in header[:width]]
     unnamed: dict[int, None] = {}
     under_way = False
     for number, cells in body:
@@ -76,8 +78,8 @@ def read_grid(reader: Reader, lines: Iterator[Line], *, sheet: str = "", foes: b
             reader.party.notes.append(f"{where} is skipped as a remark: {quoted(' '.join(cells).strip())}.")
             continue
         for index, cell in enumerate(cells):
-            if cell and (index >= len(header) or not header[index].strip()) and not is_blank(cell):
-                if not sheet and not any(each.strip() for each in header[index:]):
+            if cell and (index >= width or not header[index].strip()) and not is_blank(cell):
+                if not sheet and index >= width:
                     raise Refusal(
                         f"{where} has {quoted(cell)} beyond the last heading. "
                         "Put double quotes around a cell that holds a list, or give the column a heading."

@@ -1,7 +1,7 @@
 """A party's rows, onto the table."""
 
 from rollkeeper.core.command import Result
-from rollkeeper.core.commands.catalog import define, listings_of
+from rollkeeper.core.commands.catalog import MOST_ENTRIES, define, listings_of
 from rollkeeper.core.commands.house_rules import rule
 from rollkeeper.core.commands.roster import MOST_CREATURES, enrol
 from rollkeeper.core.creature import C
@@ -10,10 +10,11 @@ from rollkeeper.core.fields import read_fields
 from rollkeeper.core.house_rules import find_rule, with_rule
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R
+from rollkeeper.core.state import R, State
 from rollkeeper.core.words import fold, key_of, listed
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.files.building import Builder, read_cells
+from rollkeeper.files.limits import check_count
 from rollkeeper.files.party import RULE, Party, Row, located
 
 
@@ -71,18 +72,24 @@ def _adopt_rule(scene: Scene[C, R], row: Row) -> None:
 def _define_all(scene: Scene[C, R], rows: list[Row]) -> tuple[list[str], list[str]]:
     listings = listings_of(scene.game)
     own = {
-        (kind, key_of(name)): entry
+        (kind, key_of(name)): (name, entry)
         for kind, each in listings.items()
         for name, entry in scene.shelf(each.shelf).items()
     }
     fields = {kind: {field.name: field for field in each.fields} for kind, each in listings.items()}
+    shelves = {kind: dict(kept) for kind, kept in scene.shelves.items()}
     defined: list[str] = []
     redefined: list[str] = []
     for row in rows:
         values = read_cells(row, fields[row.kind])
-        before = own.get((row.kind, key_of(row.name)))
+        name, before = own.get((row.kind, key_of(row.name)), (row.name, None))
         if before is None or read_fields(before, listings[row.kind].fields) != values:
+            # Each is defined on a shelf of its own, since a full one would be searched and copied for every row.
+            alone = Scene(scene.game, State(scene.rules), scene.dice)
             with located(row.place()):
-                define.run(scene, row.kind, row.name, row.cells)
+                define.run(alone, row.kind, name, row.cells)
+            shelves.setdefault(row.kind, {}).update(alone.shelves[row.kind])
+            check_count(len(shelves[row.kind]), MOST_ENTRIES, f"definitions of {row.kind}, with the campaign's own")
             (defined if before is None else redefined).append(f"{row.kind} {valid_name(row.name).lower()}")
+    scene.shelves = shelves
     return defined, redefined

@@ -6,11 +6,21 @@ MEGABYTE = 2**20
 MOST_PARTY_BYTES = 10 * MEGABYTE
 MOST_CAMPAIGN_BYTES = 100 * MEGABYTE
 MOST_UNPACKED_BYTES = 25 * MEGABYTE
+MOST_TAGS = 1_000_000
+"""In a workbook's XML, where four bytes can cost three hundred of memory."""
+MOST_ROWS = 20_000
+"""Of any kind, remarks included. A campaign's own limits on creatures and definitions come first."""
+MOST_TOML_LINES = 300_000
 MOST_COLUMNS = 500
 MOST_CELLS = 2_000_000
 """Empty ones too: a workbook can place one cell a million rows down."""
 LONGEST_CELL = 32_767
 """What a spreadsheet's cell holds."""
+
+
+def check_count(count: int, most: int, what: str) -> None:
+    if count > most:
+        raise Refusal(f"It has more than {most:,} {what}, the limit. Copy the party alone to a new file.")
 
 
 def check_size(size: int, most: int, what: str) -> None:

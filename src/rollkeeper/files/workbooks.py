@@ -18,7 +18,7 @@ from rollkeeper.core.words import quoted
 from rollkeeper.files.columns import Reader, bare
 from rollkeeper.files.documents import as_text, as_value
 from rollkeeper.files.grids import HEADER_WITHIN, Line, filled, find_header, read_grid
-from rollkeeper.files.limits import MOST_UNPACKED_BYTES, check_size
+from rollkeeper.files.limits import MOST_TAGS, MOST_UNPACKED_BYTES, check_count, check_size
 
 MOST_SHEETS = 20
 _FOE_SHEETS = ("foes", "enemies", "monsters", "adversaries")
@@ -26,10 +26,9 @@ _FOE_SHEETS = ("foes", "enemies", "monsters", "adversaries")
 
 @contextmanager
 def _opening() -> Iterator[None]:
-    """openpyxl lets through whatever its zip and XML readers raise, and warns of features that we never read."""
+    """openpyxl lets through whatever its zip and XML readers raise."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        yield
     except Refusal:
         raise
     except Exception as error:
@@ -39,6 +38,11 @@ def _opening() -> Iterator[None]:
 
 
 def read_workbook(reader: Reader, data: bytes) -> None:
+    with warnings.catch_warnings(action="ignore"):  # openpyxl warns of features that we never read.
+        _read_sheets(reader, data)
+
+
+def _read_sheets(reader: Reader, data: bytes) -> None:
     """Read the first sheet that holds a party, and any sheet of foes."""
     with _opening():
         _check_archive(data)
@@ -70,29 +74,23 @@ def _check_archive(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         check_size(sum(part.file_size for part in parts), MOST_UNPACKED_BYTES, "a workbook once unpacked")
+        tags = 0
         for part in parts:
             with archive.open(part) as stream:
-                # XML entities would unpack it further, and no spreadsheet program writes them.
-                if b"<!ENTITY" in stream.read(part.file_size).replace(b"\0", b""):
-                    raise zipfile.BadZipFile(part.filename)
+                xml = stream.read(part.file_size).replace(b"\0", b"")
+            check_count(tags := tags + xml.count(b"<") - xml.count(b"</"), MOST_TAGS, "XML tags")
+            # Entities would unpack it further, and no spreadsheet program writes them.
+            if b"<!ENTITY" in xml:
+                raise zipfile.BadZipFile(part.filename)
 
 
 def _lines(values: Any, formulas: Any) -> Iterator[Line]:
-    def rows() -> Iterator[list[str]]:
-        with _opening():
-            # Some programs record a wrong size for the sheet.
-            values.reset_dimensions()
-            formulas.reset_dimensions()
-            pairs = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
-        while True:
-            with _opening():
-                pair = next(pairs, None)
-                row = pair and [_text(cell, written) for cell, written in zip(*pair, strict=True)]
-            if row is None:
-                return
-            yield list(row)
-
-    return filled(rows())
+    with _opening():
+        # Some programs record a wrong size for the sheet.
+        values.reset_dimensions()
+        formulas.reset_dimensions()
+        pairs = zip(values.iter_rows(), formulas.iter_rows(values_only=True), strict=True)
+        yield from filled(list(map(_text, cells, written)) for cells, written in pairs)
 
 
 def _text(cell: Any, written: object) -> str:
