@@ -86,9 +86,17 @@ def _bands(values: Sequence[int], below: Sequence[int], total: int) -> list[tupl
 
 
 def thinned(rows: Sequence[Sequence[Cell]]) -> list[Sequence[Cell]]:
-    """Evenly spaced rows of a long running total, with the last."""
-    step = -(-len(rows) // MOST_ROWS)
-    return [row for at, row in enumerate(rows, 1) if at % step == 0 or at == len(rows)]
+    """Of rows whose bars are running totals, the stretch in which they move, and of a long one only every so many."""
+    shares = [[cell.share for cell in row if isinstance(cell, Bar)] for row in rows]
+    first = next((at for at, row in enumerate(shares) if max(row) * _TAIL_ONE_IN > 1), 0)
+    still = (at for at, row in enumerate(shares) if all(map(_is_near, row, shares[-1])))
+    moving = rows[first : max(first, next(still, 0)) + 1]
+    step = -(-len(moving) // MOST_ROWS)
+    return [row for at, row in enumerate(moving, 1) if at % step == 0 or at == len(moving)]
+
+
+def _is_near(share: float, final: float) -> bool:
+    return (final - share) * _TAIL_ONE_IN < 1
 
 
 def left_out(beyond: Fraction) -> str:

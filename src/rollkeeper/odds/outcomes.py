@@ -123,6 +123,11 @@ class Outcomes:
         """The most that exploding dice leave out of any field's odds."""
         return max(view.beyond for view in self._views.values())
 
+    @property
+    def followed(self) -> list[str]:
+        """Those who were each followed on their own."""
+        return [name for name in self._views if name]
+
     def _all(self) -> Iterable[Outcome]:
         return (outcome for view in self._views.values() for outcome in view.outcomes)
 

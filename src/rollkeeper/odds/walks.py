@@ -9,17 +9,17 @@ from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.weights import Weights
 
 PRECISION = 1e-9
-_MOST_WORK = 15 * 10**9
+_MOST_WORK = 25 * 10**9
 """In bits moved."""
 
 
-def work(steps: Weights[int], count: int) -> int:
+def _work(steps: Weights[int], count: int) -> int:
     span = max(steps.outcomes) - min(steps.outcomes) + 1
     return count**3 * span * steps.total.bit_length() // 2
 
 
 def is_affordable(steps: Weights[int], count: int) -> bool:
-    return work(steps, count) <= _MOST_WORK
+    return _work(steps, count) <= _MOST_WORK
 
 
 def first_passage(steps: Weights[int], goal: int, count: int, progress: Callable[[float], None]) -> Weights[int]:

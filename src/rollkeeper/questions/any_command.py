@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
+from textwrap import shorten
 from typing import Annotated, Any, get_args
 
 from msgspec.structs import replace
@@ -42,19 +43,21 @@ def odds(
         results = {Field(None, path): outcomes.of(Field(None, path)) for path in outcomes.result_paths()}
         headline = {f: w for key in asked.headline for f, w in results.items() if f.path[-1] == key and _is_told(w)}
         others = {field: each for field, each in results.items() if field not in headline and len(each.outcomes) > 1}
-        creatures = {name: _changes(inquiry, outcomes, name) for name in _named_first(command, outcomes.affected())}
+        creatures = {name: _changes(inquiry, outcomes, name) for name in _concerned(command, outcomes, bool(headline))}
     sheets = {field: weights for changes in creatures.values() for field, weights in changes.items()}
     ranked = sorted(sheets, key=lambda field: (len(sheets[field].outcomes) == 1, field.path[0] != "status"))
     fields = {field: _ordered(weights) for field, weights in (headline | sheets | others).items()}
     if not fields:
         raise Refusal(f"{asked.name} rolls nothing here and changes nobody, so it has no odds. Just give the command.")
     first = next(iter([*headline, *ranked, *others]))
-    title = spell(command, inquiry.commands)
-    charted = [*headline] or [first] * (not creatures or (len(creatures) == 1 and first.path == ("status",)))
+    title = shorten(spell(command, inquiry.commands), 100, placeholder=" ...")
+    charted = [*headline] or [first] * (
+        not creatures or (len(creatures) == 1 and first.path == ("status",) and len(fields[first].outcomes) > 1)
+    )
     reports = _headlines(title, {field: fields[field] for field in charted})
     if creatures:
         amounts = [
-            f"{_label(field).capitalize()} {_in_brief(each)}." for field, each in others.items() if is_numeric(each)
+            f"{_label(field).capitalize()}: {_in_brief(each)}." for field, each in others.items() if is_numeric(each)
         ]
         reports.append(
             _afterwards(inquiry, creatures, "Afterwards" if reports else f"After {title}", " ".join(amounts))
@@ -67,9 +70,12 @@ def _is_told(weights: Weights[Any]) -> bool:
     return list(weights.outcomes) != [None]
 
 
-def _named_first(command: Call, affected: list[str]) -> list[str]:
-    """Whoever the command is aimed at comes before whoever acts."""
+def _concerned(command: Call, outcomes: Outcomes, has_headline: bool) -> list[str]:
+    """Whoever the command is aimed at comes first. With no headline, it is an answer that they will not change."""
     aimed = [command.args.get("target"), command.args.get("name"), *command.args.get("names", ())]
+    affected = outcomes.affected()
+    if not has_headline and outcomes.rolls:
+        affected += [name for name in outcomes.followed if name not in affected and (name in aimed or not affected)]
     return sorted(affected, key=lambda name: aimed.index(name) if name in aimed else len(aimed))
 
 
@@ -161,7 +167,11 @@ def _change(field: Field, weights: Weights[Any]) -> str:
 
 
 def _notes(outcomes: Outcomes) -> list[str]:
-    notes = [f"Refused {percent(p)} of the time: {why}" for why, p in outcomes.refusals.chances().items() if why][:3]
+    reasons = {why: weight for why, weight in outcomes.refusals.outcomes.items() if why}
+    notes = []
+    if reasons:
+        refused, commonest = percent(outcomes.refusals.chance(bool)), max(reasons, key=reasons.__getitem__)
+        notes.append(f"It is refused {refused} of the time, and then nothing changes. {commonest}")
     if outcomes.trials:
         within = percent(sampling.margin(outcomes.trials))
         notes.append(f"Too large to work out exactly: simulated {outcomes.trials:,} times, to within {within} (95%).")

@@ -76,12 +76,12 @@ def rounds_to_drop(inquiry: Inquiry, name: str, damage: str, hit: Callable[[str]
         for (count, chance), so_far in zip(result["odds"].items(), accumulate(result["odds"].values()), strict=True)
     ]
     if result["mean"] is None:
-        note = f"{name} never drops, {percent(result['never'])} of the time."
+        note = f"The chance that {name} never drops is {percent(result['never'])}."
     else:
         note = f"{name} drops in round {display.amount(result['mean'])} on average."
-    note += f" The later rounds, {percent(result['beyond'])}, are not listed." if "beyond" in result else ""
+    note += f" Rare cases, {percent(result['beyond'])} of all, are not listed." if "beyond" in result else ""
     columns = ("Round", "Drops in it", "Down by its end")
-    report = Report(f"{name} under {damage} a round", columns, display.thinned(_until_sure(rows)), note)
+    report = Report(f"{name} under {damage} a round", columns, display.thinned(rows), note)
     return Answer(result, [report], [Figure("mean rounds", ("mean",), is_chance=False)])
 
 
@@ -110,7 +110,7 @@ def nights_to_heal(inquiry: Inquiry, name: str, ways: Mapping[str, Mapping[str, 
     ]
     told = [f"{way} {'never' if mean is None else display.amount(mean)}" for way, mean in means.items()]
     title, note = f"{name} at full health", f"Nights on average: {', '.join(told)}."
-    report = Report(title, ("After nights", *map(str.capitalize, ways)), display.thinned(_until_sure(rows)), note)
+    report = Report(title, ("After nights", *map(str.capitalize, ways)), display.thinned(rows), note)
     result = {**next(iter(timings.values())), "fields": {way: each["odds"] for way, each in timings.items()}}
     figures = [Figure(f"mean nights, {way}", ("means", way), is_chance=False) for way in ways]
     return Answer({**result, "means": means}, [report], figures)
@@ -124,9 +124,3 @@ def _timing(course: Course) -> Result:
     # Where exploding dice leave a share out, the mean lacks it too.
     mean = None if never else course.mean if course.endings.get(ENDED) == 1 else float(course.mean)
     return {"odds": odds, "mean": mean, "never": never, "exact": True} | ({"beyond": beyond} if beyond else {})
-
-
-def _until_sure(rows: list[list[Cell]]) -> list[list[Cell]]:
-    """Without the rows after which every bar is all but full."""
-    full = (at for at, row in enumerate(rows) if all(isinstance(cell, str) or cell.share > 0.9999 for cell in row))
-    return rows[: next(full, len(rows)) + 1]

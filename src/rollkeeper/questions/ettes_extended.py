@@ -13,7 +13,7 @@ from rollkeeper.core.names import find_name
 from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.words import counted
 from rollkeeper.dice.branching import DEFAULT_BUDGET
-from rollkeeper.dice.weights import Weights, percent
+from rollkeeper.dice.weights import Weights
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Supporters, situation_of
 from rollkeeper.games.ettes.commands.extended import find_task, task_level
@@ -99,7 +99,7 @@ def _endless(inquiry: Inquiry, steps: Weights[int], progress: Progress) -> tuple
     result = _result(chance, mean, _running(walks.first_passage(steps, goal, count, inquiry.progress)))
     if isinstance(chance, float):
         lost = f"An attempt loses {display.amount(-steps.mean())} on average, so it may never finish"
-        note = f"{lost}: that counts as failed. The {percent(chance)} is no fraction, but is right to nine places."
+        note = f"{lost}: that counts as failed. The chance is no fraction, but is right to nine places."
         return {**result, "exact": False, "margin": walks.PRECISION}, note
     if mean is None:
         return result, "An attempt gains nothing on average: it finishes in the end, but expect it to take for ever."

@@ -84,7 +84,8 @@ def _facts(found: Summary, result: Result) -> list[list[Cell]]:
     low, high = ("no limit" if end is None else str(end) for end in (found.lowest, found.highest))
     about = "" if found.exact_mean else "about "
     return [
-        ["Range", f"{low} to {high}"],
+        ["Lowest", low],
+        ["Highest", high],
         ["Mean", about + amount(found.mean)],
         ["Spread", f"{about}{amount(result['spread'])} (standard deviation)"],
         ["Percentiles", ", ".join(f"{n}th {total}" for n, total in result["percentiles"].items())],
