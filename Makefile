@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: run test lint bench
 
 run: .venv/.installed
-	$(BIN)/rollkeeper shell --sample
+	$(BIN)/rollkeeper serve
 
 test: .venv/.installed-dev
 	$(BIN)/pytest

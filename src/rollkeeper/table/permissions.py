@@ -8,7 +8,10 @@ from msgspec.structs import asdict, replace
 from rollkeeper.core.command import Call, Command, Result
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.game import Game
 from rollkeeper.core.request import Request, Seat
+from rollkeeper.core.state import State
+from rollkeeper.core.words import pick
 from rollkeeper.dice.live import Due, Line, Roll
 from rollkeeper.dice.supply import AUTO, Asked, Supply, read_supply
 from rollkeeper.table.entries import Pending
@@ -20,7 +23,9 @@ class Forbidden(Refusal):
 
 def known_to(seat: Seat, creatures: Mapping[str, C]) -> Mapping[str, C]:
     """Names are resolved among these alone, so that no suggestion gives away the hidden."""
-    return creatures if seat.is_gm else {name: c for name, c in creatures.items() if not c.hidden}
+    if seat.is_gm:
+        return creatures
+    return {name: c for name, c in creatures.items() if not c.hidden or (name == seat.character and not c.foe)}
 
 
 def check_arguments(seat: Seat, command: Command, request: Request) -> None:
@@ -38,8 +43,24 @@ def as_own(seat: Seat, command: Command, call: Call) -> Call:
 
 
 def check_actor(seat: Seat, command: Command, call: Call) -> None:
-    if not seat.is_gm and call.args.get(command.players[0]) not in (seat.character, (seat.character,)):
+    if not seat.is_gm and not _acts_in(seat, command, call):
         raise Forbidden(f"You play {seat.character}, and can act for nobody else.")
+
+
+def _acts_in(seat: Seat, command: Command, call: Call) -> bool:
+    return bool(command.players) and call.args.get(command.players[0]) in (seat.character, (seat.character,))
+
+
+def check_own(seat: Seat, command: Command, call: Call, game: Game[Any, Any], state: State[Any, Any]) -> None:
+    """A player uses only what their character carries: the catalog's other weapons are the GM's to know and give."""
+    if seat.is_gm:
+        return
+    own = state.creatures[seat.character or ""]
+    if own.foe:
+        raise Forbidden(f"The GM plays {own.name} for now. Ask them to hand the character back.")
+    for key, value in call.args.items():
+        if command.params[key].arg.words == "weapon":
+            pick(value, game.sheet(own, state.rules).get("weapons", ()), f"weapon of {own.name}'s")
 
 
 def supply_for(seat: Seat, dice: str | None, asked: Asked | None = None, owner: str | None = None) -> Supply:
@@ -55,8 +76,12 @@ def lines_for(seat: Seat, lines: Sequence[Line], *, secret: bool = False) -> lis
     return [] if secret else [line.public for line in lines if line.public]
 
 
-def result_for(seat: Seat, command: Command, result: Result) -> Result:
-    return result if seat.is_gm else {key: value for key, value in result.items() if key in command.public}
+def result_for(seat: Seat, command: Command, result: Result, call: Call) -> Result:
+    """A player who only lent a roll to someone else's command gets none of its result, which may be a foe's."""
+    if seat.is_gm:
+        return result
+    own = _acts_in(seat, command, call)
+    return {key: value for key, value in result.items() if own and key in command.public}
 
 
 def rolls_for(seat: Seat, tape: Sequence[Roll]) -> list[dict[str, Any]]:

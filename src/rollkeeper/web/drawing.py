@@ -1,0 +1,88 @@
+"""The templates, in which every value is escaped."""
+
+import re
+from functools import lru_cache
+from typing import Any
+from zlib import crc32
+
+import segno
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from rollkeeper.core.report import Bar, Report
+from rollkeeper.core.words import counted, listed
+from rollkeeper.dice.weights import percent
+from rollkeeper.table.records import to_json
+from rollkeeper.web.panels.plain import title_of
+
+FEW_ROWS = 6
+
+_OUTCOME = re.compile(
+    r"\b((?:critical|major|hard|normal) success|(?:critical )?failure|(?<=a )(?:success|hit|miss)"
+    r"|(?<=is )(?:dead|dying|stable|stunned)|unconscious|hits|misses|wins|succeeds|fails|(?<== )-?\d+(?=\.$))\b"
+)
+
+
+@lru_cache(maxsize=4096)
+def emphasized(line: str) -> Markup:
+    """
+    >>> str(emphasized("<Ogre> is dead."))
+    '&lt;Ogre&gt; is <b>dead</b>.'
+    """
+    parts = _OUTCOME.split(line)
+    return Markup().join(Markup("<b>%s</b>") % part if at % 2 else part for at, part in enumerate(parts))
+
+
+@lru_cache(maxsize=8)
+def qr_code(link: str) -> Markup:
+    code = segno.make(link, micro=False)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", svgclass="qr", title="QR code of the link to join"))
+
+
+def width(share: float) -> str:
+    """Whatever is above nothing stays visible."""
+    return f"{min(100, max(share * 100, 1)) if share > 0 else 0:.3g}%"
+
+
+def roughly(chance: float) -> str:
+    """A sample shows nothing to be certain.
+
+    >>> roughly(0.704), roughly(1), roughly(0)
+    ('70%', '>99%', '<1%')
+    """
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def is_spread(report: Report) -> bool:
+    """Whether it gives the chances of so many numbers that a chart says more than its rows."""
+    return list(report.columns[1:]) == ["Chance", "At least"] and len(report.rows) > FEW_ROWS
+
+
+def call(command: str, args: dict[str, Any] | None = None, **more: Any) -> str:
+    """What a button sends."""
+    return to_json({"call": {"command": command, "args": args or {}}, **more})
+
+
+_templates = Environment(
+    loader=PackageLoader("rollkeeper.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.filters.update(emphasized=emphasized, qr_code=qr_code, width=width, titled=title_of, json=to_json)
+_templates.filters.update(
+    counted=counted, listed=listed, percent=percent, roughly=roughly, fingerprint=lambda text: crc32(text.encode())
+)
+_templates.globals.update(call=call)
+_templates.tests.update(bar=lambda cell: isinstance(cell, Bar), spread=is_spread)
+
+
+def page(template: str, /, **values: Any) -> str:
+    return _templates.get_template(f"{template}.html").render(values)
+
+
+def part(template: str, macro: str, /, *values: Any) -> str:
+    """One macro's HTML. A template that takes such a part in marks it as safe."""
+    return str(getattr(_templates.get_template(f"{template}.html").module, macro)(*values))

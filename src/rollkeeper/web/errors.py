@@ -1,0 +1,18 @@
+"""The ways in which the server turns a request down, and the HTTP status of each."""
+
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.table.permissions import Forbidden
+
+
+class Denied(Refusal):
+    """A refusal that comes before the table sees the request."""
+
+    def __init__(self, status: int, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def status_of(refusal: Refusal) -> int:
+    if isinstance(refusal, Denied):
+        return refusal.status
+    return 403 if isinstance(refusal, Forbidden) else 400 if isinstance(refusal, UsageError) else 409

@@ -1,0 +1,39 @@
+"""Several kinds of foe from one short line, such as "6 Bandit 20, hidden Sniper 12"."""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+from rollkeeper.core.command import Call
+from rollkeeper.core.errors import UsageError
+from rollkeeper.core.words import fold, listed, quoted
+
+MOST_KINDS = 20
+
+
+def muster(line: str, templates: Collection[str]) -> list[Call]:
+    """
+    >>> muster("6 Bandit 20hp, a hidden Sniper elite", ["elite"])  # doctest: +NORMALIZE_WHITESPACE
+    [Call(command='add', args={'name': 'Bandit', 'count': '6', 'foe': True, 'fields': {'max_hp': '20'}}),
+     Call(command='foe', args={'name': 'Sniper', 'hidden': True, 'template': 'elite'})]
+    """
+    parts = [part for part in re.split("[,;]", line) if part.strip()]
+    if not 0 < len(parts) <= MOST_KINDS:
+        raise UsageError(f"Give from 1 to {MOST_KINDS} kinds of foe, as in: 6 Bandit 20, hidden Sniper 12")
+    return [_call(part, {fold(name) for name in templates}) for part in parts]
+
+
+def _call(part: str, templates: set[str]) -> Call:
+    words = re.sub(r"(?i)(?<=\d) ?hp\b", "", " ".join(part.split())).split()
+    count = re.fullmatch(r"(\d+)[x×]?", words[0])
+    hidden = "hidden" in map(fold, words)
+    article = words[0] in ("a", "an")
+    words = [word for word in words[bool(count or article) :] if fold(word) != "hidden"]
+    flags: dict[str, Any] = ({"count": count[1]} if count else {}) | ({"hidden": True} if hidden else {})
+    if words[1:] and words[-1].isdecimal():
+        return Call("add", {"name": " ".join(words[:-1]), **flags, "foe": True, "fields": {"max_hp": words[-1]}})
+    for at in range(len(words)):
+        if fold(template := " ".join(words[at:])) in templates:
+            return Call("foe", {"name": " ".join(words[:at] or words), **flags, "template": template})
+    known = f", or a template: {listed(sorted(templates), 'or')}" if templates else ""
+    raise UsageError(f"{quoted(part.strip())} needs a name and then its HP, as in Bandit 20{known}.")

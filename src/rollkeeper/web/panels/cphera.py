@@ -1,0 +1,78 @@
+"""Legends of Cphera on the screens."""
+
+from rollkeeper.core.creature import has
+from rollkeeper.core.report import Report
+from rollkeeper.dice.weights import percent
+from rollkeeper.games.cphera import action_points, d20, display
+from rollkeeper.games.cphera.character import Character
+from rollkeeper.games.cphera.house_rules import HouseRules
+from rollkeeper.games.cphera.sublethal import action_penalty
+from rollkeeper.web.panels.plain import Action, Panel, Stat, Tile
+
+SHOWN_DC = 15
+"""A tap rolls for a total. Its tile gives the chance of this much, as a yardstick."""
+
+
+class CpheraPanel(Panel[Character, HouseRules]):
+    blurb = "Roll a d20 and add an ability. Sublethal damage, bleeding and Action Points."
+    checks_title = "Abilities"
+    checks_note = f"the bonus to a d20, and the chance of {SHOWN_DC} or more"
+
+    def about(self, creature: Character) -> str:
+        primary = " and ".join(map(str.capitalize, creature.sheet.primary))
+        return ", ".join(filter(None, (f"Level {creature.sheet.level}", primary)))
+
+    def stats(self, creature: Character, rules: HouseRules, *, fighting: bool) -> list[Stat]:
+        if creature.dead:
+            return []
+        stats = []
+        if fighting and creature.conscious:
+            stats.append(Stat("AP", action_points.ap_left(creature), action_points.most_ap(creature)))
+        if creature.sublethal:
+            stats.append(Stat("Sublethal", creature.sublethal))
+        if creature.conscious and action_penalty(creature):
+            stats.append(Stat("To actions", -action_penalty(creature)))
+        if creature.bleeding:
+            stats.append(Stat("Bleeds", creature.bleeding))
+        if creature.hp <= 0:
+            stats.append(Stat("Dead at", -creature.endurance))
+        return stats
+
+    def warnings(self, creature: Character, rules: HouseRules) -> list[str]:
+        return display.warnings(creature, rules)
+
+    def checks(self, creature: Character, rules: HouseRules) -> list[Tile]:
+        def tile(ability: str, score: int) -> Tile:
+            meets = d20.Meets(score - action_penalty(creature), d20.edge_of(creature, "checks"), SHOWN_DC)
+            chance = percent(meets.weights().chance(bool))
+            args = {"names": [creature.name], "ability": ability}
+            return Tile(ability.capitalize(), f"{meets.bonus:+}", "", chance, "check", args)
+
+        return [tile(ability, score) for ability, score in display.abilities(creature).items()]
+
+    def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        return [report for report in super().card(creature, rules) if report.title != "Abilities"]
+
+    def actions(self, creature: Character, *, fighting: bool) -> list[Action]:
+        name = creature.name
+        own = {"name": name}
+        if creature.status == "dying":
+            return [Action("Stabilize", "stabilize", own, instant=True)]
+        if not creature.conscious:
+            return [Action("Wake", "wake", own, instant=True)] * (creature.status == "unconscious")
+        actions = [
+            Action("Attack", "attack", {"attacker": name, "with": None, "sublethal": None, "mod": None}, "a"),
+            Action("Check…", "check", {"names": [name], "dc": None, "mod": None}, "c"),
+            Action("Fortitude save", "save", {"names": [name]}),
+        ]
+        actions += [Action("Stand up", "stand", own, instant=True)] * has(creature, "prone")
+        if fighting:
+            actions.append(Action("Move", "act", {**own, "action": "move"}, "m", instant=True))
+        return [*actions, Action("Heal check", "treat", {"by": name, "for": None})]
+
+    def party_actions(self) -> list[Action]:
+        return [
+            Action("Party check", "check", {"names": "party", "dc": None}, "p"),
+            Action("Party save", "save", {"names": "party"}),
+            Action("Rest", "rest", {"hours": None, "interrupted": None, "bed": None}, "l"),
+        ]

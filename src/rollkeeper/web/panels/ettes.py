@@ -1,0 +1,109 @@
+"""Ettes Eternal on the screens."""
+
+from functools import lru_cache
+from typing import Any
+
+from rollkeeper.core.command import Call
+from rollkeeper.core.creature import has
+from rollkeeper.core.report import Report
+from rollkeeper.core.state import State
+from rollkeeper.dice.weights import percent
+from rollkeeper.games.ettes import points
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import Check, thresholds
+from rollkeeper.games.ettes.dying import SUCCESSES_NEEDED
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.skill_checks import skill_check
+from rollkeeper.games.ettes.skills import SKILLS
+from rollkeeper.web.panels.plain import Action, Panel, Stat, Tile
+
+
+class EttesPanel(Panel[Character, HouseRules]):
+    blurb = "Roll under your skill on a d100. Reactions, Flow and death saves."
+    checks_title = "Skills"
+    checks_note = "normal / hard / major, and the chance"
+
+    def about(self, creature: Character) -> str:
+        sheet = creature.sheet
+        return " ".join(filter(None, (f"Level {sheet.level}", sheet.ancestry, sheet.class_name.title())))
+
+    def stats(self, creature: Character, rules: HouseRules, *, fighting: bool) -> list[Stat]:
+        if creature.status == "dying":
+            saves = creature.saves
+            return [Stat("Successes", saves.successes, SUCCESSES_NEEDED), Stat("Rolls left", saves.rolls_left)]
+        if creature.status != "up":
+            return []
+        sheet, stats = creature.sheet, []
+        if fighting:
+            stats += [Stat("AP", creature.ap, points.full_ap(creature)), Stat("RP", creature.rp, sheet.max_rp)]
+        if creature.flow or (fighting and sheet.uses_flow):
+            stats.append(Stat("Flow", creature.flow, points.flow_cap(creature)))
+        if creature.temp_hp:
+            stats.append(Stat("Temporary HP", creature.temp_hp))
+        if fighting and (sheet.legendary_actions or sheet.legendary_resistances):
+            stats.append(Stat("Legendary", creature.legendary_actions, sheet.legendary_actions))
+            stats.append(Stat("Resistances", creature.legendary_resistances, sheet.legendary_resistances))
+        return stats
+
+    def checks(self, creature: Character, rules: HouseRules) -> list[Tile]:
+        def tile(skill: str) -> Tile:
+            check = skill_check(creature, skill, rules)
+            normal, hard, major = thresholds(check.target)
+            edge = {"advantage": " adv", "disadvantage": " dis", "none": ""}[check.edge]
+            args = {"names": [creature.name], "skill": skill}
+            return Tile(skill.capitalize(), str(normal), f"/ {hard} / {major}{edge}", _chance(check), "check", args)
+
+        return [tile(skill) for skill in SKILLS]
+
+    def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        return [report for report in super().card(creature, rules) if report.title != "Skills"]
+
+    def actions(self, creature: Character, *, fighting: bool) -> list[Action]:
+        name = creature.name
+        own = {"name": name}
+        if creature.status == "dying":
+            save = [] if fighting else [Action("Death save", "death-save", own, instant=True)]
+            return [*save, Action("Stabilize", "stabilize", own, instant=True)]
+        if creature.status != "up":
+            return []
+        attack = {"attacker": name, "with": None, "power_strike": None, "adv": None, "dis": None, "react": None}
+        check = {"names": [name], "need": None, "adv": None, "dis": None, "mod": None}
+        actions = [Action("Attack", "attack", attack, "a"), Action("Check…", "check", check, "c")]
+        actions += [Action("Stand up", "stand", own, instant=True)] * has(creature, "prone")
+        actions += [Action("Escape", "escape", own)] * has(creature, "grappled", "restrained")
+        actions += [Action("Shake off", "shake-off", own)] * bool(creature.persistent)
+        if fighting:
+            actions.append(Action("Move", "act", {**own, "action": "move"}, "m", instant=True))
+        return [*actions, Action("First aid", "first-aid", {"by": name})]
+
+    def party_actions(self) -> list[Action]:
+        return [
+            Action("Party check", "check", {"names": "party", "need": None}, "p"),
+            Action("Group check", "group", {"leader": None, "need": None}, "g"),
+            Action("Long Rest", "rest", {"choose": True}, "l"),
+        ]
+
+    def choice_when_seated(self, command: str) -> tuple[str, dict[str, Any]] | None:
+        return ("target", {"react": "ask"}) if command in ("attack", "disarm") else None
+
+    def questions(self, call: Call, state: State[Character, HouseRules]) -> list[Call]:
+        asked = super().questions(call, state)
+        if call.command == "group":
+            leaders = {key: call.args[key] for key in ("skill", "need", "mod", "adv", "dis") if key in call.args}
+            members = [*call.args.get("with", ()), *filter(None, [call.args.get("leader")])]
+            team = {"with": list(dict.fromkeys(members))} if call.args.get("with") else {}
+            return [Call("odds leader", leaders | team), *asked]
+        if (
+            call.command in ("rest", "recover")
+            and call.args.get("choose")
+            and not {"hours", "interrupted"} & set(call.args)
+        ):
+            hurt = [each for each in state.creatures.values() if each.hp < each.max_hp and each.status != "dead"]
+            names = call.args.get("names") or [each.name for each in hurt if not each.foe]
+            return [Call("odds recovery", {"name": name}) for name in names]
+        return asked
+
+
+@lru_cache(maxsize=1024)
+def _chance(check: Check) -> str:
+    return percent(check.weights().chance(check.passes))

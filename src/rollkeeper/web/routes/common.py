@@ -1,0 +1,135 @@
+"""What the routes share: who is asking, what they sent, and the shapes of an answer."""
+
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response, StreamingResponse
+
+from rollkeeper.core.binding import find_command
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.request import Request as Order
+from rollkeeper.core.request import Seat
+from rollkeeper.core.words import printable
+from rollkeeper.table.reply import Reply
+from rollkeeper.table.table import Table
+from rollkeeper.web import drawing, work
+from rollkeeper.web.errors import Denied, status_of
+from rollkeeper.web.threads import in_thread
+
+if TYPE_CHECKING:
+    from rollkeeper.web.site import Site
+
+T = TypeVar("T")
+
+LARGEST_BODY = 256_000
+A_YEAR = 365 * 24 * 3600
+ROLES = {"gm": "gm", "play": "player", "screen": "viewer"}
+_NO_ENTRY = {
+    "gm": "This is the GM's screen. Open it by the link that rollkeeper serve printed.",
+    "play": "This phone has no seat at the open campaign. Scan the GM's QR code to take one.",
+    "screen": "The shared screen needs its link, which the GM finds under Players.",
+    "api": "Send a token of this table in the header Authorization: Bearer TOKEN.",
+}
+
+
+def site_of(request: Request) -> "Site":
+    site: Site = request.app.state.site
+    return site
+
+
+def door_of(request: Request) -> str:
+    return str(request.scope["path"]).lstrip("/").partition("/")[0]
+
+
+def seat_of(request: Request) -> Seat:
+    site, door = site_of(request), door_of(request)
+    seat = site.seat_of(site.token_in(request))
+    if seat is None or ROLES.get(door, seat.role) != seat.role:
+        raise Denied(401, _NO_ENTRY[door])
+    return seat
+
+
+def table_of(request: Request) -> Table:
+    """The open campaign's table, for someone who may be at this door."""
+    seat_of(request)
+    return site_of(request).the_room().table
+
+
+def admit(request: Request, response: Response, door: str, token: str) -> Response:
+    name = site_of(request).cookie(door)
+    response.set_cookie(name, token, max_age=A_YEAR, httponly=True, samesite="lax")
+    return response
+
+
+def enter_by_link(request: Request) -> Response | None:
+    """A key in the link moves to a cookie, and so out of the address bar."""
+    door, key = door_of(request), request.query_params.get("key")
+    if key is None:
+        return None
+    seat = site_of(request).seat_of(key)
+    if seat is None or seat.role != ROLES[door]:
+        raise Denied(401, f"That link is out of date. {_NO_ENTRY[door]}")
+    return admit(request, RedirectResponse(f"/{door}", 303), door, key)
+
+
+async def bytes_of(request: Request, limit: int = LARGEST_BODY) -> bytes:
+    too_large = Denied(413, f"That is more than {limit:,} bytes, which is the most. Send less.")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+async def body_of(request: Request, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(await bytes_of(request), type=shape)
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise UsageError(f"The request is not the JSON that this route takes: {printable(str(error)[:200])}.") from None
+
+
+def json(value: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def html(template: str, /, **values: Any) -> Response:
+    return HTMLResponse(drawing.page(template, **values))
+
+
+def refused(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    status = status_of(refusal)
+    if "text/html" in request.headers.get("accept", "") and door_of(request) != "api":
+        response: Response = HTMLResponse(drawing.page("refused", message=str(refusal)), status)
+    else:
+        response = json({"ok": False, "error": str(refusal)}, status)
+    response.headers.update({401: {"WWW-Authenticate": "Bearer"}, 429: {"Retry-After": "1"}}.get(status, {}))
+    return response
+
+
+async def carry_out(request: Request, table: Table, order: Order, seat: Seat) -> Reply:
+    site = site_of(request)
+    if find_command(order.call.command, table.commands).only_reads(order.call):
+        return await site.work.question(
+            lambda progress: work.submit(table, order, seat, progress), request.is_disconnected
+        )
+    try:
+        return await site.work.change(lambda: work.submit(table, order, seat))
+    finally:
+        site.hub.wake()
+
+
+async def regions_of(request: Request) -> dict[str, Any]:
+    site, seat = site_of(request), seat_of(request)
+    return dict(await in_thread(lambda: site.hub.screens().regions(door_of(request), seat)))
+
+
+async def events(request: Request) -> Response:
+    table_of(request)
+    site = site_of(request)
+    stream = site.hub.stream(site.token_in(request), door_of(request), request.headers["host"].lower())
+    return StreamingResponse(stream, media_type="text/event-stream")

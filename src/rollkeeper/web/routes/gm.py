@@ -1,0 +1,150 @@
+"""The GM's screen."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from rollkeeper.core.command import Command
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.house_rules import house_rules
+from rollkeeper.core.request import Request as Order
+from rollkeeper.table.reply import Reply
+from rollkeeper.text.completion import completions
+from rollkeeper.text.vocabulary import Vocabulary
+from rollkeeper.web import work
+from rollkeeper.web.cards import card_of
+from rollkeeper.web.drawing import part
+from rollkeeper.web.muster import muster
+from rollkeeper.web.panels.plain import actor_of
+from rollkeeper.web.routes import acting, campaigns
+from rollkeeper.web.routes.common import (
+    body_of,
+    enter_by_link,
+    events,
+    html,
+    json,
+    regions_of,
+    seat_of,
+    site_of,
+    table_of,
+)
+from rollkeeper.web.threads import in_thread
+
+
+async def screen(request: Request) -> Response:
+    if entered := enter_by_link(request):
+        return entered
+    seat_of(request)
+    if (room := site_of(request).room) is None:
+        return await campaigns.choose(request)
+    game, commands, live = room.table.game, room.table.commands, await regions_of(request)
+    damage = commands["damage"].params if "damage" in commands else {}
+    types = [*game.vocabulary.get("type", ()), *["sublethal"] * ("sublethal" in damage)]
+    takes_damage = {"names", "amount"} <= damage.keys()
+    return html("gm", room=room, game=game, commands=commands, live=live, types=types, takes_damage=takes_damage)
+
+
+async def sheet(request: Request) -> Response:
+    """The regions for the selected creatures. With several, only what can be done to them all shows."""
+    table = table_of(request)
+
+    def draw() -> dict[str, str]:
+        state = table.state()
+        names = [name for name in request.query_params.getlist("name") if name in state.creatures]
+        if not names:
+            return {"sheet-head": part("gm_sheet", "nobody", bool(state.creatures)), "sheet-body": ""}
+        card = card_of(table, state, state.creatures[names[0]], for_gm=True)
+        body = part("gm_sheet", "body", card, names, state.fight.order if state.fight else (), table.commands)
+        return {"sheet-head": part("gm_sheet", "head", card), "sheet-body": body}
+
+    return json(await in_thread(draw))
+
+
+async def complete(request: Request) -> Response:
+    room, _, sent = await acting.sent_to(request)
+    table = room.table
+    offers = await in_thread(lambda: completions(sent.line or "", table.commands, table.game, table.state()))
+    return json([offer._asdict() for offer in offers])
+
+
+async def add_foes(request: Request) -> Response:
+    room, seat, sent = await acting.sent_to(request)
+    table = room.table
+
+    def add() -> Reply:
+        with table.transaction(write=True):
+            calls = muster(sent.line or "", Vocabulary(table.commands, table.game, table.state()).named("template", {}))
+            orders = [Order(call, id=sent.id and f"{sent.id} {at}") for at, call in enumerate(calls)]
+            replies = [table.submit(order, seat) for order in orders]
+        added = [name for reply in replies for name in reply.result["added"]]
+        return Reply({"added": added}, log=[line for reply in replies for line in reply.log])
+
+    site = site_of(request)
+    reply = await site.work.change(add)
+    site.hub.wake()
+    return acting.told(reply, reply.log)
+
+
+class SeatChange(Struct):
+    change: Literal["free", "new-links", "open-lan", "close-lan"]
+    character: str | None = None
+
+
+async def seats(request: Request) -> Response:
+    seat_of(request)
+    site, wanted = site_of(request), await body_of(request, SeatChange)
+    room = site.the_room()
+    match wanted.change:
+        case "free":
+            await in_thread(lambda: room.reseat(lambda seating: seating.freed(wanted.character)))
+        case "new-links":
+            await in_thread(lambda: room.reseat(lambda seating: seating.with_new_links()))
+        case "open-lan":
+            site.network.open_lan(request.app)
+        case "close-lan":
+            if request.scope["server"][0] in site.network.lan:
+                raise Refusal("That would shut this screen out too. Close it on the computer that runs Rollkeeper.")
+            site.network.lan = []
+            site.hub.wake()
+            await site.network.stop("lan")
+    site.hub.wake()
+    return json({"ok": True})
+
+
+async def rules(request: Request) -> Response:
+    table = table_of(request)
+    return html("rules", game=table.game, rules=house_rules((await in_thread(table.state)).rules).values())
+
+
+async def new_character(request: Request) -> Response:
+    return html("new", commands=table_of(request).commands)
+
+
+async def commands(request: Request) -> Response:
+    """All of them or, with a name, those that are about one creature."""
+    name = request.query_params.get("name")
+    topics: dict[str, list[tuple[Command, dict[str, Any]]]] = {}
+    for command in table_of(request).commands.values():
+        key = actor_of(command) if name else None
+        if not work.needs_path(command) and (key or not name):
+            args = {key: [name] if command.params[key].kind == "names" else name} if key else {}
+            topics.setdefault(command.topic, []).append((command, args))
+    return html("commands", topics=topics, title=name or "All commands")
+
+
+ROUTES = [
+    Route("/gm", screen),
+    Route("/gm/events", events),
+    Route("/gm/sheet", sheet),
+    Route("/gm/rules", rules),
+    Route("/gm/new", new_character),
+    Route("/gm/commands", commands),
+    Route("/gm/do", acting.do, methods=["POST"]),
+    Route("/gm/form", acting.form, methods=["POST"]),
+    Route("/gm/complete", complete, methods=["POST"]),
+    Route("/gm/foes", add_foes, methods=["POST"]),
+    Route("/gm/seats", seats, methods=["POST"]),
+]

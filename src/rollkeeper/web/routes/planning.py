@@ -1,0 +1,74 @@
+"""What the GM is told before committing: the odds of a command, the forecast, and saved encounters."""
+
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from rollkeeper.core.binding import bind, find_command
+from rollkeeper.core.command import Call
+from rollkeeper.core.errors import Refusal, UsageError
+from rollkeeper.core.report import Report
+from rollkeeper.core.request import GM
+from rollkeeper.core.request import Request as Order
+from rollkeeper.web import work
+from rollkeeper.web.drawing import part
+from rollkeeper.web.errors import Denied
+from rollkeeper.web.forms import has_odds
+from rollkeeper.web.panels import panel_for
+from rollkeeper.web.routes import acting
+from rollkeeper.web.routes.common import html, site_of, table_of
+from rollkeeper.web.threads import in_thread
+
+GLANCE_FIGHTS = 2_500
+"""The running forecast is made again after every change, so it takes a margin of 2 points for a quarter of the work."""
+
+
+async def preview(request: Request) -> Response:
+    """The odds of a command that has not been given yet, or why it would be refused."""
+    room, seat, sent = await acting.sent_to(request)
+    table = room.table
+
+    def ask(progress: work.Progress) -> list[Report]:
+        call, state = acting.order_in(room, seat, sent).call, table.state()
+        if not has_odds(find_command(call.command, table.commands)):
+            return []
+        questions = panel_for(table.game).questions(bind(call, table.commands, state.creatures), state)
+        return [report for each in questions for report in work.submit(table, Order(each), GM, progress).reports]
+
+    try:
+        reports = await site_of(request).work.question(ask, request.is_disconnected)
+    except Refusal as refusal:
+        unsaid = isinstance(refusal, UsageError | Denied) or "has no odds" in str(refusal)
+        return HTMLResponse("" if unsaid else part("parts", "caution", str(refusal)))
+    return HTMLResponse(part("parts", "glance", reports))
+
+
+async def forecast(request: Request) -> Response:
+    table, site = table_of(request), site_of(request)
+    room, state = site.the_room(), await in_thread(table.state)
+    sides = {creature.foe for creature in state.creatures.values() if creature.status == "up"}
+    if "forecast" not in table.commands or len(sides) < 2:
+        return HTMLResponse("")
+    if room.forecast is None or room.forecast[0] != state:
+        order = Order(Call("forecast", {"fights": GLANCE_FIGHTS}))
+        try:
+            reply = await site.work.question(
+                lambda progress: table.submit(order, GM, progress), request.is_disconnected
+            )
+        except Refusal:
+            return HTMLResponse(part("gm_parts", "forecast", None))
+        room.forecast = state, reply.result
+    return HTMLResponse(part("gm_parts", "forecast", room.forecast[1]))
+
+
+async def encounters(request: Request) -> Response:
+    table = table_of(request)
+    reply = await in_thread(lambda: table.submit(Order(Call("encounter list"))))
+    return html("encounters", saved=reply.reports[0].rows, commands=table.commands)
+
+
+ROUTES = [
+    Route("/gm/preview", preview, methods=["POST"]),
+    Route("/gm/forecast", forecast),
+    Route("/gm/encounters", encounters),
+]

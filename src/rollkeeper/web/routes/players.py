@@ -1,0 +1,117 @@
+"""Taking a seat, a player's phone, and the shared screen."""
+
+from msgspec import Struct
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from rollkeeper.core.command import Call
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.request import Request as Order
+from rollkeeper.core.words import quoted
+from rollkeeper.web.errors import Denied
+from rollkeeper.web.panels import panel_for
+from rollkeeper.web.public import may_withdraw, playable
+from rollkeeper.web.room import Room, pending_in
+from rollkeeper.web.routes import acting
+from rollkeeper.web.routes.common import (
+    admit,
+    body_of,
+    enter_by_link,
+    events,
+    html,
+    json,
+    regions_of,
+    seat_of,
+    site_of,
+    table_of,
+)
+from rollkeeper.web.seats import matches, new_token
+from rollkeeper.web.threads import in_thread
+
+
+class Pick(Struct):
+    character: str
+
+
+def _invited(request: Request, invitation: str) -> Room:
+    room = site_of(request).room
+    if room is None or not matches(invitation, room.seating.invitation):
+        raise Denied(401, "That invitation is out of date. Scan the QR code on the GM's screen again.")
+    return room
+
+
+async def take_seat(request: Request, invitation: str, character: str) -> str:
+    """Gives the new seat's token."""
+    room, token = _invited(request, invitation), new_token()
+    if character not in [each.name for each in playable(await in_thread(room.table.state))]:
+        raise Refusal(f"No player character is called {quoted(character)}. Pick one from the invitation's page.")
+    await in_thread(lambda: room.reseat(lambda seating: seating.taken(character, token)))
+    site_of(request).hub.wake()
+    return token
+
+
+async def join(request: Request) -> Response:
+    invitation = request.path_params["invitation"]
+    room = _invited(request, invitation)
+    if request.method == "POST":
+        token = await take_seat(request, invitation, (await body_of(request, Pick)).character)
+        return admit(request, json({"ok": True}), "play", token)
+    site, game, taken = site_of(request), room.table.game, set(room.seating.players.values())
+    own = room.seat_of(request.cookies.get(site.cookie("play"), ""))
+    if own is not None and own.character:
+        return RedirectResponse("/play", 303)
+    party = [(each.name, panel_for(game).about(each)) for each in playable(await in_thread(room.table.state))]
+    return html("join", room=room, game=game, party=party, taken=taken)
+
+
+async def phone(request: Request) -> Response:
+    live = await regions_of(request)
+    return html("play", character=seat_of(request).character, live=live)
+
+
+async def commands(request: Request) -> Response:
+    allowed = [each for each in table_of(request).commands.values() if each.players and each.scope == "scene"]
+    return html("commands", topics={"": [(each, {}) for each in allowed]}, title="What do you do?")
+
+
+async def withdraw(request: Request) -> Response:
+    room, seat, _ = await acting.sent_to(request)
+
+    def drop() -> None:
+        with room.table.transaction(write=True) as journal:
+            own = [id for id, pending in pending_in(journal).items() if may_withdraw(seat, pending)]
+            if own:
+                room.table.submit(Order(Call("cancel", {"id": own[0]})))
+
+    await in_thread(drop)
+    site_of(request).hub.wake()
+    return json({"ok": True})
+
+
+async def leave(request: Request) -> Response:
+    room, seat, _ = await acting.sent_to(request)
+    await in_thread(lambda: room.reseat(lambda seating: seating.freed(seat.character)))
+    site_of(request).hub.wake()
+    return json({"ok": True})
+
+
+async def shared_screen(request: Request) -> Response:
+    if entered := enter_by_link(request):
+        return entered
+    live = await regions_of(request)
+    return html("screen", game=table_of(request).game, live=live)
+
+
+ROUTES = [
+    Route("/join/{invitation}", join, methods=["GET", "POST"]),
+    Route("/play", phone),
+    Route("/play/events", events),
+    Route("/play/commands", commands),
+    Route("/play/do", acting.do, methods=["POST"]),
+    Route("/play/form", acting.form, methods=["POST"]),
+    Route("/play/withdraw", withdraw, methods=["POST"]),
+    Route("/play/leave", leave, methods=["POST"]),
+    Route("/screen", shared_screen),
+    Route("/screen/events", events),
+]

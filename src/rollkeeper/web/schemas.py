@@ -1,0 +1,110 @@
+"""The API's requests and replies as types. They check what arrives, and the OpenAPI document is made from them."""
+
+from functools import cache
+from typing import Annotated, Any, Literal, TypeAlias
+
+from msgspec import UNSET, Meta, Struct, UnsetType, defstruct, field
+
+from rollkeeper.core.command import Command, Param
+from rollkeeper.web.work import is_path
+
+Id: TypeAlias = Annotated[
+    str, Meta(min_length=1, max_length=100, description="A request sent again with the same id is carried out once.")
+]
+Dice: TypeAlias = Annotated[str, Meta(description="Real faces in order, as in 30,7; or ask, players or auto.")]
+_Scalar: TypeAlias = str | int | bool
+
+
+class Inner(Struct, forbid_unknown_fields=True):
+    """A command that stands inside another."""
+
+    command: str
+    args: dict[str, Any] = {}
+
+
+class Line(Struct, forbid_unknown_fields=True):
+    """A command as it is typed in the terminal."""
+
+    line: str
+    id: Id | UnsetType = UNSET
+
+
+class Join(Struct, forbid_unknown_fields=True):
+    """`invitation` is the last part of the link in the QR code."""
+
+    invitation: str
+    character: str
+
+
+class Joined(Struct):
+    ok: Literal[True]
+    token: str
+
+
+class Rolled(Struct):
+    who: str | None
+    why: str
+    faces: list[int]
+
+
+class Done(Struct):
+    """If `waiting` lists rolls or choices, nothing has changed yet: the command `answer` goes on with it."""
+
+    ok: Literal[True]
+    result: dict[str, Any]
+    rolls: list[Rolled]
+    waiting: list[dict[str, Any]]
+    log: list[str]
+
+
+class Refused(Struct):
+    """Nothing changed. `error` names the cause and the mend."""
+
+    ok: Literal[False]
+    error: str
+
+
+class GmView(Struct):
+    """`entry` is the number of the log's newest entry, and `characters` has every creature's sheet."""
+
+    game: str
+    entry: int
+    round: int | None
+    turn: str | None
+    order: list[str]
+    characters: list[dict[str, Any]]
+    waiting: list[dict[str, Any]]
+
+
+def slug_of(command: Command) -> str:
+    return command.name.replace(" ", "-")
+
+
+@cache
+def body_type(command: Command, *, gm: bool) -> type[Struct]:
+    """A player's names only what a player may give, and their own character need not be named."""
+    name = slug_of(command).title().replace("-", "")
+    params = [p for key, p in command.params.items() if not is_path(command, key) and (gm or key in command.players)]
+    needed = {param.key for param in params if param.required and (gm or param.key != command.players[0])}
+    members = [(p.key, _shape(p)) if p.key in needed else (p.key, _shape(p) | UnsetType, UNSET) for p in params]
+    args = defstruct(f"{name}Args", members, kw_only=True, forbid_unknown_fields=True)
+    body: list[Any] = [("args", args) if needed else ("args", args, field(default_factory=args))]
+    body += [("dice", Dice | UnsetType, UNSET), ("id", Id | UnsetType, UNSET)]
+    return defstruct(f"{name}Body", body + [("secret", bool, False)] * gm, kw_only=True, forbid_unknown_fields=True)
+
+
+def _shape(param: Param) -> Any:
+    bounds: dict[str, Any] = {"ge": param.arg.low, "le": param.arg.high} if param.kind == "number" else {}
+    if param.required and param.kind in ("names", "fields"):
+        bounds = {"min_length": 1}
+    shapes: dict[str, Any] = {
+        "text": str | int,
+        "number": int,
+        "switch": bool,
+        "name": str,
+        "names": list[str],
+        "fields": dict[str, _Scalar | list[_Scalar]],
+        "command": Inner,
+    }
+    shape = Literal[param.choices] if param.kind == "choice" else shapes[param.kind]
+    return Annotated[shape, Meta(description=param.arg.help, **bounds)]

@@ -1,0 +1,150 @@
+"""The regions of each screen at one moment, each drawn once however many are watching."""
+
+from collections.abc import Callable, Mapping
+from datetime import datetime
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import msgspec
+
+from rollkeeper.core.request import Seat
+from rollkeeper.store.journal import Row
+from rollkeeper.table import permissions
+from rollkeeper.table.entries import entry_in
+from rollkeeper.web.cards import card_of, glance_at, in_fight
+from rollkeeper.web.drawing import part
+from rollkeeper.web.network import Network
+from rollkeeper.web.panels import panel_for
+from rollkeeper.web.public import own_creature, view_for
+from rollkeeper.web.room import VIEWER, Room, Snapshot
+from rollkeeper.web.seats import Seating
+
+Regions = Mapping[str, Any]
+
+
+class Company(NamedTuple):
+    """Who has a seat, whose phone is connected, and the addresses that phones can reach."""
+
+    seating: Seating
+    online: frozenset[str]
+    lan: tuple[str, ...]
+
+    @property
+    def phones(self) -> dict[str, bool]:
+        return {name: name in self.online for name in self.seating.players.values()}
+
+
+class Screens:
+    """What was drawn for the screens `before` is used again for every creature and entry that has not changed."""
+
+    def __init__(
+        self, room: Room, snapshot: Snapshot, network: Network, company: Company, before: "Screens | None"
+    ) -> None:
+        self.snapshot = snapshot
+        self.company = company
+        self._room = room
+        self._network = network
+        self._regions: dict[tuple[str, Seat], Regions] = {}
+        self._earlier = before._pieces if before and before._room is room else {}
+        self._pieces: dict[object, tuple[object, str]] = {}
+
+    def regions(self, page: str, seat: Seat) -> Regions:
+        """The seat decides what is in them, and the page only how it is laid out."""
+        if (page, seat) not in self._regions:
+            if page == "api":
+                regions = self._api(seat)
+            else:
+                regions = self._gm() if seat.is_gm else self._screen() if seat == VIEWER else self._player(seat)
+            self._regions[page, seat] = regions
+        return self._regions[page, seat]
+
+    def _piece(self, key: object, source: object, draw: Callable[[], str]) -> str:
+        kept = self._earlier.get(key)
+        self._pieces[key] = kept if kept is not None and kept[0] == source else (source, draw())
+        return self._pieces[key][1]
+
+    def _api(self, seat: Seat) -> Regions:
+        game, state, fight = self.snapshot.game, self.snapshot.state, self.snapshot.state.fight
+        if not seat.is_gm:
+            return dict(msgspec.to_builtins(view_for(seat, self.snapshot)))
+        pending = self.snapshot.pending
+        return {
+            "game": game.key,
+            "entry": self.snapshot.head,
+            "round": fight and fight.round,
+            "turn": fight and fight.turn,
+            "order": list(fight.order if fight else ()),
+            "characters": [game.sheet(creature, state.rules) for creature in state.creatures.values()],
+            "waiting": [due for id, each in pending.items() for due in permissions.waiting_for(seat, id, each)],
+        }
+
+    def _gm(self) -> Regions:
+        snapshot, state, company = self.snapshot, self.snapshot.state, self.company
+        phones, fight = company.phones, state.fight
+        groups = {"Turn order": list(fight.order)} if fight else {}
+        for foes, title in ((False, "Party"), (True, "Foes")):
+            names = [name for name, c in state.creatures.items() if c.foe == foes and not in_fight(state, name)]
+            groups[f"{title}, out of the fight" if fight else title] = names
+        rows = {title: [self._row(name, phones.get(name)) for name in names] for title, names in groups.items()}
+        links = {
+            "join": [self._network.url(f"/join/{company.seating.invitation}", at) for at in company.lan or [None]],
+            "screen": self._network.url(f"/screen?key={company.seating.screen}"),
+        }
+        return {
+            "meta": {"room": self._room.id, "entry": snapshot.head, "seated": list(phones)},
+            "turn": part("gm_parts", "turn", fight),
+            "history": part("gm_parts", "history", snapshot.undo, snapshot.redo),
+            "phones": part("gm_parts", "phones", phones),
+            "order": part("gm_parts", "order", rows),
+            "party": part("gm_parts", "party", panel_for(snapshot.game).party_actions()),
+            "waiting": part("gm_parts", "waiting", snapshot.pending, phones, state.creatures),
+            "log": part("gm_parts", "log", [self._entry(row) for row in reversed(snapshot.log)]),
+            "seats": part("gm_parts", "seats", phones, links, bool(company.lan)),
+            "invitation": part(
+                "gm_parts", "invitation", links["join"][0] if company.lan and not company.online else ""
+            ),
+        }
+
+    def _row(self, name: str, phone: bool | None) -> str:
+        state = self.snapshot.state
+        creature, fighting = state.creatures[name], in_fight(state, name)
+        acting = state.fight is not None and state.fight.turn == name
+        return self._piece(
+            name,
+            (creature, state.rules, fighting, acting, phone),
+            lambda: part("gm_parts", "row", glance_at(self._room.table, state, creature), acting, phone),
+        )
+
+    def _entry(self, row: Row) -> str:
+        def draw() -> str:
+            entry = entry_in(row)
+            return part("gm_parts", "entry", row, entry, f"{datetime.fromisoformat(entry.at).astimezone():%H:%M}")
+
+        return self._piece(row.id, row, draw)
+
+    @cached_property
+    def _public(self) -> Regions:
+        view = view_for(VIEWER, self.snapshot)
+        return {"order": part("public_parts", "order", view), "log": part("public_parts", "log", view.log)}
+
+    def _screen(self) -> Regions:
+        turn = part("public_parts", "turn", view_for(VIEWER, self.snapshot))
+        return {"meta": {"room": self._room.id}, "turn": turn, **self._public}
+
+    def _player(self, seat: Seat) -> Regions:
+        table, state = self._room.table, self.snapshot.state
+        view, own = view_for(seat, self.snapshot), own_creature(seat, state)
+        regions = {
+            "meta": {"room": self._room.id},
+            "turn": part("public_parts", "turn", view),
+            "prompts": part("public_parts", "prompts", view.waiting),
+            **self._public,
+        }
+        if own is None:
+            return {**regions, "me": part("public_parts", "absent", seat.character), "sheet": ""}
+        source = own, state.rules, in_fight(state, own.name)
+
+        def draw(macro: str) -> str:
+            return part("public_parts", macro, card_of(table, state, own, for_gm=False), table.commands)
+
+        return regions | {key: self._piece((key, own.name), source, partial(draw, key)) for key in ("me", "sheet")}

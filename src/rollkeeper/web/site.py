@@ -1,0 +1,59 @@
+"""What one server holds: the open campaign, its listeners and its live screens."""
+
+from pathlib import Path
+
+from starlette.requests import Request
+
+from rollkeeper.core.request import GM, Seat
+from rollkeeper.web.errors import Denied
+from rollkeeper.web.library import Library
+from rollkeeper.web.live import Hub
+from rollkeeper.web.network import Network
+from rollkeeper.web.room import Room
+from rollkeeper.web.routes.common import door_of
+from rollkeeper.web.seats import matches
+from rollkeeper.web.work import Work
+
+
+class Site:
+    def __init__(self, library: Library, network: Network) -> None:
+        self.library = library
+        self.network = network
+        self.room: Room | None = None
+        self.hub = Hub(self)
+        self.work = Work()
+        self._rooms: dict[Path, Room] = {}
+
+    def open(self, path: Path) -> None:
+        """The campaign before it stays open, since a request may still be at work on it."""
+        path = path.resolve()
+        if path not in self._rooms:
+            self._rooms[path] = Room.open(path)
+        self.library.remember(path)
+        self.room = self._rooms[path]
+
+    def the_room(self) -> Room:
+        if self.room is None:
+            raise Denied(409, "No campaign is open yet. The GM can start one on their screen.")
+        return self.room
+
+    def seat_of(self, token: str) -> Seat | None:
+        if matches(token, self.library.memory.key):
+            return GM
+        return self.room.seat_of(token) if self.room else None
+
+    def cookie(self, door: str) -> str:
+        """Browsers share cookies between ports, and one browser may be at several doors."""
+        return f"rollkeeper-{self.network.port}-{door}"
+
+    def token_in(self, request: Request) -> str:
+        """The API takes a bearer token alone, so no other site can make a browser call it."""
+        door = door_of(request)
+        if door == "api":
+            scheme, _, token = request.headers.get("authorization", "").partition(" ")
+            return token if scheme.lower() == "bearer" else ""
+        return request.cookies.get(self.cookie(door), "")
+
+    def close(self) -> None:
+        for room in self._rooms.values():
+            room.table.journal.close()

@@ -1,0 +1,67 @@
+// Sending commands, from buttons and from the prompts for rolls.
+
+import { $, $$, make, on } from "./dom.js";
+import { isOffline } from "./live.js";
+import { closeDialogs, complain, showDialog, toast } from "./notices.js";
+import { Refusal, door, insist } from "./server.js";
+
+const MODE = `${door} mode`;
+let queue = Promise.resolve();
+
+export function suggestMode(usual) {
+  const chosen = localStorage.getItem(MODE) ?? usual;
+  for (const option of $$("#modes input")) option.checked = option.value === chosen;
+}
+
+on("click", "#modes input", (option) => localStorage.setItem(MODE, option.value));
+
+/** Gives the reply, or undefined after a refusal. Taps keep their order; a question, which may be slow, holds up none. */
+export async function run(body, { path = `${door}/do`, slow = false, stays = false } = {}) {
+  const send = (signal) => insist(path, { mode: $("#modes :checked").value, ...body }, signal);
+  try {
+    if (isOffline()) throw new Refusal("The table is offline, so nothing was sent. Do it again once it is back.");
+    const reply = await (slow ? patiently(send) : (queue = queue.catch(() => {}).then(() => send())));
+    if (!stays) closeDialogs();
+    tell(reply, stays);
+    document.dispatchEvent(new CustomEvent("reply", { detail: reply }));
+    return reply;
+  } catch (error) {
+    if (error.name === "AbortError") return;
+    const allow = make("button", { onclick: () => run({ ...body, force: true }, { path, slow, stays }) }, "Allow it anyway");
+    complain(error, ...(door === "/gm" && error.message.includes("with --force") ? [allow] : []));
+  }
+}
+
+async function patiently(send) {
+  const work = new AbortController();
+  const stop = make("button", { onclick: () => work.abort() }, "Stop");
+  const notice = setTimeout(() => toast([make("p", {}, "Working it out. Play can go on."), stop], { seconds: 600 }), 600);
+  return send(work.signal).finally(() => clearTimeout(notice));
+}
+
+function tell(reply, stays) {
+  if (reply.reports && !stays) return showDialog(reply.reports);
+  const logInSight = $("#log").offsetParent !== null && !stays;
+  const lines = reply.waiting.length ? [] : logInSight ? reply.unlogged : reply.lines;
+  toast(lines.map((line) => make("p", { innerHTML: line })), { seconds: 4 + 2 * lines.length });
+}
+
+on("click", "[data-do]", (button, event) => {
+  const { dataset } = button;
+  // The second half of a double click is a slip, except on the buttons that people do press in a row.
+  if (!("repeats" in dataset) && (event.detail > 1 || button.sending)) return;
+  button.sending = true;
+  run(JSON.parse(dataset.do), { stays: "stays" in dataset, slow: "slow" in dataset }).then(() => (button.sending = false));
+});
+
+on("submit", "[data-answer]", async (form) => {
+  if (form.sending) return;
+  const input = form.elements.faces;
+  const body = JSON.parse(form.dataset.answer);
+  const faces = (body.call.args.faces = input.value);
+  form.sending = true;
+  const reply = await run(body);
+  form.sending = false;
+  if (!reply) input.select();
+  else if (input.value === faces) input.value = "";
+});

@@ -1,0 +1,34 @@
+// The field for damage and healing, with the odds of what is typed in it.
+
+import { run } from "./commands.js";
+import { $, on } from "./dom.js";
+import { halved, targets } from "./selection.js";
+import { showing } from "./server.js";
+
+const form = $("#hit");
+
+function callFor(button) {
+  const { amount, type } = form.elements;
+  const text = amount.value.trim();
+  if (button?.value === "heal" || text.startsWith("+")) {
+    return { command: "heal", args: { names: targets, amount: text.replace(/^\+/, "") } };
+  }
+  const half = halved.size ? { half: [...halved] } : {};
+  return { command: "damage", args: { names: targets, amount: `${text} ${type.value}`.trim(), ...half } };
+}
+
+if (form) {
+  const showOdds = showing($("#hit-odds"), 120);
+  const preview = () => showOdds(/\w/.test(form.elements.amount.value) && targets.length && "/gm/preview", { call: callFor() });
+  on("input", "#hit", preview);
+  document.addEventListener("targets", preview);
+
+  on("submit", "#hit", async (_, { submitter }) => {
+    const { amount, type } = form.elements;
+    const [call, typed, kind] = [callFor(submitter), amount.value, type.value];
+    form.reset();
+    document.activeElement.blur();
+    preview();
+    if (!(await run({ call })) && !amount.value) [amount.value, type.value] = [typed, kind];
+  });
+}

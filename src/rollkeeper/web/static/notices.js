@@ -1,0 +1,52 @@
+// What the page says back: a toast for a few lines, and a dialog for more.
+
+import { $, $$, make, morph, on } from "./dom.js";
+import { Refusal, ask } from "./server.js";
+
+const toastArea = $("#toast");
+const dialog = $("#dialog");
+let fading;
+let source;
+
+export function toast(children, { className = "", seconds = 6 } = {}) {
+  clearTimeout(fading);
+  // Everything outside a modal dialog is inert, and lies beneath it.
+  ($("dialog[open]") ?? document.body).append(toastArea);
+  toastArea.replaceChildren(...(children.length ? [make("div", { className }, ...children)] : []));
+  fading = setTimeout(() => toastArea.replaceChildren(), seconds * 1000);
+}
+
+export function complain(error, ...more) {
+  const message = error instanceof Refusal ? error.message : "The table cannot be reached. Is Rollkeeper running?";
+  toast([make("p", {}, message), ...more], { className: "refusal", seconds: 12 });
+}
+
+export function showDialog(html) {
+  source = undefined;
+  toast([]);
+  $("#dialog-body").innerHTML = html;
+  if (!dialog.open) dialog.showModal();
+  $("#dialog-body").scrollTop = 0;
+  $(".close", dialog).focus();
+  document.dispatchEvent(new CustomEvent("dialog"));
+}
+
+export async function openPage(path) {
+  showDialog(await ask(path));
+  source = path;
+}
+
+export function closeDialogs() {
+  for (const open of $$("dialog[open]")) open.close();
+}
+
+document.addEventListener("update", async ({ detail }) => {
+  const path = source;
+  if (!detail.meta || !dialog.open || !path || !$("[data-live]", dialog)) return;
+  const html = await ask(path);
+  if (source === path) morph($("#dialog-body"), html);
+});
+
+on("click", "#toast > div", () => toast([]));
+on("click", "[data-close]", closeDialogs);
+on("pointerdown", "dialog", (open, event) => event.target === open && !$("form", open) && open.close());

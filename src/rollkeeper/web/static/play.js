@@ -1,0 +1,39 @@
+// A player's phone.
+
+import "./buttons.js";
+import { suggestMode } from "./commands.js";
+import { $, isTyping, on } from "./dom.js";
+import "./forms.js";
+
+const SETTLING = 350;
+let asked = $(".prompt");
+let expecting = false;
+let mine = Boolean($(".banner.mine"));
+
+suggestMode("auto");
+
+on("click", "[data-types]", (key) => {
+  const input = key.form.elements.faces;
+  const kept = input.selectionEnd > input.selectionStart ? "" : input.value;
+  input.value = key.dataset.types ? kept + key.dataset.types : kept.slice(0, -1);
+  input.setSelectionRange(input.value.length, input.value.length);
+});
+
+on("click", "[data-do], [data-answer] button, .command footer button", () => (expecting = true));
+document.addEventListener("reply", ({ detail }) => (expecting &&= detail.waiting.length > 0));
+
+document.addEventListener("update", () => {
+  const [prompt, myTurn] = [$(".prompt"), Boolean($(".banner.mine"))];
+  const fresh = prompt && prompt !== asked;
+  if ((fresh && !expecting) || (myTurn && !mine)) navigator.vibrate?.(120);
+  if (fresh) {
+    // A tap meant for what lay beneath must not answer a prompt that has only just come.
+    prompt.inert = !expecting;
+    expecting = false;
+    setTimeout(() => {
+      prompt.inert = false;
+      if (!isTyping()) prompt.elements.faces?.focus();
+    }, prompt.inert * SETTLING);
+  }
+  [asked, mine] = [prompt, myTurn];
+});

@@ -1,0 +1,80 @@
+// Which creatures the GM has selected, and the sheet that goes with them.
+
+import { showTab } from "./buttons.js";
+import { $, $$, make, morph, on } from "./dom.js";
+import { newestOnly, room } from "./server.js";
+
+const KEPT = `${room} selected`;
+const newest = newestOnly();
+
+export let targets = JSON.parse(sessionStorage.getItem(KEPT)) ?? [];
+export const halved = new Set();
+/** Settles once the sheet on show is the selected creature's. */
+export let sheetLoaded;
+
+const rows = () => $$("#order .row");
+const nameOf = (element) => element.closest(".row").dataset.id;
+const rowOf = (name) => rows().find((row) => row.dataset.id === name);
+
+export function select(names) {
+  targets = names;
+  for (const name of halved) if (!targets.includes(name) || targets.length < 2) halved.delete(name);
+  sessionStorage.setItem(KEPT, JSON.stringify(targets));
+  mark();
+  sheetLoaded = loadSheet();
+  document.dispatchEvent(new CustomEvent("targets"));
+}
+
+export function bringUp(name) {
+  select([name]);
+  rowOf(name)?.scrollIntoView({ block: "nearest" });
+}
+
+export function step(by, adding) {
+  const all = rows();
+  const row = all[all.indexOf(rowOf(targets.at(-1))) + by];
+  if (!row) return;
+  select(adding ? [...targets.filter((name) => name !== row.dataset.id), row.dataset.id] : [row.dataset.id]);
+  $(".pick", row).focus();
+}
+
+function mark() {
+  for (const row of rows()) $(".tick", row).ariaPressed = targets.includes(row.dataset.id);
+  $(".card").dataset.targets = targets.length;
+  const heading = make("p", {}, make("b", {}, `${targets.length} targets`), " Tap a name for half damage.");
+  const chips = targets.map((name) => make("button", { value: name, ariaPressed: halved.has(name) }, halved.has(name) ? `${name}: half` : name));
+  morph($("#targets"), targets.length > 1 ? [heading, ...chips].map((element) => element.outerHTML).join("") : "");
+}
+
+async function loadSheet() {
+  const query = new URLSearchParams(targets.map((name) => ["name", name]));
+  const regions = await newest(`/gm/sheet?${query}`);
+  for (const [id, html] of Object.entries(regions ?? {})) morph(document.getElementById(id), html);
+}
+
+on("click", "[data-tick]", (tick) => {
+  const name = nameOf(tick);
+  select(targets.includes(name) ? targets.filter((other) => other !== name) : [...targets, name]);
+});
+
+on("click", "[data-pick]", (pick, event) => {
+  if (event.shiftKey || event.ctrlKey || event.metaKey) return $(".tick", pick.parentNode).click();
+  select([nameOf(pick)]);
+  showTab("sheet");
+});
+
+on("click", "#targets button", ({ value }) => {
+  if (!halved.delete(value)) halved.add(value);
+  select(targets);
+});
+
+// Only this tab's own commands move its selection: damage being typed must never pass to someone else.
+document.addEventListener("reply", ({ detail: { result } }) => {
+  const name = result.added?.length === 1 ? result.added[0] : result.order ? null : result.turn;
+  if (name && !$("#amount")?.value) bringUp(name);
+});
+
+document.addEventListener("update", ({ detail }) => (detail.meta ? select(targets.filter(rowOf)) : mark()));
+
+const first = $("#order [aria-current]") ?? rows()[0];
+select(targets.some(rowOf) ? targets.filter(rowOf) : first ? [first.dataset.id] : []);
