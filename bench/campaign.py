@@ -9,7 +9,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from bench.figures import Figure, best_of, duration, within
+from bench.figures import Figure, duration, within
 from rollkeeper import Campaign
 from rollkeeper.campaign import read_line, scratch_table
 
@@ -57,9 +57,14 @@ def medians(paths):
     return {key: statistics.median(each) for key, each in times.items()}
 
 
-def one_shot(path, line):
-    words = [sys.executable, "-m", "rollkeeper", "-c", path, *line.split()]
-    return best_of(5, lambda: subprocess.run(words, capture_output=True, check=True))[0]
+def one_shots(path):
+    """The best of five cold starts each. The commands take turns, so that a busy moment spoils one try of each."""
+    times = {line: [] for line in ONE_SHOTS}
+    for line in ONE_SHOTS * 5:
+        start = time.perf_counter()
+        subprocess.run([sys.executable, "-m", "rollkeeper", "-c", path, *line.split()], capture_output=True, check=True)
+        times[line].append(time.perf_counter() - start)
+    return {line: min(each) for line, each in times.items()}
 
 
 def run():
@@ -77,5 +82,5 @@ def run():
             work = f"Memory at {LONG:,} entries (a file of {long.stat().st_size / 2**20:.0f} MB)"
             yield Figure(work, f"{megabytes:.0f} MB", "under 150 MB", megabytes < 150)
         for path, entries in ((short, SHORT), (long, LONG)):
-            for line in ONE_SHOTS:
-                yield within(f"One-shot `{line}` at {entries:,} entries", one_shot(path, line), 0.6)
+            for line, seconds in one_shots(path).items():
+                yield within(f"One-shot `{line}` at {entries:,} entries", seconds, 0.6)

@@ -75,7 +75,7 @@ def test_a_writer_waits_for_as_long_as_the_file_is_being_written(path, monkeypat
         other.execute("BEGIN EXCLUSIVE")
         with Campaign(path) as campaign:
             campaign.do("damage Kara,Finn 1")
-    assert harm_done(path) == 1
+        assert harm_done(path) == 1
 
 
 def test_threads_may_share_one_campaign(path):
