@@ -137,6 +137,11 @@ def test_the_systems_shell_completes_commands_flags_and_names(cli, sample, syste
     assert offered in system_shell(shell, line)
 
 
+def test_the_systems_shell_is_offered_another_case_only_if_the_typed_one_fits_nothing(sample, system_shell):
+    assert system_shell("bash", "damage F") == "plain,Finn\n"
+    assert system_shell("bash", "damage ka") == "plain,Kara\n"
+
+
 @pytest.mark.parametrize(
     ("line", "first"),
     [("show Ban", r"Bandit\ 1"), ('show "Ban', "Bandit 1"), ("add A class = ro", "rogue"), ("add A size =", "tiny")],

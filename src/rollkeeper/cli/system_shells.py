@@ -47,7 +47,9 @@ def _items(table: Table, words: Sequence[str], incomplete: str) -> list[Completi
     """The system's shell replaces whole words, and has quotes of its own."""
     before = "".join(f'"{word}" ' for word in words)
     line = before + ('"' if " " in incomplete else "") + incomplete
-    return [
+    items = [
         CompletionItem((line[len(before) : each.start] + each.text).replace('"', ""), help=each.help or None)
         for each in completions(line, table.commands, table.game, table.state(), files=True)
     ]
+    # It cuts the word back to what all offers share, and Finn and foes share nothing.
+    return [item for item in items if item.value.startswith(incomplete)] or items
