@@ -32,6 +32,7 @@ TEXTS = {
     "stray spaces": CLEAN.replace(",b", " ,\xa0B").replace(',"', ' ,  "').replace("Kara", " Kara"),
     "percent and decimal comma": SEMICOLONS.replace("65", "65 %").replace(";3;", ";3,0;").replace(";5;", ";5.00;"),
     "a dash for nothing": CLEAN.replace("40,", "40,-"),
+    "a list on several lines": CLEAN.replace("sword, ", "sword\r\n"),
     "a short row": CLEAN.replace("40,", "40"),
     "a repeated header": CLEAN.replace("Hél", "name,class,level,endurance,weapon\nHél"),
     "remarks and sums": CLEAN + "# checked\n-----\nTotal,,8,105,\nLast changed: Friday\n",
@@ -79,7 +80,8 @@ def test_an_accent_far_down_a_file_is_read_right():
     "document",
     [
         ENTRIES,
-        {"characters": ENTRIES, "title": "Thursday"},
+        {"characters": ENTRIES, "title": "Thursday", "foes": None},
+        {"party": {"name": "Thursday"}, "tags": ["ours"], "characters": ENTRIES},
         {"Game": "Ettes Eternal", "Party": {entry["name"]: {**entry, "name": entry["name"]} for entry in ENTRIES}},
         [
             {
@@ -116,6 +118,15 @@ def test_a_workbook_may_have_a_cover_sheet_a_title_and_percent_cells():
     group = [["Thursday"], [], *([None, *row] for row in [HEADER, *ROWS])]
     data = workbook(as_percent, Cover=[["Our campaign"]], Old=[HEADER, ["Gone"]], Group=group)
     assert creatures(imported("ettes", "party.xlsx", data)) == PARTY
+
+
+@pytest.mark.parametrize(("value", "shown"), [(0.55, "0.0%"), (55, '0"%"'), (55, r"0\%"), (55.0, "0.00")])
+def test_a_workbooks_number_is_read_as_it_is_shown(value, shown):
+    def formatted(book):
+        book["Party"]["B2"].number_format = shown
+
+    data = workbook(formatted, Party=[["name", "melee"], ["Kara", value]])
+    assert imported("ettes", "party.xlsx", data).sheet("Kara")["skills"]["melee"] == 55
 
 
 def test_a_sheet_of_foes_is_read_too_and_any_other_with_names_is_reported():

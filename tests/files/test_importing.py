@@ -80,6 +80,11 @@ def test_a_name_that_exists_is_offered_an_update_which_keeps_its_wounds():
     assert "Kara is updated: level 6, ring (now 88/118 HP)." in reply.log
 
 
+def test_wounds_and_effects_in_a_file_are_taken_and_told():
+    reply = upload(played("cphera"), "p.csv", "name,max_hp,hp,conditions\nIla,9,-1,flat footed")
+    assert reply.log[-1] == "Ila is as the file has it: -1/9 HP, dying, flat-footed, prone."
+
+
 def test_a_bad_cell_is_told_before_an_update_is_offered():
     assert "three" in refusal(played("ettes", "add Kara"), "p.csv", "name,level\nKara,three")
 

@@ -45,6 +45,12 @@ def test_a_workbook_that_misstates_its_own_size_is_read_whole():
     assert imported("ettes", "p.xlsx", data).sheet("Kara")["level"] == 5
 
 
+@pytest.mark.parametrize(("kind", "result", "level"), [(b"n", b"7", 7), (b"str", b"", 1)])
+def test_a_formula_gives_its_last_result_even_an_empty_one(kind, result, level):
+    data = rezipped(lambda xml: xml.replace(b't="n"><v>5</v>', b't="%b"><f>X1</f><v>%b</v>' % (kind, result)))
+    assert imported("ettes", "p.xlsx", data).sheet("Kara")["level"] == level
+
+
 BAD = {
     "too many rows": ("p.csv", lambda: "name\n" + "".join(f"G{n}\n" for n in range(2001)), "2,000"),
     "too many bytes": ("p.json", lambda: " " * (MOST_PARTY_BYTES + 1), "10 MB"),

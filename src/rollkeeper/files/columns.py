@@ -20,6 +20,8 @@ OF_THE_FILE = ("effects", "force", "state", "define")
 """The columns that are no field of `add`."""
 
 _NOTHING = frozenset(("", "-", "–", "—", "n/a"))
+_LISTS = frozenset(("weapon", "perks", "effects"))
+"""Their entries hold spaces, so a line break between two must not become one."""
 _SYNONYMS = {
     "character": "name",
     "charactername": "name",
@@ -111,6 +113,8 @@ class Reader:
         if not name:
             raise Refusal(f"{where} has no name. Give it one, or remove it.")
         given = {field: text.strip() for field, text in cells.items() if field != "name" and not is_blank(text)}
+        for field in given.keys() & _LISTS:
+            given[field] = "; ".join(given[field].splitlines())
         row = Row(name, given, kind, where)
         if word := given.pop("define", None):
             with located(row.place("define")):

@@ -90,7 +90,9 @@ def read_document(reader: Reader, document: object) -> None:
             reader.check_game_key(as_text(section) if isinstance(section, str) else "?")
     for key, section in sections.items():
         kind = reader.kind(key)
-        if bare(key) in _PEOPLE:
+        if bare(key) == "game" or section is None:
+            continue
+        if bare(key) in _PEOPLE and (bare(key) != "party" or _has_entries(section)):
             _read_section(reader, "Character", section)
         elif kind == "foe" and isinstance(section, list):
             _read_section(reader, "Foe", section, foes=True)
@@ -98,21 +100,22 @@ def read_document(reader: Reader, document: object) -> None:
             _read_section(reader, "Rule", {name: {"value": value} for name, value in section.items()}, kind)
         elif kind:
             _read_section(reader, kind.capitalize(), section, kind)
-        elif isinstance(section, dict | list) and not key.startswith("#"):
+        elif _has_entries(section) and not key.startswith("#"):
             names = ["characters", *reader.kinds]
             mend = did_you_mean(key, names) or f"Use {listed(names, 'or')}, or put # before its name to skip it."
             raise Refusal(f"A file for {reader.game.title} has no section called {quoted(key)}. {mend}")
-        elif bare(key) != "game":
+        else:
             reader.party.skipped.append(key)
 
 
 def _has_sections(reader: Reader, document: Mapping[str, object]) -> bool:
-    return any(
-        (bare(key) in _PEOPLE or reader.kind(key))
-        and isinstance(value, dict | list)
-        and any(isinstance(each, dict) for each in (value.values() if isinstance(value, dict) else value))
-        for key, value in document.items()
-    )
+    return any((bare(key) in _PEOPLE or reader.kind(key)) and _has_entries(value) for key, value in document.items())
+
+
+def _has_entries(section: object) -> bool:
+    """A plain table, such as the party's own name and motto, is no section of creatures."""
+    members = section.values() if isinstance(section, dict) else section if isinstance(section, list) else ()
+    return any(isinstance(each, dict) for each in members)
 
 
 def _read_section(reader: Reader, what: str, section: object, kind: str = "", *, foes: bool = False) -> None:

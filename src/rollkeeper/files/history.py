@@ -7,6 +7,7 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from rollkeeper.core.command import Call
 from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.commands.roster import MOST_CREATURES
 from rollkeeper.core.errors import Refusal
@@ -141,9 +142,14 @@ def _check(table: Table, campaign: _Campaign, journal: Journal) -> None:
             audit.follow(archive.decoded(journal.changes(id, id)), fresh=entry.kind in ("start", "do"))
     if campaign.state != _state(journal):
         raise Refusal("Its state is not what its entries come to.")
-    commands = [table.commands.get(pending.call.command) for pending in campaign.waiting]
-    if len(commands) > MOST_WAITING or not all(each and each.scope == "scene" and not each.nests for each in commands):
+    if len(campaign.waiting) > MOST_WAITING or not all(_can_wait(table, each.call) for each in campaign.waiting):
         raise Refusal("It has too many waiting commands, or one that cannot wait.")
+
+
+def _can_wait(table: Table, call: Call) -> bool:
+    """Only a rule's command, whose arguments were bound: never one that touches a file."""
+    command = table.commands.get(call.command)
+    return command is not None and command.scope == "scene" and not command.nests and None not in call.args.values()
 
 
 def _check_time(at: str) -> None:

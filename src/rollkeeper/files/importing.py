@@ -45,8 +45,16 @@ def import_party(scene: Scene[C, R], party: Party, *, update: bool) -> Result:
             scene.put(builder.updated(scene[present[fold(row.name)]], row, values))
         else:
             enrol(scene, creature := builder.created(row, values))
+            _tell_state(scene, creature)
             added.append(creature.name)
     return {"added": added, "updated": updated, "defined": defined, "redefined": redefined}
+
+
+def _tell_state(scene: Scene[C, R], creature: C) -> None:
+    marks = [creature.status] * (creature.status != "up") + scene.game.conditions(creature)
+    if marks or creature.hp != creature.max_hp:
+        state = ", ".join([f"{creature.hp}/{creature.max_hp} HP", *marks])
+        scene.dice.say(f"{creature.name} is as the file has it: {state}.", GM_ONLY)
 
 
 def _check_names(rows: list[Row]) -> None:

@@ -26,6 +26,8 @@ class Inspector:
         game = self.scene.game
         if valid_name(creature.name) != creature.name or creature.max_hp < 1 or len(creature.effects) > MOST_EFFECTS:
             raise Refusal(f"{quoted(creature.name)} has an impossible name, maximum HP or number of effects.")
+        if not all(effect.label.strip() for effect in creature.effects):
+            raise Refusal(f"An effect on {quoted(creature.name)} has no label.")
         check_plain(msgspec.to_builtins(creature))
         try:
             for name, text in game.fields_of(self.scene, creature).items() - self._passed:

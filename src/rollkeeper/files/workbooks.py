@@ -1,6 +1,7 @@
 """Excel workbooks. openpyxl is slow to import, so this module is imported only when one is met."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -96,7 +97,7 @@ def _lines(values: Any, formulas: Any) -> Iterator[Line]:
 def _text(cell: Any, written: object) -> str:
     if cell.value is None:
         return written if isinstance(written, str) and cell.data_type == "n" else ""
-    if cell.data_type == "n" and "%" in cell.number_format and '"%"' not in cell.number_format:
+    if cell.data_type == "n" and "%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format):
         return f"{as_text(cell.value * 100)}%"
     return as_text(cell.value).replace("_x000D_\n", "\n")  # How Excel keeps a pasted Windows line end.
 
