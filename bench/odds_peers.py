@@ -4,13 +4,16 @@ Each is the fastest form that was found for its library: cut down to the one cas
 the case cannot reach left out. In dyce that uses `H.apply`. Its usual way to write a rule, `expand`, is timed too.
 """
 
+import warnings
 from fractions import Fraction
 from functools import cache, partial
 
 import icepool
 from dyce import H, expand
 
-CRITICAL_FAILURE, FAILURE, NORMAL, HARD, MAJOR, CRITICAL = range(6)
+warnings.filterwarnings("ignore", ".*experimental", module=__name__)
+
+# By level, from a critical failure up to a critical.
 WORTH = (-2, -1, 1, 2, 3, 4)
 # A support is packed into one number, which both libraries merge fastest: 4 x bonus + 2 x Advantage + Disadvantage.
 SUPPORT = ((0, 1), (-20, 0), (20, 0), (40, 0), (60, 0), (0, 2))

@@ -66,6 +66,13 @@ def test_hit_dice_that_a_higher_level_needs_count_as_average():
     assert "average" in table.do(f"odds {line}").reports[-1].note
 
 
+def test_a_figure_keeps_its_meaning_where_the_first_field_differs_from_cell_to_cell():
+    table = Campaign.scratch("cphera")
+    table.do("add Brann max_hp=10 endurance=2")
+    answer = table.odds("damage Brann 1d2+{n} --bypass --over n=0,10,20 --show dead")
+    assert [values[0] for values in cells(answer).values()] == [0, Fraction(1, 2), 1]
+
+
 def test_two_house_rules_stand_side_by_side_as_bars(table):
     (report,) = table.do("odds check Kara melee --adv --over melee=50,60 --compare advantage").reports
     assert list(report.columns) == ["Kara.melee", "advantage better", "advantage higher"]

@@ -13,8 +13,6 @@ A = TypeVar("A")
 DEFAULT_BUDGET = 200_000
 _RUNS_BETWEEN_REPORTS = 256
 _STEPS_IN_A_RUN = 10
-_HOPELESS = 50
-"""A rule that looks this many times too large for the budget is given up at once."""
 
 
 class OverBudget(DiceError):
@@ -63,11 +61,15 @@ class Explorer:
             runs += 1
             if runs % _RUNS_BETWEEN_REPORTS == 0:
                 self.spend(_RUNS_BETWEEN_REPORTS)
-                if runs > dice.share_done() * self._budget * _HOPELESS:
+                if self._is_hopeless(runs, dice.share_done()):
                     raise _over_budget()
             if not dice.advance():
                 self.spend(runs % _RUNS_BETWEEN_REPORTS)
                 return Weights(outcomes, total)
+
+    def _is_hopeless(self, runs: int, share: float) -> bool:
+        """Whether to give up early. The first paths may be unlike the rest, so an early estimate must be far over."""
+        return runs > share * self._budget * max(3, self._budget / (5 * runs))
 
     def spend(self, runs: int) -> None:
         self.runs_left -= runs

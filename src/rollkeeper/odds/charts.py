@@ -29,8 +29,9 @@ def as_svg(grid: Grid) -> str:
         tallest = 0
         for place, panel in enumerate(panels[start : start + abreast]):
             is_chance = panel.series[0].measure.is_chance
-            ticks = [n / 5 for n in range(6)] if is_chance else _ticks(min([0, *amounts]), max([0, *amounts]))
             is_map = panel.across is not None and len(panel.series) > MOST_SERIES
+            scale = amounts if is_map and amounts else [0, *amounts]
+            ticks = [n / 5 for n in range(6)] if is_chance else _ticks(min(scale), max(scale))
             body = (_heat_map if is_map else _plot)(panel, grid.axes[0], ticks)
             heading = _text(0, -12, panel.title, 'font-size="14" font-weight="bold"')
             left = _LEFT + place * (_LEFT + _WIDTH + 30)

@@ -66,7 +66,7 @@ class Outcomes:
         if only and only.name:
             return Outcome((), ((only.name, after.get(only.name)),), scene.rules)
         changed = [(name, now) for name, now in after.items() if before.get(name) is not now]
-        if len(after) < len(before):
+        if len(after) - sum(name not in before for name, _ in changed) < len(before):
             changed += [(name, None) for name in before if name not in after]
         return Outcome(tuple(leaves(result)), tuple(changed), scene.rules)
 

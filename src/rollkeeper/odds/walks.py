@@ -15,7 +15,8 @@ _MOST_WORK = 25 * 10**9
 
 def _work(steps: Weights[int], count: int) -> int:
     span = max(steps.outcomes) - min(steps.outcomes) + 1
-    return count**3 * span * steps.total.bit_length() // 2
+    bits = steps.total.bit_length()
+    return count**3 * span * bits * (1 + bits // 30) // 2
 
 
 def is_affordable(steps: Weights[int], count: int) -> bool:

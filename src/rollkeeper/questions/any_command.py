@@ -109,8 +109,12 @@ def _sheet_now(inquiry: Inquiry, name: str) -> dict[str, Any]:
     return inquiry.game.sheet(creature, inquiry.state.rules) if creature else {}
 
 
+def _words(*keys: str) -> str:
+    return " ".join(word.upper() if word in ("hp", "ap", "rp") else word for word in spoken(" ".join(keys)).split())
+
+
 def _label(field: Field) -> str:
-    key = "HP" if field.path == ("hp",) else spoken(" ".join(field.path))
+    key = _words(*field.path)
     return f"{field.name}'s {key}" if field.name else key
 
 
@@ -159,7 +163,7 @@ def _afterwards(
 
 
 def _change(field: Field, weights: Weights[Any]) -> str:
-    label = spoken(field.path[-1])
+    label = _words(field.path[-1])
     if not _is_yes_or_no(weights):
         return f"{label} {_in_brief(weights)}"
     chance = weights.chance(bool)
@@ -201,7 +205,7 @@ def _figures(field: Field, weights: Weights[Any], *, alone: bool) -> list[Figure
     """Among several fields it goes by its own name, since another may come first in the next cell of a table."""
     chances, mean = (("odds",), ("mean",)) if alone else (("fields", str(field)), ("means", str(field)))
     if is_numeric(weights):
-        return [Figure(f"mean {_label(field)}", mean, is_chance=False)]
+        return [Figure(f"{_label(field)} (mean)", mean, is_chance=False)]
     if _is_yes_or_no(weights):
         return [Figure(_label(field), (*chances, True))]
     return [Figure(f"{_label(field)} {worded(value)}", (*chances, value)) for value in weights.outcomes]

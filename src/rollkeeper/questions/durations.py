@@ -22,7 +22,7 @@ from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
 from rollkeeper.questions.survival import BUDGET
 
 MOST_HITS = 10
-ROUNDS_BUDGET = 600_000
+ROUNDS_BUDGET = 1_200_000
 ENDED, NEVER = "ended", "never"
 
 Hits: TypeAlias = Annotated[
@@ -82,7 +82,7 @@ def rounds_to_drop(inquiry: Inquiry, name: str, damage: str, hit: Callable[[str]
     note += f" Rare cases, {percent(result['beyond'])} of all, are not listed." if "beyond" in result else ""
     columns = ("Round", "Drops in it", "Down by its end")
     report = Report(f"{name} under {damage} a round", columns, display.thinned(rows), note)
-    return Answer(result, [report], [Figure("mean rounds", ("mean",), is_chance=False)])
+    return Answer(result, [report], [Figure("rounds (mean)", ("mean",), is_chance=False)])
 
 
 def nights_to_heal(inquiry: Inquiry, name: str, ways: Mapping[str, Mapping[str, Any]]) -> Answer:
@@ -112,7 +112,7 @@ def nights_to_heal(inquiry: Inquiry, name: str, ways: Mapping[str, Mapping[str, 
     title, note = f"{name} at full health", f"Nights on average: {', '.join(told)}."
     report = Report(title, ("After nights", *map(str.capitalize, ways)), display.thinned(rows), note)
     result = {**next(iter(timings.values())), "fields": {way: each["odds"] for way, each in timings.items()}}
-    figures = [Figure(f"mean nights, {way}", ("means", way), is_chance=False) for way in ways]
+    figures = [Figure(f"nights by {way} (mean)", ("means", way), is_chance=False) for way in ways]
     return Answer({**result, "means": means}, [report], figures)
 
 

@@ -64,7 +64,7 @@ def recovery(
     less = gains["luck"].chance(lambda gain: gain < means["safe"])
     note = f"Take {best.capitalize()}: Luck heals more {percent(more)} of the time, and less {percent(less)}."
     report = Report(f"{name} lacks {missing} HP", ("", "Safe", "Luck"), rows, note if missing else "Neither adds any.")
-    figures = [Figure("Safe", ("safe",), is_chance=False), Figure("Luck, mean", ("luck_mean",), is_chance=False)]
+    figures = [Figure("Safe", ("safe",), is_chance=False), Figure("Luck (mean)", ("luck_mean",), is_chance=False)]
     return Answer(result, [report], figures)
 
 

@@ -24,6 +24,7 @@ from rollkeeper.odds.ranges import Axis, Setting, check_axes, read_axes
 from rollkeeper.questions.what_if import Knob, WhatIf, find_knob, rule_knob
 
 MOST_FIGURES = 12
+_OF_ONE = ("odds", "mean")
 _AMOUNTS = ("mean", "min", "max", "safe", "missing", "spread", "variance", "percentiles", "rounds", "attempts")
 
 
@@ -40,7 +41,7 @@ def sweep(
     places = list(product(*(axis.values for axis in axes)))
     numbers: dict[tuple[Setting, ...], dict[str, Number | None]] = {}
     figures: dict[str, Figure] = {}
-    refusals, margins, dice = [], [], sampling.Average()
+    refusals, margins, subjects, dice = [], [], set(), sampling.Average()
     for index, place in enumerate(places):
         case, part = WhatIf(call), inquiry.part(index, len(places))
         part.progress(0)
@@ -58,9 +59,15 @@ def sweep(
             continue
         margins += [] if answer.result.get("exact", True) else [answer.result.get("margin", 0)]
         numbers[place] = _numbers(answer.result)
+        subjects.add(answer.result.get("of"))
         figures |= {_spelled(figure.path): figure for figure in answer.figures}
     if not numbers:
         raise Refusal(refusals[0])
+    if len(subjects) > 1:
+        # `odds` and `mean` are then of one field here and of another there.
+        numbers = {
+            at: {k: v for k, v in cell.items() if k.split(".")[0] not in _OF_ONE} for at, cell in numbers.items()
+        }
     shown = _chosen(show, figures, numbers)
     cells = {place: [_cell(numbers.get(place), key) for key in shown] for place in places}
     notes = [f"{counted(len(refusals), 'cell')} refused. {refusals[0]}"] if refusals else []
@@ -107,7 +114,10 @@ def _cell(numbers: Mapping[str, Number | None] | None, key: str) -> Number | Non
     """A value that is left out of some odds is impossible."""
     if numbers is None:
         return None
-    return numbers.get(key, Fraction() if key.startswith(("odds.", "fields.")) else None)
+    holder = key.rpartition(".")[0] + "."
+    if key not in numbers and key.startswith(("odds.", "fields.")) and any(k.startswith(holder) for k in numbers):
+        return Fraction()
+    return numbers.get(key)
 
 
 def _chosen(
@@ -121,10 +131,10 @@ def _chosen(
 
 
 def _find(word: str, known: Mapping[str, None]) -> str:
-    """`odds.` or `fields.` may be left off."""
-    wanted = [key_of(prefix + word.strip()) for prefix in ("", "odds.", "fields.")]
-    by_key = {key_of(key): key for key in known}
-    if found := next((by_key[key] for key in wanted if key in by_key), None):
+    """`odds.` may be left off, and so may any other beginning that is not needed."""
+    wanted, by_key = key_of(word), {key_of(key): key for key in known}
+    endings = [key for spelled, key in by_key.items() if spelled.endswith(f".{wanted}")]
+    if found := by_key.get(wanted) or by_key.get(f"odds.{wanted}") or (len(endings) == 1 and endings[0]):
         return found
     return pick(word, known, "figure", prefix=False)
 

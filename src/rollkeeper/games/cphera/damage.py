@@ -43,7 +43,7 @@ def take_hit(
         return character
     before = character
     through = meet_armor(character, parts, sublethal=sublethal, bypass=bypass)
-    soft = through.sublethal if bypass else max(0, through.sublethal - character.endurance)
+    soft = through.sublethal if bypass or not through.sublethal else max(0, through.sublethal - character.endurance)
     fits = min(soft, max(0, normal_max_hp(character, rules) - character.sublethal)) if soft else 0
     lethal = through.lethal + soft - fits
     character = replace(

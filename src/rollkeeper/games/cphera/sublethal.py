@@ -53,7 +53,7 @@ def stun_threshold(character: Character) -> int:
 
 def stun(character: Character, dealt: int, turn: str | None, dice: Dice) -> Character:
     """Combat Damage, "Stun". Ruling: it lasts until the same point of the next round, and a new stun renews it."""
-    if dealt <= stun_threshold(character):
+    if not dealt or dealt <= stun_threshold(character):
         return character
     line = f"{character.name} is stunned"
     dice.say(f"{line}: {dealt} is more than {stun_threshold(character)}.", character, public=f"{line}.")
