@@ -98,9 +98,10 @@ class Chain(Generic[S]):
     def _forward(self, first: int) -> tuple[list[dict[str, Fraction]], Fraction]:
         """Round by round until all has ended or, in a long process, nearly all."""
         live: dict[int, int] = {first: 1}
-        total, rounds = 1, list[dict[str, Fraction]]()
+        total, rounds, before = 1, list[dict[str, Fraction]](), 0
         while live and len(rounds) < MOST_ROUNDS:
-            if len(rounds) >= FEWEST_ROUNDS and sum(live.values()) * _SETTLED_ONE_IN < total:
+            dwindling, before = len(live) < before, len(live)
+            if len(rounds) >= FEWEST_ROUNDS and not dwindling and sum(live.values()) * _SETTLED_ONE_IN < total:
                 break
             ended: dict[str, Fraction] = {}
             for node in [node for node in live if self._rests(node)]:
