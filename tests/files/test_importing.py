@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from files.helpers import creatures, imported, played, refusal, upload
 
@@ -214,3 +217,10 @@ def test_an_export_that_fails_leaves_the_older_file_whole(tmp_path, monkeypatch)
     with pytest.raises(Refusal, match="No space left"):
         played("ettes", "add Kara").call("export", file=str(file))
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("my party.csv", "older")]
+
+
+def test_the_manuals_example_files_import_with_nothing_skipped():
+    page = (Path(__file__).parents[2] / "docs" / "files.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```(csv|toml)\n(.*?)```", page, re.DOTALL)
+    for (format, text), game in zip(examples, ("ettes", "cphera", "ettes"), strict=True):
+        assert upload(played(game), f"party.{format}", text).result["skipped"] == []

@@ -162,9 +162,9 @@ def test_a_plain_party_needs_no_state_column_and_is_unchanged_by_its_own_file(ga
 
 @pytest.mark.parametrize(("format", "delimiter"), [("csv", ","), ("tsv", "\t"), ("csv", ";")])
 def test_no_cell_of_a_text_file_starts_a_formula(format, delimiter):
-    campaign = played(
-        "cphera", 'add =SUM(A1) max_hp=5 notes="@cmd" attack_bonus=-2', "add -2+3 max_hp=5", "add +x max_hp=5"
-    )
+    campaign = played("cphera")
+    for name in ("=SUM(A1)", "-2+3", "+x"):
+        campaign.call("add", name=name, fields={"max_hp": 5, "notes": "@cmd", "attack_bonus": -2})
     text = transfer.party(campaign._table, format).data.decode("utf-8-sig")
     cells = [cell for row in csv.reader(io.StringIO(text), delimiter=delimiter) for cell in row]
     assert {cell for cell in cells if cell.startswith(tuple("=+-@"))} <= {"-2"}
@@ -172,7 +172,7 @@ def test_no_cell_of_a_text_file_starts_a_formula(format, delimiter):
 
 
 def test_a_formula_like_name_is_a_text_cell_in_a_workbook_and_numbers_are_numbers():
-    file = transfer.party(played("ettes", "add =SUM(A1) class=rogue level=3")._table, "xlsx")
+    file = transfer.party(imported("ettes", "p.csv", "name,level\n=SUM(A1),3")._table, "xlsx")
     header, row = openpyxl.load_workbook(io.BytesIO(file.data)).active.iter_rows()
     cells = {heading.value: (cell.value, cell.data_type) for heading, cell in zip(header, row, strict=True)}
     assert (cells["name"], cells["level"]) == (("=SUM(A1)", "s"), (3, "n"))
