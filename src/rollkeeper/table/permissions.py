@@ -14,7 +14,7 @@ from rollkeeper.core.state import State
 from rollkeeper.core.words import pick
 from rollkeeper.dice.live import Due, Line, Roll
 from rollkeeper.dice.supply import AUTO, Asked, Supply, read_supply
-from rollkeeper.table.entries import Pending
+from rollkeeper.table.entries import Entry, Pending
 
 
 class Forbidden(Refusal):
@@ -74,6 +74,15 @@ def lines_for(seat: Seat, lines: Sequence[Line], *, secret: bool = False) -> lis
     if seat.is_gm:
         return [line.text for line in lines]
     return [] if secret else [line.public for line in lines if line.public]
+
+
+def public_groups(entry: Entry) -> list[list[str]]:
+    """An entry's lines as players are shown them.
+
+    Where turns pass, each line stands alone: a break among them would mark a hidden creature's turn.
+    """
+    alone = entry.command.startswith(("next", "end-turn", "fight start", "encounter start"))
+    return [[line] for line in entry.public_lines] if alone else [entry.public_lines]
 
 
 def result_for(seat: Seat, command: Command, result: Result, call: Call) -> Result:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Call, Command, Param
+from rollkeeper.core.commands.roster import IDENTITY
 from rollkeeper.core.fields import Field
 from rollkeeper.core.request import Seat
 from rollkeeper.core.scene import Scene
@@ -25,7 +26,11 @@ _LABELS = {
     "react": "Reaction",
     "choose": "Each chooses Safe or Luck",
     "perk": "First perk",
+    "risk": "Risk, in percent",
+    "fields": "Its numbers",
+    "expression": "Dice",
 }
+_VERBS = {"set": "Save", "check": "Roll", "group": "Roll", "save": "Roll", "effect": "Begin it", "level-up": "Level up"}
 _UNSET = {"leader": "Highest skill", "react": "Usual"}
 _WITH_ODDS = ("damage", "heal", "rest", "recover", "death-save", "end-effect")
 _CLOSED = ("skill", "ability", "effect", "rule", "setting", "listing", "weapon")
@@ -64,6 +69,11 @@ class Entry(NamedTuple):
     field: Field
     value: str
     options: list[str]
+
+    @property
+    def passing(self) -> bool:
+        """Whether it is how the creature stands now, and no part of its sheet."""
+        return self.field.override or self.field in IDENTITY
 
 
 class Form(NamedTuple):
@@ -104,7 +114,7 @@ class _Builder:
 
     def form(self, title: str) -> Form:
         name = self.command.name
-        verb = {"set": "Save", "check": "Roll", "group": "Roll", "save": "Roll"}.get(name, title_of(name.split()[-1]))
+        verb = _VERBS.get(name, title_of(name.split()[-1]))
         foes = {name for name, creature in self.state.creatures.items() if creature.foe}
         controls = [self._control(param) for param in self.params]
         verb = "Work it out" if name.startswith("odds") else verb
@@ -116,6 +126,7 @@ class _Builder:
             value = [each.name for each in Scene(self.game, self.state, LiveDice()).party()]
         few = sum(not each.positional for each in self.params) <= FEW_FLAGS and param.key != "force"
         front = param.positional or param.required or param.key in self.args or few
+        front = front and (param.key != "template" or self.command.name == "foe" or value is not None)
         options = self._options(param, chosen=value is not None)
         if param.arg.words == "weapon" and self.actor is not None and options:
             default, front = options[0], front and len(options) > 1
@@ -156,7 +167,7 @@ class _Builder:
     def _fields_now(self) -> dict[str, str]:
         sheet = self.game.sheet(self.actor, self.state.rules)
         passing = ["name", "foe", "hidden", *(field.name for field in self.game.fields if field.override)]
-        values = {key: sheet[key] for key in passing if key in sheet}
+        values = {key: sheet[key] for key in passing if isinstance(sheet.get(key), int | str)}
         typed = {key: ("no", "yes")[value] if isinstance(value, bool) else str(value) for key, value in values.items()}
         return {**self.game.fields_of(Scene(self.game, self.state, LiveDice()), self.actor), **typed}
 

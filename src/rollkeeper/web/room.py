@@ -13,6 +13,7 @@ from rollkeeper.core.request import Seat
 from rollkeeper.core.state import State
 from rollkeeper.store.journal import Journal, Row
 from rollkeeper.table.entries import Pending, entry_in
+from rollkeeper.table.permissions import public_groups
 from rollkeeper.table.table import Table
 from rollkeeper.web.seats import Seating, change_seating, digest, matches, read_seating
 
@@ -83,7 +84,7 @@ class Room:
             state,
             head.id,
             journal.latest(LOG_ENTRIES),
-            [entry_in(row).public_lines for row in journal.latest(LOG_ENTRIES, public=True)],
+            _public_log(journal),
             pending_in(journal),
             undo,
             redo,
@@ -92,6 +93,11 @@ class Room:
 
 def pending_in(journal: Journal) -> dict[int, Pending]:
     return {id: msgspec.json.decode(body, type=Pending) for id, body in journal.waiting().items()}
+
+
+def _public_log(journal: Journal) -> list[list[str]]:
+    entries = map(entry_in, journal.latest(LOG_ENTRIES, public=True))
+    return [group for entry in entries for group in public_groups(entry)][-LOG_ENTRIES:]
 
 
 def _renamed(before: Snapshot, now: Snapshot) -> dict[str, str]:

@@ -16,7 +16,7 @@ SHOWN_DC = 15
 class CpheraPanel(Panel[Character, HouseRules]):
     blurb = "Roll a d20 and add an ability. Sublethal damage, bleeding and Action Points."
     checks_title = "Abilities"
-    checks_note = f"the bonus to a d20, and the chance of {SHOWN_DC} or more"
+    checks_note = f"the bonus, and the chance of {SHOWN_DC} or more"
 
     def about(self, creature: Character) -> str:
         primary = " and ".join(map(str.capitalize, creature.sheet.primary))
@@ -63,12 +63,12 @@ class CpheraPanel(Panel[Character, HouseRules]):
         actions = [
             Action("Attack", "attack", {"attacker": name, "with": None, "sublethal": None, "mod": None}, "a"),
             Action("Check…", "check", {"names": [name], "dc": None, "mod": None}, "c"),
-            Action("Fortitude save", "save", {"names": [name]}),
+            Action("Save", "save", {"names": [name]}),
         ]
         actions += [Action("Stand up", "stand", own, instant=True)] * has(creature, "prone")
         if fighting:
             actions.append(Action("Move", "act", {**own, "action": "move"}, "m", instant=True))
-        return [*actions, Action("Heal check", "treat", {"by": name, "for": None})]
+        return [*actions, Action("Treat", "treat", {"by": name, "for": None})]
 
     def party_actions(self) -> list[Action]:
         return [

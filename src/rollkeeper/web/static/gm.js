@@ -13,10 +13,12 @@ const FORECAST_DELAY = 400;
 const showForecast = showing($("#forecast"), FORECAST_DELAY);
 const ROLLS = ".due:not([data-asked]) input";
 let awaited;
+let shown;
 
 /** Once this tab's command waits for the GM's own dice, the first of them takes the keys. */
 function goToRoll() {
   const pending = $(`.pending[data-id="${awaited}"]`);
+  shown = Boolean(pending);
   if (!pending) return;
   if ($(".due:not([data-asked])", pending)) showTab("log");
   const input = $$(ROLLS, pending).find((each) => !each.form.sending);
@@ -29,7 +31,7 @@ document.addEventListener("reply", ({ detail }) => {
 });
 
 document.addEventListener("update", ({ detail: { meta, regions } }) => {
-  if ("waiting" in regions && document.activeElement === document.body) goToRoll();
+  if ("waiting" in regions && (!shown || document.activeElement === document.body)) goToRoll();
   if (!meta) return;
   suggestMode(meta.seated.length ? "players" : "auto");
   showForecast("/gm/forecast");
