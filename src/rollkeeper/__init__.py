@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from rollkeeper.dice.notation import roll
     from rollkeeper.dice.protocol import DiceError
     from rollkeeper.dice.roller import Roller
+    from rollkeeper.odds.exact import distribution
     from rollkeeper.table.reply import Reply
 
-__all__ = ["Campaign", "DiceError", "Refusal", "Reply", "Roller", "UsageError", "roll"]
+__all__ = ["Campaign", "DiceError", "Refusal", "Reply", "Roller", "UsageError", "distribution", "roll"]
 
 # Loaded on first use, so that a command starts with only what it needs.
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     "Reply": "table.reply",
     "Roller": "dice.roller",
     "UsageError": "core.errors",
+    "distribution": "odds.exact",
     "roll": "dice.notation",
 }
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from msgspec.structs import replace
 
@@ -20,7 +20,10 @@ from rollkeeper.core.request import GM, Request, Seat
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.roller import Roller
+from rollkeeper.forecast.commands import forecast_on
 from rollkeeper.games import find_game
+from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.questions.asking import exact_result
 from rollkeeper.store.journal import Journal
 from rollkeeper.table.commands import TABLE_COMMANDS
 from rollkeeper.table.permissions import known_to
@@ -28,6 +31,9 @@ from rollkeeper.table.reply import Reply
 from rollkeeper.table.table import Table, new_journal, refusing
 from rollkeeper.text.grammar import parse_line
 from rollkeeper.text.lexer import is_command
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 
 def more_commands(game: Game[Any, Any]) -> list[Command]:
@@ -130,6 +136,27 @@ class Campaign:
         """
         call = Call(command, {key.removesuffix("_"): value for key, value in args.items()})
         return self._table.submit(Request(call, dice, secret, request_id))
+
+    def odds(self, line: str, *, progress: Callable[[float], None] | None = None) -> dict[str, Any]:
+        """The result of `odds LINE`, with `Fraction`s in place of text, and keys such as True and 12 as they are.
+
+        >>> Campaign.scratch("ettes").odds("check 65")["odds"][True]
+        Fraction(13, 20)
+        """
+        table = self._table
+        inquiry = Inquiry(table.game, table.state(), table.commands, progress or (lambda _share: None))
+        with refusing():
+            return exact_result(inquiry, read_line(table, f"odds {line}").call)
+
+    def sweep(
+        self,
+        *over: str,
+        executor: "Executor | None" = None,
+        progress: Callable[[float], None] | None = None,
+        **args: Any,
+    ) -> Reply:
+        """`forecast` over ranges such as "level=1..20", on the caller's executor or else on all cores."""
+        return forecast_on(self._table, {"over": ";".join(over), **args}, executor, progress)
 
     def sheet(self, name: str) -> dict[str, Any]:
         """What `show NAME` answers."""
