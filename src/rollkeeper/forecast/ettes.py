@@ -117,6 +117,8 @@ class Ettes(Model[Character, HouseRules]):
         if creature.status == "dead":
             return Character(creature.name, creature.sheet, 0, creature.max_hp, creature.foe, status="dead")
         tactics = self.tactics.of(creature.foe)
+        if creature.status != "up" and not creature.effects and "aid" not in tactics:
+            return replace(creature, **self.points)
         if "power-strike" not in tactics and (creature.flow or creature.reacted or creature.used):
             creature = replace(creature, flow=0, reacted=False, used=())
         if "legendary" not in tactics and creature.legendary_actions:

@@ -22,9 +22,12 @@ from rollkeeper.forecast.tally import Endings, Tally
 SETTLED = 1e-13
 """The sum stops once a round moves less than this much chance."""
 MOST_CELLS = 4_000_000
+_MOST_AXES = 63
+_TOO_MANY = "It has too many states."
 
 # Work is counted in units of about a microsecond, and never by the clock, so that a question always gets one answer.
 _STEP, _NEW_CELL, _OLD_CELL, _PRODUCTS_A_UNIT, _CELLS_A_UNIT = 8, 12, 0.4, 20_000, 400
+_BETWEEN_REPORTS = 2_000
 
 
 class Position(NamedTuple):
@@ -50,20 +53,26 @@ class Option(NamedTuple):
 
 def solve(tables: Tables, lineup: Lineup, budget: int, progress: Callable[[float], None]) -> Tally:
     """Raises `OverBudget` once the work has passed the budget."""
+    if lineup.size > _MOST_AXES:
+        raise OverBudget(_TOO_MANY)
     solver = _Solver(tables, lineup, budget, progress)
-    if lineup.order:
+    if lineup.order or tables.model.decided(lineup.creatures):
         solver.run(lineup.first_round, lineup.order, 1.0)
     else:
-        for places, chance in Initiative(tables.model, lineup).every():
-            order = [Turn(place) for place in places]
+        orders = Initiative(tables.model, lineup).every()
+        for number, (places, chance) in enumerate(orders, 1):
+            order, before = [Turn(place) for place in places], solver.work
             solver.run(order, order, chance)
+            # The first order pays for most of the tables. From the second on, the rest can be foreseen.
+            if number > 1 and solver.work + (solver.work - before) * (len(orders) - number) * 0.8 > budget:
+                raise OverBudget(_TOO_MANY)
     return solver.count_up()
 
 
 class _Solver:
     def __init__(self, tables: Tables, lineup: Lineup, budget: int, progress: Callable[[float], None]) -> None:
         self._tables, self._lineup, self._budget, self._progress = tables, lineup, budget, progress
-        self._work = 0.0
+        self.work = self._reported = 0.0
         self._round = 0
         self._tally = Tally(lineup)
         self._ended: Spread = {}
@@ -71,7 +80,7 @@ class _Solver:
         """The bodies along the axis of each place and look."""
         self._blends = Ids[Blend]()
         self._matrices: dict[tuple[int, int, int], tuple[int, dict[int, Floats] | None]] = {}
-        self._options: dict[tuple[int, int, int, bool], list[Option]] = {}
+        self._options: dict[tuple[int, int, int], list[Option]] = {}
         self._names = list(lineup.places)
 
     def run(self, first_round: Sequence[Turn], order: Sequence[Turn], chance: float) -> None:
@@ -112,9 +121,12 @@ class _Solver:
         return self._tally
 
     def _spend(self, work: float) -> None:
-        self._work += work
-        if self._work > self._budget:
-            raise OverBudget("It has too many states.")
+        self.work += work
+        if self.work > self._budget:
+            raise OverBudget(_TOO_MANY)
+        if self.work > self._reported + _BETWEEN_REPORTS:
+            self._reported = self.work
+            self._progress(self.work / self._budget)
 
     def _with_role(self, position: Position, foe: bool, role: int) -> list[int]:
         return [place for place in self._lineup.side(foe) if self._tables.role[position.stances[place]] == role]
@@ -129,8 +141,7 @@ class _Solver:
                 self._tally.ended(self._round, float(cells.sum()))
                 _add(self._ended, position, cells)
         if sum(cells.size for cells in going.values()) > MOST_CELLS:
-            raise OverBudget("It has too many states.")
-        self._progress(self._work / self._budget)
+            raise OverBudget(_TOO_MANY)
         return going
 
     def _turn(self, spread: Spread, place: int, begun: bool) -> Spread:
@@ -165,7 +176,7 @@ class _Solver:
     ) -> Iterator[tuple[Position, Floats]]:
         tables = self._tables
         cells = cells / targets if targets > 1 else cells
-        for option in self._grouped(move, position.stances[place], position.stances[target], alone=place == target):
+        for option in self._grouped(move, position.stances[place], position.stances[target]):
             for after, weights in self._apply(_at(position, target, option.target), cells, target, option.blend):
                 stance = after.stances[target]
                 paid = option.killer if tables.role[stance] == DEAD else option.actor
@@ -175,9 +186,9 @@ class _Solver:
                     spread = self._change(spread, target, tables.stamp(self._names[place]))
                 yield from (self._change(spread, place, option.to_actor) if option.to_actor else spread).items()
 
-    def _grouped(self, move: int, actor: int, target: int, *, alone: bool) -> list[Option]:
+    def _grouped(self, move: int, actor: int, target: int) -> list[Option]:
         tables = self._tables
-        if (move, actor, target, alone) not in self._options:
+        if (move, actor, target) not in self._options:
             groups: dict[tuple[int, int, int, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
             meetings = tables.meet.chances(move, tables.guard[target])
             self._spend(len(meetings) * _NEW_CELL)
@@ -186,10 +197,10 @@ class _Solver:
                 points = tables.after_meeting.cell(target, contest)
                 paid, killer = (table.cell(actor, contest) for table in (tables.after_deed, tables.after_kill))
                 groups[points, paid, killer, tables.to_actor[meeting]][tables.to_target[meeting]] += chance
-            self._options[move, actor, target, alone] = [
+            self._options[move, actor, target] = [
                 Option(*key, self._blends(tuple(blend.items()))) for key, blend in groups.items()
             ]
-        return self._options[move, actor, target, alone]
+        return self._options[move, actor, target]
 
     def _phase(self, spread: Spread, place: int, phase: int) -> Spread:
         after = self._tables.after_phase[phase]
@@ -219,7 +230,7 @@ class _Solver:
             size = cells.size // length * width
             self._spend(_STEP + size * length / _PRODUCTS_A_UNIT + size / _CELLS_A_UNIT)
             if size > MOST_CELLS:
-                raise OverBudget("It has too many states.")
+                raise OverBudget(_TOO_MANY)
             if prod(tail) == 1:
                 weights = cells.reshape(-1, length) @ matrix[:length]
             else:

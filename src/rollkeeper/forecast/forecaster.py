@@ -22,10 +22,11 @@ from rollkeeper.forecast.tactics import PLAIN, TACTICS
 from rollkeeper.forecast.tally import Tally
 
 # The exact solver's budgets, in its units of work.
-DUEL, SKIRMISH, ON_REQUEST = 5_000_000, 600_000, 60_000_000
+DUEL, SKIRMISH, ON_REQUEST = 5_000_000, 800_000, 60_000_000
 MOST_IN_A_SKIRMISH = 6
 LARGEST_SKIRMISH = 20_000
 """The product of everyone's HP, past which three or more creatures are not worth a try."""
+_FALLEN_STATES = 4
 PLACES = 10
 
 LEFT_OUT = (
@@ -34,7 +35,10 @@ LEFT_OUT = (
     "Perks and notes that are only text, and fleeing or surrender.",
 )
 
-_THE_END = "A side has lost when none of it can act. Nobody attacks the fallen, or helps them once the fight is over."
+_THE_END = (
+    "A side has lost when none of it can act. Nobody attacks the fallen."
+    " After the fight, those who stand are safe, and the fallen get no help."
+)
 _SIDES = {"party": False, "foes": True}
 
 
@@ -49,6 +53,8 @@ class Forecaster:
     def forecast(self, state: State[Any, Any], progress: Callable[[float], None] = lambda share: None) -> Result:
         lineup = Lineup(state)
         remarks = self._model.remarks(lineup.roster)
+        if absent := [n for n, c in state.creatures.items() if n not in lineup.places and c.status != "dead"]:
+            remarks.append(f"The fight is without {listed(absent)}, and so is the forecast: see fight join.")
         method, tally = self._tally(lineup, remarks, _rising(progress))
         progress(1.0)
         exact = method == "exact"
@@ -88,7 +94,7 @@ class Forecaster:
                 return "simulated", simulate(self._tables, lineup, fights, plan.seed, progress)
             except DiceError:
                 self._tables = Tables(self._model)
-                remarks.append("Some dice here have too many outcomes to tabulate, so each fight was played in full.")
+                remarks.append("This fight has too many outcomes to tabulate, so the ordinary commands played it.")
         try:
             enough = 0 if plan.fights else DEFAULT_MARGIN
             return "played", play(self._model, lineup, fights, plan.seed, progress, enough)
@@ -98,11 +104,11 @@ class Forecaster:
     def _budget(self, lineup: Lineup) -> int:
         if self._plan.method != "auto":
             return ON_REQUEST * (self._plan.method == "exact")
-        standing = [creature for creature in lineup.creatures if self._model.standing(creature)]
-        if len({creature.foe for creature in standing}) < 2 or len(standing) == 2:
+        living = [creature for creature in lineup.creatures if creature.status != "dead"]
+        if len(living) == 2 or self._model.decided(living):
             return DUEL
-        small = len(standing) <= MOST_IN_A_SKIRMISH and prod(c.hp + 1 for c in standing) <= LARGEST_SKIRMISH
-        return SKIRMISH * small
+        states = prod(creature.hp + 1 if self._model.standing(creature) else _FALLEN_STATES for creature in living)
+        return SKIRMISH * (len(living) <= MOST_IN_A_SKIRMISH and states <= LARGEST_SKIRMISH)
 
     def _assumed(self, lineup: Lineup) -> list[str]:
         model, fight = self._model, lineup.state.fight
@@ -131,7 +137,9 @@ def _rising(progress: Callable[[float], None]) -> Callable[[float], None]:
 
 
 def _figure(number: float) -> float:
-    return round(float(number), PLACES)
+    """Whole numbers are written as such, so that a certainty reads 1 in JSON."""
+    rounded = round(float(number), PLACES)
+    return int(rounded) if rounded.is_integer() else rounded
 
 
 def _fate(creature: Any, place: int, tally: Tally) -> Result:

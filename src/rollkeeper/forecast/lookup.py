@@ -23,6 +23,7 @@ class Ids(Generic[T]):
     def __init__(self, *first: T) -> None:
         self.values = list(first)
         self._ids = {value: id for id, value in enumerate(first)}
+        self.find = self._ids.get
 
     def __call__(self, value: T) -> int:
         id = self._ids.setdefault(value, len(self.values))

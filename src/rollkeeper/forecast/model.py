@@ -5,7 +5,7 @@ effects, and no points. Its *stance* has its points and effects, and only as muc
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, ClassVar, Generic, Literal
 
@@ -65,6 +65,9 @@ class Model(ABC, Generic[C, R]):
     @abstractmethod
     def standing(self, creature: C) -> bool:
         """Whether it can act, now or once a timed condition has passed."""
+
+    def decided(self, creatures: Iterable[C]) -> bool:
+        return len({creature.foe for creature in creatures if self.standing(creature)}) < 2
 
     @abstractmethod
     def needs_aid(self, creature: C) -> bool: ...

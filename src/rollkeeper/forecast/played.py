@@ -44,7 +44,7 @@ class _Bout(Scene[Any, Any]):
     """One fight. It is judged whenever the turn moves, since `next` would run on past a side's fall."""
 
     def __init__(self, model: Model[Any, Any], lineup: Lineup, rng: Random) -> None:
-        self._model, self._lineup, self._rng = model, lineup, rng
+        self._model, self._rng = model, rng
         self._commands = {command.name: command for command in model.game.commands}
         self._names = list(lineup.places)
         self._dropped: set[str] = set()
@@ -87,9 +87,8 @@ class _Bout(Scene[Any, Any]):
         return standing, dropped, self._deaths(), [max(0, c.hp) * (c.status != "dead") for c in creatures]
 
     def _judge(self) -> None:
-        down = {name for name in self._names if not self._model.standing(self[name])}
-        self._dropped |= down
-        if any(all(self._names[place] in down for place in self._lineup.side(foe)) for foe in (False, True)):
+        self._dropped.update(name for name in self._names if not self._model.standing(self[name]))
+        if self._model.decided(self.creatures.values()):
             raise _Decided
 
     def _act(self) -> bool:

@@ -86,7 +86,7 @@ def advice(result: Result, kind: str) -> str:
 def builder_reports(result: Result, kind: str) -> list[Report]:
     risk, words = RISKS[result["of"]]
     others = {key: title for key, title in _OTHER_RISKS.items() if key != risk}
-    rows = [
+    rows: list[tuple[Cell, ...]] = [
         (
             f"{row['count']}{' closest' * (row['count'] == result['count'])}",
             chance_bar(row[risk], row),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from rollkeeper.core.effects import Edge
+from rollkeeper.dice.branching import OverBudget
 from rollkeeper.forecast.crowd import Crowd
 from rollkeeper.forecast.initiative import Initiative
 from rollkeeper.forecast.lineup import Lineup, Turn
@@ -15,8 +16,8 @@ from rollkeeper.forecast.tally import Tally
 
 BATCH = 20_000
 MOST_SPOTS = 1_000_000
-MOST_CHANGES = 500_000
-"""A table of changes that has grown past this is begun afresh, to bound the memory."""
+LARGEST_TABLES = 1_500_000
+"""This bounds the memory. Tables of half that size are begun afresh between batches."""
 
 
 def simulate(tables: Tables, lineup: Lineup, fights: int, seed: int, progress: Callable[[float], None]) -> Tally:
@@ -25,9 +26,11 @@ def simulate(tables: Tables, lineup: Lineup, fights: int, seed: int, progress: C
     most = min(BATCH, MOST_SPOTS // lineup.size)
     for done in range(0, fights, most):
         size = min(most, fights - done)
-        tables = Tables(tables.model) if len(tables.change) > MOST_CHANGES else tables
+        tables = Tables(tables.model) if tables.size > LARGEST_TABLES / 2 else tables
         orders = initiative.drawn(size, rng) if initiative else np.tile(np.arange(lineup.size), (size, 1))
         for over in _Batch(tables, lineup, Crowd(tables, lineup, orders, rng), rng, tally).play():
+            if tables.size > LARGEST_TABLES:
+                raise OverBudget("Its creatures can be in too many states.")
             progress((done + over) / fights)
     return tally
 
@@ -49,15 +52,14 @@ class _Batch:
         """Whether a timer may be waiting for this spot's turn."""
 
     def play(self) -> Iterator[int]:
-        """Gives the number of fights that are over, after each turn."""
+        """Gives the number of fights that are over, after each deed and turn."""
         lineup, crowd = self._lineup, self._crowd
         rolled = [Turn(row) for row in range(lineup.size)]
         self._retire()
         while self._round < MOST_ROUNDS and self._over < crowd.fights:
             self._round += 1
             for row, begun in (lineup.first_round if self._round == 1 else lineup.order) or rolled:
-                self._turn(crowd.row(row), begun)
-                yield self._over
+                yield from self._turn(crowd.row(row), begun)
             self._phase(slice(0, len(crowd.body)), ROUND)
             for row in lineup.surprised if self._round == 1 else ():
                 self._phase(crowd.row(row), ENTER)
@@ -69,16 +71,18 @@ class _Batch:
             self._over += over
             self._tally.ended(self._round, over)
 
-    def _turn(self, row: slice, begun: bool) -> None:
+    def _turn(self, row: slice, begun: bool) -> Iterator[int]:
         if not begun:
             self._tick(row, "start")
             self._phase(row, START)
             self._retire()
         while self._act(row):
             self._retire()
+            yield self._over
         self._phase(row, END)
         self._tick(row, "end")
         self._retire()
+        yield self._over
 
     def _act(self, row: slice) -> bool:
         """One deed by each of the row who has one to do, if any has."""

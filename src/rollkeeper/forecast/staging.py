@@ -34,8 +34,9 @@ def find_encounter(scene: Scene[C, R], word: str) -> tuple[str, Encounter[C]]:
 
 
 def backstage(game: Game[C, R], state: State[C, R], dice: Dice) -> Scene[C, R]:
-    """A copy of the table with the living party alone, in no fight."""
+    """A copy of the table with the living party alone, in no fight. Like an override, it takes any sheet."""
     scene = Scene(game, State(state.rules, shelves=state.shelves), dice)
+    scene.forced = True
     scene.put(*(game.leave_fight(scene, c) for c in state.creatures.values() if not c.foe and c.status != "dead"))
     return scene
 
@@ -86,8 +87,9 @@ def recruit(
 def _fresh_copy(scene: Scene[C, R], model: C, name: str, fields: Mapping[str, str], *, hidden: bool) -> C:
     """Unhurt, and with only its lasting effects."""
     game = scene.game
-    sheet = getattr(model, "sheet")  # noqa: B009
-    lasting = tuple(effect for effect in model.effects if effect.lasting)
-    made: Any = game.creature_type
-    copy: C = made(name, sheet, model.max_hp, model.max_hp, foe=True, hidden=hidden, effects=lasting)
-    return game.change(scene, game.recompute(scene, copy, copy), read_fields(fields, game.fields))
+    passing = {field.name for field in game.fields if field.override}
+    sheet = {key: text for key, text in game.fields_of(scene, model).items() if key not in passing}
+    copy = game.create(scene, name, read_fields(sheet, game.fields), foe=True, hidden=hidden)
+    for effect in model.effects:
+        copy = game.begin_effect(scene, copy, effect) if effect.lasting else copy
+    return game.change(scene, copy, read_fields(fields, game.fields)) if fields else copy

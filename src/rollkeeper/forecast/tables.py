@@ -87,6 +87,11 @@ class Tables:
         self.after_deed = Lookup(stances.values, contests.values, lambda s, c: self._after_deed(s, c, kill=False))
         self.after_kill = Lookup(stances.values, contests.values, lambda s, c: self._after_deed(s, c, kill=True))
 
+    @property
+    def size(self) -> int:
+        """In units of about 150 bytes."""
+        return len(self.change) + len(self.after_deed) + 4 * (len(self.bodies) + len(self.stances))
+
     def enter(self, lineup: Lineup) -> tuple[list[int], list[int]]:
         """The bodies and stances of a lineup. A creature that no effect names loses its name, so that equals merge."""
         effects = [effect for creature in lineup.creatures for effect in creature.effects]
@@ -149,7 +154,8 @@ class Tables:
         return [(id, weight / listed) for id, weight in merged.items()]
 
     def _body(self, creature: Any) -> int:
-        return self.bodies(self._bare(creature))
+        """Most results are bodies already, and need no tidying."""
+        return self.bodies.find(creature) or self.bodies(self._bare(creature))
 
     def _bare(self, creature: Any) -> Any:
         return self.model.tidy(replace(creature, **self.model.points))
@@ -184,7 +190,7 @@ class Tables:
         return self._explore(number, self.model.meet, deed, pose, self._guards[guard])
 
     def _change(self, body: int, change: int) -> Chances:
-        creature, how = self.bodies[body], self.changes[change]
+        creature, how = self.bodies.values[body], self.changes.values[change]
         if how is None or creature is None or creature.status == "dead":
             return [(body, 1)]
         try:

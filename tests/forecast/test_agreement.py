@@ -1,0 +1,180 @@
+"""The exact solver, the simulation and the ordinary engine give one answer."""
+
+from collections import defaultdict
+from functools import cache
+
+import pytest
+from forecast_fights import GAMES, disagreements, random_fight, table
+from msgspec.structs import replace
+
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.turns import pass_time
+from rollkeeper.dice.branching import Explorer
+from rollkeeper.forecast import lookup, simulation
+from rollkeeper.forecast.model import model_for
+from rollkeeper.forecast.tables import Tables
+from rollkeeper.forecast.tactics import Tactics, read_tactics
+
+
+class Over(Exception):
+    pass
+
+
+def by_every_branch(campaign, tactics, foe_tactics):
+    """The chance to win and the HP left, from every branch of the ordinary commands on whole creatures."""
+    game, commands, state = campaign._table.game, campaign._table.commands, campaign._table.state()
+    model = model_for(game, state.rules, Tactics(read_tactics(game.key, tactics), read_tactics(game.key, foe_tactics)))
+    by_hp = sorted(state.creatures, key=lambda name: state.creatures[name].hp)
+
+    def sides(creatures):
+        return {creature.foe for creature in creatures if model.standing(creature)}
+
+    class Judged(Scene):
+        def __setattr__(self, key, value):
+            if key == "fight" and len(sides(self.creatures.values())) < 2:
+                raise Over
+            super().__setattr__(key, value)
+
+    def choices(creatures, fight):
+        named = {creature.name: creature for creature in creatures}
+        actor, everyone = named[fight["turn"]], [named[name] for name in by_hp]
+        patients = [c for c in everyone if c.foe == actor.foe and model.needs_aid(c)]
+        foes = [c for c in everyone if c.foe != actor.foe and model.standing(c) and model.may_attack(actor, c)]
+        foes = foes[:1] if "focus" in model.tactics.of(actor.foe) else foes
+        deed = model.decide(actor, ally_down=bool(patients))
+        targets = {"attack": foes, "aid": patients[:1], "stand": [actor]}[deed.kind] if deed else []
+        return [model.call(deed, actor, target) for target in targets] or [None]
+
+    def step(creatures, fight, call, dice):
+        now = replace(state, creatures={c.name: c for c in creatures}, fight=replace(state.fight, **dict(fight)))
+        scene = Judged(game, now, dice)
+        try:
+            commands[call.command].invoke(scene, call.args) if call else pass_time(scene)
+        except Over:
+            return tuple(scene.creatures.values()), ()
+        return tuple(map(model.tidy, scene.creatures.values())), moment(scene.fight)
+
+    def moment(fight):
+        return tuple((key, getattr(fight, key)) for key in ("turn", "done", "delayed", "surprised"))
+
+    @cache
+    def onward(creatures, fight):
+        calls = choices(creatures, dict(fight))
+        explorer.runs_left = 10**6
+        spreads = [explorer.explore(step, creatures, fight, call) for call in calls]
+        return [(after, w / each.total / len(calls)) for each in spreads for after, w in each.outcomes.items()]
+
+    explorer, win, hp = Explorer(), 0, defaultdict(float)
+    going = {(tuple(state.creatures.values()), moment(state.fight)): 1.0}
+    for _ in range(3_000):
+        before, going = going, defaultdict(float)
+        for (creatures, fight), chance in before.items():
+            if len(sides(creatures)) < 2:
+                win += chance * (sides(creatures) == {False})
+                for creature in creatures:
+                    hp[creature.name] += chance * max(0, creature.hp) * (creature.status != "dead")
+            elif chance > 1e-14:
+                for after, share in onward(creatures, fight):
+                    going[after] += chance * share
+    return win, hp
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", range(6))
+def test_an_exact_duel_equals_every_branch_of_the_ordinary_commands(game, seed):
+    campaign, tactics = random_fight(game, seed, 1, 1, 6, begun=True)
+    result = campaign.call("forecast", **tactics).result
+    win, hp = by_every_branch(campaign, **tactics)
+    assert result["exact"]
+    assert result["win"] == pytest.approx(win, abs=1e-8)
+    if not result["endless"]:
+        assert {each["name"]: each["hp"] for each in result["creatures"]} == pytest.approx(hp, abs=1e-7)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize(
+    ("seed", "players", "foes", "hp"), [(n, 1, 1, 25) for n in (0, 1, 2, 4, 5)] + [(8, 2, 1, 4), (7, 1, 2, 6)]
+)
+def test_the_simulation_agrees_with_the_exact_solver(game, seed, players, foes, hp):
+    campaign, tactics = random_fight(game, seed, players, foes, hp)
+    exact = campaign.call("forecast", method="exact", **tactics).result
+    assert not disagreements(exact, campaign.call("forecast", method="simulated", fights=20_000, **tactics).result)
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("seed", range(5))
+def test_the_simulation_agrees_with_fights_played_command_by_command(game, seed):
+    campaign, tactics = random_fight(game, seed, 2 + seed % 2, 2 + seed % 3, 10)
+    simulated = campaign.call("forecast", method="simulated", **tactics).result
+    assert not disagreements(simulated, campaign.call("forecast", method="played", fights=200, **tactics).result)
+
+
+ETTES_DUEL = (
+    "add Kara max_hp=8 melee=50 weapon=d6 reaction=none",
+    "add Guard max_hp=8 endurance=80 melee=50 weapon=d6 reaction=none --foe",
+    "effect Kara keen advantage=attacks --lasting",
+    "fight start Guard,Kara",
+)
+CPHERA_DUEL = (
+    "add Kara max_hp=30 speed=4 strength=5 attack_bonus=6 weapon=1d4",
+    "add Guard max_hp=30 speed=4 strength=5 endurance=2 attack_bonus=6 weapon=1d4 --foe",
+    "set Kara endurance=9",
+    "fight start Guard,Kara",
+)
+
+
+@pytest.mark.parametrize(
+    ("game", "lines", "rule", "figure"),
+    [
+        ("ettes", ETTES_DUEL, "advantage higher", lambda result: result["win"]),
+        ("ettes", ETTES_DUEL, "foe_death_saves on", lambda result: result["creatures"][1]["death"]),
+        ("cphera", CPHERA_DUEL, "stun any", lambda result: result["win"]),
+    ],
+)
+def test_a_house_rule_moves_all_three_methods_alike(game, lines, rule, figure):
+    campaign = table(game, *lines)
+    methods = {"exact": None, "simulated": 20_000, "played": 800}
+    before = {method: campaign.call("forecast", method=method, fights=n).result for method, n in methods.items()}
+    campaign.do(f"rule {rule}")
+    after = {method: campaign.call("forecast", method=method, fights=n).result for method, n in methods.items()}
+    moved = {method: figure(after[method]) - figure(before[method]) for method in methods}
+    assert abs(moved["exact"]) > 0.12
+    assert moved["simulated"] == pytest.approx(moved["exact"], abs=0.015)
+    assert moved["played"] == pytest.approx(moved["exact"], abs=0.07)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_tables_too_large_for_an_array_give_the_same_fights(game, monkeypatch):
+    campaign, tactics = random_fight(game, 1, 3, 3, 20)
+    usual = campaign.call("forecast", fights=3_000, **tactics).result
+    monkeypatch.setattr(lookup, "MOST_CELLS", 64)
+    assert not disagreements(usual, campaign.call("forecast", fights=3_000, **tactics).result)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_tables_that_are_begun_afresh_between_batches_give_the_same_odds(game, monkeypatch):
+    campaign, tactics = random_fight(game, 2, 3, 3, 20)
+    usual = campaign.call("forecast", **tactics).result
+    monkeypatch.setattr(simulation, "BATCH", 1_500)
+    monkeypatch.setattr(Tables, "size", simulation.LARGEST_TABLES - 1)
+    afresh = campaign.call("forecast", fights=4_000, **tactics).result
+    assert afresh["method"] == "simulated"
+    assert not disagreements(usual, afresh)
+
+
+@pytest.mark.parametrize(("game", "agility"), [("ettes", "agility=50"), ("cphera", "speed=4")])
+def test_rolled_initiative_weighs_each_order_as_the_rules_do(game, agility):
+    sheet = "max_hp=1 weapon=d6 melee=60" if game == "ettes" else "max_hp=1 weapon=1d6 strength=5"
+    campaign = table(game, *(f"add {who} {sheet} {agility}" for who in ("Ann", "Bo", "Guard --foe")))
+    campaign.do("set Bo " + ("endurance=80 melee=30" if game == "ettes" else "attack_bonus=9"))
+    engine, state = campaign._table.game, campaign._table.state()
+    orders = Explorer().explore(
+        lambda d: tuple(engine.initiative(Scene(engine, state, d), [*state.creatures.values()]))
+    )
+    rolled, weighed = campaign.do("forecast").result, 0
+    for order, chance in orders.chances().items():
+        campaign.call("fight start", names=list(order))
+        weighed += chance * campaign.do("forecast").result["win"]
+        campaign.do("undo")
+    assert rolled["exact"]
+    assert rolled["win"] == pytest.approx(weighed, abs=1e-9)
