@@ -14,6 +14,7 @@ class Fight(Struct, frozen=True, omit_defaults=True):
 
     The dead stay in `order`, though they get no turn, because effects that began in their turn still end there.
     `delayed` have begun their turn and will take the rest of it later. `surprised` sit out the first round.
+    Whoever leaves after their turn stays `done`, so that the round does not give them another.
     """
 
     order: tuple[str, ...]

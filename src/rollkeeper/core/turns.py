@@ -1,6 +1,7 @@
 """The passing of time: turns, rounds, and the effects that run out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -91,7 +92,10 @@ def start_turn(scene: Scene[C, R], name: str) -> None:
 
 
 def leave_order(scene: Scene[C, R], name: str) -> None:
-    """Take someone out of the fight. What was to end in their turn still ends at that point of the round."""
+    """Take someone out of the fight; `go_on` then passes the turn.
+
+    What was to end in their turn still ends at that point of the round.
+    """
     if scene.turn == name:
         close_turn(scene, name)
     fight = the_fight(scene)
@@ -104,14 +108,21 @@ def leave_order(scene: Scene[C, R], name: str) -> None:
 
     scene.put(*(changed(c, effects=tuple(map(moved, c.effects))) for c in scene.creatures.values() if c.effects))
     scene.put(scene.game.leave_fight(scene, scene[name]))
-    lists = {
-        key: tuple(n for n in getattr(fight, key) if n != name) for key in ("order", "done", "delayed", "surprised")
-    }
-    scene.fight = replace(fight, **lists) if len(fight.order) > 1 else None
+    done = (*fight.done, name) if name in fight.delayed else fight.done
+    lists = {key: tuple(n for n in getattr(fight, key) if n != name) for key in ("order", "delayed", "surprised")}
+    scene.fight = replace(fight, done=done, **lists)
+
+
+def go_on(scene: Scene[C, R]) -> None:
+    """After some have left: the next turn if nobody is acting, or the fight's end if nobody is left."""
     if scene.fight is None:
+        return
+    if not scene.fight.order:
+        scene.fight = None
         scene.dice.say("The fight is over: nobody is left in it.")
-    else:
-        start_next_turn(scene)
+        return
+    scene.fight = replace(scene.fight, done=tuple(name for name in scene.fight.done if name in scene.creatures))
+    start_next_turn(scene)
 
 
 def count_down(scene: Scene[C, R], creature: C, due: Callable[[Timer], bool], rounds: int = 1) -> C:
@@ -140,16 +151,18 @@ def _count_all(scene: Scene[C, R], due: Callable[[Timer], bool]) -> None:
 
 
 def _end_round(scene: Scene[C, R]) -> None:
-    """Those outside the order have had no turn, so theirs passes now."""
+    """Those outside the order who have had no turn take it now, before anything falls due at the round's end."""
     game = scene.game
     order = dict.fromkeys(scene.fight.order if scene.fight else ())
+    done = {*order, *(scene.fight.done if scene.fight else ())}
 
-    def finish(creature: C) -> C:
-        steps = (game.end_round,) if creature.name in order else (game.start_turn, game.end_turn, game.end_round)
+    def through(steps: Sequence[Callable[[Scene[C, R], C], C]], creature: C) -> C:
         for step in steps:
             if creature.status != "dead":
                 creature = step(scene, creature)
         return creature
 
-    scene.update_each(order | dict.fromkeys(scene.creatures), finish, needed=order)
+    if outside := [name for name in scene.creatures if name not in done]:
+        scene.update_each(outside, partial(through, (game.start_turn, game.end_turn)))
+    scene.update_each(order | dict.fromkeys(scene.creatures), partial(through, (game.end_round,)), needed=order)
     _count_all(scene, lambda timer: timer.who not in order)

@@ -12,7 +12,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight, Score
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.core.turns import leave_order, pass_time, start_next_turn, the_fight
+from rollkeeper.core.turns import go_on, leave_order, pass_time, start_next_turn, the_fight
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY
 
@@ -96,7 +96,8 @@ def join(scene: Scene[C, R], names: Names, *, before: Before = None, after: Afte
         raise Refusal(f"{listed(present)} is in the fight already. Use fight move to change the order.")
     order = _placed(fight.order, names, before, after)
     passed = fight.turn is not None and order.index(names[0]) < order.index(fight.turn)
-    scene.fight = replace(fight, order=order, done=(*fight.done, *names) if passed else fight.done)
+    done = tuple(dict.fromkeys((*fight.done, *names))) if passed else fight.done
+    scene.fight = replace(fight, order=order, done=done)
     for name in names:
         scene.dice.announce(f"{name} joins the fight.", scene[name])
         scene.put(scene.game.enter_fight(scene, scene[name]))
@@ -111,6 +112,7 @@ def leave(scene: Scene[C, R], names: Names) -> Result:
         _check_in(the_fight(scene).order, name)
         scene.dice.announce(f"{name} leaves the fight.", scene[name])
         leave_order(scene, name)
+    go_on(scene)
     return _where(scene)
 
 

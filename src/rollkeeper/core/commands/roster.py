@@ -15,7 +15,7 @@ from rollkeeper.core.fields import NO_FIELDS, Field, Values, read_fields
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.core.turns import leave_order
+from rollkeeper.core.turns import go_on, leave_order
 from rollkeeper.core.words import fold, printable, quoted
 from rollkeeper.dice.protocol import GM_ONLY
 
@@ -105,10 +105,11 @@ def remove(scene: Scene[C, R], names: Names) -> None:
         if scene.in_fight(name):
             leave_order(scene, name)
         del scene.creatures[name]
+    go_on(scene)
 
 
 def acting_last(scene: Scene[C, R], names: Sequence[str]) -> list[str]:
-    """So that the turn never passes to someone who is about to go too."""
+    """So that what was to end in the turns right after this one still ends in this round."""
     return sorted(names, key=lambda name: name == scene.turn)
 
 
