@@ -78,3 +78,13 @@ def test_a_malformed_line_is_bad_usage(line):
 def test_a_line_past_the_limit_is_refused():
     with pytest.raises(UsageError, match="100,000"):
         Campaign.scratch("ettes").do("roll " + "1+" * 50_000)
+
+
+def test_a_name_may_begin_with_an_equals_sign():
+    campaign = Campaign.scratch("ettes")
+    for line in ('add "=SUM(A1)" max_hp =9', "add Kara max_hp = 9", "damage Kara, =sum(a1) 2", "heal =SUM(A1) 1"):
+        campaign.do(line)
+    assert [(sheet["name"], sheet["hp"]) for sheet in campaign.do("show").result["characters"]] == [
+        ("=SUM(A1)", 8),
+        ("Kara", 7),
+    ]

@@ -62,3 +62,11 @@ def test_cphera_offers_no_endurance_of_nought_and_at_most_three_primary_abilitie
     campaign = played("cphera", "create Runa")
     assert "0" not in campaign.do("answer 0").waiting[0]["options"]
     assert campaign.do("answer 4 3 3 3 3 3 3 speed agility charisma").waiting[0]["why"] == "Fortitude track"
+
+
+def test_the_gm_answers_for_someone_who_is_still_being_created():
+    campaign = Campaign.scratch("ettes")
+    campaign.do("create Runa")
+    campaign.do("create Bo")
+    assert campaign.do("answer --for bo auto").result == {"added": ["Bo"]}
+    assert [due["who"] for due in campaign.do("waiting").result["due"]] == ["Runa"]

@@ -1,6 +1,6 @@
 """One request being carried out: play its rules, then write an entry or keep it waiting."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -48,6 +48,13 @@ class Desk:
         if self._unused_dice is not None and self.take_supply().words:
             raise Refusal(f"Too many dice: {command.name} rolls none here. Leave out --dice.")
         return Reply(result, self._rolls, self._waiting, self.log, self.reports)
+
+    def nameable(self, command: Command) -> Mapping[str, Any]:
+        """Whom a command may name. The GM may answer for someone who is still being created or imported."""
+        known = permissions.known_to(self.seat, self.state.creatures)
+        if command.name != "answer" or not self.seat.is_gm:
+            return known
+        return {**{due.who: due for each in self.pending().values() for due in each.due if due.who}, **known}
 
     def take_supply(self) -> Supply:
         dice, self._unused_dice = self._unused_dice, None

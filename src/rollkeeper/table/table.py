@@ -111,7 +111,7 @@ class Table:
     ) -> Reply:
         desk = Desk(self, request, seat, progress)
         call = permissions.as_own(seat, command, request.call)
-        call = bind(call, self.commands, permissions.known_to(seat, desk.state.creatures))
+        call = bind(call, self.commands, desk.nameable(command))
         permissions.check_actor(seat, command, call)
         permissions.check_own(seat, command, call, self.game, desk.state)
         return desk.carry_out(command, call)

@@ -30,7 +30,10 @@ def parse_line(line: str, commands: Mapping[str, Command], names: Collection[str
 
 def parse_words(words: Sequence[str], commands: Mapping[str, Command], names: Collection[str] = ()) -> Request:
     shared: dict[str, Any] = {}
-    call = _Parser(rejoined(list(words)), commands, names).call([(ANY_COMMAND, shared)])
+    _, head = leading_command(words, commands) or (None, 0)
+    odd_names = {fold(name) for name in names if name.startswith("=")}
+    parser = _Parser([*words[:head], *rejoined(list(words[head:]), odd_names)], commands, names)
+    call = parser.call([(ANY_COMMAND, shared)])
     return Request(call, shared.get("dice"), yes_or_no(str(shared.get("secret", False)), "--secret"))
 
 

@@ -1,8 +1,10 @@
 """A line as words."""
 
 import re
+from collections.abc import Container
 
 from rollkeeper.core.errors import UsageError
+from rollkeeper.core.words import fold
 
 LONGEST_LINE = 100_000
 
@@ -39,8 +41,8 @@ def is_comment(word: str) -> bool:
     return _COMMENT.match(word) is not None
 
 
-def rejoined(words: list[str]) -> list[str]:
-    """Close the gaps that people leave in lists and fields.
+def rejoined(words: list[str], names: Container[str] = ()) -> list[str]:
+    """Close the gaps that people leave in lists and fields. A name may begin with =, so `names` gives them, folded.
 
     >>> rejoined(["Kara,", "Finn", "level", "=", "5,", "hp=", "3"])
     ['Kara,Finn', 'level=5', 'hp=3']
@@ -48,8 +50,10 @@ def rejoined(words: list[str]) -> list[str]:
     joined: list[str] = []
     for word in words:
         last = joined[-1] if joined else ""
-        stands_alone = "=" in word or word.startswith("--") or is_comment(word)
-        if joined and (word.startswith((",", "=")) or (last.endswith((",", "=")) and not stands_alone)):
+        is_name = word.startswith("=") and fold(word.partition(",")[0]) in names
+        stands_alone = ("=" in word and not is_name) or word.startswith("--") or is_comment(word)
+        leans_back = word.startswith((",", "=")) and not is_name
+        if joined and (leans_back or (last.endswith((",", "=")) and not stands_alone)):
             joined[-1] += word
         else:
             joined.append(word)
