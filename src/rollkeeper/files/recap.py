@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 from rollkeeper.core.words import printable
 from rollkeeper.table.entries import Entry, entry_in
+from rollkeeper.table.permissions import public_groups
 from rollkeeper.table.table import Table
 
 BREAK = timedelta(hours=6)
@@ -52,8 +53,9 @@ def _evenings(entries: list[Entry]) -> list[list[Entry]]:
 
 def _told(entry: Entry, *, public: bool) -> list[str]:
     if public:
-        first, *rest = map(as_text, entry.public_lines)
+        groups = [[as_text(line) for line in group] for group in public_groups(entry)]
     else:
-        first = f"**{as_text(entry.command)}**" + " (secret)" * entry.secret
-        rest = [as_text(line.text) for line in entry.lines]
-    return [f"- {_time(entry):%H:%M} {first}", *(f"  - {line}" for line in rest)]
+        title = f"**{as_text(entry.command)}**" + " (secret)" * entry.secret
+        groups = [[title, *(as_text(line.text) for line in entry.lines)]]
+    time = f"{_time(entry):%H:%M}"
+    return [f"  - {line}" if place else f"- {time} {line}" for group in groups for place, line in enumerate(group)]
