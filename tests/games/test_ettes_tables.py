@@ -173,3 +173,16 @@ def test_a_group_check_reminds_the_gm_of_who_is_left_out_and_of_aid_for_knowledg
     log = " ".join(table.do("group arcana --leader Scout 1 --with Scout 2").log)
     assert "leaves out Scout 3" in log
     assert "--aid" in log
+
+
+def test_a_condition_suffered_in_the_surprise_round_counts_for_diminishing_returns(table):
+    for line in ("add Kara class=monk", "fight start Dummy,Kara --surprise Dummy", "effect Kara slowed", "next"):
+        table.do(line)
+    assert "has been slowed once" in " ".join(table.do("effect Kara slowed").log)
+
+
+@pytest.mark.parametrize(
+    ("label", "mend"), [("regeneration", '"regeneration 5"'), ("resist", '"resist 3 fire"'), ("dead", "status=dead")]
+)
+def test_a_label_that_only_looks_like_a_rule_says_so(table, label, mend):
+    assert mend in table.do(f"effect Dummy {label}").log[-1]

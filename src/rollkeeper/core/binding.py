@@ -1,5 +1,6 @@
 """Check a call's arguments, whether typed as text or sent as JSON, and resolve the names in it."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -63,7 +64,8 @@ def _bind_value(param: Param, value: Any, commands: Mapping[str, Command], creat
         raise UsageError(f"{what} must be {expected}.") from None
     match param.kind:
         case "number":
-            return whole_number(str(value), what, param.arg.low, param.arg.high)
+            text = re.sub(r"(?<=\d)(?:\.\d+|,\d\d?)$", "", str(value)) if param.arg.floors else str(value)
+            return whole_number(text, what, param.arg.low, param.arg.high)
         case "switch":
             return yes_or_no(str(value), what)
         case "choice":

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from rollkeeper.core.fields import Field, Values, read_fields
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import Shelf
-from rollkeeper.core.words import pick
+from rollkeeper.core.words import key_of, pick
 
 Entries: TypeAlias = Mapping[str, Mapping[str, str]]
 
@@ -27,8 +27,11 @@ class Listing(NamedTuple):
         return {**self.builtin, **scene.shelf(self.shelf)}
 
     def find(self, scene: Scene[Any, Any], word: str) -> tuple[str, Values]:
+        """The kind may follow the name, as in tower shield."""
         entries = self.entries(scene)
-        name = pick(word, entries, self.kind, prefix=False)
+        keys = {key_of(name) for name in entries}
+        bare = key_of(word).replace("armour", "armor").removesuffix(f"_{self.kind}")
+        name = pick(bare if bare in keys and key_of(word) not in keys else word, entries, self.kind, prefix=False)
         return name, read_fields(entries[name], self.fields)
 
 

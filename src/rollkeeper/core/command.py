@@ -45,6 +45,8 @@ class Arg(NamedTuple):
     """Keeps a trailing `# comment`, which other commands drop."""
     or_number: bool = False
     """A number may stand in place of a name."""
+    floors: bool = False
+    """A number may have a fraction, which is dropped."""
 
 
 class Param(NamedTuple):

@@ -17,22 +17,31 @@ _SPELLINGS = {"armour": "armor", "defence": "defense"}
 
 
 class Field(NamedTuple):
-    """`read` turns the typed text into a value, or refuses. An `override` is a passing state, not part of a sheet."""
+    """`read` turns the typed text into a value, or refuses. An `override` is a passing state, not part of a sheet.
+
+    `alias` is another name for it. A `whole` value is a score or an amount, before which a plus sign would be a change.
+    """
 
     name: str
     help: str
     read: Callable[[str], Any]
     choices: tuple[str, ...] = ()
     override: bool = False
+    alias: str = ""
+    whole: bool = False
 
 
 def number(name: str, help: str, low: int = 0, high: int = LARGEST_NUMBER, *, override: bool = False) -> Field:
-    return Field(name, help, lambda text: whole_number(text, name, low, high), override=override)
+    return Field(name, help, lambda text: whole_number(text, name, low, high), override=override, whole=low >= 0)
 
 
 def optional_number(name: str, help: str, low: int, high: int = LARGEST_NUMBER) -> Field:
     """A number that replaces a derived one, until it is set to `auto`."""
-    return Field(name, help, lambda text: None if key_of(text) == "auto" else whole_number(text, name, low, high))
+
+    def read(text: str) -> int | None:
+        return None if key_of(text) == "auto" else whole_number(text, name, low, high)
+
+    return Field(name, help, read, whole=low > 0)
 
 
 def choice(name: str, help: str, options: Iterable[str], *, override: bool = False) -> Field:
@@ -81,6 +90,12 @@ def read_die(text: str, what: str) -> int:
     return int(match[1])
 
 
+def with_quick_maximum(values: Values, *sources: str) -> Values:
+    """HP given with nothing from which to work out a maximum is the maximum too."""
+    alone = values.get("hp", 0) > 0 and not values.keys() & {"max_hp", "level", "hit_rolls", *sources}
+    return {**values, "max_hp": values["hp"]} if alone else values
+
+
 def field_name(word: str, names: Collection[str]) -> str:
     key = key_of(word)
     for british, ours in _SPELLINGS.items():
@@ -90,9 +105,10 @@ def field_name(word: str, names: Collection[str]) -> str:
 
 def read_fields(typed: Mapping[str, str], fields: Iterable[Field]) -> Values:
     by_name = {field.name: field for field in fields}
+    aliases = {field.alias: name for name, field in by_name.items() if field.alias}
     values: Values = {}
     for word, value in typed.items():
-        name = field_name(word, by_name)
+        name = aliases.get(key_of(word)) or field_name(word, by_name)
         if name in values:
             raise Refusal(f"{name} is given twice. Keep one.")
         values[name] = by_name[name].read(value)

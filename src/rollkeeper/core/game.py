@@ -57,6 +57,10 @@ class Game(ABC, Generic[C, R]):
         """Bring derived values up to date, once effects or house rules have changed."""
         return after
 
+    def label_of(self, word: str) -> str:
+        """The game's own spelling of a condition, or else the word itself."""
+        return word
+
     def begin_effect(self, scene: Scene[C, R], creature: C, effect: Effect) -> C:
         return self.recompute(scene, creature, with_effect(creature, effect))
 

@@ -12,7 +12,7 @@ from rollkeeper.core.turns import count_down
 from rollkeeper.core.words import LARGEST_NUMBER
 
 Resters: TypeAlias = Annotated[tuple[str, ...], Arg("Who rests; by default, every living player character.", "names")]
-Hours: TypeAlias = Annotated[int, Arg("How long the rest lasts, in whole hours.", low=1, high=24)]
+Hours: TypeAlias = Annotated[int, Arg("How long the rest lasts. Only full hours count.", low=1, high=24, floors=True)]
 Interrupted: TypeAlias = Annotated[bool, Arg("Something broke the rest.")]
 
 

@@ -8,7 +8,7 @@ from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.commands.roster import Count, Fields, Hidden, enrol, new_names
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.fields import NO_FIELDS, field_name, read_fields
+from rollkeeper.core.fields import NO_FIELDS, read_fields
 from rollkeeper.core.game import Game
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.report import Report
@@ -69,7 +69,7 @@ def define(scene: Scene[C, R], kind: Kind, name: Label, fields: Fields) -> None:
         raise Refusal(f"The {listing.kind} {name} needs {listed(missing)}. Give it as {missing[0]}=VALUE.")
     if len(scene.shelf(listing.shelf)) >= MOST_ENTRIES:
         raise Refusal(f"A campaign defines at most {MOST_ENTRIES:,} of each kind. Drop some with undefine.")
-    entry = {field_name(key, values): plain_text(text, key, 2_000) for key, text in fields.items()}
+    entry = {key: plain_text(text, key, 2_000) for key, text in zip(values, fields.values(), strict=True)}
     scene.shelve(listing.shelf, name, entry)
     scene.dice.say(f"The {listing.kind} {name} is defined: {_described(entry)}.", GM_ONLY)
 

@@ -1,17 +1,17 @@
 """Beginning and ending effects."""
 
 from collections.abc import Mapping
-from typing import Annotated
+from typing import Annotated, get_args
 
-from rollkeeper.core.command import Arg, Name, Names, command
-from rollkeeper.core.creature import C, ending
+from rollkeeper.core.command import Arg, Names, command
+from rollkeeper.core.creature import C, Status, ending
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import NO_FIELDS, read_fields
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.core.words import pick, plain_text, quoted
-from rollkeeper.dice.protocol import GM_DETAIL
+from rollkeeper.core.words import listed, pick, plain_text, quoted
+from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY
 
 MOST_EFFECTS = 100
 TOPIC = "Effects"
@@ -31,7 +31,7 @@ def effect(
     source: Annotated[str | None, Arg("Who caused it.", "name")] = None,
 ) -> None:
     """Begin a condition, a spell or a worn item. It replaces any effect of the same label."""
-    label = plain_text(label, "A label", 60).lower()
+    label = scene.game.label_of(plain_text(label, "A label", 60).lower())
     if not label:
         raise Refusal("The label is empty. Give one, such as prone.")
     if until_start and until_end:
@@ -49,17 +49,26 @@ def effect(
         return scene.game.begin_effect(scene, creature, begun)
 
     scene.update_each(names, begin)
+    if label in get_args(Status):
+        scene.dice.say(f'That is only a label. For the state itself: set "{names[0]}" status={label}', GM_ONLY)
 
 
 @command("end-effect", "end-effect Kara vigor", TOPIC)
 def end_effect(
-    scene: Scene[C, R], name: Name, label: Annotated[str, Arg("The effect's label.", rest=True, words="effect")]
+    scene: Scene[C, R],
+    names: Annotated[tuple[str, ...], Arg("A creature, or several.", "names", flag="name")],
+    label: Annotated[str, Arg("The effect's label.", rest=True, words="effect")],
 ) -> None:
-    """End an effect or a condition."""
-    creature = scene[name]
-    conditions = scene.game.conditions(creature)
-    if not conditions:
-        raise Refusal(f"{name} has no effects, so {quoted(label)} cannot end. See show {name}.")
-    label = pick(label, dict.fromkeys(conditions), f"effect on {name}")
-    scene.dice.announce(ending(creature, label), creature)
-    scene.put(scene.game.end_effect(scene, creature, label))
+    """End an effect or a condition, for those named who have it."""
+    game = scene.game
+    known = dict.fromkeys(each for name in names for each in game.conditions(scene[name]))
+    if not known:
+        raise Refusal(f"There are no effects on {listed(names)}, so {quoted(label)} cannot end. See show {names[0]}.")
+    spelled = game.label_of(label.lower())
+    label = pick(spelled if spelled in known else label, known, f"effect on {listed(names)}")
+
+    def end(creature: C) -> C:
+        scene.dice.announce(ending(creature, label), creature)
+        return game.end_effect(scene, creature, label)
+
+    scene.update_each([name for name in names if label in game.conditions(scene[name])], end)

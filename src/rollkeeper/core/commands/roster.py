@@ -79,6 +79,12 @@ def enrol(scene: Scene[C, R], creature: C) -> None:
 def set_fields(scene: Scene[C, R], names: Names, fields: Fields) -> None:
     """Change a sheet for good, or overrule any value or state, such as hp= or status=."""
     values = read_fields(fields, [*IDENTITY, *scene.game.fields])
+    whole = {field.name for field in scene.game.fields if field.whole}
+    for key, text in zip(values, fields.values(), strict=True):
+        if key in whole and text.lstrip().startswith("+"):
+            raise Refusal(
+                f"set gives {key} a new value, and {quoted(text)} reads as a change. Give the value without a sign."
+            )
     if "name" in values and len(names) > 1:
         raise Refusal("Two creatures cannot share a name. Rename them one at a time.")
     told = ", ".join(

@@ -137,9 +137,8 @@ def roll_damage(attacker: Character, strike: Strike, blow: Blow, dice: Dice) -> 
     parts: Damage = ()
     for index, text in enumerate([weapon.damage, *texts(attacker.effects, "damage")]):
         typed = read_damage(text, type_named)
-        rolled = dice.read(
-            Parts(typed.expression, False, typed.default or kind), attacker, "extra damage" if index else "damage"
-        )
+        usual, why = (typed.type_or(kind), "extra damage") if index else (typed.default or kind, "damage")
+        rolled = dice.read(Parts(typed.expression, False, usual), attacker, why)
         parts += tuple((typed.types.get(label, label), amount) for label, amount in rolled)
     terms = {"Strength": 0 if weapon.ranged else attacker.ability("strength"), "for the margin": blow.extra}
     working = described(parts) + "".join(f"{signed(amount)} {what}" for what, amount in terms.items() if amount)

@@ -56,7 +56,7 @@ FIELDS = (
     fields.text("armor", "A named armor, or none. It replaces every type's.", FACTS.armor),
     *(gear.protection_field(f"armor_{kind}", kind) for kind in ARMORED_TYPES),
     fields.text("notes", "Features, spells, or anything else.", longest=2000),
-    fields.number("hp", "Its HP now.", -LARGEST_NUMBER, override=True),
+    fields.number("hp", "Its HP now.", -LARGEST_NUMBER, override=True)._replace(whole=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),
     fields.number("sublethal", "Its sublethal damage now.", override=True),
     fields.number("bleeding", "What it bleeds each round now.", override=True),

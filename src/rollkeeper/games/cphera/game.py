@@ -5,13 +5,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rollkeeper.core.effects import Effect
+from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.facts import read_text
 from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.words import key_of
+from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import display, gear, hit_points, sheets, spelling, turns
 from rollkeeper.games.cphera.armor import TYPES
 from rollkeeper.games.cphera.character import ABILITIES, Character
@@ -19,6 +20,8 @@ from rollkeeper.games.cphera.commands import COMMANDS
 from rollkeeper.games.cphera.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.cphera.gear import Play
 from rollkeeper.games.cphera.house_rules import HouseRules
+
+_LABELS = {"flat_footed": "flat-footed", "flatfooted": "flat-footed", "stun": "stunned", "bleed": "bleeding"}
 
 
 class Cphera(Game[Character, HouseRules]):
@@ -48,11 +51,16 @@ class Cphera(Game[Character, HouseRules]):
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
         return hit_points.recompute(before, after, scene.rules, scene.dice)
 
+    def label_of(self, word: str) -> str:
+        return _LABELS.get(key_of(word), word)
+
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
+        effect = replace(effect, label=self.label_of(effect.label))
         if effect.label == "bleeding":
             raise Refusal(f'Bleeding is a rate. Give it as damage: damage "{creature.name}" 2 bleeding')
-        if key_of(effect.label) in ("flat_footed", "flatfooted"):
-            effect = replace(effect, label="flat-footed")
+        if effect.label == "stunned" and effect.timer is None and not effect.lasting:
+            scene.dice.say("A stun lasts one round; --rounds gives it more.", GM_ONLY)
+            effect = replace(effect, timer=Timer(1, scene.turn))
         return super().begin_effect(scene, creature, effect)
 
     def end_effect(self, scene: Play, creature: Character, label: str) -> Character:

@@ -83,7 +83,7 @@ def read_weapon(scene: Play, text: str) -> Weapon:
     name, _, spec = text.rpartition(":")
     if not name and not re.match(r"[\d(]|d\s*[\d%]", fold(spec)):
         return _weapon(*WEAPONS.find(scene, text))
-    words, typed, types = fold(spec).split(), {}, list[str]()
+    words, typed, types = re.sub(r"(?<=-20)/(?=[x×])", " ", fold(spec)).split(), {}, list[str]()
     while words[1:]:
         found = next(((key, match) for key, trait in _TRAITS.items() if (match := trait.fullmatch(words[-1]))), None)
         if found:

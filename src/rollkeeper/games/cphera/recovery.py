@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
+from rollkeeper.core.words import listed
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import summed
 from rollkeeper.games.cphera.character import Character
@@ -45,9 +46,8 @@ def why_not_rest(character: Character) -> str | None:
     """Ruling: the dying and the bleeding cannot rest; the stable can."""
     if character.dead:
         return f"{character.name} is dead, and cannot rest."
-    if character.status == "dying" or character.bleeding:
-        return f"{character.name} is {'bleeding' if character.bleeding else 'dying'}, and cannot rest. Use treat first."
-    return None
+    ailments = ["dying"] * (character.status == "dying") + ["bleeding"] * bool(character.bleeding)
+    return f"{character.name} is {listed(ailments)}, and cannot rest. Use treat first." if ailments else None
 
 
 def rest(

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.fields import Values, items
+from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import gear, hit_points
 from rollkeeper.games.cphera.armor import ARMORED_TYPES
@@ -17,6 +17,7 @@ _STATE = {key: key for key in ("sublethal", "bleeding", "armor_damage", "nights"
 
 
 def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
+    values = with_quick_maximum(values, "primary")
     sheet = _written(scene, Sheet(), values)
     if not sheet.primary and sheet.fixed_hp is None and len(sheet.hit_rolls) < sheet.level:
         scene.dice.say(f"{name} has no primary or max_hp, so the hit die is a d{hit_points.hit_die(())}.", GM_ONLY)
@@ -31,7 +32,14 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
 def change(scene: Play, character: Character, values: Values) -> Character:
     ability_damage = values.get("ability_damage", character.ability_damage)
     after = replace(character, sheet=_written(scene, character.sheet, values), ability_damage=ability_damage)
-    return _overridden(scene, hit_points.recompute(character, after, scene.rules, scene.dice), values)
+    if "hp" not in values:
+        return _overridden(scene, hit_points.recompute(character, after, scene.rules, scene.dice), values)
+    # The GM's HP stands in place of what the new maximum would give, so that value must drop or kill nobody.
+    after = hit_points.with_hit_rolls(after, scene.dice)
+    maximum = hit_points.max_hp_at(after, after.endurance, scene.rules)
+    if maximum != after.max_hp:
+        scene.dice.say(f"{after.name}'s maximum HP: {hit_points.worked_max_hp(after, scene.rules)}.", after)
+    return _overridden(scene, replace(after, max_hp=maximum), values)
 
 
 def _written(scene: Play, sheet: Sheet, values: Values) -> Sheet:

@@ -93,7 +93,7 @@ def roll_damage(attacker: Character, strike: Strike, level: Level, multiplier: i
     working = str(rolled) + "".join(f"{signed(amount)} {what}" for what, amount in terms) if count else str(parts[0][1])
     for text in texts(attacker.effects, "damage"):
         extra = read_damage(text, type_named)
-        more = dice.read(Parts(extra.expression, True, extra.default or weapon.type), attacker, "extra damage")
+        more = dice.read(Parts(extra.expression, True, extra.type_or(weapon.type)), attacker, "extra damage")
         more = tuple((extra.types.get(label, label), amount) for label, amount in more)
         parts, working = (*parts, *more), f"{working} + {described(more)} extra"
     parts = tuple((kind, amount * multiplier) for kind, amount in merged(parts))

@@ -9,7 +9,7 @@ from rollkeeper.core.effects import Effect, bonus, texts
 from rollkeeper.dice.protocol import GM_ONLY, Dice
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
-from rollkeeper.games.ettes.damage import TYPES
+from rollkeeper.games.ettes.damage import type_named
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skill_checks import skill_check
 
@@ -18,20 +18,22 @@ HELD = ("stunned", "restrained")
 OF_THE_MIND = ("charmed", "confused", "frightened")
 HARMFUL = ("prone", *HELD, *HELPLESS, "slowed", "blind", "deafened", *OF_THE_MIND)
 CONDITIONS = (*HARMFUL, "invisible", "grappled", "regeneration")
-_SYNONYMS = {"blinded": "blind", "deaf": "deafened", "paralysed": "paralyzed", "sleeping": "asleep"}
+SYNONYMS = {"blinded": "blind", "deaf": "deafened", "paralysed": "paralyzed", "sleeping": "asleep", "stun": "stunned"}
+_MENDS = {"regeneration": '"regeneration 5"', "resist": '"resist 3 fire"'}
 
 
-def as_condition(effect: Effect) -> Effect:
+def as_condition(effect: Effect, dice: Dice) -> Effect:
     """Read labels that spell out a rule, such as "regeneration 5" and "resist 3 fire"."""
-    kinds = "|".join(TYPES)
-    if effect.label in _SYNONYMS:
-        return replace(effect, label=_SYNONYMS[effect.label])
     if effect.changes:
         return effect
     if match := re.fullmatch(r"regeneration (\d{1,6})", effect.label):
         return replace(effect, changes=(("regeneration", int(match[1])),))
-    if match := re.fullmatch(rf"resist (?:(\d{{1,6}}) ({kinds})|({kinds}) (\d{{1,6}}))", effect.label):
-        return replace(effect, changes=((f"resist_{match[2] or match[3]}", int(match[1] or match[4])),))
+    if match := re.fullmatch(r"resist (?:(\d{1,6}) ([a-z]+)|([a-z]+) (\d{1,6}))", effect.label):
+        kind = type_named(match[2] or match[3])
+        if kind:
+            return replace(effect, changes=((f"resist_{kind}", int(match[1] or match[4])),))
+    if mend := _MENDS.get(effect.label.partition(" ")[0]):
+        dice.say(f"That is only a label. For the rule, spell it out as in {mend}.", GM_ONLY)
     return effect
 
 

@@ -14,7 +14,11 @@ from rollkeeper.games.ettes.damage import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.persistent import ENDED_BY
 from rollkeeper.games.ettes.skill_checks import EDGE_SCOPES
-from rollkeeper.games.ettes.skills import SKILLS, TIERS, TOP_LEVEL, skill_named
+from rollkeeper.games.ettes.skills import ALIASES, SKILLS, TIERS, TOP_LEVEL, skill_named
+
+
+def _skill_fields(help: str, low: int) -> list[Field]:
+    return [fields.number(skill, help, low, 100)._replace(alias=ALIASES.get(skill, "")) for skill in SKILLS]
 
 
 def _read_perks(text: str) -> tuple[Perk, ...]:
@@ -61,7 +65,7 @@ FIELDS = (
     fields.number("level", "Its level in its primary class.", 1, TOP_LEVEL),
     fields.text("secondary_class", "A second class, which adds no HP.", FACTS.classes),
     fields.number("secondary_level", "Its level in that class.", 0, TOP_LEVEL),
-    *(fields.number(skill, "A skill: 30 if not given, or 10 for a foe.", 1, 100) for skill in SKILLS),
+    *_skill_fields("A skill: 30 if not given, or 10 for a foe.", 1),
     fields.optional_number("max_hp", "A fixed maximum, for a quick foe; auto goes back to the rule.", 1),
     fields.numbers("hit_rolls", "One roll for each level, for the house rule of rolled HP.", 1, 100),
     _known("ancestry", "Its ancestry. The skills are given with its bonus already in them.", list(FACTS.ancestries)),
@@ -99,7 +103,7 @@ FIELDS = (
 )
 
 EFFECT_FIELDS = (
-    *(fields.number(skill, "A change to the skill, which stays within 10 to 90.", -100, 100) for skill in SKILLS),
+    *_skill_fields("A change to the skill, which stays within 10 to 90.", -100),
     *(
         Field(edge, "On these skills, or on all checks, attacks or reactions.", _read_scopes, EDGE_SCOPES)
         for edge in ("advantage", "disadvantage")

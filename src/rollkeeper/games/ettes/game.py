@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from rollkeeper.core.creature import without
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.facts import read_text
@@ -19,6 +21,7 @@ from rollkeeper.games.ettes.exchange import Play
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.points import under_cap, why_helpless
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
 
 _PERSISTENT = "persistent "
@@ -67,10 +70,13 @@ class Ettes(Game[Character, HouseRules]):
         return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
-        return health.recompute(after, scene.rules, scene.dice)
+        return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
+
+    def label_of(self, word: str) -> str:
+        return conditions.SYNONYMS.get(word, word)
 
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
-        effect = conditions.as_condition(effect)
+        effect = conditions.as_condition(replace(effect, label=self.label_of(effect.label)), scene.dice)
         after = conditions.begin(creature, effect, scene.dice, fighting=scene.in_fight(creature.name))
         return self.recompute(scene, creature, after)
 
@@ -107,6 +113,7 @@ class Ettes(Game[Character, HouseRules]):
         return turns.lose_turn(creature)
 
     def start_turn(self, scene: Play, creature: Character) -> Character:
+        creature = _unheld(scene, creature)
         return turns.start_turn(turns.refill(creature) if scene.in_fight(creature.name) else creature, scene.dice)
 
     def end_turn(self, scene: Play, creature: Character) -> Character:
@@ -116,6 +123,17 @@ class Ettes(Game[Character, HouseRules]):
 
     def end_round(self, scene: Play, creature: Character) -> Character:
         return turns.end_round(creature, fighting=scene.in_fight(creature.name))
+
+
+def _unheld(scene: Play, held: Character) -> Character:
+    """Ruling: a grapple ends once its holder has gone, or cannot act."""
+    for effect in held.effects:
+        if effect.label == "grappled" and effect.source:
+            holder = scene.creatures.get(effect.source)
+            if holder is None or why_helpless(holder):
+                scene.dice.announce(f"{held.name} is no longer grappled: nobody keeps up the hold.", held)
+                return without(held, "grappled")
+    return held
 
 
 def _let_go(scene: Play, name: str) -> None:

@@ -9,6 +9,7 @@ from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skill_checks import skill_check
+from rollkeeper.games.ettes.skills import divide
 
 ENDED_BY = dict.fromkeys(("bleed", "poison", "shock"), "endurance") | dict.fromkeys(("fire", "ice", "acid"), "agility")
 
@@ -17,8 +18,22 @@ def _minimum(persistent: Persistent) -> int:
     return bounds(parse(persistent.amount), True)[0] or 0
 
 
+def halved(persistent: Persistent) -> Persistent:
+    """
+    >>> halved(Persistent("fire", "1d6 + 1")).amount, halved(Persistent("fire", "5")).amount
+    ('(1d6 + 1) / 2', '3')
+    """
+    amount = persistent.amount
+    return replace(
+        persistent, amount=str(divide(int(amount), 2)) if amount.isdecimal() else parse(f"({amount})/2").text
+    )
+
+
 def afflict(character: Character, new: Persistent, dice: Dice) -> Character:
     """Of one type, only the higher minimum stays. Ruling: on a tie, the one that was there."""
+    if character.status == "dead":
+        dice.announce(f"{character.name} is dead already.", character)
+        return character
     old = next((each for each in character.persistent if each.type == new.type), None)
     if old is not None and _minimum(old) >= _minimum(new):
         dice.say(f"{character.name} keeps {old.amount} persistent {old.type}, as its minimum is no lower.", character)

@@ -49,6 +49,14 @@ def gain_flow(character: Character, amount: int, reason: str, dice: Dice) -> Cha
     return replace(character, flow=flow)
 
 
+def under_cap(before: Character, after: Character, dice: Dice) -> Character:
+    """A cap that has fallen takes the Flow above it. Flow that the GM set above an unchanged one stays."""
+    if not after.flow or (cap := flow_cap(after)) >= min(after.flow, flow_cap(before)):
+        return after
+    dice.say(f"{after.name}'s Flow falls to {cap}, which is now the most.", after)
+    return replace(after, flow=cap)
+
+
 def decay_flow(character: Character, dice: Dice) -> Character:
     if not character.flow or "flow_state" in character.used:
         return character

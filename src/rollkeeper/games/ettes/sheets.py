@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.fields import Values, items
+from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import dying, gear, health
@@ -21,6 +21,7 @@ _STATE = {key: key for key in ("temp_hp", "persistent", "ap", "rp", "flow", "tre
 
 def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
     blank = Sheet((UNTRAINED_FOE if foe else UNTRAINED,) * len(SKILLS))
+    values = with_quick_maximum(values, "class", "hit_die")
     if not values.keys() & {"class", "hit_die", "max_hp"}:
         scene.dice.say(f"{name} has no class, hit_die or max_hp, so the hit die is a d{blank.hit_die}.", GM_ONLY)
     character = Character(name, _written(scene, blank, values), 0, 0, foe, hidden)
@@ -32,8 +33,8 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
 
 
 def change(scene: Play, character: Character, values: Values) -> Character:
-    character = replace(character, sheet=_written(scene, character.sheet, values))
-    return _overridden(scene, health.recompute(character, scene.rules, scene.dice), values)
+    after = replace(character, sheet=_written(scene, character.sheet, values))
+    return _overridden(scene, scene.game.recompute(scene, character, after), values)
 
 
 def _written(scene: Play, sheet: Sheet, values: Values) -> Sheet:

@@ -14,6 +14,8 @@ SKILL_GROUPS = {
 }
 SKILLS = tuple(skill for group in SKILL_GROUPS.values() for skill in group)
 UNTRAINED, UNTRAINED_FOE = 30, 10
+ALIASES = {"thievery": "stealth"}
+"""Ruling: the book's "Stealth" is Thievery."""
 
 TIERS = ("apprentice", "journeyman", "expert", "master", "legendary")
 TIER_LEVELS = (1, 5, 10, 14, 17)
@@ -21,8 +23,9 @@ TOP_LEVEL = 20
 
 
 def skill_named(word: str) -> str:
-    """Ruling: the book's "Stealth" is Thievery."""
-    return word if word in SKILLS else "thievery" if key_of(word) == "stealth" else pick(word, SKILLS, "skill")
+    if word in SKILLS:
+        return word
+    return next((skill for skill, alias in ALIASES.items() if alias == key_of(word)), "") or pick(word, SKILLS, "skill")
 
 
 def divide(number: int, by: int) -> int:

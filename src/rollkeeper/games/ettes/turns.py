@@ -40,8 +40,10 @@ def initiative(fighters: Sequence[Character], dice: Dice) -> tuple[str, ...]:
 
 
 def enter_fight(character: Character) -> Character:
+    """The surprised enter after the first round, and what they suffered in it still counts."""
     return replace(
         leave_fight(character),
+        suffered=character.suffered,
         rp=points.full_rp(character),
         flow=min(points.STARTING_FLOW, points.flow_cap(character)),
         legendary_actions=character.sheet.legendary_actions,

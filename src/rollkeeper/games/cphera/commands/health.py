@@ -5,7 +5,17 @@ from typing import Annotated
 
 from msgspec.structs import replace
 
-from rollkeeper.core.amounts import Amount, Damage, Dealer, Half, TypedAmount, deal, read_damage, roll_amount
+from rollkeeper.core.amounts import (
+    Amount,
+    Damage,
+    Dealer,
+    Half,
+    TypedAmount,
+    deal,
+    read_damage,
+    roll_amount,
+    without_words,
+)
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
@@ -22,8 +32,9 @@ from rollkeeper.games.cphera.recovery import Ailment
 
 TOPIC = "Damage and healing"
 
-_SOURCES = ("sublethal", "disease", *ABILITIES)
-"""Words that may stand where a damage type does."""
+_SUBLETHAL = {"sublethal", "nonlethal", "non-lethal"}
+_MANNERS = (*_SUBLETHAL, "lethal", "disease")
+"""Words that may follow the dice, beside the damage type."""
 
 
 @command("damage", "damage Kara,Finn 3d6 ballistic --half Finn", TOPIC, harms=True, dealer="by")
@@ -41,13 +52,17 @@ def damage(
 
     The type bleeding adds to the rate, disease bypasses reduction, and an ability's name damages that ability.
     """
-    dice = read_damage(amount, partial(type_named, also=_SOURCES))
-    if misplaced := [kind for kind in dice.types.values() if kind in ("sublethal", "disease")]:
+    amount, said = without_words(amount, _MANNERS)
+    dice = read_damage(amount, partial(type_named, also=("sublethal", "disease", *ABILITIES)))
+    if misplaced := [kind for kind in dice.types.values() if kind in _MANNERS]:
         raise Refusal(f"A hit is {misplaced[0]} as a whole, not by the part. Put the word after the dice.")
-    sublethal, bypass = sublethal or dice.default == "sublethal", bypass or dice.default == "disease"
+    said.add(dice.default)
+    sublethal, bypass = sublethal or bool(said & _SUBLETHAL), bypass or "disease" in said
+    if sublethal and "lethal" in said:
+        raise Refusal("A hit is lethal or sublethal, not both. Keep one.")
 
     def hit(target: Character, parts: Damage) -> Character:
-        bodily = tuple(("" if kind in _SOURCES else kind, n) for kind, n in parts if kind not in ABILITIES)
+        bodily = tuple(("" if kind in _MANNERS else kind, n) for kind, n in parts if kind not in ABILITIES)
         if bodily:
             target = take_hit(
                 target, bodily, scene.rules, scene.dice, sublethal=sublethal, bypass=bypass, turn=scene.turn
@@ -72,13 +87,16 @@ def heal(
     """Give back HP. At 0 or more, dying ends."""
     for name in names:
         _living(scene[name])
-    if sublethal and ability:
-        raise Refusal("Heal one thing at a time: give --sublethal or --ability.")
+    amount, said = without_words(amount, (*_SUBLETHAL, *ABILITIES))
+    abilities = said - _SUBLETHAL | ({ability_named(ability)} if ability else set())
+    sublethal = sublethal or bool(said & _SUBLETHAL)
+    if sublethal + len(abilities) > 1:
+        raise Refusal("Heal one thing at a time: give --sublethal, or --ability with one ability.")
     gained = roll_amount(scene, amount, "healing")
 
     def gain(character: Character) -> Character:
-        if ability:
-            return hit_points.damage_ability(character, ability_named(ability), -gained, scene.rules, scene.dice)
+        if abilities:
+            return hit_points.damage_ability(character, min(abilities), -gained, scene.rules, scene.dice)
         return (recovery.ease if sublethal else recovery.heal)(character, gained, scene.dice)
 
     scene.update_each(names, gain)

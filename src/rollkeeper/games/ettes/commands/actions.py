@@ -124,6 +124,9 @@ def legendary(scene: Play, name: Name, use: Annotated[Literal["action", "resista
 
 def use_legendary(scene: Play, name: str, use: str) -> None:
     key = f"legendary_{use}s"
+    if not scene.in_fight(name) and getattr(scene[name].sheet, key):
+        scene.dice.announce(f"{name} uses a legendary {use}, which only a fight counts.", scene[name])
+        return
     left = getattr(scene[name], key)
     if not left:
         scene.forbid(f"{name} has no legendary {use} left this {'round' if use == 'action' else 'fight'}.")

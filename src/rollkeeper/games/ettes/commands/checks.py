@@ -48,35 +48,40 @@ def check(
     """Roll a d100 check for one or more creatures, or against a bare number."""
     situation = situation_of(need, mod, adv, dis)
     if names[0] not in scene.creatures:
-        if skill or aid:
-            raise Refusal("A check against a bare number takes no skill and no helper. Name a creature instead.")
-        bare = situation.check(whole_number(names[0], "The target", -1000, 1000), scene.rules)
-        return _outcome(bare, *scene.dice.read(WithRoll(bare), None, "check"))
+        if skill:
+            raise Refusal("A check against a bare number takes no skill. Name a creature instead.")
+        target = whole_number(names[0], "The target", -1000, 1000)
+        aided = _aid(scene, aid, names, "", situation.need)
+        bare = situation.plus(advantage=aided == "advantage").check(target, scene.rules)
+        return _outcome(bare, aided, *scene.dice.read(WithRoll(bare), None, "check"))
     if skill is None:
         raise Refusal(f'Name the skill too, as in: check "{names[0]}" perception')
-    skill, aided = skill_named(skill), "nothing"
-    if aid is not None:
-        helper, theirs = with_skill(scene, aid, skill)
-        _check_aid(scene, helper, names)
-        aided = scene.dice.settle(teamwork.aid, helper, theirs, situation.need, scene.rules)
+    skill = skill_named(skill)
+    aided = _aid(scene, aid, names, skill, situation.need)
 
     def roll(character: Character) -> Result:
         own = situation.plus(needing(character, sense), advantage=aided == "advantage")
         tell_target(character, skill, own, scene.dice)
         theirs = skill_check(character, skill, scene.rules, own)
-        outcome = _outcome(theirs, *scene.dice.read(WithRoll(theirs), character, f"{skill.capitalize()} check"))
-        return {**outcome, "passed": outcome["passed"] or aided == "passes"}
+        return _outcome(theirs, aided, *scene.dice.read(WithRoll(theirs), character, f"{skill.capitalize()} check"))
 
     if len(names) == 1:
         return roll(scene[names[0]])
     return {"checks": scene.dice.each([scene[name] for name in names], roll)}
 
 
-def _outcome(check: Check, level: Level, roll: int | None) -> Result:
-    return dict(zip(_CHECK_RESULT, (check.target, roll, level.key, check.passes(level)), strict=True))
+def _outcome(check: Check, aided: str, level: Level, roll: int | None) -> Result:
+    passed = aided == "passes" or check.passes(level)
+    return dict(zip(_CHECK_RESULT, (check.target, roll, level.key, passed), strict=True))
 
 
-def _check_aid(scene: Play, helper: Character, names: Sequence[str]) -> None:
+def _aid(scene: Play, word: str | None, names: Sequence[str], skill: str, need: Level) -> str:
+    """The helper's roll, if there is a helper, and what it does for the check."""
+    if word is None:
+        return "nothing"
+    helper, theirs = with_skill(scene, word, skill)
+    if not theirs:
+        raise Refusal(f'A bare number gives the helper no skill. Name one, as in: --aid "{helper.name}:athletics"')
     if len(names) > 1:
         raise Refusal("A helper aids one creature's check. Name one, or use group.")
     if helper.name == names[0]:
@@ -84,6 +89,7 @@ def _check_aid(scene: Play, helper: Character, names: Sequence[str]) -> None:
     scene.forbid(why_helpless(helper))
     if scene.in_fight(helper.name) or scene.in_fight(names[0]):
         scene.forbid("Aid Another is not allowed in a fight.")
+    return scene.dice.settle(teamwork.aid, helper, theirs, need, scene.rules)
 
 
 @command("oppose", "oppose Kara athletics Ogre athletics", TOPIC, headline=("winner",))

@@ -4,7 +4,18 @@ from typing import Annotated, TypeAlias
 
 from msgspec.structs import replace
 
-from rollkeeper.core.amounts import Amount, Damage, Dealer, Half, TypedAmount, deal, read_damage, roll_amount
+from rollkeeper.core.amounts import (
+    Amount,
+    Damage,
+    Dealer,
+    Half,
+    TypedAmount,
+    check_half,
+    deal,
+    read_damage,
+    roll_amount,
+    without_words,
+)
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
@@ -15,7 +26,7 @@ from rollkeeper.games.ettes.commands.paying import take_action
 from rollkeeper.games.ettes.damage import take_hit, type_named
 from rollkeeper.games.ettes.exchange import Play
 from rollkeeper.games.ettes.fields import read_persistent
-from rollkeeper.games.ettes.persistent import afflict
+from rollkeeper.games.ettes.persistent import afflict, halved
 from rollkeeper.games.ettes.points import why_helpless
 from rollkeeper.games.ettes.skills import TIERS, TOP_LEVEL
 
@@ -37,11 +48,11 @@ def damage(
     by: Dealer = None,
 ) -> Result:
     """Deal damage to one or more targets, rolled once. Armor meets slashing, piercing and bludgeoning."""
-    if persistent:
-        if half:
-            raise Refusal("Persistent damage is not halved. Give those targets a smaller amount of their own.")
-        lingering = read_persistent(amount)
-        scene.update_each(names, lambda target: afflict(_living(target, "hurt"), lingering, scene.dice))
+    amount, said = without_words(amount, ["persistent"])
+    if persistent or said:
+        check_half(names, half)
+        whole = read_persistent(amount)
+        scene.update_each(names, lambda who: afflict(who, halved(whole) if who.name in half else whole, scene.dice))
         return {}
 
     def hit(target: Character, parts: Damage) -> Character:
@@ -61,10 +72,11 @@ def heal(
     """Give back HP. Any HP gained ends dying."""
     for name in names:
         _living(scene[name])
+    amount, said = without_words(amount, ["temp", "temporary"])
     gained = roll_amount(scene, amount, "healing")
 
     def gain(character: Character) -> Character:
-        if not temporary:
+        if not (temporary or said):
             return recovery.heal(character, gained, scene.dice)
         character = replace(character, temp_hp=max(character.temp_hp, gained))
         scene.dice.say(f"{character.name} has {character.temp_hp} temporary HP.", character)
@@ -186,10 +198,10 @@ def _luck(luck: bool, choose: bool) -> bool | None:
     return None if choose else luck
 
 
-def _living(character: Character, verb: str = "healed") -> Character:
+def _living(character: Character) -> Character:
     if character.status == "dead":
         raise Refusal(
-            f'{character.name} is dead, and cannot be {verb}. The GM can overrule it: set "{character.name}" status=up'
+            f'{character.name} is dead, and cannot be healed. The GM can overrule it: set "{character.name}" status=up'
         )
     return character
 
