@@ -179,7 +179,8 @@ def test_the_arithmetic_shows_what_became_of_each_face(text, faces, shown):
     [
         ("1d8+3", "", [("", 8)]),
         ("1d8+3", "fire", [("fire", 8)]),
-        ("1d8+3 [piercing]", "fire", [("piercing", 8)]),
+        ("1d8+3 [piercing]", "", [("piercing", 8)]),
+        ("1d8+1d6 [fire]", "slashing", [("slashing", 5), ("fire", 3)]),
         ("1d8[a]+3", "", [("a", 8)]),
         ("1d8[a]+3", "b", [("a", 5), ("b", 3)]),
         ("1d8[a]+3", "A", [("a", 8)]),

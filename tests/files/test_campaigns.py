@@ -62,6 +62,7 @@ def test_a_campaign_cut_short_is_refused(original):
     assert "not a whole campaign" in refusal("ettes", "c.json", transfer.campaign(original._table).data[:-200])
 
 
+RAFT = {"label": "raft", "who": "Kara", "skill": "crafting", "progress": {"successes": 3}}
 UNDONE_OGRE = ("entries", 3, "changes", "creature:Ogre")
 
 
@@ -82,6 +83,8 @@ UNDONE_OGRE = ("entries", 3, "changes", "creature:Ogre")
         (("entries", 3, "changes", "roster"), ["Nobody"], "roster"),
         (("entries", 3, "changes", "fight", "turn"), "Nobody", "fight"),
         (("entries", 3, "changes", "weapon:x"), {"range": "3"}, "lacks a field"),
+        (("entries", 3, "changes", "extended:raft"), RAFT | {"skill": "juggling"}, "skill"),
+        (("entries", 3, "changes", "extended:raft"), RAFT | {"progress": {"successes": 0}}, "successes"),
         (UNDONE_OGRE, None, "roster"),
         ((*UNDONE_OGRE, "name"), "Troll", "another name"),
         ((*UNDONE_OGRE, "max_hp"), 0, "impossible"),

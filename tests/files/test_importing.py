@@ -224,3 +224,13 @@ def test_the_manuals_example_files_import_with_nothing_skipped():
     examples = re.findall(r"```(csv|toml)\n(.*?)```", page, re.DOTALL)
     for (format, text), game in zip(examples, ("ettes", "cphera", "ettes"), strict=True):
         assert upload(played(game), f"party.{format}", text).result["skipped"] == []
+
+
+def test_a_stealth_column_is_read_as_thievery():
+    assert imported("ettes", "p.csv", "Name,Stealth\nFinn,80").sheet("Finn")["skills"]["thievery"] == 80
+
+
+@pytest.mark.parametrize("cell", ["Speed and Strength", "speed & strength", "Speed/Strength"])
+def test_primary_abilities_may_be_joined_as_in_a_sentence(cell):
+    sheet = creatures(imported("cphera", "p.csv", f"name,primary\nBrann,{cell}"))["Brann"].sheet
+    assert sheet.primary == ("speed", "strength")

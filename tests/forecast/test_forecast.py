@@ -15,7 +15,7 @@ from rollkeeper.core.request import Seat
 from rollkeeper.forecast import simulation
 from rollkeeper.forecast.lookup import Lookup
 from rollkeeper.forecast.tactics import PLAIN, TACTICS
-from rollkeeper.games import find_game
+from rollkeeper.text.completion import completions
 
 SKIRMISH = {
     "ettes": (
@@ -91,7 +91,9 @@ def test_the_foes_have_tactics_of_their_own(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_tactic_is_offered_for_completion(game):
-    assert set(find_game(game).vocabulary["tactic"]) == {PLAIN, *TACTICS[game]}
+    empty = table(game)._table
+    offers = completions("forecast --tactics ", empty.commands, empty.game, empty.state())
+    assert {offer.text.strip() for offer in offers} == {PLAIN, *TACTICS[game]}
 
 
 @pytest.mark.parametrize("count", [1, 5])

@@ -29,10 +29,11 @@ class Listing(NamedTuple):
     def find(self, scene: Scene[Any, Any], word: str) -> tuple[str, Values]:
         """The kind may follow the name, as in tower shield."""
         entries = self.entries(scene)
-        keys = {key_of(name) for name in entries}
-        bare = key_of(word).replace("armour", "armor").removesuffix(f"_{self.kind}")
-        name = pick(bare if bare in keys and key_of(word) not in keys else word, entries, self.kind, prefix=False)
-        return name, read_fields(entries[name], self.fields)
+        if word not in entries:
+            keys = {key_of(name) for name in entries}
+            bare = key_of(word).replace("armour", "armor").removesuffix(f"_{self.kind}")
+            word = pick(bare if bare in keys and key_of(word) not in keys else word, entries, self.kind, prefix=False)
+        return word, read_fields(entries[word], self.fields)
 
 
 def as_typed(entries: Mapping[str, Mapping[str, object]]) -> Entries:

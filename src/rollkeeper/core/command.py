@@ -5,7 +5,7 @@ Ordinary parameters are the words of a command, and keyword-only ones are its fl
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, get_args, get_origin
 
@@ -85,7 +85,7 @@ class Command:
     the credit of the argument named by `dealer`. A waiting command that is `timely` is dropped once the turn moves on.
 
     A player may give only the arguments in `players`, of which the first must name their own character, and sees only
-    the result fields in `public`.
+    the result fields in `public`. `vocabulary` has words of its own to complete, each with a hint.
     """
 
     name: str
@@ -101,6 +101,7 @@ class Command:
     timely: bool = False
     players: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
+    vocabulary: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
 
     @property
     def help(self) -> str:

@@ -77,7 +77,7 @@ class Reader:
         kinds = {kind: [field.name for field in listing.fields] for kind, listing in listings_of(game).items()}
         self.kinds = kinds | {RULE: ["value"]}
         self.own = [*(field.name for field in (*IDENTITY, *game.fields)), *OF_THE_FILE]
-        self.known = _by_heading(self.own)
+        self.known = {bare(field.alias): field.name for field in game.fields if field.alias} | _by_heading(self.own)
         self._of_kind = {kind: _by_heading(["name", "define", *names]) for kind, names in self.kinds.items()}
         self._counts: Counter[str] = Counter()
         self._skipped: dict[str, None] = {}

@@ -1,13 +1,17 @@
 """Fights forecast before they are played, encounters built to a risk, and sweeps for designers."""
 
+from dataclasses import replace
 from typing import Any
 
 from rollkeeper.core.command import Command, commands_in
 from rollkeeper.core.game import Game
 from rollkeeper.forecast import commands, encounters
-from rollkeeper.forecast.tactics import TACTICS
+from rollkeeper.forecast.tactics import PLAIN, TACTICS
 
 
 def commands_for(game: Game[Any, Any]) -> tuple[Command, ...]:
     """Any game may save encounters. Forecasts need tactics, which only our own games have."""
-    return commands_in(encounters, commands) if game.key in TACTICS else commands_in(encounters)
+    if game.key not in TACTICS:
+        return commands_in(encounters)
+    words = {"tactic": {PLAIN: "plain attacks on a random standing foe", **TACTICS[game.key]}}
+    return (*commands_in(encounters), *(replace(each, vocabulary=words) for each in commands_in(commands)))

@@ -60,6 +60,9 @@ class Vocabulary:
             case "effect":
                 names = sorted(starting_with(given.get("name", ""), self._state.creatures), key=len)
                 return _bare(game.conditions(self._state.creatures[names[0]]) if names else ())
+        for command in self._commands.values():
+            if kind in command.vocabulary:
+                return command.vocabulary[kind]
         if kind in self._listings:
             return _bare(self._listings[kind].entries(self._scene))
         return _bare([*game.vocabulary.get(kind, ()), *self._state.shelves.get(kind, ())])

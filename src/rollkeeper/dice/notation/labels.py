@@ -33,11 +33,13 @@ def _cover(node: Node, default: str) -> Node:
         operands[last] = _cover(operands[last], default)
         return replace(node, operands=tuple(operands))
     following = default or labels[last][-1]
+    # A type that no trailing term would take must be meant for the unlabelled ones, or it would be lost.
+    claims = bool(default) and last == len(operands) - 1
     for index in reversed(range(len(operands))):
         if labels[index]:
             # Terms that trail inside earlier brackets stay with the last label of those brackets.
             operands[index] = _cover(operands[index], default if index == last else "")
-            following = labels[index][0]
+            following = default if claims else labels[index][0]
         else:
             operands[index] = Labelled(operands[index], following)
     return replace(node, operands=tuple(operands))

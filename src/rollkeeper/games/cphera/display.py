@@ -76,7 +76,7 @@ def warnings(character: Character, rules: HouseRules) -> list[str]:
 def brief(character: Character, rules: HouseRules, *, fighting: bool) -> str:
     if character.dead:
         return ""
-    notes = [f"{action_points.ap_left(character)} AP ({character.ability('speed')} a turn are free)"] * (
+    notes = [f"{action_points.ap_left(character)} AP ({character.ability('speed')} free)"] * (
         fighting and character.conscious
     )
     notes += [f"dead at {-character.endurance}"] * (character.hp <= 0)

@@ -22,7 +22,8 @@ def ability_named(word: str) -> str:
 
 
 def _read_primary(text: str) -> tuple[str, ...]:
-    primary = tuple(dict.fromkeys(map(ability_named, items(text, "primary", r",;|/+\s"))))
+    words = [word for word in items(text, "primary", r",;|/+&\s") if word.lower() != "and"]
+    primary = tuple(dict.fromkeys(map(ability_named, words)))
     if len(primary) > MOST_PRIMARY:
         raise Refusal(
             f"primary names {len(primary)} abilities, but a character has at most {MOST_PRIMARY}. Give fewer."

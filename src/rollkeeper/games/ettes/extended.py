@@ -1,11 +1,12 @@
 """Basics, "Extended Checks"."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.skills import SKILLS
 
 WORTH = {
     Level.CRITICAL_FAILURE: -2,
@@ -20,8 +21,8 @@ WORTH = {
 class Progress(Struct, frozen=True):
     """How far an extended check has come. With no limit, `attempts_left` is None."""
 
-    successes: int
-    attempts_left: int | None = None
+    successes: Annotated[int, Meta(ge=1)]
+    attempts_left: Annotated[int, Meta(ge=0)] | None = None
     need: Level = Level.NORMAL
     tally: int = 0
     succeeded: bool = False
@@ -40,7 +41,7 @@ class Task(Struct, frozen=True):
 
     label: str
     who: str
-    skill: str
+    skill: Annotated[str, Meta(pattern=f"^({'|'.join(SKILLS)})$")]
     progress: Progress
     supporters: tuple[str, ...] = ()
 
