@@ -53,13 +53,16 @@ def inquiry_with(game, *lines):
 
 
 def against_peers(work, ours, read, theirs, times):
-    seconds, answer = cold(ours)
-    results = []
-    for name, peer in zip(("icepool", "dyce", "dyce's `expand`"), theirs, strict=False):
-        taken, expected = cold(peer)
-        assert read(answer) == expected, f"{name} disagrees on {work}"
-        results.append((taken, name))
-    (best, name), *slower = sorted(results)
+    """All take turns, so that a slow spell of the machine falls on each alike."""
+    own, results = [], {}
+    for _ in range(3):
+        for name, peer in zip(("icepool", "dyce", "dyce's `expand`"), theirs, strict=False):
+            (seconds, answer), (taken, expected) = cold(ours), cold(peer)
+            assert read(answer) == expected, f"{name} disagrees on {work}"
+            results[name] = min(taken, results.get(name, taken))
+        own.append(seconds)
+    seconds = min(own)
+    (best, name), *slower = sorted((taken, name) for name, taken in results.items())
     figure = faster(work, seconds, name, best, times)
     others = "".join(f"; {taken / seconds:.1f}x {name}" for taken, name in slower)
     return figure._replace(measured=figure.measured + others)

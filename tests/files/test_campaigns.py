@@ -83,7 +83,7 @@ UNDONE_OGRE = ("entries", 3, "changes", "creature:Ogre")
         (("entries", 3, "changes", "roster"), ["Nobody"], "roster"),
         (("entries", 3, "changes", "fight", "turn"), "Nobody", "fight"),
         (("entries", 3, "changes", "weapon:x"), {"range": "3"}, "lacks a field"),
-        (("entries", 3, "changes", "extended:raft"), RAFT | {"skill": "juggling"}, "skill"),
+        (("entries", 3, "changes", "extended:raft"), RAFT | {"skill": "juggling"}, "no campaign can hold"),
         (("entries", 3, "changes", "extended:raft"), RAFT | {"progress": {"successes": 0}}, "successes"),
         (UNDONE_OGRE, None, "roster"),
         ((*UNDONE_OGRE, "name"), "Troll", "another name"),

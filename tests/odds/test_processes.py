@@ -2,6 +2,10 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import reduce
+from itertools import product
+from math import prod
+from operator import or_
 
 import icepool
 import pytest
@@ -22,6 +26,7 @@ from rollkeeper.odds import walks
 from rollkeeper.odds.chains import Chain
 from rollkeeper.odds.exact import distribution
 from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.sums import sums_of_the_others
 from rollkeeper.questions.survival import chance_to_live
 
 quick = settings(derandomize=True, deadline=None, max_examples=25)
@@ -201,3 +206,23 @@ def test_survival_equals_giving_next_at_the_whole_table(game, setup):
     dead = by_commands(inquiry, [Call("next")], 36, "A", lambda who: who.status == "dead")[-1]
     assert campaign(game, *lines).odds("survive A")["odds"].get("dead", 0) == dead
     assert chance_to_live(inquiry.game, inquiry.state, "A") == 1 - dead
+
+
+@quick
+@given(
+    st.lists(
+        st.lists(st.tuples(st.integers(-9, 9), st.integers(0, 3), st.integers(1, 99)), min_size=1, max_size=4),
+        min_size=1,
+        max_size=4,
+    )
+)
+def test_packed_sums_equal_every_combination(parts):
+    for place, found in enumerate(sums_of_the_others(parts, flags=2)):
+        plain = Counter()
+        for outcomes in product(*parts[:place], *parts[place + 1 :]):
+            raised = reduce(or_, (flags for _, flags, _ in outcomes), 0)
+            plain[sum(number for number, _, _ in outcomes), raised] += prod(weight for _, _, weight in outcomes)
+        cells = {
+            (n, flags): ways for flags, row in enumerate(found.ways) for n, ways in zip(found.totals, row, strict=True)
+        }
+        assert (+Counter(cells), found.of) == (plain, plain.total())

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache, partial
-from math import lcm
+from itertools import product
+from operator import mul
 from typing import Annotated
 
 from rollkeeper.core.command import Arg, Call, Name
@@ -12,7 +13,7 @@ from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.words import listed
 from rollkeeper.dice.branching import DEFAULT_BUDGET, Explorer
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Check
+from rollkeeper.games.ettes.checks import Level, highest_roll
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, situation_of
 from rollkeeper.games.ettes.commands.checks import team
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -24,6 +25,7 @@ from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
 from rollkeeper.odds.outcomes import Outcomes
 from rollkeeper.odds.paths import Field
 from rollkeeper.odds.sampling import seeded
+from rollkeeper.odds.sums import sums_of_the_others
 from rollkeeper.questions.asking import question
 
 
@@ -55,25 +57,27 @@ def leader(
 def chances_by_leader(
     explorer: Explorer, group: Sequence[tuple[Character, str]], skill: str, situation: Situation, rules: HouseRules
 ) -> dict[str, Fraction]:
-    """`teamwork.group_check` in its two phases, so that the leaders share the work on supports and on checks."""
-    readings = [skill_check(who, theirs, rules) for who, theirs in group]
-    helped = cache(partial(with_support, situation))
-
-    @cache
-    def passes(check: Check) -> tuple[int, int]:
-        levels = check.weights()
-        return sum([ways for level, ways in levels.outcomes.items() if check.passes(level)]), levels.total
-
+    """`teamwork.group_check` for every leader at once: the supports are added up, and move the leader's target."""
+    explorer.spend(len(group) ** 3)
+    worth = {}
+    for level in Level:
+        bonus, advantage, disadvantage = supported(Support(), level)
+        worth[level] = bonus, 2 * advantage + disadvantage
+    parts = [
+        [(*worth[level], ways) for level, ways in skill_check(who, theirs, rules).weights().outcomes.items()]
+        for who, theirs in group
+    ]
+    edges = [with_support(situation, Support(0, *flags)) for flags in product((False, True), repeat=2)]
+    highest = cache(partial(highest_roll, situation.need))
     odds = {}
-    for place, (head, _) in enumerate(group):
-        supports = explorer.folded(readings[:place] + readings[place + 1 :], supported, Support())
-        explorer.spend(len(supports.outcomes))
-        passing: dict[int, int] = {}
-        for support, weight in supports.outcomes.items():
-            ways, of = passes(skill_check(head, skill, rules, helped(support)))
-            passing[of] = passing.get(of, 0) + weight * ways
-        total = lcm(*passing)
-        odds[head.name] = Fraction(sum(ways * (total // of) for of, ways in passing.items()), total * supports.total)
+    for (head, _), (bonuses, ways, of) in zip(group, sums_of_the_others(parts, flags=2), strict=True):
+        checks = [skill_check(head, skill, rules, each) for each in edges]
+        target = checks[0].target
+        tops = list(map(highest, range(target + bonuses.start, target + bonuses.stop, bonuses.step)))
+        passing = 0
+        for check, weights in zip(checks, ways, strict=True):
+            passing += sum(map(mul, weights, check.ways_within(tops))) * 100 ** (2 - check.count)
+        odds[head.name] = Fraction(passing, of * 100**2)
     return odds
 
 

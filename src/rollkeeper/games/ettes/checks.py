@@ -32,29 +32,41 @@ class Level(IntEnum):
         return f"{self.key} success" if self >= Level.NORMAL else self.key.replace("_", " ")
 
 
+_SHARES = {Level.NORMAL: 1, Level.HARD: 2, Level.MAJOR: 4}
+_SUCCESSES = (Level.CRITICAL, Level.MAJOR, Level.HARD, Level.NORMAL)
+_BEST_FIRST = (*_SUCCESSES, Level.FAILURE, Level.CRITICAL_FAILURE)
+
+
 def thresholds(target: int) -> tuple[int, int, int]:
     """The highest rolls that are a normal, a hard and a major success.
 
     >>> thresholds(65)
     (65, 33, 17)
     """
-    return target, divide(target, 2), divide(target, 4)
+    normal, hard, major = (divide(target, share) for share in _SHARES.values())
+    return normal, hard, major
+
+
+def highest_roll(level: Level, target: int) -> int:
+    """Basics, "Success/Failure Levels": the highest roll that is at least this success.
+
+    Ruling: the criticals hold whatever the target.
+    """
+    if level is Level.CRITICAL:
+        return CRITICAL_UP_TO
+    top = divide(target, _SHARES[level])
+    return CRITICAL_UP_TO if top < CRITICAL_UP_TO else top if top < FUMBLES_FROM else FUMBLES_FROM - 1
 
 
 def grade(roll: int, target: int) -> Level:
-    """Basics, "Success/Failure Levels". Ruling: the criticals hold whatever the target.
-
+    """
     >>> grade(33, 65).key, grade(95, 110).key, grade(4, 3).key
     ('hard', 'critical_failure', 'critical')
     """
-    if roll >= FUMBLES_FROM:
-        return Level.CRITICAL_FAILURE
-    if roll <= CRITICAL_UP_TO:
-        return Level.CRITICAL
-    if roll > target:
-        return Level.FAILURE
-    _, hard, major = thresholds(target)
-    return Level.MAJOR if roll <= major else Level.HARD if roll <= hard else Level.NORMAL
+    for level in _SUCCESSES:
+        if roll <= highest_roll(level, target):
+            return level
+    return Level.FAILURE if roll < FUMBLES_FROM else Level.CRITICAL_FAILURE
 
 
 def edge(*, advantage: bool, disadvantage: bool) -> Edge:
@@ -93,16 +105,18 @@ class Check(Reading[Level], frozen=True):
         return Weights({roll: 199 - 2 * abs(roll - favoured) for roll in range(1, 101)}, 100 * 100)
 
     def weights(self) -> Weights[Level]:
-        """The level can change only at a threshold, so one roll is graded for each band of them."""
-        count, keeps_lower = self.count, self.kept((1, 100)) == 1
-        levels: dict[Level, int] = {}
-        counted = 0
-        for top in sorted({CRITICAL_UP_TO, *thresholds(self.target), FUMBLES_FROM - 1, 100}):
-            if 0 < top <= 100:
-                within = 100**count - (100 - top) ** count if keeps_lower else top**count
-                level = grade(top, self.target)
-                levels[level], counted = levels.get(level, 0) + within - counted, within
+        tops = [highest_roll(level, self.target) for level in _SUCCESSES]
+        levels, counted = {}, 0
+        for level, within in zip(_BEST_FIRST, self.ways_within([*tops, FUMBLES_FROM - 1, 100]), strict=True):
+            if within > counted:
+                levels[level], counted = within - counted, within
         return Weights(levels, counted)
+
+    def ways_within(self, tops: list[int]) -> list[int]:
+        """For each of these, the ways in which the kept roll is no higher, out of 100 for each die."""
+        if self.edge == "none":
+            return tops
+        return [top * (200 - top) for top in tops] if self.kept((1, 100)) == 1 else [top * top for top in tops]
 
     def explain(self, faces: Sequence[int]) -> str:
         roll = self.kept(faces)
