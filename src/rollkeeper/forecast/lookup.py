@@ -1,4 +1,7 @@
-"""Tables that fill themselves as they are read, one value at a time or an array at once."""
+"""Tables that fill themselves as they are read, one value at a time or an array at once.
+
+They index arrays and never `take` from them, which measured twice as slow.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeAlias, TypeVar
@@ -53,10 +56,14 @@ class Column(Generic[T]):
         return self._list[id]
 
     def __call__(self, ids: Ints) -> Ints:
+        return self.whole[ids]
+
+    @property
+    def whole(self) -> Ints:
         if len(self._array) < len(self._ids):
             self._fill()
             self._array = np.concatenate([self._array, np.array(self._list[len(self._array) :], np.intp)])
-        return self._array.take(ids)
+        return self._array
 
     def _fill(self) -> None:
         self._list += [self._rule(value) for value in self._ids.values[len(self._list) :]]
@@ -96,7 +103,7 @@ class Lookup:
         width = self._cells.shape[1] or len(self._columns)
         keys = rows * width
         keys += columns
-        cells = self._cells.take(keys) if self._cells.size else self._found(keys, width)
+        cells = self._cells.ravel()[keys] if self._cells.size else self._found(keys, width)
         if (lowest := cells.min()) >= 0:
             return cells
         if lowest == _UNKNOWN:
@@ -110,7 +117,7 @@ class Lookup:
 
     def _found(self, keys: Ints, width: int) -> Ints:
         distinct, places = np.unique(keys, return_inverse=True)
-        return np.array([self.cell(*divmod(key, width)) for key in distinct.tolist()], np.intp).take(places)
+        return np.array([self.cell(*divmod(key, width)) for key in distinct.tolist()], np.intp)[places]
 
     def _grow(self) -> None:
         """Past `MOST_CELLS` there is no array, and every pair is sought in the dictionary."""
@@ -144,13 +151,13 @@ class _Lotteries:
         if len(self._sizes) < len(self.chances):
             self._prepare(self.chances[len(self._sizes) :])
         points = rng.random(len(lotteries))
-        points *= self._sizes.take(lotteries)
-        points += self._starts.take(lotteries)
+        points *= self._sizes[lotteries]
+        points += self._starts[lotteries]
         slots = points.astype(np.intp)
-        second = points >= self._cuts.take(slots)
+        second = points >= self._cuts[slots]
         slots += slots
         slots += second
-        return self._outcomes.take(slots)
+        return self._outcomes[slots]
 
     def _prepare(self, lotteries: Sequence[Chances]) -> None:
         starts: list[int] = []

@@ -153,8 +153,10 @@ class _Batch:
 
     def _phase(self, rows: slice, phase: int) -> None:
         tables, crowd = self._tables, self._crowd
-        crowd.stance[rows] = tables.after_phase[phase](crowd.stance[rows])
-        if len(stirred := (tables.stirs[phase](crowd.body[rows]) != 0).nonzero()[0]):
+        after, stirs = tables.after_phase[phase].whole, tables.stirs[phase].whole != 0
+        if (after != np.arange(len(after))).any():
+            crowd.stance[rows] = after[crowd.stance[rows]]
+        if stirs.any() and len(stirred := stirs[crowd.body[rows]].nonzero()[0]):
             crowd.change(stirred + rows.start, phase)
 
     def _tick(self, row: slice, edge: Edge) -> None:

@@ -29,8 +29,11 @@ def type_named(word: str) -> str:
 
 def armor_of(character: Character) -> int:
     """What armor and shield take off each hit."""
-    worn = [piece for piece in (character.sheet.armor, character.sheet.shield) if piece]
-    return sum(piece.reduction + piece.grows * (character.tier - 1) for piece in worn)
+    total = 0
+    for piece in (character.sheet.armor, character.sheet.shield):
+        if piece:
+            total += piece.reduction + piece.grows * (character.tier - 1)
+    return total
 
 
 def resistance(character: Character, kind: str) -> int:
@@ -58,16 +61,16 @@ def take_hit(
         dice.announce(f"{character.name} is dead already.", character)
         return character
     stopped, resisted = reductions(character, parts, attack=attack)
-    through = sum(amount for _, amount in parts) - stopped - resisted
+    through = sum([amount for _, amount in parts]) - stopped - resisted
     soaked = min(through, character.temp_hp)
     amount = through - soaked
     hp = max(0, character.hp - amount)
-    less = "".join(
-        f" - {n} {what}" for what, n in (("armor", stopped), ("resisted", resisted), ("temporary HP", soaked)) if n
-    )
-    working = f"{described(parts)}{less} = {amount}" if less or parts[1:] else described(parts)
-    line = f"{character.name} takes {working} (now {hp}/{character.max_hp} HP)."
-    dice.say(line, character, public=f"{character.name} is hit.")
+    if dice.logs:
+        taken_off = (("armor", stopped), ("resisted", resisted), ("temporary HP", soaked))
+        less = "".join(f" - {n} {what}" for what, n in taken_off if n)
+        working = f"{described(parts)}{less} = {amount}" if less or parts[1:] else described(parts)
+        line = f"{character.name} takes {working} (now {hp}/{character.max_hp} HP)."
+        dice.say(line, character, public=f"{character.name} is hit.")
     character = replace(character, hp=hp, temp_hp=character.temp_hp - soaked)
     if hp or not amount:
         return character
