@@ -16,6 +16,8 @@ from rollkeeper.dice.live import Due, Line, Roll
 from rollkeeper.dice.supply import AUTO, Asked, Supply, read_supply
 from rollkeeper.table.entries import Entry, Pending
 
+_TURN_STARTS = ("'s turn.", "'s turn goes on.")
+
 
 class Forbidden(Refusal):
     """The seat may not ask this."""
@@ -81,7 +83,7 @@ def public_groups(entry: Entry) -> list[list[str]]:
 
     Where turns pass, each line stands alone: a break among them would mark a hidden creature's turn.
     """
-    alone = entry.command.startswith(("next", "end-turn", "fight start", "encounter start"))
+    alone = any(line.text.endswith(_TURN_STARTS) for line in entry.lines)
     return [[line] for line in entry.public_lines] if alone else [entry.public_lines]
 
 

@@ -70,7 +70,7 @@ def glance_at(table: Table, state: State[Any, Any], creature: Any) -> Glance:
 
 def card_of(table: Table, state: State[Any, Any], creature: Any, *, for_gm: bool) -> Card:
     panel, glance = panel_for(table.game), glance_at(table, state, creature)
-    texts = {effect.label: str(effect) if for_gm else effect_text(effect) for effect in creature.effects}
+    texts = {effect.label: str(effect) if for_gm else effect_text(effect, state) for effect in creature.effects}
     return Card(
         glance,
         panel.about(creature),

@@ -58,6 +58,17 @@ def is_spread(report: Report) -> bool:
     return list(report.columns[1:]) == ["Chance", "At least"] and len(report.rows) > FEW_ROWS
 
 
+def without_blanks(report: Report) -> Report:
+    """
+    >>> without_blanks(Report("", ("Name", "Also"), [("Kara", "")])).columns
+    ['Name']
+    """
+    if not report.columns:
+        return report
+    used = [at for at in range(len(report.columns)) if not at or any(row[at] for row in report.rows)]
+    return Report(report.title, [report.columns[at] for at in used], [[row[at] for at in used] for row in report.rows])
+
+
 def call(command: str, args: dict[str, Any] | None = None, **more: Any) -> str:
     """What a button sends."""
     return to_json({"call": {"command": command, "args": args or {}}, **more})
@@ -75,6 +86,7 @@ _templates.filters.update(emphasized=emphasized, qr_code=qr_code, width=width, t
 _templates.filters.update(
     counted=counted, listed=listed, percent=percent, roughly=roughly, fingerprint=lambda text: crc32(text.encode())
 )
+_templates.filters.update(without_blanks=without_blanks)
 _templates.globals.update(call=call)
 _templates.tests.update(bar=lambda cell: isinstance(cell, Bar), spread=is_spread)
 

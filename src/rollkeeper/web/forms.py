@@ -29,9 +29,10 @@ _LABELS = {
     "risk": "Risk, in percent",
     "fields": "Its numbers",
     "expression": "Dice",
+    "of": "Of what",
 }
 _VERBS = {"set": "Save", "check": "Roll", "group": "Roll", "save": "Roll", "effect": "Begin it", "level-up": "Level up"}
-_UNSET = {"leader": "Highest skill", "react": "Usual"}
+_UNSET = {"leader": "Highest skill", "react": "Usual", "skill": ""}
 _WITH_ODDS = ("damage", "heal", "rest", "recover", "death-save", "end-effect")
 _CLOSED = ("skill", "ability", "effect", "rule", "setting", "listing", "weapon")
 """Vocabularies that are offered as a choice, with no field to type in."""
@@ -63,6 +64,11 @@ class Control(NamedTuple):
     @property
     def unset(self) -> str:
         return _UNSET.get(self.param.key, "None")
+
+    @property
+    def placeholder(self) -> str:
+        """Quotes group words only in a typed line."""
+        return self.param.arg.help.replace(", in double quotes if it has spaces", "")
 
 
 class Entry(NamedTuple):
@@ -125,6 +131,7 @@ class _Builder:
         if value == "party" and param.kind == "names":
             value = [each.name for each in Scene(self.game, self.state, LiveDice()).party()]
         few = sum(not each.positional for each in self.params) <= FEW_FLAGS and param.key != "force"
+        few = few and self.command.name != "create"
         front = param.positional or param.required or param.key in self.args or few
         front = front and (param.key != "template" or self.command.name == "foe" or value is not None)
         options = self._options(param, chosen=value is not None)

@@ -35,7 +35,6 @@ class Prompt(Struct, frozen=True):
     hint: str
     options: dict[str, str]
     story: list[str]
-    withdrawable: bool
 
 
 class View(Struct, frozen=True):
@@ -81,9 +80,11 @@ def may_withdraw(seat: Seat, pending: Pending) -> bool:
     return pending.seat == seat and not any(roll.faces or roll.word for roll in pending.tape)
 
 
-def effect_text(effect: Effect) -> str:
-    """Without its source, or the turn in which it ends: either may be a hidden creature's."""
-    rounds = f", {counted(effect.timer.rounds, 'round')}" if effect.timer else ""
+def effect_text(effect: Effect, state: State[Any, Any]) -> str:
+    """Without its source or the turn in which it ends, and with no count that falls in a hidden creature's turn."""
+    timer = effect.timer
+    timed_by = state.creatures.get((timer and timer.who) or "")
+    rounds = f", {counted(timer.rounds, 'round')}" if timer and not (timed_by and timed_by.hidden) else ""
     return f"{Effect(effect.label, effect.changes)}{rounds}"
 
 
@@ -114,7 +115,5 @@ def _turn(state: State[Any, Any]) -> str | None:
 
 def _prompts(seat: Seat, pending: Pending) -> list[Prompt]:
     story = permissions.lines_for(seat, pending.lines, secret=pending.secret)
-    return [
-        Prompt(due.why, due.count, due.sides, due.hint, due.options, story, may_withdraw(seat, pending))
-        for due in permissions.due_for(seat, pending)
-    ]
+    dues = permissions.due_for(seat, pending)
+    return [Prompt(due.why, due.count, due.sides, due.hint, due.options, story) for due in dues]

@@ -47,13 +47,27 @@ class Rolled(Struct):
     faces: list[int]
 
 
+class Waiting(Struct):
+    """`count` dice of `sides` faces or, with `options`, a choice. Only the GM gets `id`, `command` and `verdicts`."""
+
+    who: str | None
+    why: str
+    count: int
+    sides: int
+    hint: str
+    verdicts: list[str]
+    options: dict[str, str]
+    id: int | UnsetType = UNSET
+    command: str | UnsetType = UNSET
+
+
 class Done(Struct):
     """If `waiting` lists rolls or choices, nothing has changed yet: the command `answer` goes on with it."""
 
     ok: Literal[True]
     result: dict[str, Any]
     rolls: list[Rolled]
-    waiting: list[dict[str, Any]]
+    waiting: list[Waiting]
     log: list[str]
 
 
@@ -73,7 +87,7 @@ class GmView(Struct):
     turn: str | None
     order: list[str]
     characters: list[dict[str, Any]]
-    waiting: list[dict[str, Any]]
+    waiting: list[Waiting]
 
 
 def slug_of(command: Command) -> str:

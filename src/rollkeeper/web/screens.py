@@ -15,7 +15,7 @@ from rollkeeper.web.cards import card_of, glance_at, in_fight
 from rollkeeper.web.drawing import part
 from rollkeeper.web.network import Network
 from rollkeeper.web.panels import panel_for
-from rollkeeper.web.public import own_creature, view_for
+from rollkeeper.web.public import effect_text, may_withdraw, own_creature, playable, view_for
 from rollkeeper.web.room import VIEWER, Room, Snapshot
 from rollkeeper.web.seats import Seating
 
@@ -90,6 +90,8 @@ class Screens:
             "join": [self._network.url(f"/join/{company.seating.invitation}", at) for at in company.lan or [None]],
             "screen": self._network.url(f"/screen?key={company.seating.screen}"),
         }
+        awaited = not company.online or any(each.name not in phones for each in playable(state))
+        inviting, shut_out = company.lan and not fight and awaited, phones and not (company.lan or company.online)
         return {
             "meta": {"room": self._room.id, "entry": snapshot.head, "seated": list(phones)},
             "turn": part("gm_parts", "turn", fight),
@@ -100,9 +102,7 @@ class Screens:
             "waiting": part("gm_parts", "waiting", snapshot.pending, phones, state.creatures),
             "log": part("gm_parts", "log", [self._entry(row) for row in reversed(snapshot.log)]),
             "seats": part("gm_parts", "seats", phones, links, bool(company.lan)),
-            "invitation": part(
-                "gm_parts", "invitation", links["join"][0] if company.lan and not company.online else ""
-            ),
+            "invitation": part("gm_parts", "invitation", inviting and links["join"][0], shut_out),
         }
 
     def _row(self, name: str, phone: bool | None) -> str:
@@ -134,15 +134,16 @@ class Screens:
     def _player(self, seat: Seat) -> Regions:
         table, state = self._room.table, self.snapshot.state
         view, own = view_for(seat, self.snapshot), own_creature(seat, state)
+        asking = [each for each in self.snapshot.pending.values() if permissions.due_for(seat, each)]
         regions = {
             "meta": {"room": self._room.id},
             "turn": part("public_parts", "turn", view),
-            "prompts": part("public_parts", "prompts", view.waiting),
+            "prompts": part("public_parts", "prompts", view.waiting, asking and may_withdraw(seat, asking[0])),
             **self._public,
         }
         if own is None:
             return {**regions, "me": part("public_parts", "absent", seat.character), "sheet": ""}
-        source = own, state.rules, in_fight(state, own.name)
+        source = own, state.rules, in_fight(state, own.name), [effect_text(effect, state) for effect in own.effects]
 
         def draw(macro: str) -> str:
             return part("public_parts", macro, card_of(table, state, own, for_gm=False), table.commands)

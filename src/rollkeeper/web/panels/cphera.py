@@ -53,6 +53,9 @@ class CpheraPanel(Panel[Character, HouseRules]):
     def card(self, creature: Character, rules: HouseRules) -> list[Report]:
         return [report for report in super().card(creature, rules) if report.title != "Abilities"]
 
+    def tallies(self, creature: Character) -> list[Stat]:
+        return [Stat("Sublethal damage", 0), Stat("Bleeding", 0), Stat("AP", 0, action_points.most_ap(creature))]
+
     def actions(self, creature: Character, *, fighting: bool) -> list[Action]:
         name = creature.name
         own = {"name": name}

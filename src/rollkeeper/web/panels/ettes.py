@@ -9,7 +9,7 @@ from rollkeeper.core.report import Report
 from rollkeeper.core.state import State
 from rollkeeper.dice.weights import percent
 from rollkeeper.games.ettes import points
-from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, thresholds
 from rollkeeper.games.ettes.dying import SUCCESSES_NEEDED
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -57,6 +57,12 @@ class EttesPanel(Panel[Character, HouseRules]):
 
     def card(self, creature: Character, rules: HouseRules) -> list[Report]:
         return [report for report in super().card(creature, rules) if report.title != "Skills"]
+
+    def tallies(self, creature: Character) -> list[Stat]:
+        sheet = creature.sheet
+        most = {"AP": sheet.max_ap, "RP": sheet.max_rp, "Flow": points.flow_cap(creature)}
+        most |= {"Death saves passed": SUCCESSES_NEEDED, "Death saves rolled": DeathSaves().rolls_left}
+        return [Stat(label, 0, count) for label, count in most.items() if count]
 
     def actions(self, creature: Character, *, fighting: bool) -> list[Action]:
         name = creature.name

@@ -65,6 +65,10 @@ class Panel(Generic[C, R]):
         """The game's card, less what `checks` show."""
         return self.game.card(creature, rules)
 
+    def tallies(self, creature: C) -> list[Stat]:
+        """What a pencil keeps track of on a printed sheet, beside HP."""
+        return []
+
     def actions(self, creature: C, *, fighting: bool) -> list[Action]:
         """Its usual deeds, and what its state calls for."""
         actors = [(command, actor_of(command)) for command in self.game.commands]

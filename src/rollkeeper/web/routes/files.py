@@ -16,6 +16,7 @@ from rollkeeper.table.permissions import Forbidden
 from rollkeeper.table.table import Table
 from rollkeeper.web.cards import card_of
 from rollkeeper.web.errors import Denied
+from rollkeeper.web.panels import panel_for
 from rollkeeper.web.public import own_creature
 from rollkeeper.web.routes.common import bytes_of, door_of, html, json, seat_of, site_of, table_of
 from rollkeeper.web.threads import in_thread
@@ -92,7 +93,8 @@ async def printed(request: Request) -> Response:
     if creature is None:
         raise Refusal("That character is no longer at the table. Pick another.")
     card = await in_thread(lambda: card_of(table, state, creature, for_gm=seat.is_gm))
-    return html("print", game=table.game, card=card, sections=table.game.card(creature, state.rules))
+    sections, tallies = table.game.card(creature, state.rules), panel_for(table.game).tallies(creature)
+    return html("print", game=table.game, card=card, sections=sections, tallies=tallies)
 
 
 ROUTES = [

@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -89,7 +90,7 @@ async def add_foes(request: Request) -> Response:
 
 
 class SeatChange(Struct):
-    change: Literal["free", "new-links", "open-lan", "close-lan"]
+    change: Literal["free", "free-all", "new-links", "open-lan", "close-lan"]
     character: str | None = None
 
 
@@ -100,6 +101,8 @@ async def seats(request: Request) -> Response:
     match wanted.change:
         case "free":
             await in_thread(lambda: room.reseat(lambda seating: seating.freed(wanted.character)))
+        case "free-all":
+            await in_thread(lambda: room.reseat(lambda seating: replace(seating, players={})))
         case "new-links":
             await in_thread(lambda: room.reseat(lambda seating: seating.with_new_links()))
         case "open-lan":
@@ -125,9 +128,10 @@ async def new_character(request: Request) -> Response:
 
 async def commands(request: Request) -> Response:
     """All of them or, with a name, those that are about one creature."""
-    name = request.query_params.get("name")
+    table, name = table_of(request), request.query_params.get("name")
     topics: dict[str, list[tuple[Command, dict[str, Any]]]] = {}
-    for command in table_of(request).commands.values():
+    own = {command.name for command in table.game.commands if command.players}
+    for command in sorted(table.commands.values(), key=lambda each: bool(name) and each.name not in own):
         key = actor_of(command) if name else None
         if not work.needs_path(command) and (key or not name):
             args = {key: [name] if command.params[key].kind == "names" else name} if key else {}

@@ -11,7 +11,7 @@ from rollkeeper.core.report import Report
 from rollkeeper.core.request import GM
 from rollkeeper.core.request import Request as Order
 from rollkeeper.web import work
-from rollkeeper.web.drawing import part
+from rollkeeper.web.drawing import is_spread, part
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.forms import has_odds
 from rollkeeper.web.panels import panel_for
@@ -23,6 +23,13 @@ GLANCE_FIGHTS = 2_500
 """The running forecast is made again after every change, so it takes a margin of 2 points for a quarter of the work."""
 
 
+def _hp_after(call: Call) -> list[Call]:
+    """The question whose answer charts what a hit or a healing leaves of one creature."""
+    names = call.args.get("names", ())
+    wanted = call.command in ("damage", "heal") and len(names) == 1
+    return [Call("odds", {"command": call, "of": f"{names[0]}.hp"})] if wanted else []
+
+
 async def preview(request: Request) -> Response:
     """The odds of a command that has not been given yet, or why it would be refused."""
     room, seat, sent = await acting.sent_to(request)
@@ -32,8 +39,12 @@ async def preview(request: Request) -> Response:
         call, state = acting.order_in(room, seat, sent).call, table.state()
         if not has_odds(find_command(call.command, table.commands)):
             return []
-        questions = panel_for(table.game).questions(bind(call, table.commands, state.creatures), state)
-        return [report for each in questions for report in work.submit(table, Order(each), GM, progress).reports]
+        call = bind(call, table.commands, state.creatures)
+
+        def answers(questions: list[Call]) -> list[Report]:
+            return [report for each in questions for report in work.submit(table, Order(each), GM, progress).reports]
+
+        return [*answers(panel_for(table.game).questions(call, state)), *filter(is_spread, answers(_hp_after(call)))]
 
     try:
         reports = await site_of(request).work.question(ask, request.is_disconnected)

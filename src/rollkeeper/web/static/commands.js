@@ -1,8 +1,8 @@
 // Sending commands, from buttons and from the prompts for rolls.
 
-import { $, $$, make, on } from "./dom.js";
+import { $, $$, isTyping, make, on } from "./dom.js";
 import { isOffline } from "./live.js";
-import { closeDialogs, complain, showDialog, toast } from "./notices.js";
+import { complain, showDialog, shown, toast } from "./notices.js";
 import { Refusal, door, insist } from "./server.js";
 
 const MODE = `${door} mode`;
@@ -18,10 +18,11 @@ on("click", "#modes input", (option) => localStorage.setItem(MODE, option.value)
 /** Gives the reply, or undefined after a refusal. Taps keep their order; a question, which may be slow, holds up none. */
 export async function run(body, { path = `${door}/do`, slow = false, stays = false } = {}) {
   const send = (signal) => insist(path, { mode: $("#modes :checked").value, ...body }, signal);
+  const [from, page] = [$("dialog[open]"), shown];
   try {
     if (isOffline()) throw new Refusal("The table is offline, so nothing was sent. Do it again once it is back.");
     const reply = await (slow ? patiently(send) : (queue = queue.catch(() => {}).then(() => send())));
-    if (!stays) closeDialogs();
+    if (!stays && page === shown) from?.close();
     tell(reply, stays);
     document.dispatchEvent(new CustomEvent("reply", { detail: reply }));
     return reply;
@@ -32,6 +33,14 @@ export async function run(body, { path = `${door}/do`, slow = false, stays = fal
   }
 }
 
+/** As `run`, for a button or a form, after which the keys may be meant for a roll that it asks for. */
+export function press(body, options) {
+  const replied = run(body, options);
+  const asks = body.dice === "ask" || $("#modes :checked").value !== "auto";
+  if (asks && !options.slow) document.dispatchEvent(new CustomEvent("asking", { detail: replied }));
+  return replied;
+}
+
 async function patiently(send) {
   const work = new AbortController();
   const stop = make("button", { onclick: () => work.abort() }, "Stop");
@@ -39,8 +48,14 @@ async function patiently(send) {
   return send(work.signal).finally(() => clearTimeout(notice));
 }
 
+/** A slow answer may come when the asker has gone on to something else, which it must not wipe. */
+function offer(reports) {
+  if (!$("dialog[open]") && !(isTyping() && document.activeElement.value)) return showDialog(reports);
+  toast([make("p", {}, "The answer is ready."), make("button", { onclick: () => showDialog(reports) }, "Show it")], { seconds: 600 });
+}
+
 function tell(reply, stays) {
-  if (reply.reports && !stays) return showDialog(reply.reports);
+  if (reply.reports && !stays) return offer(reply.reports);
   const logInSight = $("#log").offsetParent !== null && !stays;
   const lines = reply.waiting.length ? [] : logInSight ? reply.unlogged : reply.lines;
   toast(lines.map((line) => make("p", { innerHTML: line })), { seconds: 4 + 2 * lines.length });
@@ -51,7 +66,7 @@ on("click", "[data-do]", (button, event) => {
   // The second half of a double click is a slip, except on the buttons that people do press in a row.
   if (!("repeats" in dataset) && (event.detail > 1 || button.sending)) return;
   button.sending = true;
-  run(JSON.parse(dataset.do), { stays: "stays" in dataset, slow: "slow" in dataset }).then(() => (button.sending = false));
+  press(JSON.parse(dataset.do), { stays: "stays" in dataset, slow: "slow" in dataset }).then(() => (button.sending = false));
 });
 
 on("submit", "[data-answer]", async (form) => {

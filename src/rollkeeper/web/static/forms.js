@@ -1,6 +1,7 @@
 // The form of any command, with its odds as it is filled in.
 
-import { run } from "./commands.js";
+import { holdKeys } from "./ahead.js";
+import { press } from "./commands.js";
 import { $, $$, on } from "./dom.js";
 import { complain, showDialog } from "./notices.js";
 import { ask, door, showing } from "./server.js";
@@ -33,6 +34,8 @@ function preview(form) {
 }
 
 document.addEventListener("dialog", () => {
+  // On a phone the focus would raise a keyboard over the list.
+  if (matchMedia("(pointer: fine)").matches) $("#finder")?.focus();
   const form = $("#dialog form.command");
   if (!form) return;
   const front = $$(".controls:not(.rest) :is(input, select):not([type=hidden], details *)", form);
@@ -42,13 +45,33 @@ document.addEventListener("dialog", () => {
   preview(form);
 });
 
-on("click", "[data-form]", (button) => ask(`${door}/form`, JSON.parse(button.dataset.form)).then(showDialog, complain));
+async function openForm(wanted) {
+  try {
+    showDialog(await ask(`${door}/form`, wanted));
+    return true;
+  } catch (error) {
+    complain(error);
+  }
+}
+
+on("click", "[data-form]", (button) => holdKeys(openForm(JSON.parse(button.dataset.form))));
 on("input", "form.command", preview);
 
 on("change", "form.command [data-reshapes]", (_, { target: { form } }) => {
   const call = callIn(form);
   call.args = { ...JSON.parse(form.dataset.front), ...call.args };
-  ask(`${door}/form`, { call, title: $("h2", form).textContent }).then(showDialog, complain);
+  openForm({ call, title: $("h2", form).textContent });
+});
+
+on("input", "#finder", ({ value }) => {
+  const words = value.toLowerCase().split(" ");
+  for (const button of $$("#dialog .commands button")) button.hidden = !words.every((word) => button.textContent.toLowerCase().includes(word));
+});
+
+on("submit", ".finder", () => {
+  const found = $$("#dialog .commands button:not([hidden])");
+  const named = found.find((button) => $("b", button).textContent.toLowerCase().startsWith($("#finder").value.toLowerCase()));
+  (named ?? found[0])?.click();
 });
 
 on("click", "[data-fills]", (button) => {
@@ -62,6 +85,6 @@ on("submit", "form.command", async (form, { submitter }) => {
   if (form.sending) return;
   form.sending = true;
   const body = { call: callIn(form), secret: submitter?.name === "secret", dice: form.elements.dice?.value.trim() || null };
-  await run(body, { slow: "slow" in form.dataset });
+  await press(body, { slow: "slow" in form.dataset });
   form.sending = false;
 });

@@ -1,5 +1,6 @@
 // The GM's screen.
 
+import { holdKeys } from "./ahead.js";
 import "./bar.js";
 import { showTab } from "./buttons.js";
 import { run, suggestMode } from "./commands.js";
@@ -14,6 +15,7 @@ const showForecast = showing($("#forecast"), FORECAST_DELAY);
 const ROLLS = ".due:not([data-asked]) input";
 let awaited;
 let shown;
+const arrivals = [];
 
 /** Once this tab's command waits for the GM's own dice, the first of them takes the keys. */
 function goToRoll() {
@@ -23,7 +25,17 @@ function goToRoll() {
   if ($(".due:not([data-asked])", pending)) showTab("log");
   const input = $$(ROLLS, pending).find((each) => !each.form.sending);
   if (input && !(isTyping() && (document.activeElement.value || document.activeElement.matches(ROLLS)))) input.focus();
+  for (const arrive of arrivals.splice(0)) arrive(true);
 }
+
+document.addEventListener("asking", ({ detail: replied }) => {
+  awaited = undefined;
+  const arrival = new Promise((arrive) => {
+    arrivals.push(arrive);
+    replied.then((reply) => reply?.waiting.length || arrive(reply));
+  });
+  holdKeys(arrival);
+});
 
 document.addEventListener("reply", ({ detail }) => {
   awaited = detail.waiting[0]?.id;
@@ -51,5 +63,7 @@ on("submit", "#foes", async (form) => {
   input.value ||= line;
   input.focus();
 });
+
+on("click", "[data-dismiss]", (button) => ($("#invitation").dataset.dismissed = button.dataset.dismiss));
 
 suggestMode("auto");

@@ -1,5 +1,6 @@
 // The GM's keys. Most press the button that carries them, so a key never does what no button can.
 
+import { holdKeys } from "./ahead.js";
 import { showTab } from "./buttons.js";
 import { $, isTyping } from "./dom.js";
 import { sheetLoaded, step } from "./selection.js";
@@ -18,11 +19,16 @@ function focus(input) {
   input?.focus();
 }
 
-async function press(key) {
+function press(key) {
   const selector = `:is([aria-keyshortcuts="${CSS.escape(key)}"], [data-shortcut="${CSS.escape(key)}"])`;
-  if ($(`input${selector}`)) return focus($(selector));
+  if ($(`input${selector}`)) focus($(selector));
+  else holdKeys(click(selector));
+}
+
+async function click(selector) {
   if (!$(`.top ${selector}`)) await sheetLoaded;
   $(selector)?.click();
+  return true;
 }
 
 addEventListener("keydown", (event) => {

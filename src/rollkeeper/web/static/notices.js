@@ -7,6 +7,8 @@ const toastArea = $("#toast");
 const dialog = $("#dialog");
 let fading;
 let source;
+/** Counts the pages that the dialog has shown, so that a late reply can tell whether its own is still there. */
+export let shown = 0;
 
 export function toast(children, { className = "", seconds = 6 } = {}) {
   clearTimeout(fading);
@@ -23,11 +25,12 @@ export function complain(error, ...more) {
 
 export function showDialog(html) {
   source = undefined;
+  shown += 1;
   toast([]);
   $("#dialog-body").innerHTML = html;
   if (!dialog.open) dialog.showModal();
   $("#dialog-body").scrollTop = 0;
-  $(".close", dialog).focus();
+  $("#dialog-body").focus();
   document.dispatchEvent(new CustomEvent("dialog"));
 }
 

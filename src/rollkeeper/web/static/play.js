@@ -2,13 +2,15 @@
 
 import "./buttons.js";
 import { suggestMode } from "./commands.js";
-import { $, isTyping, on } from "./dom.js";
+import { $, $$, isTyping, on } from "./dom.js";
 import "./forms.js";
+import { toast } from "./notices.js";
 
 const SETTLING = 350;
 let asked = $(".prompt");
 let expecting = false;
 let mine = Boolean($(".banner.mine"));
+let health = $("#me .hp")?.textContent;
 
 suggestMode("auto");
 
@@ -36,4 +38,14 @@ document.addEventListener("update", () => {
     }, prompt.inert * SETTLING);
   }
   [asked, mine] = [prompt, myTurn];
+});
+
+// The log may be on another tab, and HP must never change without its arithmetic.
+document.addEventListener("update", ({ detail: { regions } }) => {
+  const now = $("#me .hp")?.textContent;
+  if (now !== health && "log" in regions && $("#log").offsetParent === null && !$("#toast > div")) {
+    const own = $$("#log .entry:first-child p").filter((line) => line.textContent.includes($("#me h2").textContent));
+    toast(own.map((line) => line.cloneNode(true)));
+  }
+  health = now;
 });

@@ -17,6 +17,7 @@ const nameOf = (element) => element.closest(".row").dataset.id;
 const rowOf = (name) => rows().find((row) => row.dataset.id === name);
 
 export function select(names) {
+  if (names[0] !== targets[0]) $(".card").scrollTop = 0;
   targets = names;
   for (const name of halved) if (!targets.includes(name) || targets.length < 2) halved.delete(name);
   sessionStorage.setItem(KEPT, JSON.stringify(targets));
