@@ -53,6 +53,13 @@ def test_the_prompt_shows_whose_turn_it_is(play):
     assert prompts == ["ettes > ", "Round 1, Kara > ", "Round 1, Ogre > ", "ettes > "]
 
 
+def test_a_perks_name_may_start_like_a_command(play):
+    skills = "melee ranged agility athletics endurance perception willpower nature"
+    prompts, out = play("create Runa class=druid ancestry=Elf", skills, "healer", "medicine", "roll 77", "Heal Faster")
+    assert prompts[4] == prompts[5] and prompts[4].endswith("Type its name ? ")
+    assert "77" in out and "Runa takes Heal Faster." in out
+
+
 def test_dice_are_asked_for_in_place_and_a_wrong_face_is_asked_again(play, table):
     prompts, out = play("damage Ogre 2d6 --dice ask", "7", "1,2,3", "4", "answer 5")
     assert [("2d6" in text, "d6" in text) for text in prompts[1:5]] == [(True, True)] * 3 + [(False, True)]

@@ -32,11 +32,33 @@ def test_creation_asks_in_the_books_order_and_survives_a_restart(tmp_path):
         "background skill",
     ]
     with Campaign(tmp_path / "c") as campaign:
-        campaign.do("answer influence")
+        assert campaign.do("answer influence").waiting[0]["why"] == "first perk"
+        assert "Runa takes Eye of the Storm." in campaign.do("answer Eye of the Storm").log
         sheet = campaign.sheet("Runa")
         assert (sheet["class"], sheet["background"], sheet["skills"]["insight"]) == ("war priest", "Folk Hero", 40)
         campaign.do("undo")
         assert not creatures(campaign)
+
+
+ALL_BUT_THE_PERK = (
+    "create Runa class=druid ancestry=Elf background=Healer --background-skill medicine "
+    "--skills melee,ranged,agility,athletics,endurance,perception,willpower,nature"
+)
+
+
+@pytest.mark.parametrize("answer", ["none", "NONE", "auto"])
+def test_the_first_perk_can_be_left_for_later(answer):
+    campaign = played("ettes", ALL_BUT_THE_PERK)
+    assert campaign.do(f"answer {answer}").log[-1].startswith("One step is left, the first perk.")
+    assert campaign.do("perk Runa Green Thumb").log == ["Runa takes Green Thumb: perk 1 of 1."]
+
+
+@pytest.mark.parametrize(("answer", "part"), [("4", "Too many dice"), ("Odd: One", "without")])
+def test_a_stray_face_or_a_bad_name_is_no_perk_and_the_question_stays(answer, part):
+    campaign = played("ettes", ALL_BUT_THE_PERK)
+    with pytest.raises(Refusal, match=part):
+        campaign.do(f"answer {answer}")
+    assert campaign.do("answer Catch 22").log[-1] == "Runa takes Catch 22."
 
 
 @pytest.mark.parametrize(

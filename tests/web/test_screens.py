@@ -81,6 +81,15 @@ def test_a_character_is_made_step_by_step_and_gains_a_level(people, serving, gam
     gm.sees("#log", "reaches level 2")
 
 
+def test_the_first_perk_is_typed_into_its_prompt(people, server):
+    skills = "melee,ranged,agility,athletics,endurance,perception,willpower,nature"
+    server.do(f"create Wren class=druid ancestry=Elf background=Healer --skills {skills}", "answer medicine")
+    gm = people.gm(server)
+    gm.find(".due").get_by_placeholder("Type its name").fill("Green Thumb")
+    gm.press("Enter")
+    gm.logs("Wren takes Green Thumb.")
+
+
 def test_a_party_is_uploaded_with_a_preview_and_a_backup_is_restored(people, serving):
     server = serving("cphera", sample=False)
     gm = people.gm(server)

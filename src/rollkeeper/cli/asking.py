@@ -33,7 +33,7 @@ class Question:
         if not due.options:
             return f"{title}: {needs_of(due)}"
         options = [f"  {option}: {hint}" if hint else f"  {option}" for option, hint in due.options.items()]
-        return "\n".join([f"{title}:", *options, "Which"])
+        return "\n".join([f"{title}:", *options, due.hint or "Which"])
 
     @property
     def words(self) -> dict[str, str]:
@@ -41,8 +41,13 @@ class Question:
         ways = {AUTO: "Rollkeeper rolls the rest.", LATER: "Leave it waiting.", "cancel": "Drop the command."}
         return {**self.due[0].options, **dict.fromkeys(self.due[0].verdicts, "The GM rules so."), **ways}
 
-    def is_choice(self, typed: str) -> bool:
+    def _is_choice(self, typed: str) -> bool:
         return any(key_of(option).startswith(key_of(typed)) for option in self.due[0].options)
+
+    def is_answer(self, typed: str) -> bool:
+        """Though it starts like a command. Where a name is asked for, "Heal Faster" is one and "heal Bo 5" is not."""
+        is_name = bool(self.due[0].options and self.due[0].hint) and typed[:1].isupper()
+        return is_name or fold(typed) == "cancel" or self._is_choice(typed)
 
     def news(self, reply: Reply) -> Reply:
         """Each answer runs the command from its start. This is the reply without what was shown or will be asked."""
@@ -60,7 +65,7 @@ class Question:
         due, who = self.due[0], None
         if fold(typed) == "cancel":
             return Request(Call("cancel", {"id": self.id}))
-        if typed and self.is_choice(typed):
+        if typed and self._is_choice(typed):
             typed = pick(typed, due.options, "choice")
         elif not typed and due.options:
             typed, who = AUTO, due.who

@@ -111,7 +111,7 @@ class Shell:
             return
         if len(words) > 1 and fold(words[0]) == "answer" and "--" not in line:
             line = " ".join(words[1:])
-        elif words and fold(line) != "cancel" and not question.is_choice(line) and self._is_known(words):
+        elif words and not question.is_answer(line) and self._is_known(words):
             self._obey(words)
             return
         self._tell(question.news(submit(self.table, question.answer(line, self.table.rng))))

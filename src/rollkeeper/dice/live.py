@@ -14,6 +14,8 @@ from rollkeeper.dice.supply import AUTO, Supply, read_face
 T = TypeVar("T")
 A = TypeVar("A")
 
+_NO_NAME = "none"
+
 
 class Line(Struct, frozen=True, omit_defaults=True):
     """A line of the log, and what players see of it."""
@@ -34,7 +36,10 @@ class Roll(Struct, omit_defaults=True):
 
 
 class Due(Struct, frozen=True):
-    """A roll or a choice that a command waits for. A `secret` hint holds a foe's numbers."""
+    """A roll or a choice that a command waits for. A `secret` hint holds a foe's numbers.
+
+    A choice that has a `hint` takes any text besides its options.
+    """
 
     who: str | None
     why: str
@@ -61,7 +66,7 @@ class LiveDice(Dice):
         self, supply: Supply | None = None, rng: random.Random | None = None, tape: Iterable[Roll] = ()
     ) -> None:
         self._supply = supply or Supply()
-        self._words = deque(self._supply.words)
+        self._words = deque(word.lower() for word in self._supply.words)
         self._rng = rng or random.Random()
         self._earlier = {(roll.who, roll.why, roll.repeat): roll for roll in tape}
         self._repeats: Counter[tuple[str | None, str]] = Counter()
@@ -115,12 +120,23 @@ class LiveDice(Dice):
         word = earlier.word if earlier.word in options else None
         if word is None and self._next_word(who) is not None:
             word = self._words.popleft()
-        if word is None and not (self._supply.auto and self._supply.owner in (None, who.name)):
+        if word is None and not self._is_chosen_for(who):
             self.wait_for(Due(who.name, why, options=dict(options)))
         roll.word = default if word in (None, AUTO) else word
         if roll.word not in options:
             raise DiceError(f'"{roll.word}" is not a choice for {who.name}\'s {why}. Pick one: {", ".join(options)}.')
         return roll.word
+
+    def write(self, who: Who, why: str) -> str | None:
+        roll, earlier = self._start(who, why)
+        roll.word = earlier.word
+        if roll.word is None and self._next_word(who) is not None and not "".join(self._words).isdecimal():
+            roll.word = " ".join(self._supply.words[-len(self._words) :])
+            self._words.clear()
+        if roll.word is None and not self._is_chosen_for(who):
+            self.wait_for(Due(who.name, why, hint="Type its name", options={_NO_NAME: "leave it open"}))
+        roll.word = roll.word or _NO_NAME
+        return None if roll.word.lower() == _NO_NAME else roll.word
 
     def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
         return reduce(step, _together([partial(self.read, *ask) for ask in asks]), start)
@@ -158,6 +174,9 @@ class LiveDice(Dice):
         else:
             theirs = self._supply.asked != "players" or self._is_asked(who) or not self._words[0].isdecimal()
         return self._words[0] if theirs else None
+
+    def _is_chosen_for(self, who: Who) -> bool:
+        return self._supply.auto and self._supply.owner in (None, who.name)
 
     def _is_asked(self, who: Who | None) -> bool:
         if who is not None and who.name == self._supply.owner and self._supply.auto:

@@ -116,6 +116,10 @@ class Dice(ABC):
     def choose(self, who: Who, why: str, options: Mapping[str, str], default: str) -> str:
         """Wait for someone to pick one of `options`, each with its hint. Odds take the default."""
 
+    def write(self, who: Who, why: str) -> str | None:
+        """Wait for someone to type a name of their own. It is None if they pass, and in odds."""
+        return None
+
     @abstractmethod
     def say(self, text: str, *about: Who, public: str | None = None) -> None:
         """Log a line. If it is about a foe, players see `public` or nothing; if about the hidden, nothing."""

@@ -35,14 +35,14 @@ def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = Non
     >>> read_supply("30, 00 auto")
     Supply(words=('30', '00'), asked='nobody', owner=None, auto=True, rules=True)
     """
-    words = re.findall(r"[^\s,;]+", text.lower())
+    words = re.findall(r"[^\s,;]+", text)
     if not words:
         raise DiceError("No dice were given. Type the faces, as in 30,7, or one of auto, ask and players.")
     if len(words) > MOST_FACES:
         raise DiceError(f"That is more than {MOST_FACES:,} faces. Give fewer.")
-    if words[-1] not in _ENDINGS:
+    if words[-1].lower() not in _ENDINGS:
         return Supply(tuple(words), asked, owner, rules=rules)
-    ending = words.pop()
+    ending = words.pop().lower()
     return Supply(tuple(words), _ENDINGS[ending] if owner is None else asked, owner, ending == AUTO, rules)
 
 

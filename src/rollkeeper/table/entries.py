@@ -62,6 +62,7 @@ def title_of(due: Due) -> str:
 
 def needs_of(due: Due) -> str:
     if due.options:
-        return ", ".join(f"{option} ({hint})" if hint else option for option, hint in due.options.items())
+        options = ", ".join(f"{option} ({hint})" if hint else option for option, hint in due.options.items())
+        return f"{due.hint.lower()}, or {options}" if due.hint else options
     dice = f"{due.count if due.count > 1 else ''}d{due.sides}"
     return f"{dice}, {due.hint}" if due.hint else dice

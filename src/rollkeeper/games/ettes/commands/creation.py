@@ -63,6 +63,8 @@ def create(
             hints = {origin: _hint(raises) for origin, raises in fitting.items()}
             values[key] = creation.choose_named(who, key, hints, usual, dice)
         scores = creation.origin_bonus(who, scores, values[key], table[values[key]], skill, f"{key} skill", dice)
+    if not values.get("perks") and (label := dice.write(who, "first perk")):
+        values["perks"] = (_perk(label, 1),)
     enrol(scene, sheets.create(scene, name, values | scores, foe=False, hidden=False))
     if perks := values.get("perks"):
         dice.say(f"{name} takes {listed(each.name for each in perks)}.", who)
