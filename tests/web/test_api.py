@@ -25,6 +25,11 @@ def test_a_command_is_json_in_and_json_out(server):
     assert odds["result"]["odds"]["true"] == "13/20"
 
 
+@pytest.mark.parametrize(("last", "status"), [("2", 200), ("2.0", 200), ("2.5", 400), ("1e999", 400), ('"2"', 400)])
+def test_an_integer_is_what_json_schema_calls_one(server, last, status):
+    assert server.gm.post("/api/commands/log", content=f'{{"args": {{"last": {last}}}}}').status_code == status
+
+
 @pytest.mark.parametrize("game", ["ettes", "cphera"])
 def test_every_command_has_a_form_and_a_route_unless_it_needs_a_file(serving, game):
     server = serving(game)

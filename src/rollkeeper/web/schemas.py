@@ -13,6 +13,7 @@ Id: TypeAlias = Annotated[
 ]
 Dice: TypeAlias = Annotated[str, Meta(description="Real faces in order, as in 30,7; or ask, players or auto.")]
 _Scalar: TypeAlias = str | int | bool
+_Filled: TypeAlias = Annotated[str, Meta(min_length=1)]
 
 
 class Inner(Struct, forbid_unknown_fields=True):
@@ -25,7 +26,7 @@ class Inner(Struct, forbid_unknown_fields=True):
 class Line(Struct, forbid_unknown_fields=True):
     """A command as it is typed in the terminal."""
 
-    line: str
+    line: _Filled
     id: Id | UnsetType = UNSET
 
 
@@ -116,7 +117,7 @@ def _shape(param: Param) -> Any:
         "number": int,
         "switch": bool,
         "name": str,
-        "names": list[str],
+        "names": list[_Filled],
         "fields": dict[str, _Scalar | list[_Scalar]],
         "command": Inner,
     }

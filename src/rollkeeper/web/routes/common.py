@@ -85,9 +85,14 @@ async def bytes_of(request: Request, limit: int = LARGEST_BODY) -> bytes:
     return bytes(body)
 
 
+def _number(text: str) -> float:
+    """To JSON Schema 7.0 is an integer, and some languages write no other kind."""
+    return int(number) if (number := float(text)).is_integer() else number
+
+
 async def body_of(request: Request, shape: type[T]) -> T:
     try:
-        return msgspec.json.decode(await bytes_of(request), type=shape)
+        return msgspec.convert(msgspec.json.Decoder(float_hook=_number).decode(await bytes_of(request)), shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         raise UsageError(f"The request is not the JSON that this route takes: {printable(str(error)[:200])}.") from None
 
