@@ -92,6 +92,7 @@ def aid(
     mod: Mod = 0,
     adv: Adv = False,
     dis: Dis = False,
+    force: Annotated[bool, Arg("Answer even where the rules forbid aid, as in a fight.")] = False,
 ) -> Answer:
     """Compare the ways for two to try one check: alone, one aiding the other, or each on their own."""
     if by == name:
@@ -99,7 +100,8 @@ def aid(
 
     def passes(roller: str, helper: str | None = None) -> Fraction:
         args = {"names": (roller,), "skill": skill, "need": need, "mod": mod, "adv": adv, "dis": dis, "aid": helper}
-        return Outcomes(inquiry, Call("check", args), "passed").of(Field(None, ("passed",))).chance(bool)
+        outcomes = Outcomes(inquiry, Call("check", args | {"force": force}), "passed")
+        return outcomes.of(Field(None, ("passed",))).chance(bool)
 
     odds = {"alone": passes(name), "helper_alone": passes(by), "aided": passes(name, by), "swapped": passes(by, name)}
     odds["both_try"] = 1 - (1 - odds["alone"]) * (1 - odds["helper_alone"])
