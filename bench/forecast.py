@@ -53,15 +53,16 @@ def timed(work, repeats=3):
     return min(times), result
 
 
-def forecast(campaign, flags=""):
-    return timed(lambda: campaign.do(f"forecast {flags}").result)
+def forecast(campaign, flags="", repeats=3):
+    return timed(lambda: campaign.do(f"forecast {flags}").result, repeats)
 
 
 def output(*command):
     return subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parent.parent).stdout
 
 
-def against_d20(game, ours, result, usual):
+def against_d20(game, usual):
+    """The two take turns, so that a busy spell of the machine slows both."""
     work = f"{game.capitalize()}, four against six: a fight, among {MANY:,}"
     python = next(
         (path for name in ("bin/python", "Scripts/python.exe") if (path := ENVIRONMENT / name).exists()), None
@@ -69,9 +70,12 @@ def against_d20(game, ours, result, usual):
     if python is None:
         yield Figure(work, f"not measured: install d20 in {ENVIRONMENT.name}", f"{TARGETS[game]}x", False)
         return
-    runs = [json.loads(output(python, "bench/forecast_plain.py", game, str(THEIR_FIGHTS))) for _ in range(3)]
-    theirs = min(run["seconds"] for run in runs) / THEIR_FIGHTS
-    assert abs(runs[0]["win"] - result["win"]) < 0.035, "The baseline plays another fight."
+    ours = theirs = float("inf")
+    for _ in range(5):
+        seconds, result = forecast(table(game), f"--fights {MANY}", repeats=1)
+        plain = json.loads(output(python, "bench/forecast_plain.py", game, str(THEIR_FIGHTS)))
+        ours, theirs = min(ours, seconds), min(theirs, plain["seconds"] / THEIR_FIGHTS)
+        assert abs(plain["win"] - result["win"]) < 0.035, "The baseline plays another fight."
     figure = faster(work, ours / MANY, "d20", theirs, TARGETS[game])
     yield figure._replace(measured=f"{figure.measured}; {theirs * 10_000 / usual:.0f}x among the default 10,000")
 
@@ -103,7 +107,7 @@ def duel():
 def run():
     for game in LINEUPS:
         usual, _ = forecast(table(game))
-        yield from against_d20(game, *forecast(table(game), f"--fights {MANY}"), usual)
+        yield from against_d20(game, usual)
         yield within(f"{game.capitalize()}, the default forecast", usual, 1)
         yield from scaling(game, usual)
     yield duel()

@@ -11,30 +11,48 @@ from rollkeeper.forecast.lookup import Bools, Ints
 from rollkeeper.forecast.tables import NEEDY, STANDING, Tables
 from rollkeeper.forecast.tally import Endings
 
+_MOST_IDS = 2**32 - 1
+
+
+class Packed:
+    """Whole numbers kept narrow, so that a crowd fits the processor's cache, and read wide, as numpy wants indexes."""
+
+    def __init__(self, values: Ints, most: int) -> None:
+        self._values = values.astype(np.min_scalar_type(most))
+
+    def __getitem__(self, at: Ints | slice) -> Ints:
+        return self._values[at].astype(np.intp)
+
+    def __setitem__(self, at: Ints, values: Ints) -> None:
+        self._values[at] = values.astype(self._values.dtype)
+
 
 class Crowd:
-    """A fight that ends is copied aside and then filled with nobodies, on whom no step has any effect."""
+    """A fight that ends is left as it is: no step may touch one that is not `going`."""
 
     def __init__(self, tables: Tables, lineup: Lineup, orders: Ints, rng: np.random.Generator) -> None:
         """`orders` has the places of each fight's creatures, in the order of their rows."""
         self._tables, self._lineup, self._rng = tables, lineup, rng
         self.fights = fights = len(orders)
         self.place = orders.T.ravel()
-        self.body, self.stance = (np.array(ids)[self.place] for ids in tables.enter(lineup))
-        self.side = (np.arange(0, 2 * fights, 2) + (lineup.players <= orders.T)).ravel()
+        self.body, self.stance = (Packed(np.array(ids)[self.place], _MOST_IDS) for ids in tables.enter(lineup))
+        sides = (np.arange(0, 2 * fights, 2) + (lineup.players <= orders.T)).ravel()
+        self.side = Packed(sides, 2 * fights)
         self.spots: Ints = np.empty_like(orders)
         """The spot of each place in each fight."""
-        self.spots[self.side >> 1, self.place] = np.arange(orders.size)
+        self.spots[sides >> 1, self.place] = np.arange(orders.size)
         self.going = np.ones(fights, bool)
-        self._last = np.zeros((2, *orders.shape), np.intp)
         self._dropped = np.zeros(orders.size, bool)
         self._beaten: list[Ints] = []
 
-        # Each side has a stretch of `ranks` that begins at its `start`, with the `count` who are standing first.
-        self.ranks = self.spots.flatten()
-        self.start = np.add.outer(np.arange(fights) * lineup.size, [0, lineup.players]).ravel()
-        self.count = np.tile([lineup.players, lineup.size - lineup.players], fights)
-        self._rank = self.start[self.side & ~1] + self.place
+        # Each side has a stretch of `_ranks`, with the rows of the `_count` who are standing first.
+        sizes = [lineup.players, lineup.size - lineup.players]
+        self._stretch = max(sizes)
+        rank = sides * self._stretch + self.place - (sides & 1) * lineup.players
+        self._rank = Packed(rank, 2 * fights * self._stretch)
+        self._ranks = Packed(np.zeros(2 * fights * self._stretch, np.intp), lineup.size)
+        self._ranks[rank] = np.arange(lineup.size).repeat(fights)
+        self._count = Packed(np.tile(sizes, fights), lineup.size)
         self._claims = np.zeros(2 * fights, np.intp)
 
         tactics = tables.model.tactics
@@ -45,11 +63,23 @@ class Crowd:
         }
         """For the roles that a tactic looks for, each side's first such creature in the lineup, or -1."""
         self._find_firsts(np.arange(2 * fights))
-        down = (tables.role(self.stance) != STANDING).nonzero()[0]
+        down = (tables.role(self.stance[:]) != STANDING).nonzero()[0]
         self._shift(down, np.ones(len(down), bool))
 
-    def row(self, number: int) -> slice:
-        return slice(number * self.fights, (number + 1) * self.fights)
+    def row(self, number: int) -> Ints:
+        """Its spots in the fights that are going."""
+        return self.going.nonzero()[0] + number * self.fights
+
+    def any_standing(self, sides: Ints) -> Ints:
+        """The spot of one at random from each of these sides."""
+        points = self._rng.random(len(sides))
+        points *= self._count[sides]
+        ranks = points.astype(np.intp)
+        ranks += sides * self._stretch
+        spots = self._ranks[ranks]
+        spots *= self.fights
+        spots += sides >> 1
+        return spots
 
     def change(self, spots: Ints, changes: Ints | int) -> Ints:
         """Change bodies, and bring all else into line. Gives the indexes of the spots whose look has changed."""
@@ -70,28 +100,20 @@ class Crowd:
         return moved
 
     def retire(self) -> int:
-        """Put aside the fights in which a side has fallen, and give their number."""
+        """End the fights in which a side has fallen, and give their number."""
         if not self._beaten:
             return 0
         sides, self._beaten = np.concatenate(self._beaten), []
-        over = np.zeros(self.fights, bool)
-        over[sides[self.count[sides] == 0] >> 1] = True
-        return self._put_aside(over.nonzero()[0])
+        before = np.count_nonzero(self.going)
+        self.going[sides[self._count[sides] == 0] >> 1] = False
+        return int(before - np.count_nonzero(self.going))
 
     def endings(self) -> Endings:
-        self._put_aside(self.going.nonzero()[0])
-        tables, (bodies, stances) = self._tables, self._last
+        tables, bodies, stances = self._tables, self.body[self.spots], self.stance[self.spots]
         deaths = np.zeros(len(tables.bodies))
         for body in np.bincount(bodies.ravel()).nonzero()[0].tolist():
             deaths[body] = tables.death(body)
         return Endings(tables.role(stances) == STANDING, self._dropped[self.spots], deaths[bodies], tables.hp(bodies))
-
-    def _put_aside(self, fights: Ints) -> int:
-        self.going[fights] = False
-        spots = self.spots.take(fights, axis=0)
-        for last, live in zip(self._last, (self.body, self.stance), strict=True):
-            last[fights], live[spots] = live[spots], 0
-        return len(fights)
 
     def _shift(self, spots: Ints, falls: Bools) -> None:
         """Swap each across the line between the standing and the others, one of a side at a time."""
@@ -105,12 +127,12 @@ class Crowd:
             spots, falls = spots[later], falls[later]
 
     def _swap(self, spots: Ints, sides: Ints, falls: Bools) -> None:
-        staying = self.count[sides] - falls
-        line, rank = self.start[sides] + staying, self._rank[spots]
-        others = self.ranks[rank] = self.ranks[line]
-        self._rank[others] = rank
-        self.ranks[line], self._rank[spots] = spots, line
-        counts = self.count[sides] = staying + ~falls
+        staying = self._count[sides] - falls
+        line, rank = sides * self._stretch + staying, self._rank[spots]
+        own, other = self._ranks[rank], self._ranks[line]
+        self._ranks[rank], self._rank[other * self.fights + (sides >> 1)] = other, rank
+        self._ranks[line], self._rank[spots] = own, line
+        counts = self._count[sides] = staying + ~falls
         if not counts.all():
             self._beaten.append(sides[counts == 0])
 

@@ -59,8 +59,8 @@ class _Batch:
         while self._round < MOST_ROUNDS and self._over < crowd.fights:
             self._round += 1
             for row, begun in (lineup.first_round if self._round == 1 else lineup.order) or rolled:
-                yield from self._turn(crowd.row(row), begun)
-            self._phase(slice(0, len(crowd.body)), ROUND)
+                yield from self._turn(row, begun)
+            self._phase(np.tile(crowd.going, lineup.size).nonzero()[0], ROUND)
             for row in lineup.surprised if self._round == 1 else ():
                 self._phase(crowd.row(row), ENTER)
             self._retire()
@@ -71,35 +71,37 @@ class _Batch:
             self._over += over
             self._tally.ended(self._round, over)
 
-    def _turn(self, row: slice, begun: bool) -> Iterator[int]:
+    def _turn(self, number: int, begun: bool) -> Iterator[int]:
+        crowd = self._crowd
+        actors = crowd.row(number)
         if not begun:
-            self._tick(row, "start")
-            self._phase(row, START)
+            self._tick(actors, "start")
+            self._phase(actors, START)
             self._retire()
-        while self._act(row):
+        while len(actors := self._act(actors)):
             self._retire()
             yield self._over
-        self._phase(row, END)
+        self._phase(row := crowd.row(number), END)
         self._tick(row, "end")
         self._retire()
         yield self._over
 
-    def _act(self, row: slice) -> bool:
-        """One deed by each of the row who has one to do, if any has."""
+    def _act(self, spots: Ints) -> Ints:
+        """One deed by each who has one to do. Gives those who did."""
         tables, crowd = self._tables, self._crowd
-        stances, sides = crowd.stance[row], crowd.side[row]
+        stances, sides = crowd.stance[spots], crowd.side[spots]
         moves = tables.move(stances)
         if NEEDY in crowd.firsts:
             moves = np.where(crowd.firsts[NEEDY][sides] >= 0, tables.rescue(stances), moves)
-        able = (moves != 0).nonzero()[0]
+        able = ((moves != 0) & crowd.going[sides >> 1]).nonzero()[0]
         if not len(able):
-            return False
-        actors, moves = able + row.start, moves[able]
+            return able
+        actors, moves = spots[able], moves[able]
         targets = self._targets(actors, sides[able], moves)
         if self._choosy:
             actors, moves, targets = (each[targets >= 0] for each in (actors, moves, targets))
         self._resolve(actors, moves, targets)
-        return len(actors) > 0
+        return actors
 
     def _resolve(self, actors: Ints, moves: Ints, targets: Ints) -> None:
         tables, crowd, rng = self._tables, self._crowd, self._rng
@@ -128,9 +130,7 @@ class _Batch:
         if self._choosy:
             targets = self._allowed_targets(sides, moves)
         else:
-            points = self._rng.random(len(actors))
-            points *= crowd.count[enemies]
-            targets = crowd.ranks[crowd.start[enemies] + points.astype(np.intp)]
+            targets = crowd.any_standing(enemies)
             if STANDING in crowd.firsts:
                 targets = np.where(self._focuses[sides & 1], crowd.firsts[STANDING][enemies], targets)
         if not self._only_attacks:
@@ -151,19 +151,19 @@ class _Batch:
         chosen = spots[np.arange(len(moves)), (so_far > points[:, None]).argmax(axis=1)]
         return np.where(so_far[:, -1] > 0, chosen, -1)
 
-    def _phase(self, rows: slice, phase: int) -> None:
+    def _phase(self, spots: Ints, phase: int) -> None:
         tables, crowd = self._tables, self._crowd
         after, stirs = tables.after_phase[phase].whole, tables.stirs[phase].whole != 0
         if (after != np.arange(len(after))).any():
-            crowd.stance[rows] = after[crowd.stance[rows]]
-        if stirs.any() and len(stirred := stirs[crowd.body[rows]].nonzero()[0]):
-            crowd.change(stirred + rows.start, phase)
+            crowd.stance[spots] = after[crowd.stance[spots]]
+        if stirs.any() and len(stirred := stirs[crowd.body[spots]].nonzero()[0]):
+            crowd.change(spots[stirred], phase)
 
-    def _tick(self, row: slice, edge: Edge) -> None:
+    def _tick(self, row: Ints, edge: Edge) -> None:
         crowd = self._crowd
-        if not self._tables.timed or not len(fights := self._marked[row].nonzero()[0]):
+        if not self._tables.timed or not len(spots := row[self._marked[row]]):
             return
-        spots, everyone = fights + row.start, crowd.spots[fights]
+        everyone = crowd.spots[crowd.side[spots] >> 1]
         timed = self._tables.timers(crowd.stance[everyone]) > 0
         self._marked[spots] = timed.any(axis=1)
         crowd.change(everyone[timed], self._ticks[edge][crowd.place[spots[timed.nonzero()[0]]]])
