@@ -162,6 +162,18 @@ def test_tables_that_are_begun_afresh_between_batches_give_the_same_odds(game, m
     assert not disagreements(usual, afresh)
 
 
+@pytest.mark.parametrize("game", GAMES)
+def test_stragglers_played_together_give_the_same_odds_and_each_fight_counts_once(game, monkeypatch):
+    campaign, tactics = random_fight(game, 2, 3, 3, 20)
+    monkeypatch.setattr(simulation, "STRAGGLERS", 0)
+    plain = campaign.call("forecast", **tactics).result
+    monkeypatch.setattr(simulation, "BATCH", 1_500)
+    monkeypatch.setattr(simulation, "STRAGGLERS", 0.9)
+    pooled = campaign.call("forecast", fights=7_000, **tactics).result
+    assert (pooled["method"], pooled["fights"]) == ("simulated", 7_000)
+    assert not disagreements(plain, pooled)
+
+
 @pytest.mark.parametrize(("game", "agility"), [("ettes", "agility=50"), ("cphera", "speed=4")])
 def test_rolled_initiative_weighs_each_order_as_the_rules_do(game, agility):
     sheet = "max_hp=1 weapon=d6 melee=60" if game == "ettes" else "max_hp=1 weapon=1d6 strength=5"

@@ -4,6 +4,8 @@ Each has a *spot* in a few flat arrays, which hold one *row* of all the fights f
 *sides* of fight `n` are `2n` for the party and `2n + 1` for the foes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rollkeeper.forecast.lineup import Lineup
@@ -20,29 +22,50 @@ class Packed:
     def __init__(self, values: Ints, most: int) -> None:
         self._values = values.astype(np.min_scalar_type(most))
 
-    def __getitem__(self, at: Ints | slice) -> Ints:
-        return self._values[at].astype(np.intp)
+    def __getitem__(self, at: Ints) -> Ints:
+        return self._values.take(at).astype(np.intp)
 
     def __setitem__(self, at: Ints, values: Ints) -> None:
         self._values[at] = values.astype(self._values.dtype)
 
 
+class Fights(NamedTuple):
+    """A row for each fight. `orders` has its places in the order of their turns, and the others a column a place."""
+
+    orders: Ints
+    bodies: Ints
+    stances: Ints
+    dropped: Bools
+
+    @classmethod
+    def begun(cls, tables: Tables, lineup: Lineup, orders: Ints) -> "Fights":
+        bodies, stances = (np.broadcast_to(ids, orders.shape) for ids in tables.enter(lineup))
+        return cls(orders, bodies, stances, np.zeros(orders.shape, bool))
+
+    def endings(self, tables: Tables) -> Endings:
+        deaths = np.zeros(len(tables.bodies))
+        for body in np.bincount(self.bodies.ravel()).nonzero()[0].tolist():
+            deaths[body] = tables.death(body)
+        return Endings(tables.role(self.stances) == STANDING, self.dropped, deaths[self.bodies], tables.hp(self.bodies))
+
+
 class Crowd:
     """A fight that ends is left as it is: no step may touch one that is not `going`."""
 
-    def __init__(self, tables: Tables, lineup: Lineup, orders: Ints, rng: np.random.Generator) -> None:
-        """`orders` has the places of each fight's creatures, in the order of their rows."""
+    def __init__(self, tables: Tables, lineup: Lineup, start: Fights, rng: np.random.Generator) -> None:
         self._tables, self._lineup, self._rng = tables, lineup, rng
+        self._orders = orders = start.orders
         self.fights = fights = len(orders)
         self.place = orders.T.ravel()
-        self.body, self.stance = (Packed(np.array(ids)[self.place], _MOST_IDS) for ids in tables.enter(lineup))
+        cells = (orders.T + np.arange(0, orders.size, lineup.size)).ravel()
+        self.body, self.stance = (Packed(ids.ravel()[cells], _MOST_IDS) for ids in (start.bodies, start.stances))
         sides = (np.arange(0, 2 * fights, 2) + (lineup.players <= orders.T)).ravel()
         self.side = Packed(sides, 2 * fights)
-        self.spots: Ints = np.empty_like(orders)
+        self.spots: Ints = np.empty(orders.shape, np.intp)
         """The spot of each place in each fight."""
-        self.spots[sides >> 1, self.place] = np.arange(orders.size)
+        self.spots.ravel()[cells] = np.arange(orders.size)
         self.going = np.ones(fights, bool)
-        self._dropped = np.zeros(orders.size, bool)
+        self._dropped = start.dropped.ravel()[cells]
         self._beaten: list[Ints] = []
 
         # Each side has a stretch of `_ranks`, with the rows of the `_count` who are standing first.
@@ -63,7 +86,7 @@ class Crowd:
         }
         """For the roles that a tactic looks for, each side's first such creature in the lineup, or -1."""
         self._find_firsts(np.arange(2 * fights))
-        down = (tables.role(self.stance[:]) != STANDING).nonzero()[0]
+        down = (tables.role(start.stances.take(cells)) != STANDING).nonzero()[0]
         self._shift(down, np.ones(len(down), bool))
 
     def row(self, number: int) -> Ints:
@@ -108,12 +131,8 @@ class Crowd:
         self.going[sides[self._count[sides] == 0] >> 1] = False
         return int(before - np.count_nonzero(self.going))
 
-    def endings(self) -> Endings:
-        tables, bodies, stances = self._tables, self.body[self.spots], self.stance[self.spots]
-        deaths = np.zeros(len(tables.bodies))
-        for body in np.bincount(bodies.ravel()).nonzero()[0].tolist():
-            deaths[body] = tables.death(body)
-        return Endings(tables.role(stances) == STANDING, self._dropped[self.spots], deaths[bodies], tables.hp(bodies))
+    def as_fights(self) -> Fights:
+        return Fights(self._orders, self.body[self.spots], self.stance[self.spots], self._dropped[self.spots])
 
     def _shift(self, spots: Ints, falls: Bools) -> None:
         """Swap each across the line between the standing and the others, one of a side at a time."""

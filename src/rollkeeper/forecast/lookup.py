@@ -1,7 +1,4 @@
-"""Tables that fill themselves as they are read, one value at a time or an array at once.
-
-They index arrays and never `take` from them, which measured twice as slow.
-"""
+"""Tables that fill themselves as they are read, one value at a time or an array at once."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeAlias, TypeVar
@@ -56,7 +53,7 @@ class Column(Generic[T]):
         return self._list[id]
 
     def __call__(self, ids: Ints) -> Ints:
-        return self.whole[ids]
+        return self.whole.take(ids)
 
     @property
     def whole(self) -> Ints:
@@ -103,7 +100,7 @@ class Lookup:
         width = self._cells.shape[1] or len(self._columns)
         keys = rows * width
         keys += columns
-        cells = self._cells.ravel()[keys] if self._cells.size else self._found(keys, width)
+        cells = self._cells.take(keys) if self._cells.size else self._found(keys, width)
         if (lowest := cells.min()) >= 0:
             return cells
         if lowest == _UNKNOWN:
@@ -151,13 +148,13 @@ class _Lotteries:
         if len(self._sizes) < len(self.chances):
             self._prepare(self.chances[len(self._sizes) :])
         points = rng.random(len(lotteries))
-        points *= self._sizes[lotteries]
-        points += self._starts[lotteries]
+        points *= self._sizes.take(lotteries)
+        points += self._starts.take(lotteries)
         slots = points.astype(np.intp)
-        second = points >= self._cuts[slots]
+        second = points >= self._cuts.take(slots)
         slots += slots
         slots += second
-        return self._outcomes[slots]
+        return self._outcomes.take(slots)
 
     def _prepare(self, lotteries: Sequence[Chances]) -> None:
         starts: list[int] = []

@@ -1,169 +1,49 @@
-"""Many fights at once, drawn from the tables. Every step works on an array of a crowd's spots."""
+"""Many fights drawn from the tables, a batch at a time."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable
 
 import numpy as np
 
-from rollkeeper.core.effects import Edge
 from rollkeeper.dice.branching import OverBudget
-from rollkeeper.forecast.crowd import Crowd
+from rollkeeper.forecast.batch import Batch
+from rollkeeper.forecast.crowd import Fights
 from rollkeeper.forecast.initiative import Initiative
-from rollkeeper.forecast.lineup import Lineup, Turn
-from rollkeeper.forecast.lookup import Ints
-from rollkeeper.forecast.plan import MOST_ROUNDS
-from rollkeeper.forecast.tables import AT_ALLY, AT_FOE, DEAD, END, ENTER, NEEDY, ROUND, STANDING, START, Tables
+from rollkeeper.forecast.lineup import Lineup
+from rollkeeper.forecast.tables import Tables
 from rollkeeper.forecast.tally import Tally
 
-BATCH = 20_000
+BATCH = 12_500
 MOST_SPOTS = 1_000_000
 LARGEST_TABLES = 1_500_000
 """This bounds the memory. Tables of half that size are begun afresh between batches."""
+STRAGGLERS = 1 / 6
+"""A step costs much the same for a few fights as for many, so this share of a batch waits for those of the others."""
 
 
 def simulate(tables: Tables, lineup: Lineup, fights: int, seed: int, progress: Callable[[float], None]) -> Tally:
     tally, rng = Tally(lineup), np.random.Generator(np.random.SFC64(seed))
     initiative = None if lineup.order else Initiative(tables.model, lineup)
     most = min(BATCH, MOST_SPOTS // lineup.size)
-    for done in range(0, fights, most):
-        size = min(most, fights - done)
-        tables = Tables(tables.model) if tables.size > LARGEST_TABLES / 2 else tables
-        orders = initiative.drawn(size, rng) if initiative else np.tile(np.arange(lineup.size), (size, 1))
-        for over in _Batch(tables, lineup, Crowd(tables, lineup, orders, rng), rng, tally).play():
+    stragglers: dict[int, list[Fights]] = defaultdict(list)
+
+    def play(some: Fights, round: int, leave: float) -> None:
+        batch = Batch(tables, lineup, some, round, rng, tally)
+        for _ in batch.play(leave):
             if tables.size > LARGEST_TABLES:
                 raise OverBudget("Its creatures can be in too many states.")
-            progress((done + over) / fights)
+            progress(sum(tally.rounds.values()) / fights)
+        if len((left := batch.finish()).orders):
+            stragglers[batch.round].append(left)
+
+    for done in range(0, fights, most):
+        size = min(most, fights - done)
+        orders = initiative.drawn(size, rng) if initiative else np.tile(np.arange(lineup.size), (size, 1))
+        play(Fights.begun(tables, lineup, orders), 0, size * STRAGGLERS)
+        is_full, waiting = tables.size > LARGEST_TABLES / 2, sum(map(len, stragglers.values()))
+        if is_full or done + size == fights or waiting * STRAGGLERS >= 1:
+            while stragglers:
+                round, parts = stragglers.popitem()
+                play(Fights(*map(np.concatenate, zip(*parts, strict=True))), round, 0)
+        tables = Tables(tables.model) if is_full else tables
     return tally
-
-
-class _Batch:
-    def __init__(self, tables: Tables, lineup: Lineup, crowd: Crowd, rng: np.random.Generator, tally: Tally) -> None:
-        self._tables, self._lineup, self._crowd, self._rng, self._tally = tables, lineup, crowd, rng, tally
-        self._round = self._over = 0
-        tactics = tables.model.tactics
-        self._focuses = np.array(["focus" in tactics.of(foe) for foe in (False, True)])
-        self._only_attacks = not {"aid", "stand"} & (tactics.party | tactics.foes)
-        self._choosy = any(map(tables.model.restricts_targets, lineup.creatures))
-        names = list(lineup.places)
-        self._stamps = np.array([tables.stamp(name) for name in names])
-        edges: tuple[Edge, ...] = ("start", "end")
-        self._ticks = {edge: np.array([tables.tick(name, edge) for name in names]) for edge in edges}
-        marks = {effect.timer.who for creature in lineup.creatures for effect in creature.effects if effect.timer}
-        self._marked = np.array([name in marks for name in names])[crowd.place]
-        """Whether a timer may be waiting for this spot's turn."""
-
-    def play(self) -> Iterator[int]:
-        """Gives the number of fights that are over, after each deed and turn."""
-        lineup, crowd = self._lineup, self._crowd
-        rolled = [Turn(row) for row in range(lineup.size)]
-        self._retire()
-        while self._round < MOST_ROUNDS and self._over < crowd.fights:
-            self._round += 1
-            for row, begun in (lineup.first_round if self._round == 1 else lineup.order) or rolled:
-                yield from self._turn(row, begun)
-            self._phase(np.tile(crowd.going, lineup.size).nonzero()[0], ROUND)
-            for row in lineup.surprised if self._round == 1 else ():
-                self._phase(crowd.row(row), ENTER)
-            self._retire()
-        self._tally.add(crowd.endings(), np.ones(crowd.fights))
-
-    def _retire(self) -> None:
-        if over := self._crowd.retire():
-            self._over += over
-            self._tally.ended(self._round, over)
-
-    def _turn(self, number: int, begun: bool) -> Iterator[int]:
-        crowd = self._crowd
-        actors = crowd.row(number)
-        if not begun:
-            self._tick(actors, "start")
-            self._phase(actors, START)
-            self._retire()
-        while len(actors := self._act(actors)):
-            self._retire()
-            yield self._over
-        self._phase(row := crowd.row(number), END)
-        self._tick(row, "end")
-        self._retire()
-        yield self._over
-
-    def _act(self, spots: Ints) -> Ints:
-        """One deed by each who has one to do. Gives those who did."""
-        tables, crowd = self._tables, self._crowd
-        stances, sides = crowd.stance[spots], crowd.side[spots]
-        moves = tables.move(stances)
-        if NEEDY in crowd.firsts:
-            moves = np.where(crowd.firsts[NEEDY][sides] >= 0, tables.rescue(stances), moves)
-        able = ((moves != 0) & crowd.going[sides >> 1]).nonzero()[0]
-        if not len(able):
-            return able
-        actors, moves = spots[able], moves[able]
-        targets = self._targets(actors, sides[able], moves)
-        if self._choosy:
-            actors, moves, targets = (each[targets >= 0] for each in (actors, moves, targets))
-        self._resolve(actors, moves, targets)
-        return actors
-
-    def _resolve(self, actors: Ints, moves: Ints, targets: Ints) -> None:
-        tables, crowd, rng = self._tables, self._crowd, self._rng
-        guarded = crowd.stance[targets]
-        meetings = tables.meet(moves, tables.guard(guarded), rng)
-        contests, changes = tables.contest(meetings), tables.to_target(meetings)
-        if tables.model.reacts:
-            crowd.stance[targets] = tables.after_meeting(guarded, contests, rng)
-        landed = (changes != 0).nonzero()[0]
-        moved = landed[crowd.change(targets[landed], changes[landed])]
-        stances = crowd.stance[actors]
-        crowd.stance[actors] = tables.after_deed(stances, contests, rng)
-        if len(moved):
-            after = crowd.stance[targets[moved]]
-            kills = moved[tables.role(after) == DEAD]
-            crowd.stance[actors[kills]] = tables.after_kill(stances[kills], contests[kills], rng)
-            if len(timed := moved[tables.timers(after) > 1]):
-                self._marked[actors[timed]] = True
-                crowd.change(targets[timed], self._stamps[crowd.place[actors[timed]]])
-        if tables.recoils:
-            crowd.change(actors, tables.to_actor(meetings))
-
-    def _targets(self, actors: Ints, sides: Ints, moves: Ints) -> Ints:
-        """A spot for each deed to be aimed at, or -1 if no foe may be attacked."""
-        crowd, enemies = self._crowd, sides ^ 1
-        if self._choosy:
-            targets = self._allowed_targets(sides, moves)
-        else:
-            targets = crowd.any_standing(enemies)
-            if STANDING in crowd.firsts:
-                targets = np.where(self._focuses[sides & 1], crowd.firsts[STANDING][enemies], targets)
-        if not self._only_attacks:
-            aims = self._tables.aim(moves)
-            targets = np.where(aims == AT_FOE, targets, actors)
-            if NEEDY in crowd.firsts:
-                targets = np.where(aims == AT_ALLY, crowd.firsts[NEEDY][sides], targets)
-        return targets
-
-    def _allowed_targets(self, sides: Ints, moves: Ints) -> Ints:
-        tables, crowd = self._tables, self._crowd
-        spots = crowd.spots[sides >> 1]
-        stances = crowd.stance[spots]
-        allowed = (crowd.side[spots] != sides[:, None]) & (tables.role(stances) == STANDING)
-        allowed[allowed] = tables.allowed(moves[allowed.nonzero()[0]], tables.guard(stances[allowed]), self._rng)
-        so_far = allowed.cumsum(axis=1)
-        points = self._rng.random(len(moves)) * so_far[:, -1] * ~self._focuses[sides & 1]
-        chosen = spots[np.arange(len(moves)), (so_far > points[:, None]).argmax(axis=1)]
-        return np.where(so_far[:, -1] > 0, chosen, -1)
-
-    def _phase(self, spots: Ints, phase: int) -> None:
-        tables, crowd = self._tables, self._crowd
-        after, stirs = tables.after_phase[phase].whole, tables.stirs[phase].whole != 0
-        if (after != np.arange(len(after))).any():
-            crowd.stance[spots] = after[crowd.stance[spots]]
-        if stirs.any() and len(stirred := stirs[crowd.body[spots]].nonzero()[0]):
-            crowd.change(spots[stirred], phase)
-
-    def _tick(self, row: Ints, edge: Edge) -> None:
-        crowd = self._crowd
-        if not self._tables.timed or not len(spots := row[self._marked[row]]):
-            return
-        everyone = crowd.spots[crowd.side[spots] >> 1]
-        timed = self._tables.timers(crowd.stance[everyone]) > 0
-        self._marked[spots] = timed.any(axis=1)
-        crowd.change(everyone[timed], self._ticks[edge][crowd.place[spots[timed.nonzero()[0]]]])
