@@ -88,3 +88,43 @@ def test_a_name_may_begin_with_an_equals_sign():
         ("=SUM(A1)", 8),
         ("Kara", 7),
     ]
+
+
+def with_bandits():
+    campaign = Campaign.scratch("ettes")
+    for name in ("Bandit", "Bandit --count 2", "Ogre", "Chief", '"Ogre Chief"'):
+        campaign.do(f"add {name} max_hp=50 --foe")
+    return campaign
+
+
+@pytest.mark.parametrize(
+    ("line", "hurt"),
+    [
+        ("damage Bandit 2 7", {"Bandit 2": 7}),
+        ("damage Bandit 2 1d6 fire --dice 4", {"Bandit 2": 4}),
+        ("damage Bandit 2", {"Bandit": 2}),
+        ("damage Bandit 2 fire", {"Bandit": 2}),
+        ("damage Bandit 2 + 3", {"Bandit": 5}),
+        ("damage Bandit 2 --secret", {"Bandit": 2}),
+        ("damage Bandit 1, Bandit 2 6 --half Bandit 2", {"Bandit 1": 6, "Bandit 2": 3}),
+        ("damage Ogre Chief 5", {"Ogre Chief": 5}),
+        ("set Ogre Chief hp=41", {"Ogre Chief": 9}),
+        ("attack Ogre Chief --react none --dice 1,auto", {"Chief": None}),
+    ],
+)
+def test_a_full_name_needs_no_quotes_though_its_first_word_is_a_name_too(line, hurt):
+    campaign = with_bandits()
+    campaign.do(line)
+    lost = {each["name"]: 50 - each["hp"] for each in campaign.do("show").result["characters"] if each["hp"] < 50}
+    assert lost == {name: amount or lost[name] for name, amount in hurt.items()}
+
+
+def test_a_number_that_may_end_a_name_or_count_dice_is_refused():
+    with pytest.raises(UsageError, match="double quotes"):
+        with_bandits().do("damage Bandit 2 d6")
+
+
+def test_a_name_may_begin_with_party():
+    assert Campaign.scratch("ettes").do('add "Party Leader" max_hp=3').result == {"added": ["Party Leader"]}
+    with pytest.raises(Refusal, match=r"Leader.* for add\."):
+        Campaign.scratch("ettes").do("add Party Leader max_hp=3")

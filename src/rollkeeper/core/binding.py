@@ -65,7 +65,7 @@ def _bind_value(param: Param, value: Any, commands: Mapping[str, Command], creat
     match param.kind:
         case "number":
             text = re.sub(r"(?<=\d)(?:\.\d+|,\d\d?)$", "", str(value)) if param.arg.floors else str(value)
-            return whole_number(text, what, param.arg.low, param.arg.high)
+            return whole_number(str(value) if text == "0" else text, what, param.arg.low, param.arg.high)
         case "switch":
             return yes_or_no(str(value), what)
         case "choice":

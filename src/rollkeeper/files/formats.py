@@ -37,9 +37,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note if its encoding was a guess."""
     import chardet
 
-    found = (
-        encoding or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_UNICODE + _CODE_PAGES)["encoding"]
-    )
+    body, known = data.rstrip(b"\x1a"), _UNICODE + _CODE_PAGES
+    found = encoding or chardet.detect(body, max_bytes=len(data) + 1, include_encodings=known)["encoding"]
     if found is None:
         raise Refusal("It is not text, or holds control characters. If it is a workbook, end its name with .xlsx.")
     try:

@@ -45,9 +45,22 @@ def leading_command(words: Sequence[str], commands: Mapping[str, Command]) -> tu
         if command := by_key.get(_SYNONYMS.get(key, key)):
             # "odds extended roll" asks about the command "extended roll".
             inner = length > 1 and key_of(words[0]) in by_key and leading_command(words[1:], commands)
-            if not (inner and inner[1] >= length):
+            # "add Party" names a creature, though "reveal roll" is reveal-roll.
+            is_name = length > 1 and command.name == "add-party"
+            if not (is_name or (inner and inner[1] >= length)):
                 return command, length
     return None
+
+
+def _longer_is_meant(name: str, after: str, later: Sequence[Param]) -> bool:
+    """With both Bandit and Bandit 2 on the table, the 2 may be a part of the name or the next argument."""
+    if not later or later[0].kind == "fields" or not (later[0].required or later[0].kind == "number"):
+        return True
+    if later[0].key != "amount":
+        return bool(after) and not _FLAG.fullmatch(after)
+    if name[-1].isdecimal() and re.match(r"[dD]\d", after):
+        raise UsageError(f"The number in {quoted(name)} could be a count of dice. Put double quotes around the name.")
+    return bool(re.match(r"[\d(]|[dD]\d", after))
 
 
 _Scope = tuple[Mapping[str, Param], dict[str, Any]]
@@ -88,7 +101,7 @@ class _Parser:
                 places.popleft()
             else:
                 param = places.popleft()
-                args[param.key] = self._value(param, spare=sum(place.required for place in places))
+                args[param.key] = self._value(param, places)
         if self.comment and places and places[0].arg.comment and places[0].key in args:
             args[places[0].key] += f" {self.comment}"
         return Call(command.name, args)
@@ -119,7 +132,7 @@ class _Parser:
                 if value is None and param.kind != "switch":
                     if not self.words or self.words[0].startswith("--"):
                         raise UsageError(f"{param.flag} needs a value: {param.usage.strip('[]')}.")
-                    value = self._value(param, spare=0)
+                    value = self._value(param, ())
                 if key in args and param.kind != "switch":
                     if param.kind != "names" and not param.arg.repeats:
                         raise UsageError(f"{param.flag} is given twice. Keep one.")
@@ -140,21 +153,22 @@ class _Parser:
         fields[match[1]] = match[2]
         self.words.popleft()
 
-    def _value(self, param: Param, spare: int) -> str:
-        """One word, or more if they finish a creature's name and leave `spare` words for what must follow."""
+    def _value(self, param: Param, later: Sequence[Param]) -> str:
+        """One word, or more if they finish a creature's name and leave words for the `later` places."""
         value = self.words.popleft()
-        while param.kind in ("name", "names") and (length := self._rest_of_name(value.rpartition(",")[2], spare)):
+        while param.kind in ("name", "names") and (length := self._rest_of_name(value.rpartition(",")[2], later)):
             value = " ".join([value, *(self.words.popleft() for _ in range(length))])
         return value
 
-    def _rest_of_name(self, start: str, spare: int) -> int:
-        """How many of the next words make a full name of `start`, which is not one itself."""
+    def _rest_of_name(self, start: str, later: Sequence[Param]) -> int:
+        """How many of the next words make a longer full name of `start`."""
+        spare = sum(place.required for place in later)
         ahead = list(islice(self.words, max(0, min(_MOST_WORDS_IN_A_NAME, len(self.words) - spare))))
-        if ahead and fold(start) not in self._folded:
-            for length in range(len(ahead), 0, -1):
-                last = re.split("[,:]", ahead[length - 1])[0]
-                if last and fold(" ".join([start, *ahead[: length - 1], last])) in self._folded:
-                    return length
+        for length in range(len(ahead), 0, -1):
+            last = re.split("[,:]", ahead[length - 1])[0]
+            if last and fold(name := " ".join([start, *ahead[: length - 1], last])) in self._folded:
+                is_plain = fold(start) not in self._folded or last != ahead[length - 1]
+                return length if is_plain or _longer_is_meant(name, [*self.words, ""][length], later) else 0
         return 0
 
     @cached_property

@@ -69,7 +69,7 @@ def _why_not_rolls(sheet: Sheet) -> str | None:
     if len(sheet.hit_rolls) > sheet.level:
         return f"hit_rolls has {len(sheet.hit_rolls)} rolls, but level {sheet.level} has one for each level."
     if max(sheet.hit_rolls, default=0) > die:
-        return f"hit_rolls has a {max(sheet.hit_rolls)}, which a d{die} cannot roll."
+        return f"hit_rolls holds {max(sheet.hit_rolls)}, which a d{die} cannot roll."
     return None
 
 
