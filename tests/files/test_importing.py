@@ -234,3 +234,36 @@ def test_a_stealth_column_is_read_as_thievery():
 def test_primary_abilities_may_be_joined_as_in_a_sentence(cell):
     sheet = creatures(imported("cphera", "p.csv", f"name,primary\nBrann,{cell}"))["Brann"].sheet
     assert sheet.primary == ("speed", "strength")
+
+
+@pytest.mark.parametrize(
+    ("game", "columns", "cells", "maximum", "then"),
+    [
+        ("ettes", "class,level,endurance", "barbarian,5,65", 100, 118),
+        ("cphera", "level,primary,endurance,hit_rolls", "3,speed,4,8 5 5", 24, 29),
+    ],
+)
+def test_a_max_hp_column_fixes_the_maximum_only_if_the_rules_give_another(
+    game, columns, cells, maximum, then, tmp_path
+):
+    (path := tmp_path / "party.csv").write_text(f"name,{columns},Max HP\nAnn,{cells},{maximum}\nBo,{cells},77\n")
+    campaign = played(game)
+    for update in (False, True):
+        campaign.call("import", file=str(path), update=update)
+    log = campaign.do("level-up Ann,Bo" + " --dice 3" * (game == "cphera")).log
+    assert [campaign.sheet(name)["max_hp"] for name in ("Ann", "Bo")] == [then, 77]
+    assert [line[:31] for line in log if "max_hp=auto" in line] == ["Bo's maximum HP is fixed at 77."]
+
+
+def test_a_dos_end_of_file_mark_is_no_part_of_the_party(tmp_path):
+    (path := tmp_path / "party.csv").write_bytes(b"name,class,level,endurance\nKara,barbarian,5,65\n\x1a")
+    assert played("ettes").call("import", file=str(path)).result["added"] == ["Kara"]
+
+
+@pytest.mark.parametrize("ending", ["csv", "toml"])
+def test_a_secret_effect_stays_secret_through_a_file(ending, tmp_path):
+    path, campaign = str(tmp_path / f"party.{ending}"), played("ettes")
+    played("ettes", "add Kara class=monk", "effect Kara doomed --secret").call("export", file=path)
+    campaign.call("import", file=path)
+    campaign.do("end-effect Kara doomed")
+    assert "oomed" not in str(campaign.do("log --public").result)

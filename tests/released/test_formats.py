@@ -1,6 +1,7 @@
 """What a release saved opens whole in every later one. The files in a `format-N` folder are never made again.
 
-Each campaign is its game's evening as it stood then. `steps` has the brief state before each undo, newest first.
+Each campaign stops in the middle of a fight, with commands waiting and one undone.
+`steps` has the brief state before each undo, newest first.
 """
 
 import json

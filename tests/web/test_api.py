@@ -171,12 +171,3 @@ def test_files_go_in_and_out_as_bodies_and_only_the_recap_is_a_players(server):
     names = ("recap.md", "gm-recap.md", "party.csv", "campaign.json", "backup.rollkeeper")
     assert [kara.get(f"/api/downloads/{name}").status_code for name in names] == [200, 403, 403, 403, 403]
     assert {server.gm.get(f"/api/downloads/{name}").status_code for name in names} == {200}
-
-
-def test_a_line_of_foes_is_all_or_nothing(server):
-    refused = server.gm.post("/gm/foes", json={"line": "2 Wolf 9, Kara 5"}).json()
-    assert "is taken" in refused["error"]
-    added = server.gm.post("/gm/foes", json={"line": "2x Dire Wolf 9 HP; a hidden Captain lieutenant"}).json()
-    assert added["result"]["added"] == ["Dire Wolf 1", "Dire Wolf 2", "Captain"]
-    assert server.sheet("Captain")["hidden"]
-    assert "needs a name and then its HP" in server.gm.post("/gm/foes", json={"line": "3"}).json()["error"]

@@ -127,3 +127,66 @@ def test_one_key_reveals_and_a_revoked_phone_is_shut_out(people, server):
     gm.tap("Players")
     gm.tap("Revoke Kara's seat")
     kara.sees("main", "has no seat")
+
+
+def test_undo_takes_back_a_hit_that_still_waits_and_nothing_older(people, serving):
+    server = serving("cphera")
+    server.do("fight start Kara,Ogre")
+    gm, kara = people.gm(server), people.player(server, "Kara")
+    gm.sees("#phones", "1/1")
+    gm.type("26\n")
+    kara.sees(".prompt", "massive damage")
+    gm.press("u")
+    kara.lacks(".prompt")
+    assert server.do("show")["result"]["round"] == 1
+    gm.press("u")
+    gm.logs("Undone: fight start")
+
+
+def test_a_number_typed_at_a_choice_of_numbers_answers_it_and_hurts_nobody(people, serving):
+    server = serving("cphera")
+    gm = people.gm(server)
+    gm.press("/")
+    gm.type("create Bo\n")
+    expect(gm.find(".due input")).to_be_focused()
+    gm.type("5\n")
+    gm.sees(".due", "Endurance")
+    assert server.sheet("Kara")["hp"] == 36
+
+
+def test_the_first_tick_replaces_a_selection_that_the_turn_made(people, server):
+    server.do("fight start Kara,Mira")
+    gm = people.gm(server)
+    gm.press("n")
+    gm.sees("#sheet-head", "Mira")
+    for name in ("Bandit 1", "Bandit 2"):
+        gm.row(name).locator(".tick").click()
+    gm.type("3\n")
+    gm.logs('damage "Bandit 1,Bandit 2" 3')
+
+
+def test_the_selection_follows_a_change_of_name(people, server):
+    gm = people.gm(server)
+    gm.select("Ogre")
+    server.do("set Ogre name=Grug")
+    gm.sees("#sheet-head h2", "Grug")
+
+
+def test_a_phone_shows_the_arithmetic_of_its_newest_hp_and_none_that_is_undone(people, server):
+    kara = people.player(server, "Kara")
+    server.do("damage Kara 5")
+    kara.sees("#toast", "takes 5")
+    server.do("damage Kara 9")
+    kara.sees("#toast", "takes 9")
+    server.do("undo")
+    kara.sees("#me .hp", "95")
+    assert kara.find("#toast").inner_text() == ""
+
+
+def test_the_phone_of_a_removed_character_can_scan_for_another(people, server):
+    phone = people.player(server, "Kara")
+    server.do("remove Kara")
+    phone.sees("#me", "scan the QR code")
+    phone.page.goto(f"{server.url}/join/{server.seating.invitation}")
+    phone.tap("Finn")
+    phone.sees("#me h2", "Finn")

@@ -27,6 +27,12 @@ SECRETS = [
     "set Ogre notes=traitor",
     "effect Ogre scheming --secret",
     "effect Sniper prone",
+    "effect Ogre fleeing --rounds 1",
+    "effect Ogre vampire --lasting; end-effect Ogre vampire",
+    "effect Kara,Finn possessed --rounds 1 --secret",
+    "effect Kara marked --secret; end-effect Kara marked",
+    "set Finn notes=spy",
+    "add Assassin max_hp=9 --foe --secret",
     "check party {skill} --secret",
     "check Kara {skill} --secret --dice ask",
     "check Sniper {skill}",
@@ -229,3 +235,26 @@ def test_lending_a_roll_to_a_foes_check_gives_none_of_its_result(server):
     reply = server.site.room.table.submit(Request(Call("answer", {"faces": "99"})), Seat("player", "Kara"))
     assert reply.result == {}
     assert reply.log[-1].startswith("Ogre's Perception check: a ")
+
+
+def test_a_hidden_player_character_alone_is_told_their_own_rolls(server):
+    finn, kara = server.seat("Finn"), server.seat("Kara")
+    server.do("hide Finn")
+    reply = finn.post("/play/do", json={"line": "check Finn thievery --dice 12"}).json()
+    assert "12 against 80" in reply["unlogged"][0]
+    assert "Thievery" not in kara.get("/api/view").text
+
+
+def test_no_warning_names_a_secret_boost_to_its_bearer(serving):
+    server = serving("cphera")
+    server.do("effect Finn vigor endurance=+4 --rounds 9 --secret", "set Finn hp=5")
+    assert "When vigor ends" in server.gm.get("/gm").text
+    assert "vigor" not in server.seat("Finn").get("/play").text
+
+
+def test_a_restored_backup_brings_back_no_seat_and_no_link(server):
+    finn, invitation = server.seat("Finn"), server.seating.invitation
+    backup = server.gm.get("/api/downloads/backup.rollkeeper")
+    assert "Thursday%20night" in backup.headers["content-disposition"]
+    server.gm.post("/gm/campaigns/restore?name=old.rollkeeper", content=backup.content).raise_for_status()
+    assert [finn.get("/api/view").status_code, server.client().get(f"/join/{invitation}").status_code] == [401, 401]

@@ -23,17 +23,18 @@ class Timer(Struct, frozen=True):
 
 
 class Effect(Struct, frozen=True, omit_defaults=True):
-    """A condition, spell, perk or worn item. The game gives `changes` their meaning."""
+    """A condition, spell, perk or worn item. The game gives `changes` their meaning. No player sees a `secret` one."""
 
     label: str
     changes: tuple[tuple[str, int | str], ...] = ()
     lasting: bool = False
     timer: Timer | None = None
     source: str | None = None
+    secret: bool = False
 
     def __str__(self) -> str:
         notes = [f"{key} {value:+}" if isinstance(value, int) else f"{key} {value}" for key, value in self.changes]
-        notes += ["lasting"] * self.lasting + [f"from {self.source}"] * bool(self.source)
+        notes += ["lasting"] * self.lasting + ["secret"] * self.secret + [f"from {self.source}"] * bool(self.source)
         notes += [str(self.timer)] * bool(self.timer)
         return f"{self.label} ({'; '.join(notes)})" if notes else self.label
 

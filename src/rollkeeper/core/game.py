@@ -1,7 +1,7 @@
 """What a game gives the table. Only `create` and `change` have no default."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic
 
 from rollkeeper.core.catalog import Listing
@@ -67,6 +67,10 @@ class Game(ABC, Generic[C, R]):
     def end_effect(self, scene: Scene[C, R], creature: C, label: str) -> C:
         """End any of its `conditions`."""
         return self.recompute(scene, creature, without(creature, label))
+
+    @property
+    def known_conditions(self) -> Collection[str]:
+        return self.vocabulary.get("condition", ())
 
     def conditions(self, creature: C) -> list[str]:
         return [effect.label for effect in creature.effects]

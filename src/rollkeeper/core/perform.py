@@ -15,10 +15,10 @@ from rollkeeper.dice.protocol import Dice
 
 
 def perform(
-    game: Game[C, R], state: State[C, R], command: Command, args: Mapping[str, Any], dice: Dice
+    game: Game[C, R], state: State[C, R], command: Command, args: Mapping[str, Any], dice: Dice, *, secret: bool = False
 ) -> tuple[Scene[C, R], Result]:
     scene = Scene(game, state, dice)
-    scene.forced = bool(args.get("force"))
+    scene.forced, scene.secret = bool(args.get("force")), secret
     return scene, command.invoke(scene, args)
 
 

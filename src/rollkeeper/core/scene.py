@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+FORCE_HINT = " The GM can allow it with --force."
+
 
 class Scene(Generic[C, R]):
     """Commands read creatures from it, pass them through the pure rules, and put them back.
@@ -31,7 +33,7 @@ class Scene(Generic[C, R]):
         self.clock = state.clock
         self.shelves = state.shelves
         self.reports: list[Report] = []
-        self.forced = False
+        self.forced = self.secret = False
 
     def state(self) -> State[C, R]:
         return State(self.rules, self.creatures, self.fight, self.numbers, self.clock, self.shelves)
@@ -71,5 +73,5 @@ class Scene(Generic[C, R]):
         if reason is None:
             return
         if not self.forced:
-            raise Refusal(f"{reason} The GM can allow it with --force.")
+            raise Refusal(reason + FORCE_HINT)
         self.dice.say(f"The GM allows it: {reason}", GM_ONLY)

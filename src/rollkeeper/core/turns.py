@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import C, changed, ending
+from rollkeeper.core.creature import C, changed, tell_end
 from rollkeeper.core.effects import Edge, Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight
@@ -134,7 +134,7 @@ def count_down(scene: Scene[C, R], creature: C, due: Callable[[Timer], bool], ro
         elif effect.timer.rounds > rounds:
             kept.append(replace(effect, timer=replace(effect.timer, rounds=effect.timer.rounds - rounds)))
         else:
-            scene.dice.announce(ending(creature, effect.label), creature)
+            tell_end(creature, effect, scene.game.known_conditions, scene.dice)
     after = changed(creature, effects=tuple(kept))
     return scene.game.recompute(scene, creature, after) if len(kept) < len(creature.effects) else after
 

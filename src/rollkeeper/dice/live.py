@@ -18,10 +18,11 @@ _NO_NAME = "none"
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
-    """A line of the log, and what players see of it."""
+    """A line of the log, and what players see of it. `aside` is a hidden player character, and what they alone see."""
 
     text: str
     public: str | None = None
+    aside: tuple[str, str] | None = None
 
 
 class Roll(Struct, omit_defaults=True):
@@ -149,11 +150,10 @@ class LiveDice(Dice):
         return rule(*args, self)
 
     def say(self, text: str, *about: Who, public: str | None = None) -> None:
-        if any(who.hidden for who in about):
-            public = None
-        elif not any(who.foe for who in about):
-            public = text
-        self.lines.append(Line(text, public))
+        public = public if any(who.foe for who in about) else text
+        hidden = {who.name: who.foe for who in about if who.hidden}
+        aside = (min(hidden), public) if public and list(hidden.values()) == [False] else None
+        self.lines.append(Line(text, None if hidden else public, aside))
 
     def wait_for(self, due: Due) -> NoReturn:
         raise Waiting([due])

@@ -1,6 +1,7 @@
 """One row as a creature: a new one, or one that the row brings up to date."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 from rollkeeper.core.commands.roster import IDENTITY
@@ -11,8 +12,9 @@ from rollkeeper.core.names import valid_name
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import State
 from rollkeeper.core.words import listed, quoted
-from rollkeeper.dice.live import LiveDice
-from rollkeeper.dice.protocol import DiceError
+from rollkeeper.dice.live import LiveDice, Waiting
+from rollkeeper.dice.protocol import GM_DETAIL, DiceError
+from rollkeeper.dice.supply import Supply
 from rollkeeper.files.effect_cells import read_effects
 from rollkeeper.files.leftovers import with_leftovers
 from rollkeeper.files.party import Row, located
@@ -93,19 +95,30 @@ class Builder:
                     after = self.game.begin_effect(self.scene, after, effect)
         changes = sheet_changes(self.scene, creature, after) or "its sheet"
         told = "is as it was" if after == creature else f"is updated: {changes} (now {after.hp}/{after.max_hp} HP)"
-        self.scene.dice.say(f"{creature.name} {told}.", creature, after)
+        public = None if creature.foe or after.foe or after == creature else f"{creature.name}'s sheet is updated."
+        self.scene.dice.say(f"{creature.name} {told}.", creature, after, GM_DETAIL, public=public)
         return after
 
     def _written(self, row: Row, values: Values, write: Write) -> Any:
         sheet, forced = self._of_game(values, override=False), self.scene.forced
         self.scene.forced = forced or values.get("force", False)
         try:
-            return write(self.scene, dict(sheet))
+            return write(self.scene, self._unfixed(sheet, write))
         except (Refusal, DiceError) as error:
             column = self._at_fault(sheet, write, str(error))
             raise (_bad_cell(row, column, error) if column else Refusal(f"{row.place()}: {error}")) from error
         finally:
             self.scene.forced = forced
+
+    def _unfixed(self, sheet: Values, write: Write) -> Values:
+        """A player character's Max HP that is just what the rules give must not fix it for good."""
+        rest = {key: value for key, value in sheet.items() if key != "max_hp"}
+        if rest and "max_hp" in sheet:
+            with suppress(Refusal, DiceError, Waiting):
+                by_rule = write(self._aside(Supply(asked="everyone")), dict(rest))
+                if not by_rule.foe and by_rule.max_hp == sheet["max_hp"]:
+                    return rest
+        return dict(sheet)
 
     def _at_fault(self, sheet: Values, write: Write, complaint: str) -> str | None:
         """The game names no field, so look for one without which its complaint would be another, or none.
@@ -129,8 +142,8 @@ class Builder:
     def _of_game(self, values: Values, *, override: bool) -> Values:
         return {f.name: values[f.name] for f in self.game.fields if f.name in values and f.override == override}
 
-    def _aside(self) -> Play:
+    def _aside(self, supply: Supply | None = None) -> Play:
         """A scene whose log is dropped: a wound that a file records does not happen again."""
-        aside = Scene(self.game, State(self.scene.rules, shelves=self.scene.shelves), LiveDice())
+        aside = Scene(self.game, State(self.scene.rules, shelves=self.scene.shelves), LiveDice(supply))
         aside.forced = self.scene.forced
         return aside

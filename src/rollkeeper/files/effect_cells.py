@@ -12,7 +12,7 @@ from rollkeeper.core.words import pick, plain_text, quoted, whole_number
 
 _WORD = re.compile(r'(?:"[^"]*"|[^\s",;])+|[,;"]')
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
-_FLAGS = ("--rounds", "--until-start", "--until-end", "--lasting", "--source")
+_FLAGS = ("--rounds", "--until-start", "--until-end", "--lasting", "--source", "--secret")
 
 
 def read_effects(text: str, fields: Sequence[Field]) -> list[Effect]:
@@ -41,7 +41,7 @@ def _read_effect(words: Iterator[str], fields: Sequence[Field]) -> Effect:
     for word in words:
         if word.startswith("--"):
             flag = pick(word, _FLAGS, "flag of an effect")
-            flags[flag] = "" if flag == "--lasting" else _unquoted(next(words, ""))
+            flags[flag] = "" if flag in ("--lasting", "--secret") else _unquoted(next(words, ""))
         elif change := re.fullmatch(r"(\w+)=(.*)", word, re.DOTALL):
             changes[change[1]] = _unquoted(change[2])
         else:
@@ -51,12 +51,13 @@ def _read_effect(words: Iterator[str], fields: Sequence[Field]) -> Effect:
         raise Refusal("An effect has no label. Give one, such as prone.")
     who = {flag: valid_name(flags[flag]) for flag in ("--until-start", "--until-end", "--source") if flag in flags}
     timer = None
-    if flags.keys() - {"--lasting", "--source"}:
+    if flags.keys() - {"--lasting", "--source", "--secret"}:
         rounds = whole_number(flags.get("--rounds", "1"), "--rounds", 1)
         timer = Timer(
             rounds, who.get("--until-end", who.get("--until-start")), "end" if "--until-end" in who else "start"
         )
-    return Effect(name, tuple(read_fields(changes, fields).items()), "--lasting" in flags, timer, who.get("--source"))
+    values = tuple(read_fields(changes, fields).items())
+    return Effect(name, values, "--lasting" in flags, timer, who.get("--source"), "--secret" in flags)
 
 
 def spelled_effects(effects: Iterable[Effect], fields: Sequence[Field]) -> str:
@@ -69,7 +70,7 @@ def spelled_effects(effects: Iterable[Effect], fields: Sequence[Field]) -> str:
         if timer := effect.timer:
             words += [f"--rounds {timer.rounds}", *([f"--until-{timer.at} {_word(timer.who)}"] if timer.who else [])]
         words += ["--lasting"] * effect.lasting + ([f"--source {_word(effect.source)}"] if effect.source else [])
-        spelled.append(" ".join(words))
+        spelled.append(" ".join(words + ["--secret"] * effect.secret))
     return "; ".join(spelled)
 
 

@@ -12,7 +12,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.perform import keep_score, perform
 from rollkeeper.core.report import Report
 from rollkeeper.core.request import Request, Seat
-from rollkeeper.core.scene import Scene
+from rollkeeper.core.scene import FORCE_HINT, Scene
 from rollkeeper.dice.live import LiveDice, Waiting
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.supply import Supply
@@ -64,9 +64,8 @@ class Desk:
         """Play a bound command of the "scene" scope. `text` is how the log names it."""
         supply = self.take_supply()
         text = text or spell(call, self.table.commands)
-        return self.resume(
-            None, Pending(call, text, supply.asked, self.seat, self.request.secret, moment_of(self.state)), supply
-        )
+        pending = Pending(call, text, supply.asked, self.seat, self.request.secret, moment_of(self.state))
+        return self.resume(None, pending, supply)
 
     def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
         """Run a command from its start, with its tape so far and these dice."""
@@ -110,8 +109,9 @@ class Desk:
             except (Refusal, DiceError) as reason:
                 self.table.journal.drop_waiting(id)
                 if self.seat.is_gm:
+                    why = str(reason).replace(FORCE_HINT, " To allow it, give it again with --force.")
                     self.log.append(
-                        f"Events overtook the waiting command {id} ({pending.command}), so it is dropped. {reason}"
+                        f"Events overtook the waiting command {id} ({pending.command}), so it is dropped. {why}"
                     )
             else:
                 if fresh != pending:
@@ -137,7 +137,7 @@ class Desk:
 
     def _perform(self, pending: Pending, dice: LiveDice) -> tuple[Scene[Any, Any], Result]:
         call = bind(pending.call, self.table.commands, self.state.creatures, exact=True)
-        return perform(self.game, self.state, self.table.commands[call.command], call.args, dice)
+        return perform(self.game, self.state, self.table.commands[call.command], call.args, dice, secret=pending.secret)
 
     def _tell(self, pending: Pending, dice: LiveDice) -> None:
         dice.check_all_used()
@@ -147,6 +147,8 @@ class Desk:
     def _wait(self, id: int | None, pending: Pending) -> None:
         if id is None and len(self.table.journal.waiting()) >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} commands are waiting, which is the most. Answer or cancel some first.")
+        if id is None:
+            pending = replace(pending, after=self.table.journal.head().id)
         id = self.table.journal.keep_waiting(id, to_json(pending))
         self._waiting = permissions.waiting_for(self.seat, id, pending)
         self.log += [

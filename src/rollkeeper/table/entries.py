@@ -50,6 +50,8 @@ class Pending(Struct, frozen=True):
     tape: list[Roll] = []
     due: list[Due] = []
     lines: list[Line] = []
+    after: int | None = None
+    """The newest entry when it was given."""
 
 
 def moment_of(state: State[Any, Any]) -> str:

@@ -75,7 +75,8 @@ def supply_for(seat: Seat, dice: str | None, asked: Asked | None = None, owner: 
 def lines_for(seat: Seat, lines: Sequence[Line], *, secret: bool = False) -> list[str]:
     if seat.is_gm:
         return [line.text for line in lines]
-    return [] if secret else [line.public for line in lines if line.public]
+    seen = (line.aside[1] if line.aside and line.aside[0] == seat.character else line.public for line in lines)
+    return [] if secret else [text for text in seen if text]
 
 
 def public_groups(entry: Entry) -> list[list[str]]:

@@ -12,7 +12,7 @@ from rollkeeper.questions.survival import chance_to_live
 from rollkeeper.table.table import Table
 from rollkeeper.web.panels import panel_for
 from rollkeeper.web.panels.plain import Action, Stat, Tile
-from rollkeeper.web.public import effect_text
+from rollkeeper.web.public import effect_text, open_conditions
 
 
 class Glance(NamedTuple):
@@ -70,6 +70,10 @@ def glance_at(table: Table, state: State[Any, Any], creature: Any) -> Glance:
 
 def card_of(table: Table, state: State[Any, Any], creature: Any, *, for_gm: bool) -> Card:
     panel, glance = panel_for(table.game), glance_at(table, state, creature)
+    if not for_gm:
+        secrets = tuple(f"when {effect.label} ends" for effect in creature.effects if effect.secret)
+        warnings = [warning for warning in glance.warnings if not warning.startswith(secrets)]
+        glance = glance._replace(conditions=open_conditions(table.game, creature), warnings=warnings)
     texts = {effect.label: str(effect) if for_gm else effect_text(effect, state) for effect in creature.effects}
     return Card(
         glance,

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from rollkeeper.core.creature import Creature, health_word
+from rollkeeper.core.creature import Creature, health_word, shows
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.game import Game
 from rollkeeper.core.request import Seat
@@ -62,7 +62,7 @@ def view_for(seat: Seat, snapshot: Snapshot) -> View:
     if (own := own_creature(seat, state)) is None:
         return View(*common)
     prompts = [prompt for pending in snapshot.pending.values() for prompt in _prompts(seat, pending)]
-    return View(*common, own.name, game.sheet(own, state.rules), prompts)
+    return View(*common, own.name, game.sheet(own, state.rules) | {"conditions": open_conditions(game, own)}, prompts)
 
 
 def own_creature(seat: Seat, state: State[Any, Any]) -> Any | None:
@@ -88,15 +88,17 @@ def effect_text(effect: Effect, state: State[Any, Any]) -> str:
     return f"{Effect(effect.label, effect.changes)}{rounds}"
 
 
+def open_conditions(game: Game[Any, Any], creature: Creature) -> list[str]:
+    private = {effect.label for effect in creature.effects if not shows(creature, effect, game.known_conditions)}
+    return [label for label in game.conditions(creature) if label not in private]
+
+
 def _seen(game: Game[Any, Any], creature: Creature) -> Seen:
-    conditions = game.conditions(creature)
+    conditions = open_conditions(game, creature)
     if not creature.foe:
         health = health_word(creature) if creature.status == "up" else creature.status
         return Seen(creature.name, False, health, conditions, creature.hp, creature.max_hp)
-    # The game's own conditions show on a foe. A label of the GM's may be a trait, or a plan.
-    known = game.vocabulary.get("condition", ())
-    private = {effect.label for effect in creature.effects if effect.lasting or effect.label not in known}
-    return Seen(creature.name, True, health_word(creature), [label for label in conditions if label not in private])
+    return Seen(creature.name, True, health_word(creature), conditions)
 
 
 def _turn(state: State[Any, Any]) -> str | None:

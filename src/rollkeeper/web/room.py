@@ -22,7 +22,10 @@ VIEWER = Seat("viewer")
 
 
 class Snapshot(Struct, frozen=True):
-    """Everything that any screen shows, as it stood at one moment. `undo` and `redo` name what each would do."""
+    """Everything that any screen shows, as it stood at one moment. `undo` and `redo` name what each would do.
+
+    `slip` is a waiting command that is the GM's latest act. The Undo button takes that back, and no older entry.
+    """
 
     game: Game[Any, Any]
     state: State[Any, Any]
@@ -32,6 +35,7 @@ class Snapshot(Struct, frozen=True):
     pending: dict[int, Pending]
     undo: str | None
     redo: str | None
+    slip: int | None
 
 
 class Room:
@@ -79,15 +83,18 @@ class Room:
     def _read(self, journal: Journal, state: State[Any, Any]) -> Snapshot:
         head = journal.head()
         undo, redo = (_subject(journal, id) for id in (head.undo, head.redo))
+        pending = pending_in(journal)
+        slip = max((id for id, each in pending.items() if each.seat.is_gm and each.after == head.id), default=None)
         return Snapshot(
             self.table.game,
             state,
             head.id,
             journal.latest(LOG_ENTRIES),
             _public_log(journal),
-            pending_in(journal),
-            undo,
+            pending,
+            pending[slip].command if slip else undo,
             redo,
+            slip,
         )
 
 

@@ -11,7 +11,7 @@ from rollkeeper.web.live import Hub
 from rollkeeper.web.network import Network
 from rollkeeper.web.room import Room
 from rollkeeper.web.routes.common import door_of
-from rollkeeper.web.seats import matches
+from rollkeeper.web.seats import Seating, matches
 from rollkeeper.web.work import Work
 
 
@@ -24,11 +24,13 @@ class Site:
         self.work = Work()
         self._rooms: dict[Path, Room] = {}
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, *, new_seats: bool = False) -> None:
         """The campaign before it stays open, since a request may still be at work on it."""
         path = path.resolve()
         if path not in self._rooms:
             self._rooms[path] = Room.open(path)
+        if new_seats:
+            self._rooms[path].reseat(lambda _: Seating())
         self.library.remember(path)
         self.room = self._rooms[path]
 

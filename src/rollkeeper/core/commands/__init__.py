@@ -1,6 +1,6 @@
 """The commands that every game has."""
 
 from rollkeeper.core.command import commands_in
-from rollkeeper.core.commands import catalog, effects, fights, house_rules, rolling, roster, showing
+from rollkeeper.core.commands import catalog, effects, fights, house_rules, muster, rolling, roster, showing
 
-COMMON = commands_in(roster, catalog, showing, rolling, effects, fights, house_rules)
+COMMON = commands_in(roster, catalog, muster, showing, rolling, effects, fights, house_rules)

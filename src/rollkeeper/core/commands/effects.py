@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, get_args
 
 from rollkeeper.core.command import Arg, Names, command
-from rollkeeper.core.creature import C, Status, ending
+from rollkeeper.core.creature import C, Status, shows, tell_end
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import NO_FIELDS, read_fields
@@ -39,13 +39,15 @@ def effect(
     timer = Timer(rounds, scene.turn) if rounds else None
     if until_start or until_end:
         timer = Timer(rounds or 1, until_start or until_end, "end" if until_end else "start")
-    begun = Effect(label, tuple(read_fields(changes, scene.game.effect_fields).items()), lasting, timer, source)
+    values = tuple(read_fields(changes, scene.game.effect_fields).items())
+    begun = Effect(label, values, lasting, timer, source, scene.secret)
 
     def begin(creature: C) -> C:
         if len(creature.effects) >= MOST_EFFECTS:
             raise Refusal(f"{creature.name} has {MOST_EFFECTS} effects, which is the most. End one first.")
         # Its source and its timer may name a hidden creature, so players get the label alone.
-        scene.dice.say(f"{creature.name} gains {begun}.", creature, GM_DETAIL, public=f"{creature.name} gains {label}.")
+        public = f"{creature.name} gains {label}." if shows(creature, begun, scene.game.known_conditions) else None
+        scene.dice.say(f"{creature.name} gains {begun}.", creature, GM_DETAIL, public=public)
         return scene.game.begin_effect(scene, creature, begun)
 
     scene.update_each(names, begin)
@@ -68,7 +70,9 @@ def end_effect(
     label = pick(spelled if spelled in known else label, known, f"effect on {listed(names)}")
 
     def end(creature: C) -> C:
-        scene.dice.announce(ending(creature, label), creature)
+        # A state such as bleeding is no effect, and anyone can see it.
+        ended = next((each for each in creature.effects if each.label == label), None)
+        tell_end(creature, ended or Effect(label), game.known_conditions if ended else (label,), scene.dice)
         return game.end_effect(scene, creature, label)
 
     scene.update_each([name for name in names if label in game.conditions(scene[name])], end)

@@ -17,7 +17,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.turns import go_on, leave_order
 from rollkeeper.core.words import fold, printable, quoted
-from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY
 
 MOST_CREATURES = 2_000
 TOPIC = "Characters"
@@ -67,6 +67,8 @@ def new_names(scene: Scene[C, R], name: str, count: int | None) -> list[str]:
 def enrol(scene: Scene[C, R], creature: C) -> None:
     """Put a new creature on the table, and last in the fight if one is on."""
     _use_number(scene, creature.name)
+    if scene.secret and creature.foe:
+        creature = changed(creature, hidden=True)
     scene.dice.say(f"{creature.name} is added with {creature.max_hp} HP.", creature, public=f"{creature.name} appears.")
     if scene.fight is not None:
         scene.fight = replace(scene.fight, order=(*scene.fight.order, creature.name))
@@ -87,18 +89,19 @@ def set_fields(scene: Scene[C, R], names: Names, fields: Fields) -> None:
             )
     if "name" in values and len(names) > 1:
         raise Refusal("Two creatures cannot share a name. Rename them one at a time.")
-    told = ", ".join(
-        f"{key} to {printable(text) or 'nothing'}" for key, text in zip(values, fields.values(), strict=True)
-    )
+    told = {key: f"{key} to {printable(text) or 'nothing'}" for key, text in zip(values, fields.values(), strict=True)}
     scene.update_each(names, lambda creature: change(scene, creature, values, told))
     if "name" in values:
         _rename(scene, names[0], values["name"])
 
 
-def change(scene: Scene[C, R], creature: C, values: Values, told: str) -> C:
+def change(scene: Scene[C, R], creature: C, values: Values, told: Mapping[str, str]) -> C:
     identity = {key: values[key] for key in ("foe", "hidden") if key in values}
     after = changed(creature, **identity)
-    scene.dice.say(f"The GM sets {creature.name}'s {told}.", creature, after)
+    # Notes may be between the GM and one player.
+    start, open = f"The GM sets {creature.name}'s", [text for key, text in told.items() if key != "notes"]
+    public = f"{start} {', '.join(open)}." if open and not (creature.foe or after.foe) else None
+    scene.dice.say(f"{start} {', '.join(told.values())}.", creature, after, GM_DETAIL, public=public)
     others = {key: value for key, value in values.items() if key not in ("name", *identity)}
     return scene.game.change(scene, after, others) if others else after
 

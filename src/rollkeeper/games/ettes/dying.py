@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import ending
+from rollkeeper.core.creature import tell_end
 from rollkeeper.core.words import counted
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes.character import Character, DeathSaves
@@ -33,7 +33,7 @@ def at_zero(character: Character, dice: Dice) -> Character:
     """At 0 HP every effect ends. Ruling: lasting ones stay."""
     for effect in character.effects:
         if not effect.lasting:
-            dice.announce(ending(character, effect.label), character)
+            tell_end(character, effect, (), dice)
     lasting = tuple(effect for effect in character.effects if effect.lasting)
     return replace(character, hp=0, temp_hp=0, effects=lasting, persistent=())
 

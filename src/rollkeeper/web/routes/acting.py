@@ -52,6 +52,8 @@ def order_in(room: Room, seat: Seat, sent: Sent) -> Order:
     table = room.table
     order = Order(sent.call) if sent.call else read_line(table, sent.line or "", seat)
     call, command = order.call, find_command(order.call.command, table.commands)
+    if seat.is_gm and sent.call and command.name == "undo" and (slip := room.snapshot().slip):
+        return Order(Call("cancel", {"id": slip}), id=sent.id)
     secret = order.secret or sent.secret
     args = call.args | ({"force": True} if sent.force else {})
     choice = panel_for(table.game).choice_when_seated(call.command) if seat.is_gm and sent.call else None
@@ -76,10 +78,11 @@ async def do(request: Request) -> Response:
     room, seat, sent = await sent_to(request)
     order = await in_thread(lambda: order_in(room, seat, sent))
     reply = await carry_out(request, room.table, order, seat)
+    snapshot = await in_thread(room.snapshot)
     if not seat.is_gm:
-        return told(reply, reply.log)
-    latest = (await in_thread(room.snapshot)).log[-RECENT:]
-    return told(reply, {line.text for row in latest for line in entry_in(row).lines}, order.call)
+        own = snapshot.state.creatures.get(seat.character or "")
+        return told(reply, () if own and own.hidden else reply.log)
+    return told(reply, {line.text for row in snapshot.log[-RECENT:] for line in entry_in(row).lines}, order.call)
 
 
 async def form(request: Request) -> Response:

@@ -52,7 +52,7 @@ async def switch(request: Request) -> Response:
 
 
 async def restore(request: Request) -> Response:
-    """A backup becomes a campaign of its own, so nothing is ever written over."""
+    """A backup becomes a campaign of its own, so nothing is written over. Its links may have been withdrawn."""
     seat_of(request)
     site, name = site_of(request), transfer.short_name(request.query_params.get("name", ""))
     data = await bytes_of(request, LARGEST_BACKUP)
@@ -61,7 +61,7 @@ async def restore(request: Request) -> Response:
         path = site.library.free_path(name.removesuffix(SUFFIX)[:60])
         try:
             path.write_bytes(data)
-            site.open(path)
+            site.open(path, new_seats=True)
         except (Refusal, OSError) as error:
             path.unlink(missing_ok=True)
             raise Refusal(str(error).replace(str(path.resolve()), name)) from error

@@ -3,6 +3,7 @@
 from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -43,9 +44,8 @@ def _file(table: Table, name: str) -> transfer.Download:
         case ["backup", _]:
             with TemporaryDirectory() as folder, table.transaction() as journal:
                 journal.copy_to(copy := Path(folder, name))
-                return transfer.Download(
-                    f"{table.game.key}-{date.today()}{SUFFIX}", "application/vnd.sqlite3", copy.read_bytes()
-                )
+                dated = f"{Path(journal.name).stem} {date.today()}{SUFFIX}"
+                return transfer.Download(dated, "application/vnd.sqlite3", copy.read_bytes())
     return transfer.recap(table, public=name == PUBLIC_DOWNLOAD)
 
 
@@ -56,7 +56,7 @@ async def download(request: Request) -> Response:
     if name != PUBLIC_DOWNLOAD and not seat_of(request).is_gm:
         raise Forbidden(f"Only the GM can download {name}. Players have {PUBLIC_DOWNLOAD}.")
     file = await in_thread(lambda: _file(table, name))
-    headers = {"Content-Disposition": f'attachment; filename="{file.name}"'}
+    headers = {"Content-Disposition": f"attachment; filename*=utf-8''{quote(file.name)}"}
     return Response(file.data, media_type=file.media_type, headers=headers)
 
 

@@ -11,14 +11,10 @@ from starlette.routing import Route
 from rollkeeper.core.command import Command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.house_rules import house_rules
-from rollkeeper.core.request import Request as Order
-from rollkeeper.table.reply import Reply
 from rollkeeper.text.completion import completions
-from rollkeeper.text.vocabulary import Vocabulary
 from rollkeeper.web import work
 from rollkeeper.web.cards import card_of
 from rollkeeper.web.drawing import part
-from rollkeeper.web.muster import muster
 from rollkeeper.web.panels.plain import actor_of
 from rollkeeper.web.routes import acting, campaigns
 from rollkeeper.web.routes.common import (
@@ -69,24 +65,6 @@ async def complete(request: Request) -> Response:
     table = room.table
     offers = await in_thread(lambda: completions(sent.line or "", table.commands, table.game, table.state()))
     return json([offer._asdict() for offer in offers])
-
-
-async def add_foes(request: Request) -> Response:
-    room, seat, sent = await acting.sent_to(request)
-    table = room.table
-
-    def add() -> Reply:
-        with table.transaction(write=True):
-            calls = muster(sent.line or "", Vocabulary(table.commands, table.game, table.state()).named("template", {}))
-            orders = [Order(call, id=sent.id and f"{sent.id} {at}") for at, call in enumerate(calls)]
-            replies = [table.submit(order, seat) for order in orders]
-        added = [name for reply in replies for name in reply.result["added"]]
-        return Reply({"added": added}, log=[line for reply in replies for line in reply.log])
-
-    site = site_of(request)
-    reply = await site.work.change(add)
-    site.hub.wake()
-    return acting.told(reply, reply.log)
 
 
 class SeatChange(Struct):
@@ -149,6 +127,5 @@ ROUTES = [
     Route("/gm/do", acting.do, methods=["POST"]),
     Route("/gm/form", acting.form, methods=["POST"]),
     Route("/gm/complete", complete, methods=["POST"]),
-    Route("/gm/foes", add_foes, methods=["POST"]),
     Route("/gm/seats", seats, methods=["POST"]),
 ]

@@ -11,7 +11,7 @@ from rollkeeper.core.request import Request as Order
 from rollkeeper.core.words import quoted
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.panels import panel_for
-from rollkeeper.web.public import may_withdraw, playable
+from rollkeeper.web.public import may_withdraw, own_creature, playable
 from rollkeeper.web.room import Room, pending_in
 from rollkeeper.web.routes import acting
 from rollkeeper.web.routes.common import (
@@ -59,9 +59,10 @@ async def join(request: Request) -> Response:
         return admit(request, json({"ok": True}), "play", token)
     site, game, taken = site_of(request), room.table.game, set(room.seating.players.values())
     own = room.seat_of(request.cookies.get(site.cookie("play"), ""))
-    if own is not None and own.character:
+    state = await in_thread(room.table.state)
+    if own is not None and own_creature(own, state):
         return RedirectResponse("/play", 303)
-    party = [(each.name, panel_for(game).about(each)) for each in playable(await in_thread(room.table.state))]
+    party = [(each.name, panel_for(game).about(each)) for each in playable(state)]
     return html("join", room=room, game=game, party=party, taken=taken)
 
 

@@ -6,6 +6,7 @@ import { complain, showDialog, shown, toast } from "./notices.js";
 import { Refusal, door, insist } from "./server.js";
 
 const MODE = `${door} mode`;
+const MOST_LINES = 5;
 let queue = Promise.resolve();
 
 export function suggestMode(usual) {
@@ -16,8 +17,8 @@ export function suggestMode(usual) {
 on("click", "#modes input", (option) => localStorage.setItem(MODE, option.value));
 
 /** Gives the reply, or undefined after a refusal. Taps keep their order; a question, which may be slow, holds up none. */
-export async function run(body, { path = `${door}/do`, slow = false, stays = false } = {}) {
-  const send = (signal) => insist(path, { mode: $("#modes :checked").value, ...body }, signal);
+export async function run(body, { slow = false, stays = false } = {}) {
+  const send = (signal) => insist(`${door}/do`, { mode: $("#modes :checked").value, ...body }, signal);
   const [from, page] = [$("dialog[open]"), shown];
   try {
     if (isOffline()) throw new Refusal("The table is offline, so nothing was sent. Do it again once it is back.");
@@ -28,7 +29,7 @@ export async function run(body, { path = `${door}/do`, slow = false, stays = fal
     return reply;
   } catch (error) {
     if (error.name === "AbortError") return;
-    const allow = make("button", { onclick: () => run({ ...body, force: true }, { path, slow, stays }) }, "Allow it anyway");
+    const allow = make("button", { onclick: () => run({ ...body, force: true }, { slow, stays }) }, "Allow it anyway");
     complain(error, ...(door === "/gm" && error.message.includes("with --force") ? [allow] : []));
   }
 }
@@ -58,7 +59,9 @@ function tell(reply, stays) {
   if (reply.reports && !stays) return offer(reply.reports);
   const logInSight = $("#log").offsetParent !== null && !stays;
   const lines = reply.waiting.length ? [] : logInSight ? reply.unlogged : reply.lines;
-  toast(lines.map((line) => make("p", { innerHTML: line })), { seconds: 4 + 2 * lines.length });
+  const last = lines.slice(reply.unlogged.length ? 0 : -MOST_LINES).map((line) => make("p", { innerHTML: line }));
+  const more = lines.length > last.length ? [make("p", { className: "note" }, "The log has what came before.")] : [];
+  toast([...more, ...last], { seconds: 4 + last.length });
 }
 
 on("click", "[data-do]", (button, event) => {

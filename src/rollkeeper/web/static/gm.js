@@ -59,7 +59,7 @@ on("submit", "#foes", async (form) => {
   const line = input.value;
   input.value = "";
   input.blur();
-  if (await run({ line }, { path: "/gm/foes" })) return;
+  if (await run({ call: { command: "muster", args: { foes: line } } })) return;
   input.value ||= line;
   input.focus();
 });

@@ -7,6 +7,10 @@ import "./forms.js";
 import { toast } from "./notices.js";
 
 const SETTLING = 350;
+const OWN_REPLY = 500;
+const NEWEST = 8;
+let repliedAt = 0;
+let read = $$("#log .entry");
 let asked = $(".prompt");
 let expecting = false;
 let mine = Boolean($(".banner.mine"));
@@ -40,12 +44,15 @@ document.addEventListener("update", () => {
   [asked, mine] = [prompt, myTurn];
 });
 
+document.addEventListener("reply", ({ detail }) => detail.waiting.length || (repliedAt = Date.now()));
+
 // The log may be on another tab, and HP must never change without its arithmetic.
 document.addEventListener("update", ({ detail: { regions } }) => {
   const now = $("#me .hp")?.textContent;
-  if (now !== health && "log" in regions && $("#log").offsetParent === null && !$("#toast > div")) {
-    const own = $$("#log .entry:first-child p").filter((line) => line.textContent.includes($("#me h2").textContent));
+  if (now !== health && "log" in regions && $("#log").offsetParent === null && Date.now() - repliedAt > OWN_REPLY) {
+    const fresh = $$("#log .entry").filter((entry, at) => at < NEWEST && !read.includes(entry)).reverse();
+    const own = fresh.flatMap((entry) => $$("p", entry)).filter((line) => line.textContent.includes($("#me h2").textContent));
     toast(own.map((line) => line.cloneNode(true)));
   }
-  health = now;
+  [health, read] = [now, $$("#log .entry")];
 });

@@ -12,13 +12,17 @@ export const halved = new Set();
 /** Settles once the sheet on show is the selected creature's. */
 export let sheetLoaded;
 
+/** Whether the screen chose the selection, as it does when a turn starts. The first tick then replaces it. */
+let offered = true;
+let names = [];
+
 const rows = () => $$("#order .row");
 const nameOf = (element) => element.closest(".row").dataset.id;
 const rowOf = (name) => rows().find((row) => row.dataset.id === name);
 
-export function select(names) {
-  if (names[0] !== targets[0]) $(".card").scrollTop = 0;
-  targets = names;
+export function select(chosen) {
+  if (chosen[0] !== targets[0]) $(".card").scrollTop = 0;
+  targets = chosen;
   for (const name of halved) if (!targets.includes(name) || targets.length < 2) halved.delete(name);
   sessionStorage.setItem(KEPT, JSON.stringify(targets));
   mark();
@@ -27,6 +31,7 @@ export function select(names) {
 }
 
 export function bringUp(name) {
+  offered = true;
   select([name]);
   rowOf(name)?.scrollIntoView({ block: "nearest" });
 }
@@ -35,6 +40,7 @@ export function step(by, adding) {
   const all = rows();
   const row = all[all.indexOf(rowOf(targets.at(-1))) + by];
   if (!row) return;
+  offered = false;
   select(adding ? [...targets.filter((name) => name !== row.dataset.id), row.dataset.id] : [row.dataset.id]);
   $(".pick", row).focus();
 }
@@ -53,13 +59,25 @@ async function loadSheet() {
   for (const [id, html] of Object.entries(regions ?? {})) morph(document.getElementById(id), html);
 }
 
-on("click", "[data-tick]", (tick) => {
-  const name = nameOf(tick);
-  select(targets.includes(name) ? targets.filter((other) => other !== name) : [...targets, name]);
-});
+function toggle(name, others) {
+  offered = false;
+  select(targets.includes(name) ? targets.filter((other) => other !== name) : [...others, name]);
+}
+
+/** One name gone and one come is a change of name. */
+function follow() {
+  const before = names;
+  names = rows().map(nameOf);
+  const [gone, come] = [before.filter((name) => !names.includes(name)), names.filter((name) => !before.includes(name))];
+  const renamed = gone.length === 1 && come.length === 1;
+  select(targets.map((name) => (renamed && name === gone[0] ? come[0] : name)).filter(rowOf));
+}
+
+on("click", "[data-tick]", (tick) => toggle(nameOf(tick), offered ? [] : targets));
 
 on("click", "[data-pick]", (pick, event) => {
-  if (event.shiftKey || event.ctrlKey || event.metaKey) return $(".tick", pick.parentNode).click();
+  if (event.shiftKey || event.ctrlKey || event.metaKey) return toggle(nameOf(pick), targets);
+  offered = false;
   select([nameOf(pick)]);
   showTab("sheet");
 });
@@ -75,7 +93,9 @@ document.addEventListener("reply", ({ detail: { result } }) => {
   if (name && !$("#amount")?.value) bringUp(name);
 });
 
-document.addEventListener("update", ({ detail }) => (detail.meta ? select(targets.filter(rowOf)) : mark()));
+document.addEventListener("update", ({ detail }) => (detail.meta ? follow() : mark()));
 
+names = rows().map(nameOf);
+offered = !targets.some(rowOf);
 const first = $("#order [aria-current]") ?? rows()[0];
 select(targets.some(rowOf) ? targets.filter(rowOf) : first ? [first.dataset.id] : []);

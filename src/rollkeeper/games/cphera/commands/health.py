@@ -17,8 +17,10 @@ from rollkeeper.core.amounts import (
     without_words,
 )
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
+from rollkeeper.core.creature import stays_fixed
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
+from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import dying, hit_points, recovery
 from rollkeeper.games.cphera.armor import type_named
 from rollkeeper.games.cphera.character import ABILITIES, TOP_LEVEL, Character
@@ -161,6 +163,8 @@ def rest(
     bed: Annotated[bool, Arg("A day and a night in bed.")] = False,
 ) -> None:
     """Rest: 6 hours of sleep ease sublethal damage, 8 unbroken hours heal HP too, and a day in bed heals more."""
+    if bed and hours < recovery.FULL_NIGHT:
+        raise Refusal(f"--bed is a whole day and night, and not {hours} hours. Leave out --bed or --hours.")
     sleep = partial(recovery.rest, hours=hours, rules=scene.rules, dice=scene.dice, interrupted=interrupted, bed=bed)
     rest_all(scene, names, recovery.why_not_rest, sleep)
 
@@ -188,6 +192,8 @@ def level_up(
         )
         after = replace(before, sheet=replace(sheet, level=sheet.level + 1, primary=abilities))
         after = hit_points.recompute(before, after, scene.rules, scene.dice)
+        if sheet.fixed_hp is not None:
+            scene.dice.say(stays_fixed(after), after, GM_ONLY)
         pairs = {
             "Fortitude": (fortitude(before), fortitude(after)),
             "massive damage threshold": (massive_threshold(before.max_hp), massive_threshold(after.max_hp)),

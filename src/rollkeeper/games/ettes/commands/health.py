@@ -17,8 +17,10 @@ from rollkeeper.core.amounts import (
     without_words,
 )
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
+from rollkeeper.core.creature import stays_fixed
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
+from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import dying, health, recovery, turns
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
@@ -187,6 +189,8 @@ def level_up(scene: Play, names: Names) -> None:
         opened = f" The {tier} tier opens: {after.tier} weapon dice, and better armor." * (after.tier > before.tier)
         scene.dice.say(f"{after.name} reaches level {level}.{opened}", after)
         scene.dice.say(f'A new perk may be of up to the {tier} tier: perk "{after.name}" PERK', after)
+        if after.sheet.fixed_hp is not None:
+            scene.dice.say(stays_fixed(after), after, GM_ONLY)
         return health.recompute(after, scene.rules, scene.dice)
 
     scene.update_each(names, advance)

@@ -2,18 +2,36 @@
 
 import re
 from collections.abc import Collection
-from typing import Any
+from typing import Annotated, Any
 
-from rollkeeper.core.command import Call
+from rollkeeper.core.binding import bind
+from rollkeeper.core.command import Arg, Call, Result, command
+from rollkeeper.core.commands import catalog, roster
+from rollkeeper.core.creature import C
 from rollkeeper.core.errors import UsageError
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
 from rollkeeper.core.words import fold, listed, quoted
 
 MOST_KINDS = 20
 
 
-def muster(line: str, templates: Collection[str]) -> list[Call]:
+@command("muster", "muster 6 Bandit 20, hidden Sniper 12", catalog.TOPIC)
+def muster(
+    scene: Scene[C, R],
+    foes: Annotated[str, Arg("For each kind: how many, a name, and HP or a template. Join with commas.", rest=True)],
+) -> Result:
+    """Add several kinds of foe as one entry. The hidden are numbered last, so that no gap gives them away."""
+    templates = [*scene.game.templates(scene, None), *catalog.listings_of(scene.game)["foe"].entries(scene)]
+    adders, added = {each.name: each for each in (roster.add, catalog.foe)}, []
+    for call in sorted(_calls(foes, templates), key=lambda call: "hidden" in call.args):
+        added += adders[call.command].invoke(scene, bind(call, adders, {}).args)["added"]
+    return {"added": added}
+
+
+def _calls(line: str, templates: Collection[str]) -> list[Call]:
     """
-    >>> muster("6 Bandit 20hp, a hidden Sniper elite", ["elite"])  # doctest: +NORMALIZE_WHITESPACE
+    >>> _calls("6 Bandit 20hp, a hidden Sniper elite", ["elite"])  # doctest: +NORMALIZE_WHITESPACE
     [Call(command='add', args={'name': 'Bandit', 'count': '6', 'foe': True, 'fields': {'max_hp': '20'}}),
      Call(command='foe', args={'name': 'Sniper', 'hidden': True, 'template': 'elite'})]
     """
