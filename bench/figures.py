@@ -11,13 +11,13 @@ class Figure(NamedTuple):
     met: bool
 
 
-def best_of(repeats, work):
+def best_of(repeats, work, clock=time.perf_counter):
     """The shortest of several runs, in seconds, and what the last returned."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
 
 

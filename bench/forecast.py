@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from bench import forecast_peers
-from bench.figures import Figure, duration, faster, within
-from bench.rolling import ENVIRONMENT
+from bench.figures import Figure, best_of, duration, faster, within
+from bench.rolling import ENVIRONMENT, d20_python
 from rollkeeper import Campaign
 
 MANY, THEIR_FIGHTS = 200_000, 1_000
@@ -44,17 +44,8 @@ def table(game, times=1):
     return campaign
 
 
-def timed(work, repeats=3):
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
-
-
 def forecast(campaign, flags="", repeats=3):
-    return timed(lambda: campaign.do(f"forecast {flags}").result, repeats)
+    return best_of(repeats, lambda: campaign.do(f"forecast {flags}").result, time.process_time)
 
 
 def output(*command):
@@ -64,9 +55,7 @@ def output(*command):
 def against_d20(game, usual):
     """The two take turns, so that a busy spell of the machine slows both."""
     work = f"{game.capitalize()}, four against six: a fight, among {MANY:,}"
-    python = next(
-        (path for name in ("bin/python", "Scripts/python.exe") if (path := ENVIRONMENT / name).exists()), None
-    )
+    python = d20_python()
     if python is None:
         yield Figure(work, f"not measured: install d20 in {ENVIRONMENT.name}", f"{TARGETS[game]}x", False)
         return
@@ -96,8 +85,8 @@ def duel():
         campaign.do(f"add {name} level=5 max_hp={forecast_peers.HP} melee={melee} weapon=d{sides} reaction=none")
     campaign.do("fight start Ann,Bo")
     ours, result = forecast(campaign)
-    peer, (theirs, win) = "dyce", timed(lambda: forecast_peers.by_dyce(float("inf")), 1)
-    seconds, other = timed(lambda: forecast_peers.by_icepool(theirs), 1)
+    peer, (theirs, win) = "dyce", best_of(1, lambda: forecast_peers.by_dyce(float("inf")), time.process_time)
+    seconds, other = best_of(1, lambda: forecast_peers.by_icepool(theirs), time.process_time)
     if other is not None and seconds < theirs:
         peer, theirs, win = "icepool", seconds, other
     assert result["exact"] and abs(result["win"] - win) < 1e-9, "The peer solves another duel."

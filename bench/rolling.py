@@ -20,10 +20,13 @@ print(min(timeit.repeat("roll(text).total", globals=globals(), number={THEIR_ROL
 """
 
 
+def d20_python():
+    """None if its environment has not been made."""
+    return next((path for name in ("bin/python", "Scripts/python.exe") if (path := ENVIRONMENT / name).exists()), None)
+
+
 def run():
-    python = next(
-        (path for name in ("bin/python", "Scripts/python.exe") if (path := ENVIRONMENT / name).exists()), None
-    )
+    python = d20_python()
     for text in TEXTS:
         work = f"Roll `{text}`"
         if python is None:

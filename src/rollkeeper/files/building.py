@@ -67,11 +67,12 @@ class Builder:
     def created(self, row: Row, values: Values) -> Any:
         """The sheet comes first, then the effects that may move its maximum HP, and then the wounds."""
 
+        foe, hidden = values.get("foe", False), values.get("hidden", False)
+
         def create(scene: Play, sheet: Values) -> Any:
-            foe, hidden = values.get("foe", False), values.get("hidden", False)
             return self.game.create(scene, valid_name(row.name), sheet, foe=foe, hidden=hidden)
 
-        creature = self._written(row, values, create)
+        creature = self._written(row, values, create, foe=foe)
         for effect in values.get("effects", ()):
             with located(row.place("effects")):
                 creature = self.game.begin_effect(self._aside(), creature, effect)
@@ -88,7 +89,9 @@ class Builder:
     def updated(self, creature: Any, row: Row, values: Values) -> Any:
         """The sheet and any lasting effects are the file's. Wounds, and all else that passes, stay the table's."""
         shown = changed(creature, **{key: values[key] for key in ("foe", "hidden") if key in values})
-        after = self._written(row, values, lambda scene, new: self.game.change(scene, shown, new) if new else shown)
+        after = self._written(
+            row, values, lambda scene, new: self.game.change(scene, shown, new) if new else shown, foe=shown.foe
+        )
         for effect in values.get("effects", ()):
             if effect.lasting and effect not in after.effects:
                 with located(row.place("effects")):
@@ -99,11 +102,11 @@ class Builder:
         self.scene.dice.say(f"{creature.name} {told}.", creature, after, GM_DETAIL, public=public)
         return after
 
-    def _written(self, row: Row, values: Values, write: Write) -> Any:
+    def _written(self, row: Row, values: Values, write: Write, *, foe: bool) -> Any:
         sheet, forced = self._of_game(values, override=False), self.scene.forced
         self.scene.forced = forced or values.get("force", False)
         try:
-            return write(self.scene, self._unfixed(sheet, write))
+            return write(self.scene, dict(sheet) if foe else self._unfixed(sheet, write))
         except (Refusal, DiceError) as error:
             column = self._at_fault(sheet, write, str(error))
             raise (_bad_cell(row, column, error) if column else Refusal(f"{row.place()}: {error}")) from error
@@ -116,7 +119,7 @@ class Builder:
         if rest and "max_hp" in sheet:
             with suppress(Refusal, DiceError, Waiting):
                 by_rule = write(self._aside(Supply(asked="everyone")), dict(rest))
-                if not by_rule.foe and by_rule.max_hp == sheet["max_hp"]:
+                if by_rule.max_hp == sheet["max_hp"]:
                     return rest
         return dict(sheet)
 

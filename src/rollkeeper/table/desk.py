@@ -145,9 +145,9 @@ class Desk:
         self._rolls = permissions.rolls_for(self.seat, dice.tape)
 
     def _wait(self, id: int | None, pending: Pending) -> None:
-        if id is None and len(self.table.journal.waiting()) >= MOST_WAITING:
-            raise Refusal(f"{MOST_WAITING} commands are waiting, which is the most. Answer or cancel some first.")
         if id is None:
+            if len(self.table.journal.waiting()) >= MOST_WAITING:
+                raise Refusal(f"{MOST_WAITING} commands are waiting, which is the most. Answer or cancel some first.")
             pending = replace(pending, after=self.table.journal.head().id)
         id = self.table.journal.keep_waiting(id, to_json(pending))
         self._waiting = permissions.waiting_for(self.seat, id, pending)

@@ -43,11 +43,12 @@ def leading_command(words: Sequence[str], commands: Mapping[str, Command]) -> tu
     for length in range(min(3, len(words)), 0, -1):
         key = key_of(" ".join(words[:length])).lstrip("/!")
         if command := by_key.get(_SYNONYMS.get(key, key)):
+            first = by_key.get(key_of(words[0])) if length > 1 else None
             # "odds extended roll" asks about the command "extended roll".
-            inner = length > 1 and key_of(words[0]) in by_key and leading_command(words[1:], commands)
-            # "add Party" names a creature, though "reveal roll" is reveal-roll.
-            is_name = length > 1 and command.name == "add-party"
-            if not (is_name or (inner and inner[1] >= length)):
+            inner = first and leading_command(words[1:], commands)
+            # After a command that takes free text, the next word is that text: "add Party" names a creature.
+            is_text = first and any(param.kind == "text" for param in islice(first.params.values(), 1))
+            if not (is_text or (inner and inner[1] >= length)):
                 return command, length
     return None
 

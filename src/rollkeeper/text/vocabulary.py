@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from rollkeeper.core.catalog import Listing
 from rollkeeper.core.command import Command, Param
-from rollkeeper.core.commands.catalog import listings_of
+from rollkeeper.core.commands.catalog import listings_of, template_names
 from rollkeeper.core.commands.roster import IDENTITY
 from rollkeeper.core.fields import Field
 from rollkeeper.core.game import Game
@@ -52,7 +52,7 @@ class Vocabulary:
             case "listing":
                 return _bare(self._listings)
             case "template":
-                return _bare([*game.templates(self._scene, None), *self.named("foe", given)])
+                return _bare(template_names(self._scene))
             case "rule":
                 return {key: rule.meaning for key, rule in rules.items()}
             case "setting":

@@ -28,7 +28,7 @@ class Glance(NamedTuple):
     bar: Bar
     conditions: list[str]
     stats: list[Stat]
-    warnings: list[str]
+    warnings: dict[str, str]
 
 
 class Card(NamedTuple):
@@ -71,9 +71,9 @@ def glance_at(table: Table, state: State[Any, Any], creature: Any) -> Glance:
 def card_of(table: Table, state: State[Any, Any], creature: Any, *, for_gm: bool) -> Card:
     panel, glance = panel_for(table.game), glance_at(table, state, creature)
     if not for_gm:
-        secrets = tuple(f"when {effect.label} ends" for effect in creature.effects if effect.secret)
-        warnings = [warning for warning in glance.warnings if not warning.startswith(secrets)]
-        glance = glance._replace(conditions=open_conditions(table.game, creature), warnings=warnings)
+        seen = open_conditions(table.game, creature)
+        warnings = {label: text for label, text in glance.warnings.items() if label in seen}
+        glance = glance._replace(conditions=seen, warnings=warnings)
     texts = {effect.label: str(effect) if for_gm else effect_text(effect, state) for effect in creature.effects}
     return Card(
         glance,

@@ -34,6 +34,10 @@ def _listing(scene: Scene[C, R], kind: str) -> Listing:
     return listings[pick(plurals.get(key_of(kind), kind), listings, "kind of thing")]
 
 
+def template_names(scene: Scene[C, R]) -> list[str]:
+    return [*scene.game.templates(scene, None), *_listing(scene, "foe").entries(scene)]
+
+
 @command("foe", "foe Bandit standard --count 3", TOPIC)
 def foe(
     scene: Scene[C, R],

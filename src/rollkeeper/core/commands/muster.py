@@ -22,9 +22,8 @@ def muster(
     foes: Annotated[str, Arg("For each kind: how many, a name, and HP or a template. Join with commas.", rest=True)],
 ) -> Result:
     """Add several kinds of foe as one entry. The hidden are numbered last, so that no gap gives them away."""
-    templates = [*scene.game.templates(scene, None), *catalog.listings_of(scene.game)["foe"].entries(scene)]
     adders, added = {each.name: each for each in (roster.add, catalog.foe)}, []
-    for call in sorted(_calls(foes, templates), key=lambda call: "hidden" in call.args):
+    for call in sorted(_calls(foes, catalog.template_names(scene)), key=lambda call: "hidden" in call.args):
         added += adders[call.command].invoke(scene, bind(call, adders, {}).args)["added"]
     return {"added": added}
 

@@ -58,18 +58,18 @@ def health(character: Character) -> Bar:
     return Bar(f"{character.hp}/{character.max_hp}{sublethal}", *shares)
 
 
-def warnings(character: Character, rules: HouseRules) -> list[str]:
-    """Boosts to Endurance whose end would drop or kill."""
-    found = []
+def warnings(character: Character, rules: HouseRules) -> dict[str, str]:
+    """Boosts to Endurance whose end would drop or kill, by their labels."""
+    found = {}
     for effect in character.effects:
         if bonus([effect], "endurance") > 0 and not effect.lasting and not character.dead:
             odds = Explorer().explore(hit_points.recompute, character, without(character, effect.label), rules)
             after = next(iter(odds.outcomes))
             if after.dead or after.hp <= 0 < character.hp or after.hp < 0 <= character.hp:
                 fate = "dead" if after.dead else "dying" if after.hp < 0 else "prone"
-                found.append(f"when {effect.label} ends: {fate} at {after.hp} HP")
+                found[effect.label] = f"when {effect.label} ends: {fate} at {after.hp} HP"
             elif chance := odds.chance(lambda c: character.conscious and not c.conscious):
-                found.append(f"when {effect.label} ends: {percent(chance)} to fall unconscious")
+                found[effect.label] = f"when {effect.label} ends: {percent(chance)} to fall unconscious"
     return found
 
 
@@ -82,7 +82,7 @@ def brief(character: Character, rules: HouseRules, *, fighting: bool) -> str:
     notes += [f"dead at {-character.endurance}"] * (character.hp <= 0)
     notes += [f"bleeds {character.bleeding}"] * bool(character.bleeding)
     notes += [f"-{action_penalty(character)} to actions"] * bool(action_penalty(character) and character.conscious)
-    return "; ".join(notes + warnings(character, rules))
+    return "; ".join([*notes, *warnings(character, rules).values()])
 
 
 def card(character: Character, rules: HouseRules) -> list[Report]:

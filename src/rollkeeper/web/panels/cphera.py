@@ -38,7 +38,7 @@ class CpheraPanel(Panel[Character, HouseRules]):
             stats.append(Stat("Dead at", -creature.endurance))
         return stats
 
-    def warnings(self, creature: Character, rules: HouseRules) -> list[str]:
+    def warnings(self, creature: Character, rules: HouseRules) -> dict[str, str]:
         return display.warnings(creature, rules)
 
     def checks(self, creature: Character, rules: HouseRules) -> list[Tile]:

@@ -55,8 +55,9 @@ class Panel(Generic[C, R]):
         brief = self.game.brief(creature, rules, fighting=fighting)
         return [Stat("", brief)] if brief else []
 
-    def warnings(self, creature: C, rules: R) -> list[str]:
-        return []
+    def warnings(self, creature: C, rules: R) -> dict[str, str]:
+        """By the label of the effect that each is about."""
+        return {}
 
     def checks(self, creature: C, rules: R) -> list[Tile]:
         return []
