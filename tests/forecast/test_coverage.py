@@ -11,7 +11,7 @@ from forecast_fights import GAMES, by_the_engine, figures, model_of, table
 from msgspec import Struct, defstruct
 from msgspec.structs import asdict, replace
 
-from rollkeeper.core.abilities.routines import COMMON_STEPS
+from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.forecast import forecaster
 from rollkeeper.forecast.definitions import checksum_of, not_at_default
 from rollkeeper.forecast.lineup import Lineup

@@ -56,7 +56,7 @@ def trigger(on, step, more=""):
         (effect("cost = { ap = 1 }"), ["cost"]),
         (effect('like = "prne"'), ["like", "prone"]),
         ('[odd]\nkind = "action"\ncost = { mana = 1 }', ["cost", "pool"]),
-        ('[odd]\nkind = "perk"', ["kind"]),
+        ('[odd]\nkind = "boon"', ["kind"]),
         (action('steps = [{ do = "damage", to = "other", amount = 3 }]'), ["steps[0]", "no target"]),
         (action('steps = [{ do = "say", text = "{other} ducks." }]'), ["steps[0]", "no target"]),
         (action('steps = [{ do = "attack" }]'), ["steps[0]", "no target"]),

@@ -40,6 +40,9 @@ def filled(shape, variant):
                 return value(info.type, default)
             case inspect.StructType():
                 return info.cls(**{field.name: value(field.type, field.default) for field in info.fields})
+            case inspect.UnionType(types=(inspect.CustomType(), _)):
+                # A kit is worked out as a creature is read, and never stored.
+                return None
             case inspect.UnionType():
                 return value(info.types[variant % len(info.types)])
             case inspect.LiteralType():

@@ -22,17 +22,18 @@ ORDINARY = {
     "the flag that any command may have": "force",
     "spellings that people bring from other dice tools": "adv advantage dis disadvantage stabilize",
     "plain English, and the words of Python, HTML and JavaScript": """
-        act action block by change check choose class count create escape fixed for group kind label need primary
-        range rest roll run save size spell stand survival tally target temporary to use wake when with
+        abilities act action block by change check choice choose class count create escape fixed for group kind label
+        need offer order path primary range rest roll run save size spell stand survival tally target temporary to use
+        wake when with
     """,
 }
 ORDINARY_IN_MACHINERY = {
-    "the engine's own terms, which the games took from it": "ability cost helpless reaction rider tier",
+    "the engine's own terms, which the games took from it": "ability cost helpless hexes reaction rider talent tier",
     "the tag that triggers and modifiers share, and the command that a game with no tactics fights by": "attack",
     "a target that people type after a roll in any game, which the notation keeps as a comment": "dc",
     "rests and the passing of time": "hours interrupted nights",
     "plain English": """
-        aid attacker attempts distance extended fighter fire hit_points penalty raise raised spend successes
+        aid attacker attempts distance extended fighter fire hit_points penalty raise raised spend successes trait
     """,
 }
 

@@ -1,19 +1,24 @@
 """The action engine: every action is assessed, paid for and resolved here, in this order."""
 
-from collections.abc import Collection
+from msgspec.structs import replace
 
+from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
-from rollkeeper.core.abilities.triggers import after_harm, fire, run_steps
-from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.abilities.routines import remind_of
+from rollkeeper.core.abilities.triggers import after_harm, circumstances, fire, run_steps
+from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, Circumstances
+from rollkeeper.core.aftermath import settle
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C, changed
-from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.legality import Assessment, Objection
 from rollkeeper.core.paying import commit, pay, table_facts
+from rollkeeper.core.riders import begin_riders
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
+from rollkeeper.core.words import listed
+from rollkeeper.dice.events import Happening
 
 NOT_NOW = "That cannot be done now. Ask the GM."
 """All that a player is told of an objection that comes from a secret."""
@@ -40,46 +45,70 @@ def uphold(scene: Scene[C, R], name: str, *objections: Objection | None) -> None
 
 
 def take(scene: Scene[C, R], attempt: Attempt) -> Result:
+    return resolve(scene, attempt).result
+
+
+def resolve(scene: Scene[C, R], attempt: Attempt) -> Resolution:
     """Take an action: refuse it or pay for it, run its steps, and fire what follows."""
     name, game = attempt.actor, scene.game
-    ability, assessment = game.library[attempt.action], assess(scene, attempt)
+    edition, assessment = game.library.of(scene[name]), assess(scene, attempt)
+    ability = edition[attempt.action]
     if assessment.objections:
         uphold(scene, name, *_still_standing(scene, attempt, assessment))
+    for target in attempt.others:
+        on_another = replace(attempt, target=target, others=())
+        objections = _still_standing(scene, on_another, assess(scene, on_another))
+        uphold(scene, name, *(each for each in objections if each not in assessment.objections))
     price, counts = commit(scene, name, ability.key, assessment.price)
     if price and game.actions.pays == "before":
         pay(scene, name, price, assessment.title)
     if "fighting" in assessment.tags and (scene[name].effects or (attempt.target and scene[attempt.target].effects)):
-        _use_up_cost(scene, attempt, assessment)
-    if counts and "fighting" in assessment.tags and ability.key in game.library.content.counted:
+        _use_up_cost(scene, ability, attempt, assessment)
+    if counts and "fighting" in assessment.tags and (ability.key in edition.content.counted or not edition.is_plain):
         scene.put(changed(scene[name], used=(*game.actions.used(scene[name]), ability.key)))
-    work = Resolution(name, attempt.target, assessment.tags, Effect(ability.key), name, 0, assessment.extras, attempt)
+    work = _begun(scene, ability, attempt, assessment)
     run_steps(scene, work, ability.steps)
+    if ability.entry:
+        remind_of(scene, name, ability)
     if price and game.actions.pays == "after":
         before = scene[name]
         pay(scene, name, price, assessment.title)
         after_harm(scene, None, [before])
-    if scene.bearers():
-        fire(scene, "acted", name, attempt.target, work.tags)
-        if attempt.target is not None and attempt.target != name:
-            fire(scene, "targeted", attempt.target, name, work.tags)
-    return work.result
+    if work.extras is not NO_EXTRAS or scene.bearers():
+        fire(scene, "acted", name, attempt.target, work.tags, extras=work.extras)
+        for target in attempt.targets:
+            if target != name and target in scene.creatures:
+                fire(scene, "targeted", target, name, work.tags)
+    if not edition.is_plain:
+        settle(scene)
+    return work
 
 
-def _use_up_cost(scene: Scene[C, R], attempt: Attempt, assessment: Assessment) -> None:
+def _begun(scene: Scene[C, R], ability: Ability[C], attempt: Attempt, assessment: Assessment) -> Resolution:
+    """The working record of an action that has been paid for, with the riders in play that it has from the start."""
+    name, actions = attempt.actor, scene.game.actions
+    carrier = actions.carrier_of(scene[name], attempt, ability)
+    work = Resolution(name, attempt.target, assessment.tags, carrier, name, 0, assessment.extras, attempt)
+    work.pick = attempt.pick or next(iter(ability.picks), carrier.pick)
+    if ability.takes_amount:
+        work.amount = int(attempt.pick or 0)
+    if ability.entry and scene.dice.logs and "unlisted" not in ability.tags and "spell" not in ability.tags:
+        targets = [scene[each] for each in attempt.targets if each != name]
+        on = f" on {listed(each.name for each in targets)}" if targets else ""
+        scene.dice.announce(f"{name} uses {ability.name}{on}.", scene[name], *targets, kind=Happening.ACTION)
+    if work.extras.riders:
+        edition = scene.game.library.of(scene[name])
+        paid = tuple(key for key in work.extras.riders if edition[key].paid == "at_once")
+        begin_riders(scene, circumstances(scene, work), paid)
+    return work
+
+
+def _use_up_cost(scene: Scene[C, R], ability: Ability[C], attempt: Attempt, assessment: Assessment) -> None:
     """A change to `cost` for one use is spent by an action whose price it bore on."""
     actor, target = scene[attempt.actor], scene[attempt.target] if attempt.target else None
     is_brief = any(effect.until == "roll" for effect in actor.effects + (target.effects if target else ()))
-    if is_brief and scene.game.actions.is_modifiable(attempt):
+    if is_brief and scene.game.actions.is_modifiable(ability, attempt):
         use_up(scene, Circumstances(actor, target, assessment.tags), ("cost",), rolls=False)
-
-
-def pay_for_riders(scene: Scene[C, R], name: str, riders: tuple[str, ...], used: Collection[str]) -> tuple[str, ...]:
-    """Pay for the riders that wait to be `used` and have been. Gives those that are now in play."""
-    library, actions = scene.game.library, scene.game.actions
-    for rider in (library[key] for key in riders if key in used and library[key].paid == "if_used"):
-        price = actions.payable(tuple(rider.cost.items()), fighting=scene.in_fight(name))
-        pay(scene, name, commit(scene, name, rider.key, price)[0], rider.name)
-    return tuple(key for key in riders if key in used or library[key].paid == "at_once")
 
 
 def _still_standing(scene: Scene[C, R], attempt: Attempt, assessment: Assessment) -> tuple[Objection, ...]:

@@ -15,20 +15,21 @@ from rollkeeper.dice.protocol import GM_ONLY
 
 def begin(scene: Scene[C, R], creature: C, effect: Effect) -> C:
     """Give a creature an effect, with its usual duration if it has none, and with all that follows as it begins."""
-    content = scene.game.library.content
-    ability = content.borne.get(effect.label)
+    library = scene.game.library
+    ability = library.of(creature).borne(effect.label)
     if ability and ability.lasts and not (effect.timer or effect.until or effect.lasting):
         effect = ability.lasts.on(effect, creature.name, scene.turn)
-        scene.dice.say(f"With no duration given, it is {effect}.", GM_ONLY)
-    after = with_effect(creature, effect, condition=effect.label in content.conditions)
+        if not effect.tier:
+            scene.dice.say(f"With no duration given, it is {effect}.", GM_ONLY)
+    after = with_effect(creature, effect, condition=ability is not None and ability.is_condition)
     if after is creature:
         longer = f"{creature.name} is {effect.label} for longer already, and stays so. To shorten it, end it first."
         scene.dice.say(longer, GM_ONLY)
         return creature
     after = scene.game.recompute(scene, creature, after)
-    if effect.until == "roll" and scene.dice.logs and not scene.game.library.awaits_use(effect):
+    if effect.until == "roll" and scene.dice.logs and not library.awaits_use(creature, effect):
         scene.dice.say(f"No roll, hit or action uses it, so it ends with {creature.name}'s next roll.", GM_ONLY)
-    if ability is None or not ability.triggers or not after.effects:
+    if ability is None or not (ability.triggers or ability.like) or not after.effects:
         return after
     scene.put(after)
     fire(scene, "begins", after.name, only=replace(effect, id=_id_of(after, effect)))
@@ -47,6 +48,12 @@ def end_where(scene: Scene[C, R], creature: C, is_over: Callable[[Effect], bool]
     return creature if after is creature else scene.game.recompute(scene, creature, after)
 
 
+def after_use(scene: Scene[C, R], creature: C, used: Collection[Effect]) -> C:
+    """With one use fewer of each of these effects, and its derived values up to date."""
+    after = scene.game.library.after_use(creature, used, scene.dice)
+    return creature if after is creature else scene.game.recompute(scene, creature, after)
+
+
 def use_up(scene: Scene[C, R], now: Circumstances[C], stats: Collection[str], *, rolls: bool = True) -> None:
     """End the effects that lasted until a use of these stats: the roller's, and those of whom it was rolled against.
 
@@ -55,5 +62,5 @@ def use_up(scene: Scene[C, R], now: Circumstances[C], stats: Collection[str], *,
     for creature, against in ((now.me, False), (now.other, True)):
         if creature is None or not creature.effects:
             continue
-        if over := scene.game.library.used_up(now, stats, against=against, rolls=rolls):
-            scene.put(end_where(scene, scene[creature.name], over.__contains__))
+        if used := scene.game.library.used_up(now, stats, against=against, rolls=rolls):
+            scene.put(after_use(scene, scene[creature.name], used))

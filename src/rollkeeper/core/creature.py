@@ -40,6 +40,11 @@ def has(creature: Creature, *labels: str) -> bool:
     return any(effect.label in labels for effect in creature.effects)
 
 
+def bears(creature: Creature | None) -> bool:
+    """Whether any ability may bear on it: it has an effect, or a kit from its sheet."""
+    return creature is not None and bool(creature.effects or getattr(creature, "kit", None))
+
+
 def with_effect(creature: C, effect: Effect, *, condition: bool = False) -> C:
     """An effect replaces any other of its label, though a secret one never takes the place of one that players know.
 
@@ -65,7 +70,10 @@ def without(creature: C, *labels: str) -> C:
 
 def shows(creature: Creature, effect: Effect, conditions: Collection[str]) -> bool:
     """Whether players see it. On a foe, only the game's own `conditions` do: a GM's label may be a trait, or a plan."""
-    return not effect.secret and not (creature.foe and (effect.lasting or effect.label not in conditions))
+    if effect.secret or not creature.foe:
+        return not effect.secret
+    kit = getattr(creature, "kit", None)
+    return not effect.lasting and (effect.label in conditions or bool(kit and kit.is_condition(effect.label)))
 
 
 def end_effects(creature: C, is_over: Callable[[Effect], bool], conditions: Collection[str], dice: Dice) -> C:
@@ -91,6 +99,12 @@ def without_secrets(creature: C) -> C:
         return creature
     known = tuple(effect for effect in creature.effects if not effect.secret)
     return creature if len(known) == len(creature.effects) else changed(creature, effects=known)
+
+
+def without_foes_talents(creature: C) -> C:
+    """Players do not know what a foe's sheet gives it."""
+    kit = getattr(creature, "kit", None)
+    return changed(creature, kit=kit.bare()) if creature.foe and kit and kit.talents else creature
 
 
 def is_bloodied(creature: Creature) -> bool:

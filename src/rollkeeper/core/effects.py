@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.words import counted, field_in_words, listed
+from rollkeeper.core.words import counted, field_in_words, listed, spoken
 
 Boundary: TypeAlias = Literal["start", "end"]
 Until: TypeAlias = Literal["fight", "rest", "roll"]
@@ -54,7 +54,12 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
 
     If the game has an ability of this `label`, the bearer has that ability. `changes` are the GM's own modifiers.
     It has no hold on the `exempt`, such as those who have found an invisible creature.
-    `id` tells it from the bearer's other effects, which may share its label.
+    `id` tells it from the bearer's other effects, which may share its label. Below 0, it is borne by nobody, and only
+    carries an entry of the book or a rider.
+
+    An ability that gives an effect leaves on it the `tier` by which its values are read, an `amount`, what was picked,
+    and `notes` of how its roll went. One that is `tied` ends once its source, or else its bearer, has no effect of that
+    label. One that lasts until a use may have several `uses`.
     """
 
     label: str
@@ -66,17 +71,30 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     until: Until | None = None
     exempt: tuple[str, ...] = ()
     id: int = 0
+    tier: int = 0
+    amount: int = 0
+    pick: str = ""
+    notes: tuple[str, ...] = ()
+    tied: str = ""
+    uses: int = 0
+
+    @property
+    def picks(self) -> list[str]:
+        return self.pick.split(",") if self.pick else []
 
     def __str__(self) -> str:
         values = [(field_in_words(key), value) for key, value in self.changes]
         notes = [f"{what} {value:+}" if isinstance(value, int) else f"{what} {value}" for what, value in values]
         marks = (
+            spoken(self.pick),
+            self.amount and str(self.amount),
             self.lasting and "lasting",
             self.secret and "secret",
             self.source and f"from {self.source}",
             self.exempt and f"not for {listed(self.exempt)}",
             self.timer and str(self.timer),
-            self.until and UNTIL_WORDS[self.until],
+            f"next {self.uses} uses" if self.uses > 1 else self.until and UNTIL_WORDS[self.until],
+            self.tied and f"while {self.tied} lasts",
         )
         notes += [mark for mark in marks if mark]
         return f"{self.label} ({'; '.join(notes)})" if notes else self.label
@@ -95,7 +113,7 @@ def repointed(effect: Effect, new_name: Callable[[str], str]) -> Effect:
 
 def lasts_as_long(one: Effect, other: Effect, *, is_new: bool) -> bool:
     """Whether the first is sure to end no sooner. A new timer of whole rounds outlasts an older one of as many."""
-    if other.lasting and not one.lasting:
+    if (other.lasting and not one.lasting) or one.tied not in ("", other.tied):
         return False
     if one.until not in (None, other.until):
         return False

@@ -7,16 +7,18 @@ from typing import ClassVar, Generic, Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Restriction
-from rollkeeper.core.abilities.library import Content, Library
+from rollkeeper.core.abilities.library import Library
+from rollkeeper.core.abilities.reading import BLANKS
 from rollkeeper.core.abilities.resolution import Attempt
-from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, NO_TAGS, Circumstances, Extras
+from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, NO_TAGS, TABLE_TAGS, Circumstances, Extras
 from rollkeeper.core.claims import Price
-from rollkeeper.core.creature import C, has
+from rollkeeper.core.creature import C, bears, has
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
 from rollkeeper.core.state import R
-from rollkeeper.core.words import listed, spoken
+from rollkeeper.core.words import LARGEST_NUMBER, counted, listed, spoken
 from rollkeeper.dice.protocol import Dice
 
 _CACHED = 1024
@@ -122,45 +124,96 @@ class ActionRules(Generic[C, R]):
         """What it has taken from its abilities' own pools."""
         return dict(getattr(creature, "drawn", ()))
 
+    def standing_order(self, creature: C, label: str) -> Literal["ask", "always", "never"]:
+        """What its owner has said of an ability's offers."""
+        return "ask"
+
     def assess(self, actor: C, target: C | None, attempt: Attempt, table: TableFacts) -> Assessment:
         """What an attempt costs, and all that stands against it, the impossible first."""
-        return self._assessed(self.library.content, actor, target, attempt, table)
+        return self._assessed(self.library.of(actor), actor, target, attempt, table)
 
     def _assess(
-        self, _content: Content[C], actor: C, target: C | None, attempt: Attempt, table: TableFacts
+        self, edition: Edition[C], actor: C, target: C | None, attempt: Attempt, table: TableFacts
     ) -> Assessment:
-        """The content is part of the cache's key, since the library may be extended."""
-        library = self.library
-        ability, riders = library[attempt.action], [library[key] for key in attempt.riders]
+        ability, riders = edition[attempt.action], [edition[key] for key in attempt.riders]
+        at_once = [rider for rider in riders if not rider.moment]
         tags = ability.tags.union(
-            (ability.kind, f"action:{ability.key}"), self.tags_of(actor, attempt, ability), table.tags
+            (ability.kind, f"action:{ability.key}"),
+            self.tags_of(actor, attempt, ability),
+            table.tags,
+            *map(rider_tags, at_once),
         )
-        if ability.picks:
-            tags |= {f"pick:{attempt.pick or ability.picks[0]}"}
+        if pick := self.pick_of(actor, target, attempt, ability):
+            tags |= {f"pick:{pick}"}
         if table.pending:
             actor = replace(actor, used=(*self.used(actor), *table.pending))  # type: ignore[type-var]
-        extras = NO_EXTRAS
-        if riders or table.bonds or ability.modifiers:
-            extras = Extras(attempt.riders, table.bonds, ability.key if ability.modifiers else "")
+        extras = self._extras(actor, attempt, ability, riders, table)
         now = Circumstances(actor, target, tags, extras)
         title = attempt.title or ability.name
         price, note = self._own_price(ability, attempt, now)
-        needed = price
+        needed = price = added(price, attempt.surcharge) if attempt.surcharge else price
         if riders:
             title += f" with {listed(rider.name for rider in riders)}"
-            needed = added(price, *(tuple(rider.cost.items()) for rider in riders))
-            price = added(price, *(tuple(rider.cost.items()) for rider in riders if rider.paid == "at_once"))
+            needed = added(price, *(self.rider_price(rider, now) for rider in riders))
+            price = added(price, *(self.rider_price(rider, now) for rider in at_once if rider.paid == "at_once"))
         fighting = "fighting" in tags
-        objections = list(self._objections(ability, riders, now))
+        objections = list(self._objections(ability, attempt, riders, now))
         if short := self.shortfall(actor, self.payable(needed, fighting=fighting), table, title, note):
             objections.append(short)
         if len(objections) > 1:
             objections.sort(key=lambda each: (each.code is not Code.IMPOSSIBLE, each.secret))
         return Assessment(title + note, self.payable(price, fighting=fighting), tuple(objections), tags, extras)
 
-    def is_modifiable(self, attempt: Attempt) -> bool:
+    def pick_of(self, actor: C, target: C | None, attempt: Attempt, ability: Ability[C]) -> str:
+        """The one that was given, or else the usual one, of an action whose data lists its picks."""
+        return (attempt.pick or ability.picks[0]) if ability.picks else ""
+
+    def carrier(self, actor: C, ability: Ability[C], pick: str | None = None) -> Effect:
+        """What stands for an action or a rider while it runs: its label, with the tier and the choice of its entry."""
+        _, giver = self.library.in_force(actor).actions.get(ability.key, (ability, _UNBORNE))
+        return replace(giver, label=ability.label, pick=pick or next(iter(ability.picks), giver.pick), until=None)
+
+    def _extras(
+        self, actor: C, attempt: Attempt, ability: Ability[C], riders: list[Ability[C]], table: TableFacts
+    ) -> Extras:
+        has_parts = ability.modifiers or ability.triggers or ability.entry
+        if not (riders or table.bonds or has_parts):
+            return NO_EXTRAS
+        picks = dict(attempt.chosen)
+        carriers = {each.key: self.carrier(actor, each, picks.get(each.key)) for each in riders if each.entry}
+        if ability.entry:
+            carriers[ability.key] = replace(self.carrier_of(actor, attempt, ability), id=-1)
+        return Extras(
+            tuple(rider.key for rider in riders if not rider.moment),
+            table.bonds,
+            ability.key if has_parts else "",
+            tuple(rider.key for rider in riders if rider.moment),
+            carriers=tuple((key, replace(carrier, id=-1)) for key, carrier in carriers.items()),
+        )
+
+    def carrier_of(self, actor: C, attempt: Attempt, ability: Ability[C]) -> Effect:
+        """The carrier of an attempt's own action."""
+        if not ability.entry:
+            return Effect(ability.key, id=-1)
+        lent = attempt.carrier and replace(attempt.carrier, label=ability.label)
+        carrier = lent or self.carrier(actor, ability, attempt.pick)
+        return replace(carrier, tier=attempt.tier or carrier.tier)
+
+    def rider_price(self, rider: Ability[C], now: Circumstances[C]) -> Price:
+        """A rider's price is judged by its own tags, and not by those of the action that it rides."""
+        tags = rider.tags.union(("rider", f"action:{rider.key}"), now.tags.intersection(TABLE_TAGS))
+        return self._modified(tuple(rider.cost.items()), replace(now, tags=tags))
+
+    def _modified(self, price: Price, now: Circumstances[C]) -> Price:
+        """With each amount as the stat `cost:POOL` makes it."""
+        library = self.library
+        if library.of(now.me).is_plain:
+            return price
+        return tuple([(pool, max(0, library.total(f"cost:{pool}", amount, now).value)) for pool, amount in price])
+
+    def is_modifiable(self, ability: Ability[C], attempt: Attempt) -> bool:
         """Whether the stat `cost` bears on an attempt's price."""
-        price = tuple(self.library[attempt.action].cost.items()) if attempt.price is None else attempt.price
+        price = tuple(ability.cost.items()) if attempt.price is None else attempt.price
         return bool(price) and attempt.cost is None and price[0][0] == next(iter(self.points), None)
 
     def _own_price(self, ability: Ability[C], attempt: Attempt, now: Circumstances[C]) -> tuple[Price, str]:
@@ -173,44 +226,58 @@ class ActionRules(Generic[C, R]):
         elif pool == next(iter(self.points), None):
             amount, note = self.usual_cost(now.me, attempt, amount)
             amount = max(0, self.library.total("cost", amount, now).value)
-        return ((pool, amount), *price[1:]), note
+        if attempt.cost is not None:
+            return ((pool, amount), *self._modified(price[1:], now)), note
+        return self._modified(((pool, amount), *price[1:]), now), note
 
-    def _objections(self, ability: Ability[C], riders: list[Ability[C]], now: Circumstances[C]) -> Iterator[Objection]:
+    def _objections(
+        self, ability: Ability[C], attempt: Attempt, riders: list[Ability[C]], now: Circumstances[C]
+    ) -> Iterator[Objection]:
         actor, target, library = now.me, now.other, self.library
-        if ability.target != "none" and target is None:
+        carriers = dict(now.extras.carriers)
+        if ability.target in ("other", "anyone") and target is None:
             yield Objection(f"{ability.name} needs a target. Name one.", Code.IMPOSSIBLE)
         elif ability.target == "other" and target is not None and target.name == actor.name:
             yield Objection(f"{actor.name} cannot be their own target. Name another.", Code.IMPOSSIBLE)
         elif ability.target != "none" and target is not None and target.status == "dead":
             yield Objection(f"{target.name} is dead already. Name another target.", Code.IMPOSSIBLE)
+        if attempt.others and len(attempt.targets) > (most := self.most_targets(ability, now)):
+            code = Code.FORBIDDEN if ability.target == "several" else Code.IMPOSSIBLE
+            yield Objection(f"{ability.name} takes {counted(most, 'target')} at most. Name fewer.", code)
         if not ability.while_helpless and (helpless := self.why_helpless(actor)):
             yield helpless
         for rider in riders:
             if rider.rides not in now.tags:
                 yield Objection(f"{rider.name} does not go with {ability.name}. Leave it out.", Code.IMPOSSIBLE)
-        found: list[tuple[Restriction[C], Effect]] = [
-            (restriction, _NO_EFFECT) for each in (ability, *riders) for restriction in each.refused
-        ]
-        found += library.in_force(actor).forbids["own"]
+        for each in (ability, *riders):
+            is_lent = each is ability and attempt.carrier is not None
+            if each.entry and not is_lent and each.key not in library.in_force(actor).actions:
+                yield Objection(f"{actor.name} does not have {each.name}.")
+            yield from self.objections_to(each, now, carriers.get(each.key, _NO_EFFECT))
+        found = list(library.in_force(actor).forbids["own"])
         if target is not None:
             found += library.in_force(target).forbids["against"]
         if now.extras.bonds:
-            found += library.brought_by(now.extras.bonds).forbids["source"]
-        for restriction, effect in found:
-            if restriction.when.holds(now, effect):
-                blanks = {"other": target and target.name, "source": effect.source, "label": effect.label}
-                code = Code.IMPOSSIBLE if restriction.impossible else Code.FORBIDDEN
-                yield Objection(
-                    restriction.says.format(name=actor.name, bearer="", pick="", **blanks), code, effect.secret
-                )
-        if ability.limit is not None and self.used(actor).count(ability.key) >= ability.limit:
+            found += library.of(actor).brought_by(now.extras.bonds).forbids["source"]
+        yield from _upheld(found, now)
+
+    def objections_to(self, ability: Ability[C], now: Circumstances[C], carrier: Effect) -> Iterator[Objection]:
+        """Those of an action's or a rider's own data."""
+        yield from _upheld([(restriction, carrier) for restriction in ability.refused], now)
+        if ability.limit is not None and self.used(now.me).count(ability.key) >= ability.limit:
             often = {1: "once", 2: "twice"}.get(ability.limit, f"{ability.limit} times")
             yield Objection(f"{ability.name} is allowed {often} a round.", Code.USED_UP)
+
+    def most_targets(self, ability: Ability[C], now: Circumstances[C]) -> int:
+        most = LARGEST_NUMBER if ability.target == "several" else 1
+        if ability.most:
+            most = ability.most.number(now, dict(now.extras.carriers).get(ability.key, _NO_EFFECT))
+        return self.library.total("targets", most, now).value
 
     def why_helpless(self, creature: C) -> Objection | None:
         if creature.status != "up":
             return Objection(f"{creature.name} is {creature.status}, and cannot act.")
-        if creature.effects and (term := self.library.why("helpless", Circumstances(creature))):
+        if bears(creature) and (term := self.library.why("helpless", Circumstances(creature))):
             return Objection(f"{creature.name} is {term.label}, and cannot act.", secret=term.secret)
         return None
 
@@ -221,17 +288,20 @@ class ActionRules(Generic[C, R]):
     def left(self, creature: C, pool: str, *, own_turn: bool = True) -> int:
         if pool in self.points:
             return self.points_left(creature, pool, own_turn=own_turn)
-        size = self.library.content.pools[pool].size.number(Circumstances(creature))
-        return max(0, size - self.drawn(creature).get(pool, 0))
+        return self.library.of(creature).left(creature, pool)
+
+    def pools_of(self, creature: C) -> dict[str, str]:
+        """The names of the pools of its entries, of the effects that it bears and of what anyone may do, by key."""
+        edition = self.library.of(creature)
+        common = (edition[key] for key in edition.content.pools)
+        entries = (edition.book[key] for key in self.library.in_force(creature).entries)
+        return {each.key: each.name for each in common if not each.is_borne or has(creature, each.key)} | {
+            key: pool.name for entry in entries for key, pool in entry.pools.items()
+        }
 
     def uses(self, creature: C) -> dict[str, int]:
-        """What is left in the pools of the effects that it bears and of the actions that anyone may take, by name."""
-        pooled = (self.library[key] for key in self.library.content.pools)
-        return {
-            ability.name.lower(): self.left(creature, ability.key)
-            for ability in pooled
-            if not ability.is_borne or has(creature, ability.key)
-        }
+        """What is left in each of its pools, by name."""
+        return {name.lower(): self.left(creature, key) for key, name in self.pools_of(creature).items()}
 
     def shortfall(
         self, creature: C, price: Price, table: TableFacts, title: str = "that", note: str = ""
@@ -244,17 +314,36 @@ class ActionRules(Generic[C, R]):
             if pool in self.points and self.points[pool].of_turn and not own_turn:
                 reason = f"It is not {creature.name}'s turn, and {self.points[pool].title} are spent on one's own."
                 return Objection(reason, Code.OUT_OF_TURN)
-            reason = f"{title[0].upper()}{title[1:]} costs {self.worded(price)}{note}."
+            reason = f"{title[0].upper()}{title[1:]} costs {self.worded(price, creature)}{note}."
             if held:
-                reason += f" A command that waits for a roll holds {self.worded(((pool, held),))}."
+                reason += f" A command that waits for a roll holds {self.worded(((pool, held),), creature)}."
             if pool not in self.points:
                 return Objection(f"{reason} {creature.name} has {left} left.", Code.USED_UP)
             return Objection(reason, Code.CANNOT_PAY)
         return None
 
-    def worded(self, price: Price) -> str:
-        parts = (f"{n} {self.points[pool].title if pool in self.points else spoken(pool).title()}" for pool, n in price)
-        return " and ".join(parts) or "nothing"
+    def worded(self, price: Price, payer: C | None = None) -> str:
+        """The book's pools go by their names where the `payer` is given."""
+
+        def title(key: str) -> str:
+            pool = None if payer is None or key in self.points else self.library.of(payer).pool(key)
+            return self.points[key].title if key in self.points else (pool and pool.name) or spoken(key).title()
+
+        return " and ".join(f"{amount} {title(key)}" for key, amount in price) or "nothing"
+
+
+def rider_tags(rider: Ability[C]) -> frozenset[str]:
+    """What a rider that is in play adds to the tags of its action."""
+    return rider.tags | {f"with:{rider.key}"}
+
+
+def _upheld(found: list[tuple[Restriction[C], Effect]], now: Circumstances[C]) -> Iterator[Objection]:
+    for restriction, effect in found:
+        if restriction.when.holds(now, effect):
+            blanks = {"other": now.other and now.other.name, "source": effect.source, "label": effect.label}
+            says = restriction.says.format_map(dict.fromkeys(BLANKS, "") | blanks | {"name": now.me.name})
+            yield Objection(says, Code.IMPOSSIBLE if restriction.impossible else Code.FORBIDDEN, effect.secret)
 
 
 _NO_EFFECT = Effect("")
+_UNBORNE = Effect("", id=-1)

@@ -1,7 +1,6 @@
 """Committing to a price and paying it, also for a command that has waited while the turn moved on."""
 
-from typing import Literal
-
+from rollkeeper.core.abilities.entries import Refill
 from rollkeeper.core.claims import Claim, Price
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.legality import TableFacts, added
@@ -9,6 +8,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.dice.events import Happening
 
+_REFILLED_WITH = {"fight": ("turn", "round", "fight"), "rest": ("turn", "round", "fight", "rest")}
 _IDLE, _WAITING, _ACTING = (TableFacts(frozenset(tags)) for tags in ((), ("fighting",), ("fighting", "own_turn")))
 
 
@@ -67,25 +67,24 @@ def pay(scene: Scene[C, R], name: str, price: Price, what: str) -> None:
     for pool, amount in price:
         if pool not in actions.points:
             draw(scene, name, pool, amount)
-            line = f"{name} spends {actions.worded(((pool, amount),))} ({actions.left(scene[name], pool)} left)."
+            spent, left = actions.worded(((pool, amount),), scene[name]), actions.left(scene[name], pool)
+            line = f"{name} spends {spent} ({left} left)."
             scene.dice.tell(Happening.PAYMENT, line, scene[name], amount=amount)
 
 
 def draw(scene: Scene[C, R], name: str, pool: str, amount: int) -> None:
     """Take from an ability's own pool or, with an amount below 0, give back."""
     actions, creature = scene.game.actions, scene[name]
-    drawn = actions.drawn(creature)
-    drawn[pool] = max(0, drawn.get(pool, 0) + min(amount, actions.left(creature, pool)))
+    start, size = scene.game.library.of(creature).bounds_of(creature, pool)
+    drawn = actions.drawn(creature) | {pool: start - max(0, min(size, actions.left(creature, pool) - amount))}
     scene.put(changed(creature, drawn=tuple(sorted(each for each in drawn.items() if each[1]))))
 
 
-def refilled(scene: Scene[C, R], creature: C, moment: Literal["turn", "fight", "rest"]) -> C:
-    """With the pools full that refill at this moment. A longer wait refills what a shorter one would."""
+def refilled(scene: Scene[C, R], creature: C, moment: Refill) -> C:
+    """With the pools that refill at this moment back at their start. A longer wait refills what a shorter would."""
     if not getattr(creature, "drawn", None):
         return creature
-    drawn = scene.game.actions.drawn(creature)
-    moments, pools = ("turn", "fight", "rest"), scene.game.library.content.pools
-    later = moments[moments.index(moment) + 1 :]
-    return changed(
-        creature, drawn=tuple((key, n) for key, n in drawn.items() if key in pools and pools[key].refills in later)
-    )
+    drawn, edition = scene.game.actions.drawn(creature), scene.game.library.of(creature)
+    due = _REFILLED_WITH.get(moment, (moment,))
+    kept = tuple((key, n) for key, n in drawn.items() if (pool := edition.pool(key)) and pool.refills not in due)
+    return creature if len(kept) == len(drawn) else changed(creature, drawn=kept)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from rollkeeper.core.aftermath import settle
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Argument, Command, Result
 from rollkeeper.core.creature import C
@@ -27,7 +28,9 @@ def perform(
 ) -> tuple[Scene[C, R], Result]:
     scene = Scene(game, state, dice)
     scene.forced, scene.secret, scene.ledger = bool(args.get("force")), secret, ledger
-    return scene, command.invoke(scene, args)
+    result = command.invoke(scene, args)
+    settle(scene)
+    return scene, result
 
 
 def keep_score(scene: Scene[C, R], before: State[C, R], dealer: str | None) -> None:

@@ -26,6 +26,6 @@ def price_list(
         is_action = ability.kind == "action"
         price = quote(actions, creature, ability.key, opponent).price if is_action else tuple(ability.cost.items())
         by_price.setdefault(price, []).append(ability.name + (f" ({ability.limit} a round)" if ability.limit else ""))
-    pools = [*actions.points, *actions.library.content.pools]
+    pools = [*actions.points, *(pool for price in by_price for pool, _ in price)]
     prices = sorted(by_price, key=lambda price: [(pools.index(pool), amount) for pool, amount in price])
     return [(actions.worded(price) if price else "Free", ", ".join(by_price[price])) for price in prices]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Annotated, TypeAlias
 
+from rollkeeper.core.abilities.triggers import fire_for
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
@@ -65,6 +66,8 @@ def rest_all(
 
     others = [] if names else [each.name for each in scene.bearers() if each.name not in resting]
     scene.update_each(resting, sleep)
+    if full:
+        fire_for(scene, "rests", [creature.name for creature in resters if not why_not(creature)])
     if others:
         scene.update_each(others, pass_hours)
     for creature in scene.creatures.values() if scene.dice.logs else ():

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Generic
 
+from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.resolution import Resolution
@@ -19,7 +20,7 @@ from rollkeeper.core.legality import ActionRules
 from rollkeeper.core.party_layout import PartyLayout
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.stage import Stage
-from rollkeeper.core.state import R, State
+from rollkeeper.core.state import HOMEBREW, OwnRecord, R, State
 from rollkeeper.dice.protocol import Dice
 
 
@@ -32,13 +33,17 @@ class Scene(Stage[C, R]):
 
     def bonds(self, name: str) -> list[tuple[str, Effect]]:
         """The effects that bind this creature as their source, each with its bearer."""
-        binding = self.game.library.content.binding
+        library = self.game.library
         return [
             (bearer.name, effect)
             for bearer in dict.values(self.creatures)
             for effect in bearer.effects
-            if effect.source == name and effect.label in binding
+            if effect.source == name and library.of(bearer).binds(effect.label)
         ]
+
+    @property
+    def edition(self) -> Edition[C]:
+        return self.game.edition(self.rules, self.shelves)
 
 
 class Rulebook(ABC, Generic[C, R]):
@@ -67,6 +72,18 @@ class Rulebook(ABC, Generic[C, R]):
     @cached_property
     def library(self) -> Library[C]:
         return self.actions.library
+
+    def plays_by_the_book(self, rules: R) -> bool:
+        """Whether the entries of its book are in play, or only names."""
+        return False
+
+    def edition(self, rules: R, shelves: Mapping[str, Mapping[str, OwnRecord]]) -> Edition[C]:
+        homebrew = tuple(shelves.get(HOMEBREW.name, {}).items())
+        return self.library.edition(homebrew, with_book=self.plays_by_the_book(rules))
+
+    def talents(self, edition: Edition[C], creature: C) -> Talents:
+        """The entries that a creature's sheet gives it."""
+        return ()
 
     def templates(self, scene: Scene[C, R], level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
         """The game's own kinds of foe. Each gives the fields of one, by its name; with no level, to suit the party."""
@@ -97,7 +114,11 @@ class Rulebook(ABC, Generic[C, R]):
 
     def label_of(self, word: str) -> str:
         """The game's own spelling of a condition, or else the word itself."""
-        return self.library.label_of(word)
+        return self.library.plain.label_of(word)
+
+    def immunity(self, scene: Scene[C, R], creature: C, effect: Effect) -> str | None:
+        """Why an ability cannot give it this effect, as a line for the log. The GM always can."""
+        return None
 
     def begin_effect(self, scene: Scene[C, R], creature: C, effect: Effect) -> C:
         return self.recompute(scene, creature, with_effect(creature, effect))

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Generic, NamedTuple, NoReturn, TypeVar
 
 from rollkeeper.core.claims import Ledger
-from rollkeeper.core.creature import C
+from rollkeeper.core.creature import C, bears
 from rollkeeper.core.errors import AgainstRules, Code
 from rollkeeper.core.report import Report
 from rollkeeper.core.state import R, Shelf, State
@@ -76,6 +76,10 @@ class Stage(Generic[C, R]):
         """The fields of the result that a secret has changed, which no player is given."""
         self.busy_rounds = 0
         """How many rounds of a span of time have been played one by one. Odds judge a run's work by it."""
+        self.settled = state.creatures
+        """The creatures as they stood when what follows from ends and falls was last dealt with."""
+        self.is_alone = False
+        """Whether a rule runs for one creature on its own, with the others out of reach."""
         self.chain_depth = self.chain_length = 0
         """How deep in triggers that set off triggers the rules are, and how many have fired since the first."""
 
@@ -110,10 +114,11 @@ class Stage(Generic[C, R]):
         creatures = list(map(partial(dict.__getitem__, everyone), names))
         if isinstance(everyone, _Unresolved) and (stale := everyone.left_out.intersection(needed)):
             raise LeftOut(stale)
+        was_alone, self.is_alone = self.is_alone, True
         try:
             results = self.dice.each(creatures, alone, needed=needed)
         finally:
-            self.creatures = everyone
+            self.creatures, self.is_alone = everyone, was_alone
         if len(results) < len(creatures):
             self.creatures = everyone if isinstance(everyone, _Unresolved) else _Unresolved(everyone)
             self.creatures.left_out.update([each.name for each in creatures if each.name not in results])
@@ -130,8 +135,8 @@ class Stage(Generic[C, R]):
             self.put(rule(self[name]))
 
     def bearers(self) -> list[C]:
-        """Those who have effects. It only picks out whom to look at, so it does not count as reading them."""
-        return [creature for creature in dict.values(self.creatures) if creature.effects]
+        """Those who have effects or kits. It only picks out whom to look at, so it does not count as reading them."""
+        return [creature for creature in dict.values(self.creatures) if bears(creature)]
 
     @property
     def turn(self) -> str | None:

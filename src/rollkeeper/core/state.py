@@ -25,6 +25,10 @@ class Shelf(Struct, Generic[T], frozen=True):
     shape: type[T]
 
 
+HOMEBREW = Shelf("homebrew", str)
+"""The text of each of the campaign's own files of abilities."""
+
+
 class State(Struct, Generic[C, R], frozen=True):
     """`numbers` holds the highest number ever given to each name, and `clock` counts the turns that have passed.
 

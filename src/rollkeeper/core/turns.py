@@ -6,7 +6,8 @@ from collections.abc import Callable, Collection, Iterable
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.triggers import keep_apart
+from rollkeeper.core.abilities.triggers import fire_for, keep_apart
+from rollkeeper.core.aftermath import settle
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Boundary
@@ -62,12 +63,14 @@ def start_turn(scene: Scene[C, R], name: str) -> None:
     falls_due = not resumed and _falls_due(scene, name, "start")
     if falls_due:
         _count_turn(scene, name, "start")
+        settle(scene)
     if scene[name].status == "dead":
         end_turn(scene, name)
     elif falls_due:
         scene.put(scene.game.start_turn(scene, refilled(scene, scene[name], "turn")))
     elif not resumed:
         scene.put(scene.game.gain_turn(scene[name]))
+    settle(scene)
 
 
 def _tell_turn(scene: Scene[C, R], name: str, *, resumed: bool) -> None:
@@ -94,6 +97,7 @@ def end_turn(scene: Scene[C, R], name: str) -> None:
         if scene[name].status != "dead":
             scene.put(scene.game.end_turn(scene, scene[name]))
         _count_turn(scene, name, "end")
+    settle(scene)
     _close_turn(scene, name)
 
 
@@ -143,6 +147,7 @@ def end_round(scene: Scene[C, R]) -> None:
     order = scene.fight.order if scene.fight else ()
     fall_due_with_round(scene)
     count_down_all(scene, lambda timer: timer.who not in order)
+    settle(scene)
 
 
 def fall_due_with_round(scene: Scene[C, R]) -> None:
@@ -161,7 +166,7 @@ def fall_due_with_round(scene: Scene[C, R]) -> None:
     everyone = dict.fromkeys(scene.creatures)
     if outside := [name for name in everyone if name not in done]:
         for_each(outside, whole_turn)
-    for_each(order | everyone, lambda creature: game.end_round(scene, creature), order)
+    for_each(order | everyone, lambda creature: game.end_round(scene, refilled(scene, creature, "round")), order)
 
 
 def leave_order(scene: Scene[C, R], name: str) -> None:
@@ -190,6 +195,7 @@ def go_on(scene: Scene[C, R]) -> None:
 
 def close_fight(scene: Scene[C, R]) -> None:
     """Clear the order and the points, and end what lasts for the fight."""
+    fire_for(scene, "fight_ends", the_fight(scene).order)
     scene.put(*(scene.game.leave_fight(scene, scene[name]) for name in the_fight(scene).order))
     scene.fight = None
 

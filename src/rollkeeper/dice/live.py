@@ -163,6 +163,26 @@ class LiveDice(Dice):
             raise DiceError(f'"{roll.word}" is not a choice for {who.name}\'s {roll.why}. {remedy}')
         return roll.word
 
+    def offer(self, who: Who, why: Why, options: Mapping[str, str], default: str) -> str:
+        """Faces that were typed past an offer decline it."""
+        roll, earlier = self._start(who, why)
+        word = self._next_word(who, roll)
+        if earlier.word in options:
+            roll.word = earlier.word
+        elif word in options or (word is not None and self._supply.only is not None and word != AUTO):
+            roll.word = self._take_word(roll)
+        elif word == AUTO and self._supply.only is not None:
+            self._take_word(roll)
+        elif word is None and self._supply.attended and not self._is_chosen_for(who):
+            secret = purpose_of(why).veiled
+            self.wait_for(Due(who.name, roll.why, secret=secret, options=dict(options), private=roll.private))
+        roll.word = roll.word or default
+        if roll.word not in options:
+            raise DiceError(
+                f'"{roll.word}" is not a choice for {who.name}\'s {roll.why}. Pick one: {", ".join(options)}.'
+            )
+        return roll.word
+
     def write(self, who: Who, why: Why) -> str | None:
         roll, earlier = self._start(who, why)
         roll.word = earlier.word

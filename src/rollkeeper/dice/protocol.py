@@ -150,6 +150,10 @@ class Dice(ABC):
     def choose(self, who: Who, why: Why, options: Mapping[str, str], default: str) -> str:
         """Wait for someone to pick one of `options`, each with its hint. Odds take the default."""
 
+    def offer(self, who: Who, why: Why, options: Mapping[str, str], default: str) -> str:
+        """As `choose`, for what may go unasked: with nobody at hand to ask, it is the default."""
+        return default
+
     def write(self, who: Who, why: Why) -> str | None:
         """Wait for someone to type a name of their own. It is None if they pass, and in odds."""
         return None

@@ -44,9 +44,9 @@ class ActionTactics(Tactics[C, R]):
         library, extras = self.game.library, assessment.extras
         if extras != Extras(extras.riders):
             return False
-        riders = (modifier.stat for key in extras.riders for modifier in library[key].modifiers)
+        riders = (modifier.stat for key in extras.riders for modifier in scene.edition[key].modifiers)
         sides = (side for bearer in scene.bearers() for side in library.in_force(bearer).modifiers.values())
-        return "cost" not in riders and not any("cost" in side for side in sides)
+        return not any(stat.startswith("cost") for stats in (riders, *sides) for stat in stats)
 
     def carry_out(self, scene: Scene[C, R], intent: Intent, actor: C, target: C) -> None:
         take(scene, attempt_of(intent, actor, target))
@@ -74,7 +74,6 @@ class ActionTactics(Tactics[C, R]):
         while unread:
             if (ability := library.content.abilities.get(unread.pop())) and ability not in found:
                 found.add(ability)
-                steps = (*ability.steps, *(step for trigger in ability.triggers for step in trigger.steps))
-                unread += [step.effect for step in steps if step.do == "apply"]
+                unread += [step.effect for step in ability.all_steps() if step.do == "apply"]
         texts = [*(definition_of(library, ability) for ability in found), *(str(each.changes) for each in effects)]
         return any(word in text for text in texts)

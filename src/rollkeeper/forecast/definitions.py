@@ -8,6 +8,7 @@ from msgspec import Struct
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.predicates import Predicate, Test
+from rollkeeper.core.abilities.values import Formula
 from rollkeeper.core.abilities.vocabulary import Quantity, Vocabulary
 from rollkeeper.core.creature import C
 
@@ -24,7 +25,9 @@ def definition_of(library: Library[C], ability: Ability[C]) -> str:
             case Predicate():
                 return spelled(value.clauses)
             case Test(wanted, word, fact, subject):
-                return f"{wanted} {subject} {facts[fact] if fact else 'tag'}:{word}"
+                return f"{wanted} {subject} {facts.get(fact, 'comparison') if fact else 'tag'}:{word}"
+            case Formula(text, _):
+                return text
             case Quantity() | Vocabulary():
                 return type(value).__name__
             case Struct():

@@ -22,9 +22,12 @@ class Stored(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True
 def carried(source: Struct, target: Callable[..., T], /, **converted: object) -> T:
     """Make a stored value from a rule's, or the reverse. Fields that are not `converted` go over as they are.
 
-    A field that the target lacks raises `TypeError`, so nothing is lost unnoticed.
+    A field that the target lacks raises `TypeError`, so nothing is lost unnoticed. A creature's `kit` is worked out
+    anew as it is read.
     """
-    return target(**(asdict(source) | converted))
+    values = asdict(source) | converted
+    values.pop("kit", None)
+    return target(**values)
 
 
 class Naming(Protocol):

@@ -31,6 +31,12 @@ class StoredEffect(Stored, frozen=True):
     until: Literal["fight", "rest", "roll"] | None = None
     exempt: tuple[Reference, ...] = ()
     id: int = 0
+    tier: int = 0
+    amount: int = 0
+    pick: str = ""
+    notes: tuple[str, ...] = ()
+    tied: str = ""
+    uses: int = 0
 
     @classmethod
     def of(cls, effect: Effect, naming: Naming) -> Self:

@@ -9,6 +9,7 @@ from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.encounters import Encounter, encounters_of
 from rollkeeper.core.game import AnyGame
+from rollkeeper.core.state import HOMEBREW
 from rollkeeper.schema.base import Id, Naming, Reference, Stored
 from rollkeeper.schema.fights import StoredFight
 from rollkeeper.schema.format_1 import Json, Refer
@@ -42,6 +43,7 @@ def codecs_of(game: AnyGame) -> dict[str, AnyCodec]:
         "fight": Codec(StoredFight, StoredFight.of, StoredFight.loaded, _fight_from_format_1),
         "numbers": plain(dict[str, int]),
         "clock": plain(int),
+        f"{HOMEBREW.name}:": plain(str),
         CREATURE: storage.creature,
         f"{encounters_of(game).name}:": _encounters(storage.creature),
         **{f"{shelf.name}:": storage.shelves[shelf.name] for shelf in game.shelves},

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import C, changed, shows
+from rollkeeper.core.creature import C, changed, shows, without_foes_talents
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.fight import Fight, seeming_turn
 from rollkeeper.core.game import Game
@@ -47,7 +47,7 @@ def known_state(seat: Seat, game: Game[C, R], state: State[C, R]) -> State[C, R]
 
     def as_known(creature: C) -> C:
         effects = tuple(_known_effect(effect, hidden) for effect in _seen_effects(game, creature))
-        return creature if effects == creature.effects else changed(creature, effects=effects)
+        return without_foes_talents(creature if effects == creature.effects else changed(creature, effects=effects))
 
     creatures = {name: as_known(creature) for name, creature in known.items()}
     fight = state.fight and _known_fight(state.fight, known)

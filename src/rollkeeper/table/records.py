@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.game import AnyGame
+from rollkeeper.core.kits import equipped, with_kits
 from rollkeeper.core.names import departed
 from rollkeeper.core.state import AnyState, State
 from rollkeeper.schema.base import ById
@@ -30,7 +31,7 @@ class Records:
     """One game's states as records, and back."""
 
     def __init__(self, game: AnyGame) -> None:
-        self._codecs = codecs_of(game)
+        self._game, self._codecs = game, codecs_of(game)
         self._last_naming = ById({})
         self._recent: dict[tuple[str, str], object] = {}
         """Records by their key and text, under the last naming. A table mostly reads what it has just written or,
@@ -75,14 +76,14 @@ class Records:
 
     def after(self, known: AnyState | None, changes: Changes) -> AnyState:
         """The state that these records make of a `known` one, or by themselves."""
-        return self._caught_up(known, changes) if known else self._whole(changes)
+        return with_kits(self._game, self._caught_up(known, changes) if known else self._whole(changes))
 
     def last_of(self, id: int, journal: Journal, state: AnyState) -> Creature:
         """A creature that has left. Its effects may name others who have, and those stand as departed."""
         key, naming = f"{CREATURE}{id}", ById(state.ids)
         naming.names = defaultdict(lambda: departed("Someone"), naming.names)
         creature: Creature = self._codecs[kind_of(key)].decode(journal.last_version(key), naming)
-        return creature
+        return equipped(self._game, self._game.edition(state.rules, state.shelves), creature)
 
     def _whole(self, changes: Changes) -> AnyState:
         ids = _ids_in(changes["roster"])

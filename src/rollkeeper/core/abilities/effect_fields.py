@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from rollkeeper.core import fields
-from rollkeeper.core.abilities.library import SIDE, WHEN, Library
+from rollkeeper.core.abilities.edition import SIDE, WHEN
+from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Stat
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
@@ -39,7 +40,7 @@ def effect_fields(
 def _read_when(library: Library[C], text: str) -> str:
     clauses = [clause for item in items(fold(text), WHEN) for clause in item.split(" and ")]
     try:
-        library.content.reader.predicates.read(clauses)
+        library.plain.strict_reader.predicates.read(clauses)
     except ValueError as error:
         raise Refusal(str(error)) from None
     return ",".join(clauses)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import Generic, NamedTuple, get_args
 
-from rollkeeper.core.abilities.entries import Ability, Modifier, Occasion, Restriction, Side, Trigger
+from rollkeeper.core.abilities.entries import Ability, Modifier, Restriction, Side, Step, Trigger, Watched
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -12,14 +12,21 @@ from rollkeeper.dice.readings import signed
 
 
 class InForce(Generic[C]):
-    """Each part stands with the effect that brings it, in the order in which the effects began."""
+    """Each part stands with the effect that brings it, in the order in which the effects began.
+
+    `entries` are those of the book that the creature has, and `actions` their actions, reactions and riders.
+    `labels` are those of its effects, and of the conditions that they count as.
+    """
 
     def __init__(self) -> None:
         self.modifiers: dict[Side, dict[str, list[tuple[Modifier[C], Effect]]]] = {
             side: defaultdict(list) for side in get_args(Side)
         }
         self.forbids: dict[Side, list[tuple[Restriction[C], Effect]]] = {side: [] for side in get_args(Side)}
-        self.triggers: dict[tuple[Side, Occasion], list[tuple[Trigger[C], Effect]]] = defaultdict(list)
+        self.triggers: dict[tuple[Watched, str], list[tuple[Trigger[C], Effect]]] = defaultdict(list)
+        self.entries: dict[str, Effect] = {}
+        self.actions: dict[str, tuple[Ability[C], Effect]] = {}
+        self.labels: set[str] = set()
 
     def add(self, ability: Ability[C], effect: Effect) -> None:
         for modifier in ability.modifiers:
@@ -29,10 +36,10 @@ class InForce(Generic[C]):
         for trigger in ability.triggers:
             self.triggers[trigger.side, trigger.on].append((trigger, effect))
 
-    def reaches_others(self, occasions: tuple[Occasion, ...]) -> bool:
+    def reaches_others(self, occasions: tuple[str, ...]) -> bool:
         """Whether a trigger on these occasions may read or change anyone but its bearer, or set off another."""
         return any(
-            side == "source" or _reaches_others(trigger)
+            side != "own" or not _is_private(trigger)
             for (side, occasion), triggers in self.triggers.items()
             if occasion in occasions
             for trigger, _ in triggers
@@ -42,14 +49,14 @@ class InForce(Generic[C]):
 _KEEP_TO_THEMSELVES = ("say", "end", "heal", "gain", "lose", "check")
 
 
-def _reaches_others(trigger: Trigger[C]) -> bool:
-    predicates = [trigger.when, *(step.when for step in trigger.steps)]
-    if any(test.subject != "me" for predicate in predicates if predicate for test in predicate.tests):
-        return True
-    return any(
-        step.do not in _KEEP_TO_THEMSELVES or step.to in ("other", "source") or "{source}" in step.text
-        for step in trigger.steps
-    )
+def _is_private(part: Trigger[C] | Step[C]) -> bool:
+    if part.when and any(test.subject != "me" or " source " in f" {test.word}" for test in part.when.tests):
+        return False
+    if isinstance(part, Trigger):
+        return all(map(_is_private, part.steps))
+    names = part.amount.names if part.amount else ()
+    speaks_of_source = "{source}" in part.text or any("source " in name for name in names)
+    return part.do in _KEEP_TO_THEMSELVES and part.to in ("me", "bearer") and not speaks_of_source
 
 
 class Term(NamedTuple):
@@ -74,26 +81,42 @@ class Total(NamedTuple):
         return "".join(f"{signed(term.amount)} {spoken(term.label)}" for term in self.terms)
 
 
-def apply_stages(base: int, found: list[tuple[Modifier[C], Effect]], now: Circumstances[C]) -> Total:
+def _divided_up(number: int, by: int) -> int:
+    return -(-number // max(1, by))
+
+
+def _divided_down(number: int, by: int) -> int:
+    return number // max(1, by)
+
+
+def apply_stages(
+    base: int, found: list[tuple[Modifier[C], Effect]], now: Circumstances[C], *, rounds_up: bool = False
+) -> Total:
     """Ruling: different abilities add up, and one that comes from two sources counts once, the stronger."""
     added: dict[Effect, int] = {}
+    staged = []
     for modifier, effect in found:
-        if modifier.add is not None:
-            added[effect] = added.get(effect, 0) + modifier.add.number(now)
-        elif not (modifier.multiply or modifier.at_least or modifier.at_most):
+        if modifier.multiply or modifier.divide or modifier.at_least or modifier.at_most:
+            staged.append((modifier, effect))
+        elif modifier.add is None:
             added[effect] = 1
+        if modifier.add is not None:
+            added[effect] = added.get(effect, 0) + modifier.add.number(now, effect)
     strongest: dict[str, Term] = {}
     for effect, amount in added.items():
         if abs(amount) > abs(strongest[effect.label].amount if effect.label in strongest else 0):
             strongest[effect.label] = Term(effect.label, amount, effect.secret)
     terms = list(strongest.values())
-    value = base + sum(term.amount for term in terms)
-    for stage, combine in (("multiply", int.__mul__), ("at_least", max), ("at_most", min)):
+    value = base + sum([term.amount for term in terms])
+    if not staged:
+        return Total(value, tuple(terms))
+    divided = _divided_up if rounds_up else _divided_down
+    for stage, combine in (("multiply", int.__mul__), ("divide", divided), ("at_least", max), ("at_most", min)):
         counted = set()
-        for modifier, effect in found:
+        for modifier, effect in staged:
             if (operand := getattr(modifier, stage)) is not None and (effect.label, operand) not in counted:
                 counted.add((effect.label, operand))
-                if (after := combine(value, operand.number(now))) != value:
+                if (after := combine(value, operand.number(now, effect))) != value:
                     terms.append(Term(effect.label, after - value, effect.secret))
                     value = after
     return Total(value, tuple(terms))

@@ -1,16 +1,27 @@
 """The `when` of an ability: clauses that must all hold, each of one or more words joined by `or`.
 
-A word is a tag, or a fact about `me`, the `other` or the effect's `source`, and may follow `not`:
-`["attack", "not spell", "other has:prone or other bloodied"]`.
+A word is a tag, a fact about `me`, the `other`, the `third` or the effect's `source`, or a comparison of two values.
+It may follow `not`: `["attack", "not spell", "other has:prone or other bloodied", "tier >= 3"]`.
 """
 
-from collections.abc import Collection, Iterable, Mapping
-from typing import Generic, Literal, NamedTuple
+import operator
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Generic, Literal, NamedTuple, TypeAlias
 
-from rollkeeper.core.abilities.vocabulary import TABLE_TAGS, Circumstances, Fact, Knows
+from rollkeeper.core.abilities.values import Value
+from rollkeeper.core.abilities.vocabulary import TABLE_TAGS, Circumstances, Fact, Knows, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import did_you_mean, listed, quoted
+
+Subject: TypeAlias = Literal["me", "other", "third", "source"]
+
+_SUBJECTS: Mapping[str, Subject] = {"other": "other", "third": "third", "source": "source"}
+_KNOWS_OF = {"me": Knows.NOTHING, "other": Knows.ROLL, "third": Knows.STEPS, "source": Knows.STEPS}
+_COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt, "=": operator.eq}
+_COMPARISON = re.compile(r"(.+) (>=|<=|>|<|=) (.+)")
+_NAMED_BY = {"effect": "effects", "action": "actions", "pick": "picks", "entry": "entries"}
 
 
 def check_word(word: str, known: Collection[str], what: str) -> str:
@@ -22,18 +33,18 @@ def check_word(word: str, known: Collection[str], what: str) -> str:
 
 
 class Test(NamedTuple, Generic[C]):
-    """One word of a clause. With no `fact`, `word` is a tag, and otherwise the fact's argument."""
+    """One word of a clause. With no `fact`, `word` is a tag, and otherwise the fact's argument or the comparison."""
 
     wanted: bool
     word: str
     fact: Fact[C] | None = None
-    subject: Literal["me", "other", "source"] = "me"
+    subject: Subject = "me"
 
     @property
     def knows(self) -> Knows:
         if self.fact is None:
             return Knows.TABLE if self.word in TABLE_TAGS else Knows.ROLL
-        return max(self.fact.knows, {"me": Knows.BEARER, "other": Knows.ROLL, "source": Knows.STEPS}[self.subject])
+        return max(self.fact.knows, _KNOWS_OF[self.subject])
 
 
 class Predicate(Generic[C]):
@@ -68,12 +79,13 @@ class Predicate(Generic[C]):
 
 
 class PredicateReader(Generic[C]):
-    """`arguments` has the words that may follow a fact's colon, by their kind."""
+    """`names` has the keys of the effects, the actions, the picks and the entries, which may follow a colon."""
 
     def __init__(
-        self, facts: Mapping[str, Fact[C]], tags: Collection[str], arguments: Mapping[str, Collection[str]]
+        self, vocabulary: Vocabulary[C], names: Mapping[str, Collection[str]], read_value: Callable[[object], Value[C]]
     ) -> None:
-        self._facts, self._tags, self._arguments = facts, tags, arguments
+        self._facts, self._names, self._read_value = vocabulary.facts, names, read_value
+        self._tags = {*vocabulary.tags, *TABLE_TAGS}
 
     def read(self, clauses: object) -> Predicate[C]:
         clauses = [clauses] if isinstance(clauses, str) else clauses
@@ -81,22 +93,45 @@ class PredicateReader(Generic[C]):
             raise ValueError("A condition is text, or a list of texts.")
         return Predicate(tuple(map(self._test, clause.split(" or "))) for clause in clauses)
 
+    def is_tag(self, word: str) -> bool:
+        """Raises `ValueError` for the tag of an action, a rider or a pick that there is not."""
+        kind, colon, key = word.partition(":")
+        if colon and kind in ("action", "with", "pick", "effect"):
+            kind = "action" if kind == "with" else kind
+            return bool(check_word(key, self._names[_NAMED_BY[kind]], kind))
+        return word in self._tags
+
     def _test(self, text: str) -> Test[C]:
         words = text.split()
         wanted = words[:1] != ["not"]
         words = words if wanted else words[1:]
-        subject: Literal["me", "other", "source"] = "me"
-        if words[1:] and words[0] in ("other", "source"):
-            subject = "other" if words.pop(0) == "other" else "source"
+        if comparison := _COMPARISON.fullmatch(" ".join(words)):
+            return Test(wanted, comparison[0], self._comparison(*comparison.groups()))
+        subject = _SUBJECTS[words.pop(0)] if words[1:] and words[0] in _SUBJECTS else "me"
         word = " ".join(words)
-        if subject == "me" and word in self._tags:
+        if subject == "me" and self.is_tag(word):
             return Test(wanted, word)
         name, colon, argument = word.partition(":")
         if name not in self._facts:
-            check_word(word, [*self._facts, *(self._tags if subject == "me" else ())], "fact")
+            check_word(word, [*self._facts, *(sorted(self._tags) if subject == "me" else ())], "fact")
         fact = self._facts[name]
-        if fact.arguments != "none":
-            check_word(argument, self._arguments[fact.arguments], fact.arguments)
+        if fact.arguments == "tag":
+            if not self.is_tag(argument):
+                check_word(argument, sorted(self._tags), "tag")
+        elif fact.arguments != "none":
+            check_word(argument, self._names[_NAMED_BY[fact.arguments]], fact.arguments)
+        elif fact.words:
+            check_word(argument, fact.words, f"word after {name}")
         elif colon:
             raise ValueError(f"The fact {name} takes nothing after a colon.")
         return Test(wanted, argument, fact, subject)
+
+    def _comparison(self, first: str, sign: str, second: str) -> Fact[C]:
+        left, right = (self._read_value(int(side) if side.isdecimal() else side) for side in (first, second))
+        if left.dice or right.dice:
+            raise ValueError("A comparison takes no dice. Roll them in a step, and compare the amount.")
+        compare = _COMPARISONS[sign]
+        return Fact(
+            lambda _who, _word, now, effect: compare(left.number(now, effect), right.number(now, effect)),
+            knows=max(left.knows, right.knows),
+        )

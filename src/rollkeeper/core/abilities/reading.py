@@ -4,37 +4,39 @@ import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from string import Formatter
-from typing import Any, Generic, TypeAlias, get_origin
+from typing import Generic, TypeVar, get_origin
 
 import msgspec
 from msgspec.structs import fields, replace
 
 from rollkeeper.core.abilities.coherence import faults
-from rollkeeper.core.abilities.entries import Ability, Modifier, Restriction, Step
+from rollkeeper.core.abilities.entries import Ability, Modifier, Pool, Restriction, Step
+from rollkeeper.core.abilities.names import Names, TomlTable, name_in
 from rollkeeper.core.abilities.predicates import Predicate, PredicateReader, check_word
-from rollkeeper.core.abilities.values import Value
-from rollkeeper.core.abilities.vocabulary import TABLE_TAGS, Knows, Vocabulary
+from rollkeeper.core.abilities.values import FindQuantity, Span, Value
+from rollkeeper.core.abilities.vocabulary import Knows, Stat, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.words import spoken
 from rollkeeper.dice.notation import parse
 
-TomlTable: TypeAlias = dict[str, Any]
-"""An entry as its file has it, before it is checked."""
+T = TypeVar("T")
 
-BLANKS = ("name", "other", "bearer", "source", "pick", "label")
+BLANKS = ("name", "other", "third", "bearer", "source", "pick", "label", "amount")
 """What a text may hold in braces."""
+PICKED = "{pick}"
+"""In place of a type, an effect or a grant, it stands for whatever was picked."""
 
 _ANY_KIND = ("kind", "name", "tags", "pool")
-_BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls")
-_PAID = (*_ANY_KIND, "cost", "refused", "modifiers")
+_BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants")
+_PAID = (*_ANY_KIND, "cost", "refused", "modifiers", "triggers")
+_CHOSEN = ("limit", "picks", "steps", "offered", "typed", "range")
 _FIELDS_OF = {
     "condition": _BORNE,
     "effect": _BORNE,
-    "action": (*_PAID, "limit", "target", "while_helpless", "picks", "steps", "offered", "typed"),
+    "action": (*_PAID, *_CHOSEN, "target", "while_helpless", "most", "area", "size", "takes_amount"),
     "reaction": (*_PAID, "rolls"),
-    "rider": (*_PAID, "rides", "paid", "typed", "prefix", "offered"),
+    "rider": (*_PAID, *_CHOSEN, "rides", "paid", "prefix", "moment"),
 }
 _WHAT_IS_KNOWN = {
     Knows.NOTHING: "can depend on nothing",
@@ -42,12 +44,12 @@ _WHAT_IS_KNOWN = {
     Knows.ROLL: "is judged on the roll and its two creatures alone",
     Knows.TABLE: "cannot look at the source",
 }
-
 _STEP_FIELDS = fields(Step)
+_NO_DEFAULT: tuple[object, ...] = (None, "", (), frozenset(), "me")
 
 
 @contextmanager
-def _at(place: str) -> Iterator[None]:
+def at_place(place: str) -> Iterator[None]:
     try:
         yield
     except (ValueError, Refusal) as error:
@@ -55,7 +57,7 @@ def _at(place: str) -> Iterator[None]:
 
 
 def parse_tables(text: str, file: str) -> dict[str, TomlTable]:
-    with _at(file):
+    with at_place(file):
         return msgspec.convert(tomllib.loads(text), dict[str, TomlTable])
 
 
@@ -63,119 +65,166 @@ def with_likeness(table: TomlTable, tables: Mapping[str, TomlTable], place: str)
     """An entry that is `like` another has all of its fields but the names, unless it gives its own."""
     if "like" not in table:
         return dict(table)
-    with _at(f"{place}: like"):
+    with at_place(f"{place}: like"):
         model = tables[check_word(str(table["like"]), [key for key in tables if "like" not in tables[key]], "ability")]
     inherited = {field: value for field, value in model.items() if field not in ("name", "synonyms")}
     return inherited | {field: value for field, value in table.items() if field != "like"}
 
 
 class Reader(Generic[C]):
-    """It is made from the tables of all files at once, since abilities name one another."""
+    """It knows the `names` in all files at once, since abilities name one another."""
 
-    def __init__(self, vocabulary: Vocabulary[C], tables: Mapping[str, TomlTable]) -> None:
-        self._vocabulary = vocabulary
-        self._effects = [key for key, table in tables.items() if table.get("kind") in ("condition", "effect")]
-        actions = [key for key in tables if key not in self._effects]
-        self._pools = [*vocabulary.points, *(key for key, table in tables.items() if "pool" in table)]
-        picks = {pick for table in tables.values() if isinstance(table.get("picks"), list) for pick in table["picks"]}
-        self._tags = {*vocabulary.tags, *(f"action:{key}" for key in actions), *(f"pick:{pick}" for pick in picks)}
-        arguments = {"effect": self._effects, "action": actions}
-        self.predicates = PredicateReader(vocabulary.facts, {*self._tags, *TABLE_TAGS}, arguments)
+    def __init__(self, vocabulary: Vocabulary[C], names: Names, find_quantity: FindQuantity[C]) -> None:
+        self.vocabulary, self._names, self._find = vocabulary, names, find_quantity
+        self.predicates = PredicateReader(vocabulary, names._asdict(), self.value)
 
-    def read(self, key: str, table: TomlTable, file: str) -> Ability[C]:
-        with _at(f"{file}, [{key}]"):
+    def read(self, key: str, table: TomlTable, place: str, *, is_part: bool = False) -> Ability[C]:
+        with at_place(place):
             known = _FIELDS_OF[check_word(str(table.get("kind")), _FIELDS_OF, "kind of ability")]
+            if is_part:
+                known = (*(field for field in known if field != "pool"), "granted", "like")
             for field in table:
                 check_word(field, known, f"field of a {table['kind']}")
-            ability: Ability[C] = msgspec.convert(table, Ability, dec_hook=self._decode)
+            ability: Ability[C] = self.convert(table, Ability)
             self._check(ability)
-            if fault := next(faults(ability, self._vocabulary.routines), None):
+            if fault := next(faults(ability, self.vocabulary), None):
                 raise ValueError(fault)
-        return replace(ability, key=key, name=ability.name or spoken(key).title())
+        return replace(ability, key=key, name=name_in(key, table))
+
+    def convert(self, written: object, shape: type[T]) -> T:
+        return msgspec.convert(written, shape, dec_hook=self._decode)
+
+    def value(self, written: object) -> Value[C]:
+        return Value(written, self.vocabulary, self._find)
 
     def _decode(self, shape: type, written: object) -> object:
         shape = get_origin(shape) or shape
-        if shape is Predicate:
-            return self.predicates.read(written)
-        if shape is Value:
-            return Value(written, self._vocabulary)
         try:
-            return Duration(str(written))
+            if shape is Predicate:
+                return self.predicates.read(written)
+            if shape is Span:
+                return Span(written, self.vocabulary, self._find)
+            return self.value(written) if shape is Value else Duration(str(written))
         except Refusal as refusal:
             raise ValueError(str(refusal)) from None
 
     def _check(self, ability: Ability[C]) -> None:
-        self._check_words("tags", ability.tags, self._tags, "tag")
-        self._check_words("rides", [ability.rides] if ability.kind == "rider" else [], self._tags, "tag")
-        self._check_words("rolls", ability.rolls, self._vocabulary.aptitudes, "thing to roll")
-        self._check_words("cost", ability.cost, self._pools, "pool")
-        with _at("typed"):
+        names = self._names
+        self._check_tags("tags", ability.tags)
+        self._check_tags("rides", [ability.rides] if ability.kind == "rider" else [])
+        self._check_words("rolls", ability.rolls, self.vocabulary.aptitudes, "thing to roll")
+        self._check_words("cost", ability.cost, names.pools, "pool")
+        self._check_words("moment", [ability.moment], self.vocabulary.moments, "moment")
+        self._check_words("like", [ability.like], names.effects, "condition")
+        self._check_words("grants", [key for key in ability.grants if key not in names.actions], names.entries, "entry")
+        with at_place("typed"):
             _check_text(ability.typed)
-        with _at("offered"):
+        with at_place("offered"):
             _check_knows(ability.offered, "An offer")
-        with _at("pool"):
-            _check_number(ability.pool.size if ability.pool else None, Knows.BEARER, "A pool's size")
+        if ability.pool:
+            self.check_pool(ability.pool)
+        for field in ("most", "range", "size"):
+            with at_place(field):
+                _check_number(getattr(ability, field), Knows.ROLL, "It")
         for number, modifier in enumerate(ability.modifiers):
-            with _at(f"modifiers[{number}]"):
+            with at_place(f"modifiers[{number}]"):
                 self._check_modifier(modifier)
         self._check_restrictions("forbids", ability.forbids)
         self._check_restrictions("refused", ability.refused)
         self._check_steps("steps", ability.steps)
         for number, trigger in enumerate(ability.triggers):
-            self._check_words(f"triggers[{number}].cost", trigger.cost, self._pools, "pool")
+            self._check_words(f"triggers[{number}].on", [trigger.on], self.vocabulary.occasions, "occasion")
+            self._check_words(f"triggers[{number}].cost", trigger.cost, names.pools, "pool")
             self._check_steps(f"triggers[{number}].steps", trigger.steps)
+            with at_place(f"triggers[{number}].offer"):
+                _check_text(trigger.offer)
+
+    def check_pool(self, pool: Pool[C]) -> None:
+        with at_place("pool"):
+            for value in (pool.size, pool.starts):
+                _check_number(value, Knows.ROLL, "A pool's size")
+                if value and min(value.numbers, default=0) < 0:
+                    raise ValueError("A size cannot be below 0. Give 0 or more.")
+
+    def stat(self, word: str) -> Stat:
+        """One of the game's, the cost in a pool (`cost:mana`), or a value of an entry (`rage.bonus`)."""
+        if word.startswith("cost:"):
+            check_word(word.removeprefix("cost:"), self._names.pools, "pool")
+        elif "." in word:
+            check_word(word, self._names.values, "value")
+        else:
+            check_word(word, self.vocabulary.stats, "stat")
+        return self.vocabulary.stat(word)
 
     def check_reach(self, modifier: Modifier[C]) -> None:
         """Whether its condition and its side can be judged where its stat is."""
-        stat = self._vocabulary.stats[check_word(modifier.stat, self._vocabulary.stats, "stat")]
+        stat = self.stat(modifier.stat)
         needed = modifier.when.knows if modifier.when else Knows.NOTHING
         if max(needed, Knows.NOTHING if modifier.side == "own" else Knows.ROLL) > stat.knows:
             raise ValueError(f"The stat {modifier.stat} {_WHAT_IS_KNOWN[stat.knows]}. Leave out its when or its side.")
 
     def _check_modifier(self, modifier: Modifier[C]) -> None:
         self.check_reach(modifier)
-        stat = self._vocabulary.stats[modifier.stat]
-        stages = [modifier.multiply, modifier.at_least, modifier.at_most]
+        stat = self.stat(modifier.stat)
+        stages = [modifier.multiply, modifier.divide, modifier.at_least, modifier.at_most]
         if stat.form == "dice":
             if modifier.add is None or any(stages):
                 raise ValueError(f"The stat {modifier.stat} can only be added to. Give add alone.")
             for text in modifier.add.dice:
-                _check_dice(text, self._vocabulary.harms)
+                _check_dice(text, self.vocabulary.harms)
         elif stat.form == "number" and modifier.add is None and not any(stages):
-            raise ValueError(f"The stat {modifier.stat} is a number. Give add, multiply, at_least or at_most.")
+            raise ValueError(f"The stat {modifier.stat} is a number. Give add, multiply, divide, at_least or at_most.")
+        if modifier.divide and min(modifier.divide.numbers, default=1) < 1:
+            raise ValueError("divide takes 1 or more.")
         for value in stages if stat.form == "dice" else [modifier.add, *stages]:
             _check_number(value, min(stat.knows, Knows.ROLL), f"The stat {modifier.stat}")
 
     def _check_restrictions(self, field: str, restrictions: Collection[Restriction[C]]) -> None:
         for number, restriction in enumerate(restrictions):
-            with _at(f"{field}[{number}].says"):
+            with at_place(f"{field}[{number}].says"):
                 _check_text(restriction.says)
-            with _at(f"{field}[{number}].when"):
+            with at_place(f"{field}[{number}].when"):
                 _check_knows(restriction.when, "A restriction")
 
     def _check_steps(self, field: str, steps: Collection[Step[C]]) -> None:
-        vocabulary = self._vocabulary
         for number, step in enumerate(steps):
-            with _at(f"{field}[{number}]"):
-                routine = vocabulary.routines[check_word(step.do, vocabulary.routines, "step")]
-                given = {each.name for each in _STEP_FIELDS if getattr(step, each.name) != each.default}
-                for name in given:
-                    check_word(name, ("do", "when", *routine.needs, *routine.takes), f"field of the step {step.do}")
-                if missing := [name for name in routine.needs if name not in given]:
-                    raise ValueError(f"The step {step.do} needs {missing[0]}.")
-                self._check_words("effect", filter(None, [step.effect]), self._effects, "condition or effect")
-                self._check_words("pool", filter(None, [step.pool]), self._pools, "pool")
-                self._check_words("type", filter(None, [step.type]), vocabulary.harms, "type of damage")
-                self._check_words("need", [f"level:{step.need}"] if step.need else [], self._tags, "level")
-                self._check_words("rolls", (*step.rolls, *step.against), vocabulary.aptitudes, "thing to roll")
-                _check_text(step.text)
-                for text in step.amount.dice if step.amount else ():
-                    _check_dice(text, ())
+            with at_place(f"{field}[{number}]"):
+                self._check_step(step)
+            self._check_steps(f"{field}[{number}].steps", step.steps)
+
+    def _check_step(self, step: Step[C]) -> None:
+        vocabulary, names = self.vocabulary, self._names
+        routine = vocabulary.routines[check_word(step.do, vocabulary.routines, "step")]
+        given = {each.name for each in _STEP_FIELDS if getattr(step, each.name) not in _NO_DEFAULT}
+        for name in given:
+            check_word(name, ("do", "when", *routine.needs, *routine.takes), f"field of the step {step.do}")
+        if missing := [name for name in routine.needs if name not in given]:
+            raise ValueError(f"The step {step.do} needs {missing[0]}.")
+        self._check_words("effect", [step.effect, step.tied], names.effects, "condition or effect")
+        self._check_words("pool", [step.pool], names.pools, "pool")
+        self._check_words("action", [step.action], names.actions, "action")
+        self._check_words("entry", [step.entry], names.entries, "entry")
+        self._check_words("type", [step.type], vocabulary.harms, "type of damage")
+        self._check_tags("need", [f"level:{step.need}"] if step.need else [], "level")
+        self._check_tags("tags", step.tags)
+        self._check_words("rolls", (*step.rolls, *step.against), vocabulary.aptitudes, "thing to roll")
+        _check_text(step.text)
+        for value in (step.count, step.within, step.modifier):
+            _check_number(value, Knows.STEPS, "A count, a distance or a modifier")
+        for text in step.amount.dice if step.amount else ():
+            _check_dice(text, ())
+
+    def _check_tags(self, field: str, words: Iterable[str], what: str = "tag") -> None:
+        self._check_words(
+            field, [word for word in words if not self.predicates.is_tag(word)], self.vocabulary.tags, what
+        )
 
     def _check_words(self, field: str, words: Iterable[str], known: Collection[str], what: str) -> None:
-        with _at(field):
+        """A word that is empty was not given."""
+        with at_place(field):
             for word in words:
-                check_word(word, known, what)
+                if word not in ("", PICKED):
+                    check_word(word, known, what)
 
 
 def _check_text(text: str) -> None:

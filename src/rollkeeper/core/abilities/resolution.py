@@ -18,6 +18,9 @@ class Attempt(Struct, frozen=True):
     `pick` is the one choice that it leaves open. The GM's `cost` replaces the amount of its first pool, and `price`
     and `title` stand in for an action that has none of its own. `tags` and `details` are whatever else its command was
     told, which only the game's routines understand.
+
+    `others` are its targets after the first, and `chosen` the picks of its riders. A `surcharge` is paid on top of its
+    price. A step that takes an action lends its own `carrier`, and one may have its values read by another `tier`.
     """
 
     actor: str
@@ -30,6 +33,15 @@ class Attempt(Struct, frozen=True):
     title: str = ""
     tags: frozenset[str] = NO_TAGS
     details: Hashable = None
+    others: tuple[str, ...] = ()
+    chosen: tuple[tuple[str, str], ...] = ()
+    surcharge: Price = ()
+    carrier: Effect | None = None
+    tier: int = 0
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        return () if self.target is None else (self.target, *self.others)
 
 
 class Resolution(Struct):
@@ -47,12 +59,19 @@ class Resolution(Struct):
     extras: Extras = NO_EXTRAS
     attempt: Attempt | None = None
     result: Result = {}
+    third: str | None = None
+    pick: str = ""
+
+    def picked(self, pick: str) -> None:
+        """Later steps go by this pick."""
+        self.tags = self.tags.difference([f"pick:{self.pick}"]).union([f"pick:{pick}"] if pick else [])
+        self.pick = pick
 
     def who(self, role: Role) -> str | None:
         return self.effect.source if role == "source" else getattr(self, role)
 
     def blanks(self) -> dict[str, str | None]:
         """What a step's text may name."""
-        pick = self.attempt.pick if self.attempt else None
         names = {"name": self.me, "other": self.other, "bearer": self.bearer, "source": self.effect.source}
-        return {**names, "pick": pick, "label": spoken(self.effect.label)}
+        label = spoken(self.effect.label)
+        return names | {"third": self.third, "pick": spoken(self.pick), "label": label, "amount": str(self.amount)}

@@ -1,25 +1,27 @@
-"""The steps that every game's abilities can take. A game adds its own, and supplies `damage` and `heal`."""
+"""The steps that speak, give and end effects, hurt, heal and move points. A game supplies `harm` and `heal`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Step
+from rollkeeper.core.abilities.entries import Ability, Step
+from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import end_where
-from rollkeeper.core.creature import C, OwnCreature, changed, shows
+from rollkeeper.core.creature import C, changed, shows
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import draw
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import OwnRules, R
-from rollkeeper.core.turns import pass_time
+from rollkeeper.core.state import R
 from rollkeeper.core.words import LARGEST_NUMBER, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.protocol import GM_ONLY, Purpose, Who
 
-_WHO = ("name", "other", "bearer", "source")
+_WHO = ("name", "other", "third", "bearer", "source")
 
 
 def subject(scene: Scene[C, R], work: Resolution, step: Step[C]) -> C | None:
@@ -28,19 +30,50 @@ def subject(scene: Scene[C, R], work: Resolution, step: Step[C]) -> C | None:
     return None if creature is None or (creature.status == "dead" and step.to != "me") else creature
 
 
+def title_of(scene: Scene[C, R], work: Resolution) -> str:
+    return scene.game.library.of(scene[work.me]).name_of(work.effect.label)
+
+
+def picked(work: Resolution, word: str) -> str:
+    """A step's type or effect, which may stand for whatever was picked."""
+    return work.pick if word == PICKED else word
+
+
 def amount_of(scene: Scene[C, R], work: Resolution, step: Step[C]) -> int:
-    """A step with no amount means all there is."""
-    amount = LARGEST_NUMBER if step.amount is None else step.amount.at(circumstances(scene, work))
+    """Rolled, and then doubled or halved if the step says so. A step with no amount means all there is."""
+    if step.amount is None:
+        return LARGEST_NUMBER
+    now = circumstances(scene, work)
+    amount = step.amount.at(now, work.effect)
+    if scene.dice.logs and (working := step.amount.working(now, work.effect)) and step.amount.names != {"amount"}:
+        scene.dice.say(f"{work.me}'s {title_of(scene, work)}: {working}.", now.me, *_named_in(step.amount.names, now))
     if isinstance(amount, str):
-        purpose = Purpose(f"{step.do}:{work.effect.label}", f"roll for {scene.game.library.name_of(work.effect.label)}")
-        amount = scene.dice.read(Total(parse(amount), scene.game.rounds_up), scene[work.me], purpose)
-    return max(0, amount)
+        purpose = Purpose(f"{step.do}:{work.effect.label}", f"roll for {title_of(scene, work)}")
+        amount = scene.dice.read(Total(parse(amount), scene.game.rounds_up), now.me, purpose)
+    after = scaled(scene, work, step, max(0, amount))
+    if after != max(0, amount):
+        scene.dice.say(f"{amount} is {'doubled' if after > amount else 'halved'} to {after}.", now.me)
+    return after
+
+
+def _named_in(quantities: Iterable[str], now: Circumstances[C]) -> list[C]:
+    """Those besides `me` whose numbers these are."""
+    roles = {word for name in quantities for word in name.split()}
+    return [who for role in ("other", "third", "source") if role in roles and (who := getattr(now, role))]
+
+
+def scaled(scene: Scene[C, R], work: Resolution, step: Step[C], amount: int) -> int:
+    if step.double and step.double.holds(circumstances(scene, work), work.effect):
+        amount *= 2
+    if step.halve and step.halve.holds(circumstances(scene, work), work.effect):
+        amount = (amount + scene.game.rounds_up) // 2
+    return amount
 
 
 def announce(scene: Scene[C, R], work: Resolution, text: str, kind: Happening, *more: Who) -> None:
     """Log a step's text. It is about everyone whom it names, so that it keeps their secrets."""
     if scene.dice.logs:
-        blanks = work.blanks() | {"title": scene.game.library.name_of(work.effect.label)}
+        blanks = work.blanks() | {"title": title_of(scene, work)}
         named = (
             scene.creatures.get(name or "")
             for blank, name in blanks.items()
@@ -53,38 +86,105 @@ def say(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     announce(scene, work, step.text, Happening.ACTION, scene[work.me])
 
 
+def remind(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """Say what is left to the GM: the step's text, or else its entry's reminder."""
+    edition, label = scene.game.library.of(scene[work.me]), work.effect.label
+    if step.text:
+        announce(scene, work, "{title}, for the GM: " + step.text, Happening.NOTE, *_kept_by_a_foe(scene[work.me]))
+    elif entry := edition.entry_of(scene[work.me], label):
+        tell_reminder(scene, work.me, entry.name, entry.reminder)
+
+
+def remind_of(scene: Scene[C, R], name: str, ability: Ability[C]) -> None:
+    """Nothing is silently partial, so an action or a rider of an entry that is not automatic says what is left."""
+    if ability.entry and scene.dice.logs and all(step.do != "remind" for step in ability.all_steps()):
+        entry = scene.game.library.of(scene[name]).book[ability.entry]
+        if entry.support != "automatic":
+            tell_reminder(scene, name, entry.name, entry.reminder)
+
+
+def tell_reminder(scene: Scene[C, R], name: str, title: str, reminder: str) -> None:
+    if reminder:
+        scene.dice.say(f"{title}, for the GM: {reminder}", scene[name])
+
+
+def _kept_by_a_foe(creature: C) -> list[Who]:
+    return [GM_ONLY] if creature.foe else []
+
+
 def apply(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     """An effect that comes from a secret one is secret too."""
-    if (creature := subject(scene, work, step)) is None:
+    if (creature := subject(scene, work, step)) is None or (effect := _effect_for(scene, work, step, creature)) is None:
         return
-    cause = scene.dice.cause
-    effect = Effect(step.effect, source=step.source and work.who(step.source), secret=bool(cause and cause.secret))
-    if step.lasts:
-        effect = step.lasts.on(effect, creature.name, scene.turn)
+    if (immunity := scene.game.immunity(scene, creature, effect)) is not None:
+        scene.dice.announce(immunity, creature, kind=Happening.NOTE)
+        return
     blank = "name" if step.to == "me" else step.to
-    text = step.text or f"{{{blank}}} is {spoken(step.effect)}."
-    seen = step.text or shows(creature, effect, scene.game.known_conditions)
+    is_common = effect.label in scene.game.library.content.borne
+    text = step.text or f"{{{blank}}} {'is' if is_common else 'gains'} {spoken(effect.label)}."
+    seen = (step.text and is_common) or shows(creature, effect, scene.game.known_conditions)
     announce(scene, work, text, Happening.EFFECT_BEGINS, creature if seen else GM_ONLY)
     scene.put(scene.game.begin_effect(scene, creature, effect))
 
 
+def _effect_for(scene: Scene[C, R], work: Resolution, step: Step[C], bearer: C) -> Effect | None:
+    """None if it would last no time at all. The book's effects keep the tier and the pick of what gave them."""
+    library, cause, now = scene.game.library, scene.dice.cause, circumstances(scene, work)
+    label = picked(work, step.effect)
+    if (ability := library.of(bearer).borne(label) or library.of(bearer).borne(spoken(label))) is None:
+        raise Refusal(f"{title_of(scene, work)} gives {label or 'nothing'}, which is no effect. Correct it.")
+    source = step.source or ("me" if step.tied and step.to != "me" else None)
+    effect = Effect(
+        ability.key, source=source and work.who(source), secret=bool(cause and cause.secret), tied=step.tied
+    )
+    if ability.entry:
+        tier = work.effect.tier or library.vocabulary.tier(now.me)
+        effect = replace(effect, tier=tier, pick=picked(work, step.pick), notes=tuple(sorted(step.tags & work.tags)))
+    if step.amount:
+        stacked = (each.amount for each in bearer.effects if each.label == effect.label and "stacks" in ability.tags)
+        amount = step.amount.at(now, work.effect)
+        effect = replace(
+            effect, amount=sum(stacked) + (amount if isinstance(amount, int) else amount_of(scene, work, step))
+        )
+    if step.count:
+        effect = replace(effect, until="roll", uses=step.count.number(now, work.effect))
+    if not step.lasts:
+        return effect
+    timed = step.lasts.at(now, work.effect).on(effect, bearer.name, scene.turn)
+    timed = replace(timed, until=timed.until or effect.until)
+    if timed.timer is None:
+        return timed
+    given = Circumstances(now.me, bearer, work.tags | library.tags_of(bearer, effect), work.extras)
+    rounds = library.total("duration", scaled(scene, work, step, timed.timer.rounds), given).value
+    return replace(timed, timer=replace(timed.timer, rounds=rounds)) if rounds > 0 else None
+
+
 def end(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
-    """With no `effect`, it ends the one whose trigger this is, and no other of its label."""
-    creature = subject(scene, work, step) if step.effect else scene[work.bearer]
+    """It ends the effects of a label or with any of some tags, perhaps of one source or only the first `count`.
+
+    With neither, it ends the one whose trigger this is, and no other of its label.
+    """
+    is_named, label = step.effect or step.tags, spoken(picked(work, step.effect))
+    creature = subject(scene, work, step) if is_named else scene[work.bearer]
     if creature is None:
         return
 
-    def is_over(effect: Effect) -> bool:
-        return effect.label == step.effect if step.effect else effect.id == work.effect.id
+    def is_meant(effect: Effect) -> bool:
+        if not is_named:
+            return effect.id == work.effect.id
+        tags = scene.game.library.tags_of(creature, effect)
+        fits = effect.label == label or f"effect:{label}" in tags if label else bool(step.tags & tags)
+        return fits and (step.source is None or effect.source == work.who(step.source))
 
-    over = [effect for effect in creature.effects if is_over(effect)]
+    over = [effect for effect in creature.effects if is_meant(effect)]
+    over = over[: step.count.number(circumstances(scene, work), work.effect)] if step.count else over
     if over and step.text and not any(e.label == over[0].label and e not in over for e in creature.effects):
         seen = not all(effect.secret for effect in over)
         announce(scene, work, step.text, Happening.EFFECT_ENDS, creature if seen else GM_ONLY)
         after = changed(creature, effects=tuple(effect for effect in creature.effects if effect not in over))
         scene.put(scene.game.recompute(scene, creature, after))
     else:
-        scene.put(end_where(scene, creature, is_over))
+        scene.put(end_where(scene, creature, over.__contains__))
 
 
 def exempt(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
@@ -100,11 +200,11 @@ def exempt(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
 
 def damage(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     if (victim := subject(scene, work, step)) is not None:
-        dealer, amount = scene[work.me], amount_of(scene, work, step)
+        dealer, amount, kind = scene[work.me], amount_of(scene, work, step), picked(work, step.type)
         announce(scene, work, _works("hurts", step), Happening.NOTE)
-        scene.put(scene.game.harm(scene, victim, ((step.type, amount),)))
+        scene.put(scene.game.harm(scene, victim, ((kind, amount),)))
         credit(scene, dealer.name, victim)
-        after_harm(scene, dealer, [victim], frozenset([f"type:{step.type}"]))
+        after_harm(scene, dealer, [victim], frozenset([f"type:{kind}"]))
 
 
 def heal(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
@@ -123,31 +223,12 @@ def shift(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     if (creature := subject(scene, work, step)) is None:
         return
     actions, amount = scene.game.actions, amount_of(scene, work, step) * (1 if step.do == "gain" else -1)
-    if step.pool not in actions.points:
-        draw(scene, creature.name, step.pool, -amount)
-    elif amount < 0 or scene.in_fight(creature.name):
-        scene.put(actions.shift(creature, step.pool, amount, spoken(work.effect.label), scene.dice))
-
-
-def interrupt(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
-    if scene.fight is not None and "fighting" in work.tags and work.me not in scene.fight.interrupters:
-        scene.fight = replace(scene.fight, interrupters=(*scene.fight.interrupters, work.me))
-
-
-def end_turn(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
-    if scene.turn == work.me and not scene.chain_depth:
-        pass_time(scene)
-
-
-COMMON_STEPS: Mapping[str, Callable[[Scene[OwnCreature, OwnRules], Resolution, Step[OwnCreature]], None]] = {
-    "say": say,
-    "apply": apply,
-    "end": end,
-    "exempt": exempt,
-    "damage": damage,
-    "heal": heal,
-    "gain": shift,
-    "lose": shift,
-    "interrupt": interrupt,
-    "end_turn": end_turn,
-}
+    if step.pool in actions.points:
+        if amount < 0 or scene.in_fight(creature.name):
+            scene.put(actions.shift(creature, step.pool, amount, spoken(work.effect.label), scene.dice))
+        return
+    draw(scene, creature.name, step.pool, -amount)
+    left = actions.left(scene[creature.name], step.pool)
+    if change := left - actions.left(creature, step.pool):
+        moved = f"{'gains' if change > 0 else 'loses'} {actions.worded(((step.pool, abs(change)),), creature)}"
+        scene.dice.tell(Happening.GAIN, f"{creature.name} {moved} (now {left}).", creature, amount=change)

@@ -1,13 +1,15 @@
 """Running an ability's steps, and firing the triggers that an occasion sets off."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
-from rollkeeper.core.abilities.entries import Occasion, Step, Trigger
+from rollkeeper.core.abilities.entries import Step, Trigger, Watched
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.core.abilities.vocabulary import NO_TAGS, TABLE_TAGS, Circumstances
+from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, NO_TAGS, TABLE_TAGS, Circumstances, Extras
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.offers import accepted
 from rollkeeper.core.paying import pay, table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.stage import Blow
@@ -16,13 +18,15 @@ from rollkeeper.core.state import R
 DEEPEST_CHAIN = 16
 LONGEST_CHAIN = 2_000
 """How many triggers may set off one another in a line, and in all, before the whole command is refused."""
-_WHILE_TIME_PASSES: tuple[Occasion, ...] = ("turn_starts", "turn_ends", "is_harmed")
+_WHILE_TIME_PASSES = ("turn_starts", "turn_ends", "is_harmed")
 
 
 def circumstances(scene: Scene[C, R], work: Resolution) -> Circumstances[C]:
     """The resolution's creatures as they stand at this step."""
-    other, source = (scene.creatures.get(name) if name else None for name in (work.other, work.effect.source))
-    return Circumstances(scene[work.me], other, work.tags, work.extras, work.amount, source)
+    other, source, third = (
+        scene.creatures.get(name) if name else None for name in (work.other, work.effect.source, work.third)
+    )
+    return Circumstances(scene[work.me], other, work.tags, work.extras, work.amount, source, third)
 
 
 def run_steps(scene: Scene[C, R], work: Resolution, steps: Iterable[Step[C]]) -> None:
@@ -31,48 +35,75 @@ def run_steps(scene: Scene[C, R], work: Resolution, steps: Iterable[Step[C]]) ->
             scene.game.routines[step.do](scene, work, step)
 
 
-def listens(scene: Scene[C, R], creature: C, occasion: Occasion) -> bool:
+def listens(scene: Scene[C, R], creature: C, occasion: str) -> bool:
     """Whether `fire` could find a trigger. It reads no creature but this one as it was given."""
     library = scene.game.library
-    if creature.effects and ("own", occasion) in library.in_force(creature).triggers:
+    if ("own", occasion) in library.in_force(creature).triggers:
         return True
-    return occasion in library.content.awaited_by_sources and any(
-        ("source", occasion) in library.brought_by((effect,)).triggers for _, effect in scene.bonds(creature.name)
-    )
+    edition = library.of(creature)
+    if edition.is_plain and occasion not in edition.content.awaited_by_sources:
+        return False
+    bonds = (edition.brought_by((effect,)) for _, effect in scene.bonds(creature.name))
+    return any(("source", occasion) in bond.triggers for bond in bonds) or any(_watching(scene, creature, occasion))
+
+
+def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[Trigger[C], str, Effect]]:
+    """The triggers of allies and enemies. Ruling: only those watch who are in the same fight, or like it in none."""
+    library = scene.game.library
+    if library.of(creature).is_plain:
+        return
+    for watcher in scene.bearers():
+        side: Watched = "ally" if watcher.foe == creature.foe else "enemy"
+        found = library.in_force(watcher).triggers.get((side, occasion), ())
+        if found and watcher.name != creature.name and scene.in_fight(watcher.name) == scene.in_fight(creature.name):
+            yield from ((trigger, watcher.name, effect) for trigger, effect in found)
 
 
 def fire(
     scene: Scene[C, R],
-    occasion: Occasion,
+    occasion: str,
     name: str,
     other: str | None = None,
     tags: frozenset[str] = NO_TAGS,
     amount: int = 0,
     *,
     only: Effect | None = None,
+    extras: Extras = NO_EXTRAS,
+    as_it_was: C | None = None,
 ) -> None:
-    """Run a creature's triggers for one occasion, each once: its own in the order in which they began, then its bonds.
+    """Run the triggers for one occasion of a creature, each once.
 
-    With `only`, that effect's alone. One ability that a creature has from two sources fires for each.
+    Those of its action's `extras` come first, then its own in the order in which they began, then its bonds, and then
+    those of others who are up and watch it. With `only`, that effect's alone. With `as_it_was`, those too that the
+    occasion itself has ended. One ability that a creature has from two sources fires for each.
     """
-    if not listens(scene, scene[name], occasion):
+    creature, library = as_it_was or scene[name], scene.game.library
+    edition = library.of(creature)
+    of_action = () if extras is NO_EXTRAS else edition.of_extras(extras).triggers.get(("own", occasion), ())
+    if not (of_action or listens(scene, creature, occasion)):
         return
-    library = scene.game.library
-    own = library.in_force(scene[name]).triggers.get(("own", occasion), ())
+    own = (*of_action, *library.in_force(creature).triggers.get(("own", occasion), ()))
     found = [(trigger, name, effect) for trigger, effect in own if only is None or effect.id == only.id]
-    for bearer, bond in scene.bonds(name) if only is None else ():
-        found += [
-            (each, bearer, bond) for each, _ in library.brought_by((bond,)).triggers.get(("source", occasion), ())
-        ]
+    if only is None:
+        for bearer, bond in scene.bonds(name):
+            bound = edition.brought_by((bond,)).triggers.get(("source", occasion), ())
+            found += [(trigger, bearer, bond) for trigger, _ in bound]
+        found += _watching(scene, creature, occasion)
     for trigger, bearer, effect in found:
-        if any((each.id, each.label) == (effect.id, effect.label) for each in scene[bearer].effects):
-            own_tags = tags.difference(TABLE_TAGS) | table_facts(scene, name).tags
-            work = Resolution(name, other, own_tags, effect, bearer, amount)
-            if trigger.when is None or trigger.when.holds(circumstances(scene, work), effect):
-                _run(scene, trigger, work)
+        watches = trigger.side in ("ally", "enemy")
+        still_borne = (each for each in scene[bearer].effects if (each.id, each.label) == (effect.id, effect.label))
+        current = effect if effect.id < 0 else next(still_borne, effect if as_it_was and bearer == name else None)
+        if current is None or (watches and scene[bearer].status != "up"):
+            continue
+        me, their_tags = bearer if watches else name, tags.difference(TABLE_TAGS)
+        work = Resolution(me, other, their_tags | table_facts(scene, me).tags, current, bearer, amount)
+        work.pick = current.pick
+        if watches:
+            work.other, work.third = name, other
+        run_trigger(scene, trigger, work)
 
 
-def fire_on(scene: Scene[C, R], occasion: Occasion, creature: C) -> C:
+def fire_on(scene: Scene[C, R], occasion: str, creature: C) -> C:
     """`fire`, for a hook that is handed a creature and gives it back."""
     if not listens(scene, creature, occasion):
         return creature
@@ -81,24 +112,46 @@ def fire_on(scene: Scene[C, R], occasion: Occasion, creature: C) -> C:
     return scene[creature.name]
 
 
-def _run(scene: Scene[C, R], trigger: Trigger[C], work: Resolution) -> None:
+def fire_for(scene: Scene[C, R], occasion: str, names: Iterable[str], tags: frozenset[str] = NO_TAGS) -> None:
+    """`fire` for each of these who is alive, reading none who does not listen."""
+    bearers = {creature.name: creature for creature in scene.bearers()}
+    for name in names:
+        if name in bearers and listens(scene, bearers[name], occasion) and scene[name].status != "dead":
+            fire(scene, occasion, name, tags=tags)
+
+
+def run_trigger(scene: Scene[C, R], trigger: Trigger[C], work: Resolution) -> None:
+    """Run it if its condition holds, it can be paid for, and its owner takes any offer that it makes."""
     dice, effect, actions = scene.dice, work.effect, scene.game.actions
+    if trigger.when and not trigger.when.holds(circumstances(scene, work), effect):
+        return
     price = actions.payable(tuple(trigger.cost.items()), fighting="fighting" in work.tags)
     if actions.shortfall(scene[work.me], price, table_facts(scene, work.me)):
         return
+    with deeper(scene, effect.label), dice.because_of(effect.label, secret=effect.secret):
+        if trigger.offer:
+            what = trigger.offer.format_map(work.blanks())
+            if (pick := accepted(actions, scene[work.me], effect.label, what, price, trigger.picks, dice)) is None:
+                return
+            work.picked(pick or work.pick)
+        pay(scene, work.me, price, scene.game.library.of(scene[work.me]).name_of(effect.label))
+        run_steps(scene, work, trigger.steps)
+
+
+@contextmanager
+def deeper(scene: Scene[C, R], label: str) -> Iterator[None]:
+    """Count one more link in a chain of abilities that set one another off."""
     depth = scene.chain_depth
     scene.chain_length = scene.chain_length + 1 if depth else 1
     if depth >= DEEPEST_CHAIN or scene.chain_length > LONGEST_CHAIN:
-        refusal = Refusal(
-            f"Abilities set one another off without end, {effect.label} among them. End one of them first."
-        )
+        refusal = Refusal(f"Abilities set one another off without end, {label} among them. End one of them first.")
         refusal.public = "That cannot be worked out. Ask the GM."
         raise refusal
     scene.chain_depth = depth + 1
-    with dice.because_of(effect.label, secret=effect.secret):
-        pay(scene, work.me, price, scene.game.library.name_of(effect.label))
-        run_steps(scene, work, trigger.steps)
-    scene.chain_depth = depth
+    try:
+        yield
+    finally:
+        scene.chain_depth = depth
 
 
 def credit(scene: Scene[C, R], dealer: str | None, victim: C) -> None:
@@ -108,22 +161,32 @@ def credit(scene: Scene[C, R], dealer: str | None, victim: C) -> None:
         scene.blows += (Blow(dealer, victim.name, max(0, harm)),)
 
 
-def after_harm(scene: Scene[C, R], dealer: C | None, victims: Iterable[C], tags: frozenset[str] = NO_TAGS) -> None:
+def after_harm(
+    scene: Scene[C, R],
+    dealer: C | None,
+    victims: Iterable[C],
+    tags: frozenset[str] = NO_TAGS,
+    extras: Extras = NO_EXTRAS,
+) -> None:
     """Fire what follows from damage, once all of it has landed. The creatures are given as they were before it.
 
     The amount is what each victim lost. Where nobody listens no victim is read, so odds may still follow them apart.
     """
-    dealer_listens = dealer is not None and listens(scene, dealer, "harms")
-    lost: Mapping[str, int] = {
-        victim.name: scene.game.wounds(scene[victim.name]) - scene.game.wounds(victim)
-        for victim in victims
-        if dealer_listens or listens(scene, victim, "is_harmed")
+    dealer_listens = dealer is not None and (
+        extras is not NO_EXTRAS or listens(scene, dealer, "harms") or listens(scene, dealer, "fells")
+    )
+    harmed: Mapping[str, C] = {
+        each.name: each for each in victims if dealer_listens or listens(scene, each, "is_harmed")
     }
+    lost = {name: scene.game.wounds(scene[name]) - scene.game.wounds(before) for name, before in harmed.items()}
+    fallen = {name for name, before in harmed.items() if before.hp > 0 >= scene[name].hp}
     for name, amount in lost.items():
         if amount > 0:
             fire(scene, "is_harmed", name, dealer.name if dealer else None, tags, amount)
             if dealer is not None:
-                fire(scene, "harms", dealer.name, name, tags, amount)
+                fire(scene, "harms", dealer.name, name, tags, amount, extras=extras)
+        if dealer is not None and name in fallen:
+            fire(scene, "fells", dealer.name, name, tags, amount, extras=extras)
 
 
 def keep_apart(scene: Scene[C, R]) -> bool:

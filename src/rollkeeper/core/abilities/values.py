@@ -1,59 +1,143 @@
-"""The amounts in an ability: a number, dice, a quantity such as `half level`, or a list of these by tier."""
+"""The amounts in an ability: a number, dice, a quantity such as `half level`, a formula, or a list of these by tier.
 
-from typing import Generic
+A formula is dice notation with quantities in braces: `{tier}d6 + {half level}`.
+"""
 
-from rollkeeper.core.abilities.predicates import check_word
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
+
 from rollkeeper.core.abilities.vocabulary import Circumstances, Knows, Quantity, Vocabulary
 from rollkeeper.core.creature import C
-from rollkeeper.dice.notation import parse
+from rollkeeper.core.durations import Duration
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.words import spoken
+from rollkeeper.dice.notation import bounds, parse
 
-_HALF = "half "
+T = TypeVar("T")
+FindQuantity: TypeAlias = Callable[[str], Quantity[C]]
+"""Gives the quantity of a name, or raises `ValueError`."""
+
+NO_EFFECT = Effect("")
+_BLANK = re.compile(r"\{([^{}]*)\}")
+_DIE = re.compile(r"(?<![a-z])d[\d%]")
+_duration = lru_cache(256)(Duration)
+
+
+class Formula(NamedTuple, Generic[C]):
+    """Text with a quantity for each name in braces."""
+
+    text: str
+    quantities: dict[str, Quantity[C]]
+
+    def filled(self, now: Circumstances[C], effect: Effect) -> str:
+        return _BLANK.sub(lambda blank: str(self.quantities[blank[1]].of(now, effect)), self.text)
+
+    def worded(self, now: Circumstances[C], effect: Effect) -> str:
+        """As `filled`, but each quantity that is no part of a die has its name after it."""
+
+        def named(blank: re.Match[str]) -> str:
+            number = self.quantities[blank[1]].of(now, effect)
+            in_a_die = self.text[blank.end() :].startswith("d") or self.text[: blank.start()].endswith("d")
+            return str(number) if in_a_die else f"{number} {spoken(blank[1].replace('.', ' '))}"
+
+        return _BLANK.sub(named, self.text)
+
+    @property
+    def sample(self) -> str:
+        """The text with some number for each quantity, by which its notation can be checked."""
+        return _BLANK.sub("2", self.text)
+
+
+def read_formula(text: str, find: FindQuantity[C]) -> Formula[C]:
+    return Formula(text, {name: find(name) for name in _BLANK.findall(text)})
+
+
+@lru_cache(maxsize=1024)
+def _worked_out(text: str, rounds_up: bool) -> int | str:
+    return text if _DIE.search(text) else bounds(parse(text), rounds_up)[0] or 0
+
+
+def _rows_in(written: object) -> list[object]:
+    if written == []:
+        raise ValueError("A list by tier needs at least one value.")
+    return written if isinstance(written, list) else [written]
+
+
+def _row_for(rows: Sequence[T], vocabulary: Vocabulary[C], now: Circumstances[C], effect: Effect) -> T:
+    """A list shorter than the tiers keeps its last entry for the higher ones."""
+    return rows[0] if len(rows) == 1 else rows[min(len(rows), effect.tier or vocabulary.tier(now.me)) - 1]
 
 
 class Value(Generic[C]):
-    """A list shorter than the tiers keeps its last entry for the higher ones."""
+    """It is read by the tier of the effect that asks or, if that has none, by the creature's own."""
 
-    __slots__ = ("_rows", "_vocabulary")
+    __slots__ = ("rows", "_vocabulary")  # noqa: RUF023  # A forecast's checksums follow this order.
 
-    def __init__(self, written: object, vocabulary: Vocabulary[C]) -> None:
-        rows = written if isinstance(written, list) else [written]
-        if not rows:
-            raise ValueError("A list by tier needs at least one value.")
+    def __init__(self, written: object, vocabulary: Vocabulary[C], find: FindQuantity[C]) -> None:
         self._vocabulary = vocabulary
-        self._rows = [self._read(row) for row in rows]
+        self.rows = [self._read(row, find) for row in _rows_in(written)]
 
-    def _read(self, row: object) -> int | str | Quantity[C]:
+    def _read(self, row: object, find: FindQuantity[C]) -> int | str | Formula[C]:
         if isinstance(row, int) and not isinstance(row, bool):
             return row
         if not isinstance(row, str) or not row:
             raise ValueError("A value is a whole number, dice or the name of a quantity.")
-        if any(map(str.isdecimal, row)):
-            parse(row)
-            return row
-        quantities = {"amount": Quantity[C](lambda now: now.amount, Knows.STEPS), **self._vocabulary.quantities}
-        whole = quantities[check_word(row.removeprefix(_HALF), quantities, "quantity")]
-        if not row.startswith(_HALF):
-            return whole
-        return Quantity(lambda now: (whole.of(now) + self._vocabulary.rounds_up) // 2, whole.knows)
+        if "{" not in row and not any(map(str.isdecimal, row)):
+            row = f"{{{row}}}"
+        formula = read_formula(row, find)
+        parse(formula.sample)
+        return formula if formula.quantities else row
 
     @property
     def dice(self) -> list[str]:
-        return [row for row in self._rows if isinstance(row, str)]
+        samples = (row.sample for row in self.rows if isinstance(row, Formula))
+        return [*(row for row in self.rows if isinstance(row, str)), *filter(_DIE.search, samples)]
 
     @property
     def numbers(self) -> list[int]:
-        return [row for row in self._rows if isinstance(row, int)]
+        return [row for row in self.rows if isinstance(row, int)]
+
+    @property
+    def names(self) -> set[str]:
+        return {name for row in self.rows if isinstance(row, Formula) for name in row.quantities}
 
     @property
     def knows(self) -> Knows:
-        return max((row.knows for row in self._rows if isinstance(row, Quantity)), default=Knows.NOTHING)
+        formulas = (row for row in self.rows if isinstance(row, Formula))
+        return max((each.knows for row in formulas for each in row.quantities.values()), default=Knows.NOTHING)
 
-    def at(self, now: Circumstances[C]) -> int | str:
-        """A number, or the text of dice."""
-        rows = self._rows
-        row = rows[0] if len(rows) == 1 else rows[min(len(rows), self._vocabulary.tier(now.me)) - 1]
-        return row.of(now) if isinstance(row, Quantity) else row
+    def at(self, now: Circumstances[C], effect: Effect = NO_EFFECT) -> int | str:
+        """A number, or the text of dice, which may name a type of damage."""
+        row = _row_for(self.rows, self._vocabulary, now, effect)
+        if not isinstance(row, Formula):
+            return row
+        if len(row.quantities) == 1 and (alone := row.quantities.get(row.text[1:-1])):
+            return alone.of(now, effect)
+        text = row.filled(now, effect)
+        return text if text[-1].isalpha() or "[" in text else _worked_out(text, self._vocabulary.rounds_up)
 
-    def number(self, now: Circumstances[C]) -> int:
+    def number(self, now: Circumstances[C], effect: Effect = NO_EFFECT) -> int:
         """For the places that take no dice, which is checked as the file loads."""
-        return int(self.at(now))
+        return int(self.at(now, effect))
+
+    def working(self, now: Circumstances[C], effect: Effect) -> str:
+        """Its formula with the names of its quantities, or nothing if it has none."""
+        row = _row_for(self.rows, self._vocabulary, now, effect)
+        return row.worded(now, effect) if isinstance(row, Formula) else ""
+
+
+class Span(Generic[C]):
+    """How long a step's effect lasts: a duration, perhaps with quantities in braces, or a list of them by tier."""
+
+    __slots__ = ("_vocabulary", "rows")
+
+    def __init__(self, written: object, vocabulary: Vocabulary[C], find: FindQuantity[C]) -> None:
+        self._vocabulary = vocabulary
+        self.rows = [read_formula(str(row), find) for row in _rows_in(written)]
+        for row in self.rows:
+            _duration(row.sample)
+
+    def at(self, now: Circumstances[C], effect: Effect) -> Duration:
+        return _duration(_row_for(self.rows, self._vocabulary, now, effect).filled(now, effect))

@@ -2,12 +2,20 @@
 
 from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
-from typing import Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import C, Creature, changed, has, is_bloodied, without_secrets
+from rollkeeper.core.creature import (
+    C,
+    Creature,
+    OwnCreature,
+    changed,
+    is_bloodied,
+    without_foes_talents,
+    without_secrets,
+)
 from rollkeeper.core.effects import Effect
 
 
@@ -29,12 +37,17 @@ class Extras(Struct, frozen=True):
     """What bears on one action besides the two creatures' own effects.
 
     `riders` are the keys of the abilities declared with it, and `bonds` the effects on others that the actor caused.
-    `action` is the key of the action itself, if that has modifiers.
+    `action` is the key of the action itself, if that has modifiers or triggers. `waiting` are riders that were
+    declared, and whose moment has not come. `owed` are those that are in play and not yet paid for.
+    `carriers` give the tier and the pick of those that are the book's.
     """
 
     riders: tuple[str, ...] = ()
     bonds: tuple[Effect, ...] = ()
     action: str = ""
+    waiting: tuple[str, ...] = ()
+    owed: tuple[str, ...] = ()
+    carriers: tuple[tuple[str, Effect], ...] = ()
 
 
 NO_EXTRAS = Extras()
@@ -50,6 +63,7 @@ class Circumstances(Struct, Generic[C], frozen=True):
     extras: Extras = NO_EXTRAS
     amount: int = 0
     source: C | None = None
+    third: C | None = None
 
 
 def is_foes_number(effect: Effect, other: Creature | None) -> bool:
@@ -62,6 +76,7 @@ def as_players_know(now: Circumstances[C]) -> Circumstances[C]:
     me, other = without_secrets(now.me), now.other and without_secrets(now.other)
     if other and any(is_foes_number(effect, other) for effect in other.effects):
         other = changed(other, effects=tuple(each for each in other.effects if not is_foes_number(each, other)))
+    other = other and without_foes_talents(other)
     bonds = tuple([effect for effect in now.extras.bonds if not effect.secret])
     if me is now.me and other is now.other and bonds == now.extras.bonds:
         return now
@@ -90,14 +105,16 @@ class Fact(Struct, Generic[C], frozen=True):
     """Something true or false of a creature. `holds` gets it, the argument, the circumstances and the asking effect."""
 
     holds: Callable[[C, str, Circumstances[C], Effect], object]
-    arguments: Literal["none", "effect", "action"] = "none"
+    arguments: Literal["none", "effect", "action", "pick", "entry", "tag"] = "none"
     knows: Knows = Knows.BEARER
+    words: tuple[str, ...] = ()
+    """What may follow its colon, where that is none of the `arguments`."""
 
 
 class Quantity(Struct, Generic[C], frozen=True):
-    """A number that a value can name, such as the level."""
+    """A number that a value can name, such as the level. `of` gets the circumstances and the asking effect."""
 
-    of: Callable[[Circumstances[C]], int]
+    of: Callable[[Circumstances[C], Effect], int]
     knows: Knows = Knows.BEARER
 
 
@@ -105,12 +122,36 @@ class Routine(NamedTuple):
     """The fields that one kind of step must have, and may have, beside `when`.
 
     One that is `aimed` works on the other creature, and one that is `acted` only as a part of an action.
+    One that `sets_amount` leaves an `amount` for the steps after it.
     """
 
     needs: tuple[str, ...] = ()
     takes: tuple[str, ...] = ()
     aimed: bool = False
     acted: bool = False
+    sets_amount: bool = False
+
+
+class Occasion(NamedTuple):
+    """A moment on which triggers fire, and whether it has another creature and an amount."""
+
+    has_other: bool = False
+    has_amount: bool = False
+
+
+class NoFacts(Struct, frozen=True):
+    """For a kind of entry that has no fields of its own."""
+
+
+class Kind(NamedTuple):
+    """A kind of entry in a game's book. `facts` is the type of its own fields, and `plural` its heading.
+
+    `completed` gives the table of an entry's own action with what all of that kind share, such as a spell's cost.
+    """
+
+    plural: str
+    facts: type[Struct] = NoFacts
+    completed: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda action, _entry: action
 
 
 class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
@@ -118,7 +159,8 @@ class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
 
     `tags` describe an action or a roll. `rolls` gives the clause for each word that a stat of that form takes.
     `points` are the keys of the pools that every creature has. `aptitudes` are what a check can roll, and `harms` the
-    types of damage. `tier` is a creature's place, from 1, in a value that is a list.
+    types of damage. `tier` is a creature's place, from 1, in a value that is a list. `moments` are those at which a
+    rider may come into play.
     """
 
     stats: Mapping[str, Stat] = {}
@@ -132,37 +174,109 @@ class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
     harms: Collection[str] = ()
     tier: Callable[[C], int] = lambda _creature: 1
     rounds_up: bool = False
+    occasions: Mapping[str, Occasion] = {}
+    moments: Collection[str] = ()
+    kinds: Mapping[str, Kind] = {}
+
+    def stat(self, word: str) -> Stat:
+        """A word that is none of `stats` is the cost in a pool, or a value of an entry."""
+        return self.stats.get(word) or (COMMON_STATS["cost"] if word.startswith("cost:") else _VALUE)
+
+
+def joined(*parts: Vocabulary[C]) -> Vocabulary[C]:
+    """The words of all of these. The last gives `tier` and `rounds_up`."""
+    tables = ("stats", "facts", "quantities", "rolls", "routines", "occasions", "kinds")
+    lists = ("tags", "points", "aptitudes", "harms", "moments")
+    return replace(
+        parts[-1],
+        **{name: {word: each for part in parts for word, each in getattr(part, name).items()} for name in tables},
+        **{name: tuple(dict.fromkeys(word for part in parts for word in getattr(part, name))) for name in lists},
+    )
 
 
 COMMON_STATS = {
     "helpless": Stat("Whether it can take no action and no reaction.", Knows.NOTHING, "switch"),
     "cost": Stat("A change to the points that its actions cost.", Knows.TABLE, spent=True),
+    "alert": Stat("", form="switch"),
+    "duration": Stat("", Knows.ROLL),
+    "targets": Stat("", Knows.ROLL),
+    "range": Stat("", Knows.ROLL),
+    "area_size": Stat("", Knows.ROLL),
 }
+_VALUE = Stat("", Knows.ROLL)
 COMMON_FACTS: Mapping[str, Fact[Creature]] = {
     "up": Fact(lambda who, *_: who.status == "up"),
     "dead": Fact(lambda who, *_: who.status == "dead"),
     "dying": Fact(lambda who, *_: who.status == "dying"),
     "hurt": Fact(lambda who, *_: who.hp < who.max_hp),
     "bloodied": Fact(lambda who, *_: is_bloodied(who)),
-    "has": Fact(lambda who, label, *_: has(who, label), "effect"),
+    "chose": Fact(lambda _who, word, _now, effect: word in effect.picks, "pick", Knows.NOTHING),
+    "noted": Fact(lambda _who, tag, _now, effect: tag in effect.notes, "tag", Knows.NOTHING),
+    "bound": Fact(lambda who, label, now, _effect: _is_bound(who, label, now.me), "effect", Knows.ROLL),
+    "is_me": Fact(lambda who, _word, now, _effect: who.name == now.me.name, knows=Knows.ROLL),
     "sourced": Fact(lambda _who, _word, _now, effect: effect.source is not None),
     "is_source": Fact(lambda who, _word, _now, effect: who.name == effect.source),
     "is_exempt": Fact(lambda who, _word, _now, effect: who.name in effect.exempt),
     "ally": Fact(lambda who, _word, now, _effect: who.foe == now.me.foe, knows=Knows.ROLL),
 }
-COMMON_TAGS = ("action", "reaction", "hostile", "attack", "check", "critical", "area", "passed", "counted", "unlisted")
-"""A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`."""
+COMMON_TAGS = (
+    *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
+    *("counted", "unlisted", "stacks", "paid", "surprised"),
+)
+"""A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`.
+
+The amounts of an effect that `stacks` add up as it is given again.
+"""
 TABLE_TAGS = ("fighting", "own_turn", "interrupted", "binding")
 """Whether `me` is in a fight, has the turn, has acted at the end of this one, or is bound by an effect on another."""
+_SCALED = ("double", "halve")
 COMMON_ROUTINES = {
+    "remind": Routine((), ("text",)),
+    "do": Routine(("steps",)),
+    "each": Routine(("among", "steps"), ("effect", "within", "count")),
+    "name": Routine(("among", "steps"), ("effect", "within", "count", "text")),
+    "choose": Routine(("picks",), ("to", "text")),
+    "roll": Routine(("amount",), ("picks", *_SCALED), sets_amount=True),
+    "take": Routine(("action",), ("to", "source", "tags", "pick")),
     "say": Routine(("text",)),
-    "apply": Routine(("effect",), ("to", "lasts", "source", "text")),
-    "end": Routine((), ("effect", "to", "text")),
+    "apply": Routine(
+        ("effect",), ("to", "lasts", "source", "text", "amount", "count", "pick", "tied", "tags", *_SCALED)
+    ),
+    "end": Routine((), ("effect", "to", "text", "source", "tags", "count")),
     "exempt": Routine(("effect",), aimed=True),
-    "damage": Routine(("amount",), ("to", "type")),
-    "heal": Routine(("amount",), ("to",)),
-    "gain": Routine(("pool", "amount"), ("to",)),
+    "damage": Routine(("amount",), ("to", "type", *_SCALED)),
+    "heal": Routine(("amount",), ("to", *_SCALED)),
+    "gain": Routine(("pool", "amount"), ("to", *_SCALED)),
     "lose": Routine(("pool",), ("to", "amount")),
     "interrupt": Routine(),
     "end_turn": Routine(),
 }
+
+COMMON_OCCASIONS = {
+    **dict.fromkeys(("begins", "ends", "turn_starts", "turn_ends", "drops", "dies"), Occasion()),
+    **dict.fromkeys(("fight_starts", "fight_ends", "rests"), Occasion()),
+    **dict.fromkeys(("acted", "targeted"), Occasion(has_other=True)),
+    **dict.fromkeys(("hits", "is_hit", "harms", "is_harmed", "fells"), Occasion(has_other=True, has_amount=True)),
+}
+COMMON_QUANTITIES: Mapping[str, Quantity[Creature]] = {
+    "amount": Quantity(lambda now, _effect: now.amount, Knows.STEPS),
+    "held": Quantity(lambda _now, effect: effect.amount, Knows.NOTHING),
+    "hp": Quantity(lambda now, _effect: now.me.hp),
+    "max_hp": Quantity(lambda now, _effect: now.me.max_hp),
+}
+
+
+def _is_bound(who: Creature, label: str, source: Creature) -> bool:
+    return any(effect.label == label and effect.source == source.name for effect in who.effects)
+
+
+def common_words() -> Vocabulary[OwnCreature]:
+    return Vocabulary(
+        stats=COMMON_STATS,
+        facts=COMMON_FACTS,
+        quantities=COMMON_QUANTITIES,
+        tags=COMMON_TAGS,
+        routines=COMMON_ROUTINES,
+        occasions=COMMON_OCCASIONS,
+        kinds={"ability": Kind("abilities")},
+    )

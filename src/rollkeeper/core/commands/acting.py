@@ -1,20 +1,26 @@
 """What a creature may do now, and doing any of it by name."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, TypeAlias
+from typing import Annotated, NamedTuple, TypeAlias
 
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Ability, Entry
+from rollkeeper.core.abilities.finding import find_ability, plainly
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.routines import tell_reminder
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
+from rollkeeper.core.names import find_name
 from rollkeeper.core.options import Option, options, typed
 from rollkeeper.core.report import Report
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.core.words import key_of, listed, pick
+from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, whole_number
 
 TOPIC = "Fighting"
 _MOST_TARGETS_SHOWN = 6
@@ -24,15 +30,50 @@ Riders: TypeAlias = Annotated[
 ]
 
 
-def riders_named(scene: Scene[C, R], text: str) -> tuple[str, ...]:
-    known = [rider.key for rider in scene.game.library.of_kind("rider")] if text else []
-    if text and not known:
+class Declared(NamedTuple):
+    """The keys of riders, and the picks of those that were given one."""
+
+    riders: tuple[str, ...] = ()
+    chosen: tuple[tuple[str, str], ...] = ()
+
+
+def riders_named(scene: Scene[C, R], name: str, text: str) -> Declared:
+    """Each is a name, or `NAME:PICK`."""
+    if not text:
+        return Declared()
+    if not scene.game.library.open_to(scene[name], "rider"):
         raise Refusal("This game has no ability to declare with an action. Declare none.", typed="Leave out --use.")
-    return (
-        tuple(dict.fromkeys(pick(word, known, "ability to declare") for word in items(text, "The list")))
-        if text
-        else ()
-    )
+    picks: dict[str, str] = {}
+    for word, _, choice in (item.partition(":") for item in items(text, "The list")):
+        rider = find_ability(scene, name, word, "rider", "ability to declare")
+        picks[rider.key] = choice and picked_for(scene, name, None, rider, choice)
+    return Declared(tuple(picks), tuple((key, choice) for key, choice in picks.items() if choice))
+
+
+def picked_for(scene: Scene[C, R], name: str, target: str | None, ability: Ability[C], word: str) -> str:
+    """One of the ability's picks, a number if it takes one, or names joined by + if it asks for some."""
+    if ability.takes_amount:
+        return str(whole_number(word, f"The amount for {ability.name}", 1, LARGEST_NUMBER))
+    if choices := scene.game.actions.picks(scene[name], scene[target] if target else None, ability):
+        return pick(word, choices, f"choice for {ability.name}")
+    if any(step.do == "name" for step in ability.all_steps()):
+        return "+".join(find_name(each, scene.creatures) for each in word.split("+"))
+    raise Refusal(f"{ability.name} leaves {name} nothing to choose. Make no pick.", typed="Leave out --pick.")
+
+
+def attempt_at(
+    scene: Scene[C, R], name: str, action: Ability[C], targets: tuple[str, ...], choice: str | None, riders: str
+) -> Attempt:
+    """An action with its targets, its pick and its riders as they were typed."""
+    if targets and action.target == "none":
+        raise Refusal(f"{action.name} takes no target. Leave out {listed(targets)}.")
+    if len(targets) > 1 and not action.entry:
+        raise Refusal(f"{action.name} takes one target. Name one, and use it again for the next.")
+    if action.takes_amount and choice is None:
+        raise Refusal(f"{action.name} needs an amount. Say how much.", typed="Give it as --pick 2.")
+    target, declared = targets[0] if targets else None, riders_named(scene, name, riders)
+    picked = None if choice is None else picked_for(scene, name, target, action, choice)
+    return Attempt(name, action.key, target, declared.riders, picked, others=targets[1:], chosen=declared.chosen)
 
 
 def choices_left_open(game: Game[C, R], given: Mapping[str, str]) -> Iterable[str]:
@@ -55,7 +96,7 @@ def list_options(scene: Scene[C, R], name: Name) -> Result:
     rows = [
         (
             f"{title}: {choice}" if choice else title,
-            actions.worded(alike[0].assessment.price),
+            actions.worded(alike[0].assessment.price, scene[name]),
             _targets(alike),
             typed(scene, alike[0].attempt),
         )
@@ -110,24 +151,30 @@ def use(
     scene: Scene[C, R],
     name: Name,
     ability: Annotated[str, Arg("An action that options lists.", words="action", hint="An action.")],
-    targets: Annotated[tuple[str, ...], Arg("Its target, if it has one.", "names")] = (),
+    targets: Annotated[tuple[str, ...], Arg("Its target or targets, if it has any.", "names")] = (),
     *,
     choice: Annotated[str | None, Arg("The choice that it leaves open.", flag="pick", words="pick")] = None,
     riders: Riders = "",
     cost: Cost = None,
 ) -> Result:
     """Take any action by its name, at its cost and within its limits."""
-    library = scene.game.library
-    known = [each.key for each in library.of_kind("action") if "unlisted" not in each.tags]
-    action = library[pick(ability, known, "action")]
-    if targets and action.target == "none":
-        raise Refusal(f"{action.name} takes no target. Leave out {listed(targets)}.")
-    if len(targets) > 1:
-        raise Refusal(f"{action.name} takes one target. Name one, and use it again for the next.")
-    target = targets[0] if targets else None
-    if choice is not None:
-        choices = scene.game.actions.picks(scene[name], scene[target] if target else None, action)
-        if not choices:
-            raise Refusal(f"{action.name} leaves {name} nothing to choose. Make no pick.", typed="Leave out --pick.")
-        choice = pick(choice, choices, f"choice for {action.name}")
-    return take(scene, Attempt(name, action.key, target, riders_named(scene, riders), choice, cost))
+    if entry := _without_action(scene, name, ability):
+        tell_reminder(scene, name, entry.name, entry.reminder)
+        return {}
+    action = find_ability(scene, name, ability, "action", "action")
+    return take(scene, replace(attempt_at(scene, name, action, targets, choice, riders), cost=cost))
+
+
+def _without_action(scene: Scene[C, R], name: str, word: str) -> Entry[C] | None:
+    """The story entry that a word names in full, if it has nothing to take. One that works by itself is refused."""
+    library, typed_name = scene.game.library, plainly(word)
+    if any(plainly(action.name) == typed_name for action in library.open_to(scene[name], "action")):
+        return None
+    book = library.of(scene[name]).book
+    entries = (book[key] for key in library.in_force(scene[name]).entries if plainly(book[key].name) == typed_name)
+    entry = next((each for each in entries if all(part.kind != "action" for part in each.parts)), None)
+    if entry is not None and any(part.kind == "rider" for part in entry.parts):
+        raise Refusal(f"{entry.name} goes with a roll. Declare it with that roll.", typed=f'Add --use "{word}" to it.')
+    if entry is not None and not entry.reminder:
+        raise Refusal(f"{entry.name} works by itself, so there is nothing to use.")
+    return entry

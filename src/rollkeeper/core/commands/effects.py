@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Annotated, get_args
 
+from rollkeeper.core.abilities.content import asks_for_source
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.command import Arg, Names, command
 from rollkeeper.core.commands.afflicting import afflict
@@ -50,7 +51,7 @@ def effect(
     A condition from another source is a second effect, and a later condition never shortens an earlier. A label that
     stands for damage that goes on, such as burning, takes its amount as damage=.
     """
-    label = scene.game.label_of(plain_text(label, "A label", 60).lower())
+    label = scene.edition.label_of(scene.game.label_of(plain_text(label, "A label", 60).lower()))
     if not label:
         raise Refusal("The label is empty. Give one, such as prone.")
     if (until_start and until_end) or (duration is not None and (rounds or until_start or until_end)):
@@ -66,7 +67,7 @@ def effect(
         return
     begun = Effect(label, tuple(values.items()), lasting, timer, source, scene.secret)
     lasts = None if duration is None else Duration(duration)
-    in_force = scene.game.library.brought_by((begun,))
+    in_force = scene.edition.brought_by((begun,))
 
     def begin(creature: C) -> C:
         own = lasts.on(begun, creature.name, scene.turn) if lasts else begun
@@ -78,8 +79,8 @@ def effect(
         with scene.dice.because_of(label, secret=scene.secret):
             return scene.game.begin_effect(scene, creature, own)
 
-    scene.update_each(names, begin, apart=not in_force.reaches_others(("begins",)))
-    if source is None and label in scene.game.library.content.needing_source:
+    scene.update_each(names, begin, apart=scene.edition.is_plain and not in_force.reaches_others(("begins",)))
+    if source is None and (ability := scene.edition.borne(label)) and asks_for_source(ability):
         scene.dice.say(f"It has no source, so what {label} does about its source is left to the GM.", GM_ONLY)
     if label in get_args(Status):
         scene.dice.say(f"That is only a label. For the state itself, set {names[0]}'s status to {label}.", GM_ONLY)

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias, get_args
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.triggers import fire_for
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.command import Arg, Name, Names, Result, command
@@ -57,14 +58,24 @@ def start(
         # The totals serve only a later fight join, and would keep equal orders apart in odds.
         ranked = _roll_initiative(scene, fighters, totals=scene.dice.logs)
     order, totals = tuple(name for name, _ in ranked), tuple((name, n) for name, n in ranked if n is not None)
-    surprised = tuple(name for name in order if surprise and name not in surprise)
+    surprised = tuple(name for name in order if surprise and name not in surprise and not _is_alert(scene, name))
     scene.clock += 1
     scene.fight = Fight(order, done=surprised, surprised=surprised, initiative=totals, serial=scene.clock)
     _tell_order(scene, Happening.FIGHT_STARTS, "A fight starts")
     scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in order if name not in surprised))
     scene.dice.tell(Happening.ROUND, "Round 1 is a surprise round." if surprised else "Round 1.", amount=1)
+    for name in order:
+        fire_for(scene, "fight_starts", [name], frozenset(["surprised"] if name in surprised else []))
     start_next_turn(scene)
     return _where(scene)
+
+
+def _is_alert(scene: Scene[C, R], name: str) -> bool:
+    library = scene.game.library
+    if term := library.why("alert", Circumstances(scene[name])):
+        with scene.dice.because_of(term.label, secret=term.secret):
+            scene.dice.say(f"{name} is not surprised: {library.of(scene[name]).name_of(term.label)}.", scene[name])
+    return term is not None
 
 
 @command("next", "next", TOPIC, harms=True, timely=True, headline=("turn",))
@@ -135,6 +146,7 @@ def join(
     for name in names:
         scene.dice.announce(f"{name} joins the fight.", scene[name], kind=Happening.ARRIVAL)
         scene.put(scene.game.enter_fight(scene, scene[name]))
+    fire_for(scene, "fight_starts", names)
     if roll:
         _tell_order(scene, Happening.NOTE, "The order is now")
     start_next_turn(scene)

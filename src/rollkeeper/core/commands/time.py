@@ -2,6 +2,7 @@
 
 from typing import Annotated, NoReturn
 
+from rollkeeper.core.aftermath import settle
 from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import read_span
@@ -41,6 +42,7 @@ def time(
             timers = (effect.timer.rounds for each in scene.bearers() for effect in each.effects if effect.timer)
             step = min(left, min(timers, default=left))
             count_down_all(scene, lambda _timer: True, step)
+            settle(scene)
             left -= step
         elif scene.busy_rounds >= MOST_BUSY_ROUNDS:
             raise Refusal(

@@ -56,16 +56,21 @@ def not_covered(coverage: Coverage, tactics: Tactics[C, R], state: State[C, R], 
     yield from (f"the table's {spoken(key)}" for key in not_at_default(state) if key not in listed[State])
     yield from (f"the fight's {spoken(key)}" for key in _unlisted(state.fight, listed))
     for name, creature in state.creatures.items():
+        if getattr(creature, "kit", None):
+            yield f"{name}'s abilities"
+            continue
         yield from (f"{name}'s {spoken(key)}" for key in _unlisted(creature, listed))
         for effect in creature.effects:
-            is_known = effect.label not in library.content.borne or _is_as_proved(coverage, library, effect.label)
+            is_known = library.of(creature).borne(effect.label) is None or _is_as_proved(
+                coverage, library, effect.label
+            )
             is_plain = effect.until in (None, *ENDINGS) and all(key in changes for key, _ in effect.changes)
             if not (is_known and is_plain):
                 yield f"{name}'s {effect.label}"
 
 
 def _is_as_proved(coverage: Coverage, library: Library[C], key: str) -> bool:
-    return coverage.abilities.get(key) == checksum_of(library, library[key])
+    return key in library.content.abilities and coverage.abilities.get(key) == checksum_of(library, library[key])
 
 
 def _unlisted(value: object, listed: Mapping[type[Struct], Collection[str]]) -> Iterator[str]:

@@ -5,6 +5,7 @@ from functools import partial
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Circumstances, Fact, Knows, Quantity, Routine, Stat, Vocabulary
 from rollkeeper.core.creature import OwnCreature
+from rollkeeper.core.effects import Effect
 from rollkeeper.core.facts import read_content
 from rollkeeper.games.cphera.damage_types import ARMORED_TYPES, TYPES
 
@@ -45,13 +46,13 @@ _FACTS: dict[str, Fact[OwnCreature]] = {
 }
 
 
-def _score(ability: str, now: Circumstances[OwnCreature]) -> int:
+def _score(ability: str, now: Circumstances[OwnCreature], _effect: Effect) -> int:
     score: int = now.me.ability(ability)
     return score
 
 
 _QUANTITIES: dict[str, Quantity[OwnCreature]] = {
-    "level": Quantity(lambda now: now.me.sheet.level, Knows.NOTHING),
+    "level": Quantity(lambda now, _effect: now.me.sheet.level, Knows.NOTHING),
     # A score may not depend on a score, so these are not for the stats of the sheet.
     **{ability: Quantity(partial(_score, ability), Knows.ROLL) for ability in ABILITIES},
 }
@@ -80,4 +81,5 @@ LIBRARY: Library[OwnCreature] = Library(
         harms=TYPES,
     ),
     partial(read_content, "rollkeeper.games.cphera"),
+    game="cphera",
 )

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping
 
+from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.core.abilities.routines import COMMON_STEPS, amount_of, subject
+from rollkeeper.core.abilities.routines import amount_of, subject
 from rollkeeper.core.abilities.triggers import after_harm, fire
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import use_up
@@ -67,7 +68,7 @@ def save(scene: Play, work: Resolution, step: Step[Character]) -> None:
     passed = False
     if (creature := subject(scene, work, step)) and creature.conscious:
         label = work.effect.label
-        purpose = Purpose(f"save:{label}", f"Fortitude save against {scene.game.library.name_of(label)}")
+        purpose = Purpose(f"save:{label}", f"Fortitude save against {scene.game.library.of(creature).name_of(label)}")
         creature, passed = d20.save(creature, amount_of(scene, work, step), purpose, scene.rules, scene.dice)
         scene.put(scene.game.recompute(scene, scene[creature.name], creature))
     _note(work, passed=passed)

@@ -4,10 +4,12 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.creature import Status
 from rollkeeper.core.effects import Effect
-from rollkeeper.games.ettes.abilities import LIBRARY, SIZES
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED, tier
+from rollkeeper.games.ettes.words.health import SIZES
 
 StandingOrder: TypeAlias = Literal["best", "none", "dodge", "parry", "block", "ask"]
 WeaponKind: TypeAlias = Literal["melee", "ranged", "spell"]
@@ -45,7 +47,11 @@ class Perk(Struct, frozen=True, array_like=True):
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    """`skills` follow the order of `SKILLS`. `fixed_hp` replaces the maximum that the rules would give."""
+    """`skills` follow the order of `SKILLS`. `fixed_hp` replaces the maximum that the rules would give.
+
+    `path`, `trait`, `spells` and `abilities` are keys of the book's entries, and `choices` has the pick of each entry
+    that leaves one. `offers` are standing orders, by an ability's label. With no `proficiencies`, it has them all.
+    """
 
     skills: tuple[int, ...] = (UNTRAINED,) * len(SKILLS)
     level: int = 1
@@ -72,6 +78,13 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     legendary_actions: int = 0
     legendary_resistances: int = 0
     notes: str = ""
+    path: str = ""
+    trait: str = ""
+    spells: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
+    proficiencies: tuple[str, ...] | None = None
+    choices: tuple[tuple[str, str], ...] = ()
+    offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
 
     def base(self, skill: str) -> int:
         return self.skills[_PLACE[skill]]
@@ -119,6 +132,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     first_aided: bool = False
     drawn: tuple[tuple[str, int], ...] = ()
     spared_hp: int = 0
+    kit: "Kit[Character] | None" = None
 
     @property
     def tier(self) -> int:
@@ -131,7 +145,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     def skill(self, skill: str) -> int:
         """The skill as it stands, with effects and armor."""
         sheet = self.sheet
-        change = LIBRARY.number(skill, 0, self) if self.effects else 0
+        change = LIBRARY.number(skill, 0, self) if self.effects or self.kit else 0
         if sheet.armor and skill in ARMOR_HAMPERS:
             change -= sheet.armor.penalty
         if sheet.shield and skill in SHIELD_HAMPERS:

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.library import WHEN
+from rollkeeper.core.abilities.edition import WHEN
 from rollkeeper.core.creature import without
 from rollkeeper.core.effects import Effect
 from rollkeeper.dice.protocol import GM_ONLY, Dice
@@ -36,7 +36,7 @@ def remark_on_bounds(character: Character, effect: Effect, dice: Dice) -> None:
     """Tell the GM where the changes of an effect that has just begun stop at a bound, and so do less than they say."""
     name, before = character.name, without(character, effect.label)
     asked = dict(effect.changes)
-    if WHEN in asked or effect.label in LIBRARY.content.borne:
+    if WHEN in asked or LIBRARY.of(character).borne(effect.label):
         return
     for key, change in asked.items():
         if key == "dr" and int(change) < 0 and (lost := armor_of(before) - armor_of(character)) < -int(change):

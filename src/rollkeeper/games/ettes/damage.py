@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.amounts import Damage, described
-from rollkeeper.core.creature import end_effects, without_secrets
+from rollkeeper.core.creature import without_secrets
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, Dice
@@ -29,7 +29,11 @@ def _worn(character: Character) -> int:
 
 def armor_of(character: Character) -> int:
     """What armor, a shield and Damage Reduction take off each hit."""
-    return max(0, LIBRARY.number("dr", _worn(character), character)) if character.effects else _worn(character)
+    return (
+        max(0, LIBRARY.number("dr", _worn(character), character))
+        if character.effects or character.kit
+        else _worn(character)
+    )
 
 
 def resistance(character: Character, kind: str) -> int:
@@ -88,7 +92,7 @@ def land(
         )
     character = replace(character, hp=hp, temp_hp=character.temp_hp - soaked)
     if spent:
-        character = end_effects(character, spent.__contains__, LIBRARY.content.conditions, dice)
+        character = LIBRARY.after_use(character, spent, dice)
         character = health.recompute(character, rules, dice)
     if hp or not amount:
         return character

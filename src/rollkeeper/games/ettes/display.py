@@ -2,6 +2,7 @@
 
 from rollkeeper.core.command import Result
 from rollkeeper.games.ettes import dying, points
+from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
 from rollkeeper.games.ettes.movement import move_speed
@@ -32,6 +33,9 @@ def details(character: Character) -> Result:
         "skills": skills,
         "modifiers": {skill: modifier(value) for skill, value in skills.items()},
         "perks": [{"name": perk.name, "tier": TIERS[perk.tier - 1]} for perk in sheet.perks],
+        "path": next(iter(entry_names(character, [sheet.path])), None) if sheet.path else None,
+        "trait": next(iter(entry_names(character, [sheet.trait])), None) if sheet.trait else None,
+        "spells": entry_names(character, sheet.spells) if sheet.spells else [],
         "speed": move_speed(character),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,

@@ -5,11 +5,13 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.triggers import after_harm, credit, fire
-from rollkeeper.core.actions import assess, pay_for_riders, take, uphold
+from rollkeeper.core.actions import assess, take, uphold
 from rollkeeper.core.bearing import use_up
+from rollkeeper.core.creature import bears
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.legality import added
 from rollkeeper.core.paying import commit, pay, table_facts
+from rollkeeper.core.riders import pay_for_riders
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes import attacks
@@ -27,7 +29,9 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `attack`. It leaves the tag `passed` on a hit. The attack's own price has been paid."""
     name, target, attempt, dice = work.me, work.other, work.attempt, scene.dice
     if attempt is None or target is None:
-        raise Refusal(f"{LIBRARY.name_of(work.effect.label)} attacks, but it is no action with a target. Correct it.")
+        raise Refusal(
+            f"{scene.edition.name_of(work.effect.label)} attacks, but it is no action with a target. Correct it."
+        )
     declared = attacks.declaration_of(attempt)
     attacker, defender = scene[name], declared.ally or target
     situation = replace(declared.situation, tags=work.tags, other=scene[target], extras=work.extras)
@@ -124,14 +128,14 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
         kill = scene[victim].status == "dead"
         flow = attacks.flow_for_hit(attacker, strike, outcome.level, kill=kill)
         scene.put(gain_flow(scene[name], flow, "the kill" if kill else "the hit", dice))
-    if attacker.effects or before.effects:
+    if bears(attacker) or bears(before):
         now = attacks.on_hit(attacker, strike, outcome.level)
         if dealt:
             use_up(scene, now, attacks.DAMAGE_STATS)
         if outcome.hit and "fighting" in now.tags:
             use_up(scene, now, ("flow_earned",), rolls=False)
-        after_harm(scene, attacker, [before], now.tags | {f"type:{strike.weapon.type}"})
-        fire(scene, "hits", name, victim, now.tags, dealt)
+        after_harm(scene, attacker, [before], now.tags | {f"type:{strike.weapon.type}"}, now.extras)
+        fire(scene, "hits", name, victim, now.tags, dealt, extras=now.extras)
         fire(scene, "is_hit", victim, name, now.tags, dealt)
     return dealt
 

@@ -9,13 +9,14 @@ from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
 from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, plain_text, quoted
-from rollkeeper.games.ettes import gear
-from rollkeeper.games.ettes.abilities import LIBRARY, SIZES
+from rollkeeper.games.ettes import book_fields, gear
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Perk, Persistent, StandingOrder
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.persistent import ENDED_BY
 from rollkeeper.games.ettes.skills import ALIASES, SKILLS, TIERS, TOP_LEVEL, skill_named
+from rollkeeper.games.ettes.words.health import SIZES
 
 
 def _skill_fields(help: str, low: int) -> list[Field]:
@@ -83,6 +84,7 @@ FIELDS = (
         _read_perks,
         list_of="phrases",
     ),
+    *book_fields.FIELDS,
     fields.choice("size", "Its size.", SIZES),
     fields.text("senses", "Any senses beyond a human's."),
     fields.number("speed", "Hexes in one move.", 0, 1000),

@@ -6,12 +6,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from rollkeeper.core import bearing
+from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.amounts import Damage
 from rollkeeper.core.command import Result
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.facts import read_text
 from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.report import Report
 from rollkeeper.games.ettes import (
     adversaries,
@@ -40,6 +42,7 @@ from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, under_cap
 from rollkeeper.games.ettes.routines import ROUTINES
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
+from rollkeeper.games.ettes.talents import talents_of
 
 _PERSISTENT = "persistent "
 _VOCABULARY = {
@@ -82,6 +85,12 @@ class Ettes(Game[Character, HouseRules]):
         level = level or adversaries.party_level(scene.party())
         return {kind: partial(adversaries.adversary, kind, level, scene.dice) for kind in adversaries.KINDS}
 
+    def plays_by_the_book(self, rules: HouseRules) -> bool:
+        return rules.abilities == "book"
+
+    def talents(self, edition: Edition[Character], creature: Character) -> Talents:
+        return talents_of(edition, creature.sheet)
+
     def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
         return sheets.create(scene, name, values, foe=foe, hidden=hidden)
 
@@ -95,6 +104,7 @@ class Ettes(Game[Character, HouseRules]):
         return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
+        after = equipped(self, scene.edition, after)
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:

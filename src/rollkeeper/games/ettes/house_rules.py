@@ -18,3 +18,14 @@ class HouseRules(Struct, frozen=True):
         Literal["off", "on"],
         "Whether a foe at 0 HP rolls death saves as a player character does. When off, it dies at once.",
     ] = "off"
+    abilities: Annotated[
+        Literal["manual", "book"],
+        "Whether classes, paths, traits, perks, spells and gear are only names, or give all that the book says.",
+    ] = "manual"
+    spell_scaling: Annotated[
+        Literal["class_tier", "heightened"],
+        "Whether a spell uses the row of its caster's tier, or that of its own tier, raised for 1 mana a tier.",
+    ] = "class_tier"
+    dodge_spells: Annotated[
+        Literal["off", "on"], "Whether the target of a spell that is cast may Dodge, Parry or Block it."
+    ] = "off"

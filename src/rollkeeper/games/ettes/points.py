@@ -1,6 +1,7 @@
 """Action Points, Reaction Points, Flow and a boss's legendary points."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -98,6 +99,9 @@ class EttesActions(ActionRules[Character, HouseRules]):
         change = f"{'gains' if amount > 0 else 'loses'} {self.worded(((key, abs(after - before)),))}"
         dice.tell(Happening.GAIN, f"{creature.name} {change}: {reason}.", creature, amount=after - before)
         return replace(creature, **{key: after})
+
+    def standing_order(self, creature: Character, label: str) -> Literal["ask", "always", "never"]:
+        return dict(creature.sheet.offers).get(label, "ask")
 
     def summary(self, creature: Character) -> str:
         boss = f", and legendary actions: {creature.legendary_actions}" if creature.sheet.legendary_actions else ""

@@ -169,7 +169,9 @@ def _raised(attacker: Character, strike: Strike, level: Level, dice: Dice) -> tu
         return level, ()
     for term in total.terms:
         with dice.because_of(term.label, secret=term.secret):
-            dice.announce(f"{attacker.name}'s {LIBRARY.name_of(term.label)} makes it a {after.words}.", attacker)
+            dice.announce(
+                f"{attacker.name}'s {LIBRARY.of(attacker).name_of(term.label)} makes it a {after.words}.", attacker
+            )
     return after, tuple(term.label for term in total.terms)
 
 

@@ -113,7 +113,7 @@ def first_aid(patient: Character, care: Level, dice: Dice) -> Character:
 
 
 def regenerate(character: Character, dice: Dice) -> Character:
-    if not character.effects or character.hp >= character.max_hp:
+    if not (character.effects or character.kit) or character.hp >= character.max_hp:
         return character
     total = LIBRARY.total("regeneration", 0, Circumstances(character))
     if total.value <= 0:

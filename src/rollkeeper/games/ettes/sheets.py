@@ -6,16 +6,22 @@ from rollkeeper.core.amounts import roll_hit_points
 from rollkeeper.core.breaches import Breaches, over, tell_breaches, tell_if_fixed, tell_what_follows
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import dying, gear, health, points
+from rollkeeper.games.ettes import book_fields, dying, gear, health, points
 from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, UNTRAINED, UNTRAINED_FOE, divide
 
-_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "shield", "secondary_class"}
+_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {
+    "armor",
+    "shield",
+    "secondary_class",
+    *(field.name for field in book_fields.FIELDS),
+}
 _STATE = {key: key for key in ("temp_hp", "persistent", "ap", "rp", "flow", "treated", "first_aided")} | {
     "legendary_actions_left": "legendary_actions",
     "legendary_resistances_left": "legendary_resistances",
@@ -28,6 +34,7 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
     if not values.keys() & {"class", "hit_die", "max_hp"}:
         scene.dice.say(f"{name} has no class, hit die or max HP, so the hit die is a d{blank.hit_die}.", GM_ONLY)
     character = Character(name, _written(scene, name, blank, values), 0, 0, foe, hidden)
+    character = equipped(scene.game, scene.edition, character)
     character = health.with_hit_rolls(character, scene.rules, scene.dice)
     maximum, working = health.worked_max_hp(character, scene.rules)
     if character.sheet.fixed_hp is None:
@@ -91,6 +98,8 @@ def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
         if listing.kind in values:
             changes[listing.kind] = gear.read_armor(scene, listing, values[listing.kind])
     sheet = replace(sheet, **changes)
+    if any(field.name in values for field in book_fields.FIELDS):
+        sheet = replace(sheet, **book_fields.written(scene, sheet, values))
     if sheet.secondary_level and not sheet.secondary_class:
         raise Refusal("secondary_level needs a secondary_class. Give both.")
     if "hit_rolls" in values:

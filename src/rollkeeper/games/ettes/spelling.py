@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import changed_fields, spelled_list
-from rollkeeper.games.ettes import gear
+from rollkeeper.games.ettes import book_fields, gear
 from rollkeeper.games.ettes.character import Character, Sheet, Weapon
 from rollkeeper.games.ettes.fields import read_persistent
 from rollkeeper.games.ettes.play import Play
@@ -31,6 +31,7 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         "max_hp": sheet.fixed_hp,
         "hit_rolls": " ".join(map(str, sheet.hit_rolls)),
         "perks": ", ".join(perks),
+        **book_fields.spelled(character),
         "weapon": spelled_list([_weapon(scene, weapon) for weapon in sheet.weapons]),
         **_armor(scene, sheet),
         **{f"resist_{kind}": amount for kind, amount in sheet.resists},

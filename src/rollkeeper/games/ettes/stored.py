@@ -89,6 +89,13 @@ class StoredSheet(Stored, frozen=True):
     legendary_actions: int = 0
     legendary_resistances: int = 0
     notes: str = ""
+    path: str = ""
+    trait: str = ""
+    spells: tuple[str, ...] = ()
+    abilities: tuple[str, ...] = ()
+    proficiencies: tuple[str, ...] | None = None
+    choices: tuple[tuple[str, str], ...] = ()
+    offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
 
 
 _in_the_rules_order = attrgetter(*SKILLS)
@@ -245,11 +252,14 @@ class StoredTask(Stored, frozen=True):
 
 
 class StoredRules(Stored, frozen=True):
-    """None has a default, so a new default in the rules changes no old campaign."""
+    """A default here is how campaigns were played before there was a choice, so a new one in the rules changes none."""
 
     advantage: Literal["better", "higher"]
     hit_points: Literal["maximum", "rolled"]
     foe_death_saves: Literal["off", "on"]
+    abilities: Literal["manual", "book"] = "manual"
+    spell_scaling: Literal["class_tier", "heightened"] = "class_tier"
+    dodge_spells: Literal["off", "on"] = "off"
 
 
 STORAGE = Storage(

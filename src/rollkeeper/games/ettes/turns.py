@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.triggers import after_harm, credit, fire_on
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.bearing import end_where
+from rollkeeper.core.bearing import after_use
 from rollkeeper.core.initiative import InitiativeRoll, ask_initiative
 from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose
 from rollkeeper.dice.readings import Pool
@@ -81,7 +81,7 @@ def start_turn(scene: Play, character: Character) -> Character:
     character = fire_on(scene, "turn_starts", refill(character) if scene.in_fight(character.name) else character)
     healed = recovery.regenerate(character, scene.dice)
     if healed is not character and (spent := LIBRARY.used_up(Circumstances(character), ("regeneration",), rolls=False)):
-        healed = end_where(scene, healed, spent.__contains__)
+        healed = after_use(scene, healed, spent)
     return dying.death_save(healed, scene.dice)
 
 

@@ -52,7 +52,8 @@ def attack(
     if strike.type is not None and used.types and strike.type not in used.types:
         scene.forbid(f"The weapon ({used.name}) deals {listed(used.types, 'or')} damage.")
     action = "charging_attack" if charge else "attack"
-    return take(scene, Attempt(attacker, action, target, riders_named(scene, riders), cost=cost, details=strike))
+    own, chosen = riders_named(scene, attacker, riders)
+    return take(scene, Attempt(attacker, action, target, own, cost=cost, details=strike, chosen=chosen))
 
 
 def _weapon(scene: Play, attacker: Character, word: str | None) -> Weapon:

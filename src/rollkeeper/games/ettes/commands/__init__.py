@@ -2,6 +2,16 @@
 
 from rollkeeper.core.command import commands_in
 from rollkeeper.core.commands import acting
-from rollkeeper.games.ettes.commands import actions, attacks, checks, creation, extended, health, manoeuvres, movement
+from rollkeeper.games.ettes.commands import (
+    actions,
+    attacks,
+    checks,
+    choices,
+    creation,
+    extended,
+    health,
+    manoeuvres,
+    movement,
+)
 
-COMMANDS = commands_in(creation, checks, extended, health, attacks, actions, manoeuvres, acting, movement)
+COMMANDS = commands_in(creation, choices, checks, extended, health, attacks, actions, manoeuvres, acting, movement)

@@ -93,11 +93,12 @@ def attack(
     if deflect and order not in ("parry", "riposte"):
         raise Refusal("Deflection follows a Parry. Make that the reaction.", typed="Give --react parry.")
     flagged = {"power_strike": power_strike, "guaranteed_critical": guaranteed_critical}
-    own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *riders_named(scene, riders)]))
+    named, chosen = riders_named(scene, attacker, riders)
+    own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *named]))
     theirs = tuple(key for key, given in (("perfect_defense", perfect_defense), ("deflection", deflect)) if given)
     action = "reaction_attack" if reaction else "legendary_attack" if legendary else "attack"
     details = Declaration(used, situation, order, theirs, intercept, deflect)
-    return take(scene, Attempt(attacker, action, target, own, cost=cost, details=details))
+    return take(scene, Attempt(attacker, action, target, own, cost=cost, details=details, chosen=chosen))
 
 
 @command(

@@ -1,0 +1,154 @@
+"""The steps that decide which others run, for whom and with what, and the table of all common steps."""
+
+from collections.abc import Callable, Mapping
+
+from msgspec.structs import replace
+
+from rollkeeper.core import actions
+from rollkeeper.core.abilities import routines
+from rollkeeper.core.abilities.entries import Step
+from rollkeeper.core.abilities.resolution import Attempt, Resolution
+from rollkeeper.core.abilities.triggers import circumstances, deeper, run_steps
+from rollkeeper.core.creature import C, OwnCreature
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.offers import asked
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import OwnRules, R
+from rollkeeper.core.turns import pass_time
+from rollkeeper.core.words import counted, listed, spoken
+from rollkeeper.dice.protocol import GM_ONLY, Purpose
+
+_NOBODY = "nobody"
+
+
+def company(scene: Scene[C, R], work: Resolution, step: Step[C]) -> list[str]:
+    """Those living whom a step goes through: in a fight only those in it, and no hidden creature of the other side."""
+    if step.among == "targets":
+        return list(work.attempt.targets if work.attempt else filter(None, [work.other]))
+    me = scene[work.me]
+    present = scene.fight.order if scene.fight and scene.in_fight(me.name) else list(scene.creatures)
+
+    def belongs(each: C) -> bool:
+        if step.among == "bound":
+            return any((effect.label, effect.source) == (step.effect, me.name) for effect in each.effects)
+        if each.foe == me.foe:
+            return step.among == "allies" or (step.among != "enemies" and each.name != me.name)
+        return step.among in ("enemies", "others") and not each.hidden
+
+    return [name for name in present if scene[name].status != "dead" and belongs(scene[name])]
+
+
+def _run_for(scene: Scene[C, R], work: Resolution, step: Step[C], name: str) -> None:
+    """That creature is the other, and whoever was the other is the third. What these steps find stays among them."""
+    third = work.other if step.among != "targets" and work.other else work.third
+    run_steps(scene, replace(work, other=name, third=third), step.steps)
+
+
+def each(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """Ruling: with no map, all of them count as near enough."""
+    names, now = company(scene, work, step), circumstances(scene, work)
+    if step.within and names and scene.dice.logs:
+        hexes = counted(step.within.number(now, work.effect), "hex", "hexes")
+        scene.dice.say(f"{routines.title_of(scene, work)} reaches {hexes}. All count as that near.", GM_ONLY)
+    for name in names[: step.count.number(now, work.effect)] if step.count else names:
+        _run_for(scene, work, step, name)
+
+
+def name_some(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """The owner names one, or up to `count`. Those who were named with the pick, joined by +, are not asked for."""
+    now, title = circumstances(scene, work), routines.title_of(scene, work)
+    most = step.count.number(now, work.effect) if step.count else 1
+    left = [name for name in company(scene, work, step) if name != work.other]
+    if work.pick and all(word in scene.creatures for word in work.pick.split("+")):
+        named = work.pick.split("+")
+        if strays := [name for name in named if name not in left]:
+            raise Refusal(f"{title} cannot reach {listed(strays)}. Name {listed(left, 'or') or 'nobody'}.")
+        if len(named) > most:
+            raise Refusal(f"{title} reaches {counted(most, 'creature')} at most. Name fewer.")
+    else:
+        named = []
+        within = f" within {counted(step.within.number(now, work.effect), 'hex', 'hexes')}" if step.within else ""
+        words = step.text.format_map(work.blanks()) or f"whom{within}"
+        purpose = Purpose(f"name:{work.effect.label}", f"{title}: {words}")
+        while len(named) < most and (options := [name for name in left if name not in named]):
+            if (name := asked(now.me, purpose, dict.fromkeys([*options, _NOBODY], ""), _NOBODY, scene.dice)) == _NOBODY:
+                break
+            named.append(name)
+        if left and not named:
+            scene.dice.say(f"{title} could reach someone{within}, and nobody was named.", GM_ONLY)
+    for name in named:
+        _run_for(scene, work, step, name)
+
+
+def choose(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """A pick that was given already stands. With nobody to ask, it is the first."""
+    pick, chooser = work.pick, routines.subject(scene, work, step)
+    if pick not in step.picks and chooser is not None:
+        words = step.text.format_map(work.blanks()) or "which"
+        purpose = Purpose(f"choose:{work.effect.label}", f"{routines.title_of(scene, work)}: {words}")
+        pick = asked(chooser, purpose, dict.fromkeys(step.picks, ""), step.picks[0], scene.dice)
+    work.picked(pick)
+
+
+def roll(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """It leaves the amount for later steps. With `picks` it is a table, counted from 1 and round again."""
+    work.amount = routines.amount_of(scene, work, step)
+    if step.picks:
+        work.picked(step.picks[(work.amount - 1) % len(step.picks)])
+        scene.dice.say(f"{work.me}'s {routines.title_of(scene, work)} gives {spoken(work.pick)}.", scene[work.me])
+
+
+def take(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    """`source` takes another action on `to`, for nothing unless it is tagged paid. It lapses if the rules forbid it."""
+    actor, target = work.who(step.source or "me"), work.who(step.to)
+    if actor is None or actor not in scene.creatures:
+        return
+    action = scene.game.library.of(scene[actor])[step.action]
+    attempt = Attempt(
+        actor,
+        action.key,
+        target if action.target != "none" and target in scene.creatures else None,
+        pick=routines.picked(work, step.pick) or None,
+        price=None if "paid" in step.tags else (),
+        tags=step.tags,
+        carrier=work.effect if action.entry else None,
+    )
+    work.tags -= {"passed"}
+    if objections := actions.assess(scene, attempt).objections:
+        scene.dice.say(f"{routines.title_of(scene, work)} gives no {action.name}. {objections[0].reason}", GM_ONLY)
+        return
+    with deeper(scene, work.effect.label):
+        done = actions.resolve(scene, attempt)
+    work.tags |= done.tags & {"passed"}
+    work.result = work.result or done.result
+
+
+def interrupt(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    if scene.fight is not None and "fighting" in work.tags and work.me not in scene.fight.interrupters:
+        scene.fight = replace(scene.fight, interrupters=(*scene.fight.interrupters, work.me))
+
+
+def end_turn(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
+    if scene.turn == work.me and not scene.chain_depth:
+        pass_time(scene)
+
+
+COMMON_STEPS: Mapping[str, Callable[[Scene[OwnCreature, OwnRules], Resolution, Step[OwnCreature]], None]] = {
+    "say": routines.say,
+    "remind": routines.remind,
+    "apply": routines.apply,
+    "end": routines.end,
+    "exempt": routines.exempt,
+    "damage": routines.damage,
+    "heal": routines.heal,
+    "gain": routines.shift,
+    "lose": routines.shift,
+    "do": lambda scene, work, step: run_steps(scene, work, step.steps),
+    "each": each,
+    "name": name_some,
+    "choose": choose,
+    "roll": roll,
+    "take": take,
+    "interrupt": interrupt,
+    "end_turn": end_turn,
+}

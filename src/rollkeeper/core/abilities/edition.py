@@ -1,0 +1,240 @@
+"""The abilities by which one campaign is played: the game's own, perhaps its book, and the campaign's homebrew."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache
+from typing import Generic, NamedTuple
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.book import Book, Index, Tables
+from rollkeeper.core.abilities.content import Content, binds_source
+from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Side
+from rollkeeper.core.abilities.entry_reading import read_entry
+from rollkeeper.core.abilities.in_force import InForce, apply_stages
+from rollkeeper.core.abilities.names import TRUSTED, Names, is_entry, names_in
+from rollkeeper.core.abilities.quantities import Quantities
+from rollkeeper.core.abilities.reading import PICKED, Reader, parse_tables, with_likeness
+from rollkeeper.core.abilities.vocabulary import Circumstances, Extras, Vocabulary
+from rollkeeper.core.creature import C
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import key_of
+
+WHEN, SIDE = "when", "side"
+"""Among a GM's changes, these two say when and whom all the others bind."""
+Talents = tuple[tuple[str, Effect], ...]
+"""The entries that a sheet gives, by key. Each effect has the entry's label, and its tier, choice and stacks."""
+
+_CACHED = 4096
+
+
+class Sources(NamedTuple, Generic[C]):
+    """What an edition is made from. `applying` finds the modifiers of a stat that hold."""
+
+    vocabulary: Vocabulary[C]
+    files: Callable[[], Mapping[str, str]]
+    book_index: Callable[[], Index]
+    applying: Callable[[str, Circumstances[C]], list[tuple[Modifier[C], Effect]]]
+
+
+class Edition(Generic[C]):
+    """`homebrew` has the text of each of the campaign's own files by its name. It is trusted until `check` is called.
+
+    One that `is_plain` has only the game's common content, for which the rules have short cuts.
+    """
+
+    def __init__(self, sources: Sources[C], homebrew: Mapping[str, str], *, with_book: bool) -> None:
+        self._sources, self.homebrew, self.with_book = sources, homebrew, with_book
+        self.vocabulary = sources.vocabulary
+        self.is_plain = not (with_book or homebrew)
+        self.brought_by = lru_cache(_CACHED)(self._brought_by)
+        self.of_extras = lru_cache(_CACHED)(self._of_extras)
+        self.binds = lru_cache(_CACHED)(self._binds)
+
+    @cached_property
+    def _tables(self) -> tuple[Tables, Tables]:
+        """Those of the common content, and those of the campaign's entries."""
+        files = (*self._sources.files().items(), *self.homebrew.items())
+        found = {key: (table, file) for file, text in files for key, table in parse_tables(text, file).items()}
+        common = {key: table for key, (table, _) in found.items() if not is_entry(table)}
+        return (
+            {key: (with_likeness(common[key], common, f"{found[key][1]}, [{key}]"), found[key][1]) for key in common},
+            {key: each for key, each in found.items() if key not in common},
+        )
+
+    @cached_property
+    def names(self) -> Names:
+        """All that its abilities may call one another. With the book, it takes long to work out."""
+        common = {key: table for key, (table, _) in self._tables[0].items()}
+        return names_in({key: self.book.table_of(key) for key in self.book.headings} | common, self.vocabulary.points)
+
+    def _reader(self, names: Names) -> Reader[C]:
+        return Reader(self.vocabulary, names, Quantities(self.vocabulary, names, self.left, self.value_of).find)
+
+    @cached_property
+    def reader(self) -> Reader[C]:
+        """For what was checked before."""
+        return self._reader(TRUSTED)
+
+    @cached_property
+    def strict_reader(self) -> Reader[C]:
+        return self._reader(self.names)
+
+    @cached_property
+    def content(self) -> Content[C]:
+        return Content(self.reader, self._tables[0])
+
+    @cached_property
+    def book(self) -> Book[C]:
+        index = self._sources.book_index if self.with_book else lambda: _NO_INDEX
+        return Book(index, self._tables[1], lambda *written: read_entry(self.reader, *written))
+
+    def check(self, *, whole_book: bool = False) -> None:
+        """Refuse a word that names nothing, in the common content and the homebrew."""
+        Content(self.strict_reader, self._tables[0])
+        for key in self.book.headings if whole_book else self._tables[1]:
+            read_entry(self.strict_reader, key, self.book.table_of(key), self.book.headings[key].file)
+
+    def __getitem__(self, key: str) -> Ability[C]:
+        """An action, a reaction or a rider, or a condition of the common content."""
+        if ability := self.content.abilities.get(key) or self.book.action(key):
+            return ability
+        raise KeyError(key)
+
+    def of_kind(self, kind: AbilityKind) -> list[Ability[C]]:
+        """Those of the common content."""
+        return self.content.by_kind.get(kind, [])
+
+    def borne(self, label: str) -> Ability[C] | None:
+        """The rules of an effect, if its label has any."""
+        return self.content.borne.get(label) or (None if self.is_plain else self.book.effect(label))
+
+    def _binds(self, label: str) -> bool:
+        """Whether an effect of this label binds its source too."""
+        return any(map(binds_source, self._with_model(self.borne(label))))
+
+    def _with_model(self, ability: Ability[C] | None) -> list[Ability[C]]:
+        model = self.borne(ability.like) if ability and ability.like else None
+        return [each for each in (model, ability) if each]
+
+    def name_of(self, label: str) -> str:
+        """For people: an ability's name, or a GM's own label as it is."""
+        if ability := self.content.abilities.get(label) or self.borne(label) or self.book.action(label):
+            return ability.name
+        return self.book.names.get(label, label)
+
+    def entry_of(self, creature: C, label: str) -> Entry[C] | None:
+        """The entry of an effect, or of a talent or an action that the creature has, by its label."""
+        in_force = self.brought_by(creature.effects, kit.talents if (kit := getattr(creature, "kit", None)) else ())
+        owners = {ability.label: ability.entry for ability, _ in in_force.actions.values()}
+        owners |= {carrier.label: key for key, carrier in in_force.entries.items()}
+        key = owners.get(label) or self.book.effect_owners.get(label)
+        return self.book[key] if key else None
+
+    def label_of(self, word: str) -> str:
+        """The game's own spelling of a condition, or else the word itself."""
+        key = key_of(word)
+        return self.content.labels.get(key) or next((e for e in self.book.effect_owners if key_of(e) == key), word)
+
+    def pool(self, key: str) -> Pool[C] | None:
+        return self.content.pools.get(key) or self.book.pool(key)
+
+    def bounds_of(self, creature: C, key: str) -> tuple[int, int]:
+        """Where a creature's pool starts, and its size."""
+        if (pool := self.pool(key)) is None:
+            return 0, 0
+        now = Circumstances(creature)
+        size = max(0, pool.size.number(now))
+        return min(size, pool.starts.number(now)) if pool.starts else size, size
+
+    def left(self, creature: C, key: str) -> int:
+        """What a creature has in an ability's pool, or of its points."""
+        if key in self.vocabulary.points:
+            points: int = getattr(creature, key, 0)
+            return points
+        start, size = self.bounds_of(creature, key)
+        return max(0, min(size, start - dict(getattr(creature, "drawn", ())).get(key, 0)))
+
+    def value_of(self, name: str, now: Circumstances[C], effect: Effect) -> int:
+        """`ENTRY.VALUE`, as the creature's other abilities change it."""
+        key, _, value = name.partition(".")
+        if key not in self.book or value not in self.book[key].values:
+            return 0
+        base = self.book[key].values[value].number(now, effect)
+        return apply_stages(base, self._sources.applying(name, now), now, rounds_up=self.vocabulary.rounds_up).value
+
+    def _brought_by(self, effects: tuple[Effect, ...], talents: Talents = ()) -> InForce[C]:
+        in_force = InForce[C]()
+        for key, talent in talents:
+            self._give(in_force, key, talent)
+        for effect in effects:
+            in_force.labels.add(effect.label)
+            for ability in self._with_model(self.borne(effect.label)):
+                in_force.add(ability, effect)
+                in_force.labels.add(ability.key)
+                self._grant(in_force, ability.grants, effect)
+            if effect.changes:
+                in_force.add(Ability("effect", modifiers=self.modifiers_in(effect)), effect)
+        return in_force
+
+    def _give(self, in_force: InForce[C], key: str, carrier: Effect) -> None:
+        """A key that the book has lost, as when homebrew is removed, gives nothing."""
+        if key in in_force.entries or key not in self.book:
+            return
+        entry = self.book[key]
+        in_force.entries[key] = carrier
+        in_force.actions |= {part.key: (part, carrier) for part in entry.parts if not (part.is_borne or part.granted)}
+        if entry.standing:
+            in_force.add(entry.standing, carrier)
+            self._grant(in_force, entry.standing.grants, carrier)
+        if entry.choice and entry.choice.grants:
+            self._grant(in_force, [PICKED], carrier)
+
+    def _grant(self, in_force: InForce[C], keys: Iterable[str], giver: Effect) -> None:
+        """What is granted keeps the giver's tier, pick and source, and is never an effect that could be ended."""
+        for key in _with_picks(keys, giver):
+            action = self.book.action(key)
+            if action and (action.granted or key not in self.book):
+                in_force.actions.setdefault(key, (action, giver))
+            elif key in self.book:
+                label = self.book.headings[key].name.lower()
+                self._give(in_force, key, replace(giver, label=label, id=-1, until=None, uses=0))
+
+    def _of_extras(self, extras: Extras) -> InForce[C]:
+        """They all bind the actor, so they stand under its own side."""
+        in_force, bonds, carriers = InForce[C](), self.brought_by(extras.bonds), dict(extras.carriers)
+        for key in (*filter(None, [extras.action]), *extras.riders):
+            in_force.add(self[key], carriers.get(key) or Effect(key, id=-1))
+        for stat, found in bonds.modifiers["source"].items():
+            in_force.modifiers["own"][stat] += found
+        return in_force
+
+    def modifiers_in(self, effect: Effect) -> tuple[Modifier[C], ...]:
+        """A GM's own changes, as the modifiers that an ability would have."""
+        changes, vocabulary, reader = dict(effect.changes), self.vocabulary, self.reader
+        when = [clause for clause in str(changes.pop(WHEN, "")).split(",") if clause]
+        side: Side = "against" if changes.pop(SIDE, "own") == "against" else "own"
+        modifiers = []
+        try:
+            for key, change in changes.items():
+                if (stat := vocabulary.stats.get(key)) is None or change in (0, "", "no"):
+                    continue
+                add, clauses = None, when
+                if stat.form == "rolls":
+                    clauses = [*when, " or ".join(vocabulary.rolls[word] for word in str(change).split(","))]
+                elif stat.form != "switch":
+                    add = reader.value(change)
+                predicate = reader.predicates.read(clauses) if clauses else None
+                modifiers.append(Modifier(key, add, when=predicate, side=side))
+                reader.check_reach(modifiers[-1])
+        except (ValueError, KeyError) as error:
+            raise Refusal(f"The effect {effect.label} cannot be had. {error}") from None
+        return tuple(modifiers)
+
+
+def _with_picks(keys: Iterable[str], giver: Effect) -> Iterator[str]:
+    for key in keys:
+        yield from giver.picks if key == PICKED else [key]
+
+
+_NO_INDEX = Index({})

@@ -1,0 +1,70 @@
+"""Reading one entry of a book: its own facts, what always holds of it, and its parts."""
+
+from msgspec import Struct
+from msgspec.structs import fields, replace
+
+from rollkeeper.core.abilities.entries import Ability, Entry, Pool
+from rollkeeper.core.abilities.names import ABILITY_KINDS, PART_KINDS, TomlTable, name_in, parts_in
+from rollkeeper.core.abilities.predicates import check_word
+from rollkeeper.core.abilities.reading import Reader, at_place
+from rollkeeper.core.creature import C
+from rollkeeper.core.words import spoken
+
+_OWN = ("kind", "name", "support", "reminder", "ruling", "values", "choice", "pools")
+_STANDING = ("modifiers", "forbids", "triggers", "grants")
+_PLURALS = tuple(f"{kind}s" for kind in PART_KINDS)
+
+
+def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entry[C]:
+    place, kinds = f"{file}, [{key}]", reader.vocabulary.kinds
+    with at_place(place):
+        kind = check_word(str(table.get("kind")), [*ABILITY_KINDS, *kinds], "kind of ability")
+        particular = [field.encode_name for field in fields(kinds[kind].facts)]
+        for field in table:
+            check_word(field, (*_OWN, "pool", *_STANDING, *PART_KINDS, *_PLURALS, *particular), f"field of a {kind}")
+        _check_parts_are_tables(table)
+        entry: Entry[C] = reader.convert(_only(table, _OWN), Entry)
+        facts: Struct = reader.convert(_only(table, tuple(particular)), kinds[kind].facts)
+        name = name_in(key, table)
+        pools = {each: replace(pool, name=pool.name or spoken(each).title()) for each, pool in entry.pools.items()}
+        if "pool" in table:
+            with at_place("pool"):
+                pool = reader.convert(table["pool"], Pool)
+            pools[key] = replace(pool, name=pool.name or name)
+        for pool in pools.values():
+            reader.check_pool(pool)
+        if entry.choice and entry.choice.of:
+            with at_place("choice"):
+                check_word(entry.choice.of, kinds, "kind of entry")
+        if entry.support != "automatic" and not entry.reminder:
+            raise ValueError("reminder: Say in a line what is left to the GM.")
+    standing = _only(table, _STANDING)
+    parts: list[Ability[C]] = []
+    for part_key, field, part in parts_in(key, table):
+        written = kinds[kind].completed(part, table) if field == "action" else part
+        parts.append(replace(reader.read(part_key, written, f"{place}: {field}", is_part=True), entry=key))
+    if sum(part.key == key and not part.is_borne for part in parts) > 1:
+        with at_place(place):
+            raise ValueError("One action, rider or reaction goes by the entry's name. Give the others their own keys.")
+    return replace(
+        entry,
+        key=key,
+        name=name,
+        file=file,
+        facts=facts,
+        pools=pools,
+        parts=tuple(parts),
+        standing=reader.read(name.lower(), {"kind": "effect", **standing}, place) if standing else None,
+    )
+
+
+def _only(table: TomlTable, names: tuple[str, ...]) -> TomlTable:
+    return {field: value for field, value in table.items() if field in names}
+
+
+def _check_parts_are_tables(table: TomlTable) -> None:
+    for field, value in _only(table, (*PART_KINDS, *_PLURALS)).items():
+        parts = value.values() if field in _PLURALS and isinstance(value, dict) else [value]
+        if not all(isinstance(part, dict) for part in parts):
+            heading = f"{field}.KEY" if field in _PLURALS else field
+            raise ValueError(f"{field}: A part is a table. Put it under a heading such as [ENTRY.{heading}].")

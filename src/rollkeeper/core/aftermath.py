@@ -1,0 +1,63 @@
+"""What follows from effects that have ended and from creatures that have fallen, however that came about.
+
+The pure rules end effects and drop creatures in many places, and know nothing of triggers. So the scene compares its
+creatures with how they stood when it last looked, at each point where the others are within reach.
+"""
+
+from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.triggers import deeper, fire, listens, run_trigger
+from rollkeeper.core.bearing import end_where
+from rollkeeper.core.creature import C
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.paying import table_facts
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+
+
+def settle(scene: Scene[C, R]) -> None:
+    """End what was tied to an effect that is gone, and fire `ends`, `drops` and `dies`, until nothing more follows."""
+    library = scene.game.library
+    first = next(iter(dict.values(scene.creatures)), None)
+    if first is None or scene.is_alone or library.of(first).is_plain:
+        return
+    _cut_ties(scene)
+    before, scene.settled = scene.settled, dict(dict.items(scene.creatures))
+    changes = [(was, scene[name]) for name, was in before.items() if _may_matter(scene, name, was)]
+    if not (changes := [(was, now) for was, now in changes if (was.effects, was.status) != (now.effects, now.status)]):
+        return
+    with deeper(scene, "those that follow an end or a fall"):
+        for was, now in changes:
+            _follow(scene, was, now)
+        settle(scene)
+
+
+def _may_matter(scene: Scene[C, R], name: str, was: C) -> bool:
+    """Odds follow only the creatures that are read, so nobody is read whose change could set off nothing."""
+    if name not in scene.creatures:
+        return False
+    return any(listens(scene, was, occasion) for occasion in ("ends", "drops", "dies"))
+
+
+def _cut_ties(scene: Scene[C, R]) -> None:
+    def is_cut(bearer: str, effect: Effect) -> bool:
+        anchor = scene.creatures.get(effect.source or bearer) if effect.tied else None
+        return bool(effect.tied) and (anchor is None or all(each.label != effect.tied for each in anchor.effects))
+
+    def first_cut() -> tuple[str, list[Effect]] | None:
+        found = ((each.name, [e for e in each.effects if is_cut(each.name, e)]) for each in scene.bearers())
+        return next(((name, effects) for name, effects in found if effects), None)
+
+    while cut := first_cut():
+        scene.put(end_where(scene, scene[cut[0]], lambda effect, name=cut[0]: is_cut(name, effect)))  # type: ignore[misc]
+
+
+def _follow(scene: Scene[C, R], was: C, now: C) -> None:
+    name, kept = now.name, {(effect.label, effect.source) for effect in now.effects}
+    for trigger, effect in scene.game.library.in_force(was).triggers.get(("own", "ends"), ()):
+        if effect.id >= 0 and (effect.label, effect.source) not in kept:
+            work = Resolution(name, None, table_facts(scene, name).tags, effect, name, pick=effect.pick)
+            run_trigger(scene, trigger, work)
+    if was.hp > 0 >= now.hp:
+        fire(scene, "drops", name, as_it_was=was)
+    if was.status != "dead" == now.status:
+        fire(scene, "dies", name, as_it_was=was)

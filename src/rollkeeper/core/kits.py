@@ -1,0 +1,22 @@
+"""Giving creatures their kits, by the edition that their campaign plays."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.edition import Edition
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.scene import Rulebook
+from rollkeeper.core.state import R, State
+
+
+def equipped(game: Rulebook[C, R], edition: Edition[C], creature: C) -> C:
+    """The same creature if its kit is the right one already."""
+    kit = None if edition is game.library.plain else game.library.kit(edition, game.talents(edition, creature))
+    return creature if getattr(creature, "kit", kit) is kit else changed(creature, kit=kit)
+
+
+def with_kits(game: Rulebook[C, R], state: State[C, R]) -> State[C, R]:
+    """A state as it was read, ready to be played."""
+    edition = game.edition(state.rules, state.shelves)
+    creatures = {name: equipped(game, edition, creature) for name, creature in state.creatures.items()}
+    is_same = all(creatures[name] is creature for name, creature in state.creatures.items())
+    return state if is_same else replace(state, creatures=creatures)

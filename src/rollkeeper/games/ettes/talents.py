@@ -1,0 +1,71 @@
+"""The entries of the book that a sheet gives."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import TypeVar
+
+from rollkeeper.core.abilities.edition import Edition, Talents
+from rollkeeper.core.abilities.finding import plainly
+from rollkeeper.core.effects import Effect
+from rollkeeper.games.ettes.character import Character, Perk, Sheet
+from rollkeeper.games.ettes.skills import TIERS, tier
+from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
+
+F = TypeVar("F")
+
+
+@lru_cache(maxsize=1024)
+def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
+    """A talent's amount is how often it was taken. Only the features of a second class have a tier of their own."""
+    second = dict.fromkeys(features(edition, sheet.secondary_class, "", sheet.secondary_level), 1)
+    taken = Counter([*features(edition, sheet.class_name, sheet.path, sheet.level), *_others(edition, sheet)])
+    choices, book = dict(sheet.choices), edition.book
+
+    def talent(key: str, times: int) -> Effect:
+        own_tier = tier(sheet.secondary_level) if key not in taken else 0
+        label = book.headings[key].name.lower()
+        return Effect(label, lasting=True, id=-1, tier=own_tier, amount=times, pick=choices.get(key, ""))
+
+    return tuple((key, talent(key, times)) for key, times in (second | taken).items() if key in book)
+
+
+def facts_of(edition: Edition[Character], key: str, shape: type[F]) -> F | None:
+    """None unless the book has an entry of this key, and of the kind that has such facts."""
+    facts = edition.book[key].facts if key in edition.book else None
+    return facts if isinstance(facts, shape) else None
+
+
+def features(edition: Edition[Character], class_name: str, path: str, level: int) -> Iterator[str]:
+    """A class and its path, with their features up to a level."""
+    class_key = plainly(class_name).replace(" ", "_")
+    for key, facts in (
+        (class_key, facts_of(edition, class_key, ClassFacts)),
+        (path, facts_of(edition, path, PathFacts)),
+    ):
+        if facts and level:
+            yield key
+            yield from (feature for feature, first_level in facts.features.items() if first_level <= level)
+
+
+def _others(edition: Edition[Character], sheet: Sheet) -> Iterator[str]:
+    yield sheet.trait
+    yield from filter(None, (perk_key(edition, perk) for perk in sheet.perks))
+    yield from (*sheet.spells, *sheet.abilities)
+
+
+def perk_key(edition: Edition[Character], perk: Perk) -> str | None:
+    """Of two perks with one name, the one of that tier. A name that the book lacks stays a name."""
+    keys = _perks_by_name(edition).get(plainly(perk.name).replace(" ", ""), [])
+    tiers = {key: facts.tier for key in keys[1:] and keys if (facts := facts_of(edition, key, PerkFacts))}
+    return next((key for key, name in tiers.items() if name == TIERS[perk.tier - 1]), next(iter(keys), None))
+
+
+@lru_cache(maxsize=32)
+def _perks_by_name(edition: Edition[Character]) -> dict[str, list[str]]:
+    """A perk's key serves as its name too, which tells two of one name and one tier apart."""
+    found: dict[str, list[str]] = {}
+    for key in edition.book.keys_of("perk"):
+        for name in dict.fromkeys(plainly(each).replace(" ", "") for each in (edition.book.headings[key].name, key)):
+            found.setdefault(name, []).append(key)
+    return found
