@@ -35,12 +35,12 @@ class Formula(NamedTuple, Generic[C]):
         return _BLANK.sub(lambda blank: str(self.quantities[blank[1]].of(now, effect)), self.text)
 
     def worded(self, now: Circumstances[C], effect: Effect) -> str:
-        """As `filled`, but each quantity that is no part of a die has its name after it."""
+        """As `filled`, but with the name after each quantity that is no part of a die, nor an entry's own value."""
 
         def named(blank: re.Match[str]) -> str:
             number = self.quantities[blank[1]].of(now, effect)
             in_a_die = self.text[blank.end() :].startswith("d") or self.text[: blank.start()].endswith("d")
-            return str(number) if in_a_die else f"{number} {spoken(blank[1].replace('.', ' '))}"
+            return str(number) if in_a_die or "." in blank[1] else f"{number} ({spoken(blank[1])})"
 
         return _BLANK.sub(named, self.text)
 
@@ -123,9 +123,11 @@ class Value(Generic[C]):
         return int(self.at(now, effect))
 
     def working(self, now: Circumstances[C], effect: Effect) -> str:
-        """Its formula with the names of its quantities, or nothing if it has none."""
+        """Its formula with the names of its quantities, or nothing if that would name none."""
         row = _row_for(self.rows, self._vocabulary, now, effect)
-        return row.worded(now, effect) if isinstance(row, Formula) else ""
+        if not isinstance(row, Formula) or (worded := row.worded(now, effect)) == row.filled(now, effect):
+            return ""
+        return worded
 
 
 class Span(Generic[C]):
