@@ -22,12 +22,13 @@ def settle(scene: Scene[C, R]) -> None:
         return
     _cut_ties(scene)
     before, scene.settled = scene.settled, dict(dict.items(scene.creatures))
+    expired, scene.expired = scene.expired, frozenset()
     changes = [(was, scene[name]) for name, was in before.items() if _may_matter(scene, name, was)]
     if not (changes := [(was, now) for was, now in changes if (was.effects, was.status) != (now.effects, now.status)]):
         return
     with deeper(scene, "those that follow an end or a fall"):
         for was, now in changes:
-            _follow(scene, was, now)
+            _follow(scene, was, now, {label for name, label in expired if name == now.name})
         settle(scene)
 
 
@@ -51,11 +52,12 @@ def _cut_ties(scene: Scene[C, R]) -> None:
         scene.put(end_where(scene, scene[cut[0]], lambda effect, name=cut[0]: is_cut(name, effect)))  # type: ignore[misc]
 
 
-def _follow(scene: Scene[C, R], was: C, now: C) -> None:
+def _follow(scene: Scene[C, R], was: C, now: C, expired: set[str]) -> None:
     name, kept = now.name, {(effect.label, effect.source) for effect in now.effects}
     for trigger, effect in scene.game.library.in_force(was).triggers.get(("own", "ends"), ()):
         if effect.id >= 0 and (effect.label, effect.source) not in kept:
-            work = Resolution(name, None, table_facts(scene, name).tags, effect, name, pick=effect.pick)
+            tags = table_facts(scene, name).tags | ({"expired"} if effect.label in expired else set())
+            work = Resolution(name, None, tags, effect, name, pick=effect.pick)
             run_trigger(scene, trigger, work)
     if was.hp > 0 >= now.hp:
         fire(scene, "drops", name, as_it_was=was)

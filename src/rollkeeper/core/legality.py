@@ -11,7 +11,7 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Restriction
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.reading import BLANKS
-from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.resolution import Attempt, pick_tags
 from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, NO_TAGS, TABLE_TAGS, Circumstances, Extras
 from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C, bears, has
@@ -144,7 +144,7 @@ class ActionRules(Generic[C, R]):
             *map(rider_tags, at_once),
         )
         if pick := self.pick_of(actor, target, attempt, ability):
-            tags |= {f"pick:{pick}"}
+            tags |= pick_tags(pick)
         if table.pending:
             actor = replace(actor, used=(*self.used(actor), *table.pending))  # type: ignore[type-var]
         extras = self._extras(actor, attempt, ability, riders, table)

@@ -78,6 +78,8 @@ class Stage(Generic[C, R]):
         """How many rounds of a span of time have been played one by one. Odds judge a run's work by it."""
         self.settled = state.creatures
         """The creatures as they stood when what follows from ends and falls was last dealt with."""
+        self.expired: frozenset[tuple[str, str]] = frozenset()
+        """The bearer and the label of each effect whose time has run out since then."""
         self.is_alone = False
         """Whether a rule runs for one creature on its own, with the others out of reach."""
         self.chain_depth = self.chain_length = 0

@@ -22,6 +22,8 @@ def count_down(scene: Scene[C, R], creature: C, due: Callable[[Timer], bool], ro
         return replace(effect, timer=replace(timer, rounds=timer.rounds - rounds)) if timer and due(timer) else effect
 
     left = end_effects(creature, runs_out, scene.game.known_conditions, scene.dice)
+    if left is not creature:
+        scene.expired |= {(creature.name, effect.label) for effect in creature.effects if runs_out(effect)}
     after = changed(left, effects=tuple(map(shortened, left.effects)))
     return after if left is creature else scene.game.recompute(scene, creature, after)
 

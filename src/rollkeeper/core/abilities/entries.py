@@ -154,6 +154,8 @@ class Ability(Struct, Generic[C], frozen=True, forbid_unknown_fields=True, eq=Fa
     area: Literal["", "blast", "burst", "cone", "line", "hexes"] = ""
     """A `burst` is a blast that is centred on the actor."""
     size: Value[C] | None = None
+    most_picks: Value[C] | None = None
+    """How many of its picks may be given at once, if more than one."""
     takes_amount: bool = False
     """Whether its pick is a number, which its steps have as `amount`."""
     grants: tuple[str, ...] = ()

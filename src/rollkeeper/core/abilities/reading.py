@@ -30,7 +30,7 @@ PICKED = "{pick}"
 _ANY_KIND = ("kind", "name", "tags", "pool")
 _BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants")
 _PAID = (*_ANY_KIND, "cost", "refused", "modifiers", "triggers")
-_CHOSEN = ("limit", "picks", "steps", "offered", "typed", "range")
+_CHOSEN = ("limit", "picks", "most_picks", "steps", "offered", "typed", "range")
 _FIELDS_OF = {
     "condition": _BORNE,
     "effect": _BORNE,
@@ -123,7 +123,7 @@ class Reader(Generic[C]):
             _check_knows(ability.offered, "An offer")
         if ability.pool:
             self.check_pool(ability.pool)
-        for field in ("most", "range", "size"):
+        for field in ("most", "most_picks", "range", "size"):
             with at_place(field):
                 _check_number(getattr(ability, field), Knows.ROLL, "It")
         for number, modifier in enumerate(ability.modifiers):

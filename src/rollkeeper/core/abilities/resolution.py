@@ -44,6 +44,11 @@ class Attempt(Struct, frozen=True):
         return () if self.target is None else (self.target, *self.others)
 
 
+def pick_tags(pick: str) -> set[str]:
+    """Several picks are joined by commas."""
+    return {f"pick:{each}" for each in pick.split(",") if each}
+
+
 class Resolution(Struct):
     """`effect` is the one whose trigger runs, and `bearer` who has it. For an action, it stands for the action.
 
@@ -64,7 +69,7 @@ class Resolution(Struct):
 
     def picked(self, pick: str) -> None:
         """Later steps go by this pick."""
-        self.tags = self.tags.difference([f"pick:{self.pick}"]).union([f"pick:{pick}"] if pick else [])
+        self.tags = (self.tags - pick_tags(self.pick)) | pick_tags(pick)
         self.pick = pick
 
     def who(self, role: Role) -> str | None:

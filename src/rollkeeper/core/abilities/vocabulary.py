@@ -221,7 +221,7 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
 }
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
-    *("counted", "unlisted", "stacks", "paid", "surprised"),
+    *("counted", "unlisted", "stacks", "paid", "surprised", "expired"),
 )
 """A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`.
 
@@ -261,6 +261,7 @@ COMMON_OCCASIONS = {
 COMMON_QUANTITIES: Mapping[str, Quantity[Creature]] = {
     "amount": Quantity(lambda now, _effect: now.amount, Knows.STEPS),
     "held": Quantity(lambda _now, effect: effect.amount, Knows.NOTHING),
+    "rounds_left": Quantity(lambda _now, effect: effect.timer.rounds if effect.timer else 0, Knows.NOTHING),
     "hp": Quantity(lambda now, _effect: now.me.hp),
     "max_hp": Quantity(lambda now, _effect: now.me.max_hp),
 }

@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.entries import Ability, Entry
 from rollkeeper.core.abilities.finding import find_ability, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.routines import tell_reminder
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.creature import C
@@ -20,7 +21,7 @@ from rollkeeper.core.options import Option, options, typed
 from rollkeeper.core.report import Report
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, whole_number
+from rollkeeper.core.words import LARGEST_NUMBER, counted, key_of, listed, pick, whole_number
 
 TOPIC = "Fighting"
 _MOST_TARGETS_SHOWN = 6
@@ -51,11 +52,16 @@ def riders_named(scene: Scene[C, R], name: str, text: str) -> Declared:
 
 
 def picked_for(scene: Scene[C, R], name: str, target: str | None, ability: Ability[C], word: str) -> str:
-    """One of the ability's picks, a number if it takes one, or names joined by + if it asks for some."""
+    """The ability's picks, a number if it takes one, or names joined by + if it asks for some."""
     if ability.takes_amount:
         return str(whole_number(word, f"The amount for {ability.name}", 1, LARGEST_NUMBER))
     if choices := scene.game.actions.picks(scene[name], scene[target] if target else None, ability):
-        return pick(word, choices, f"choice for {ability.name}")
+        words = items(word, "The pick", ",+") if ability.most_picks else [word]
+        picks = dict.fromkeys(pick(each, choices, f"choice for {ability.name}") for each in words or [word])
+        carrier = scene.game.actions.carrier(scene[name], ability)
+        if ability.most_picks and len(picks) > (most := ability.most_picks.number(Circumstances(scene[name]), carrier)):
+            scene.forbid(f"{ability.name} allows {counted(most, 'pick')}.")
+        return ",".join(picks)
     if any(step.do == "name" for step in ability.all_steps()):
         return "+".join(find_name(each, scene.creatures) for each in word.split("+"))
     raise Refusal(f"{ability.name} leaves {name} nothing to choose. Make no pick.", typed="Leave out --pick.")
