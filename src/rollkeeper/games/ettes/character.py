@@ -20,7 +20,10 @@ ARMOR_HAMPERS = (*SHIELD_HAMPERS, "spellcasting")
 
 
 class Weapon(Struct, frozen=True, omit_defaults=True):
-    """With no `count`, one die for each tier. With one it is an adversary's, and with a count of 0 it is flat."""
+    """With no `count`, one die for each tier. With one it is an adversary's, and with a count of 0 it is flat.
+
+    With no `category` or `hands`, they follow from its name and its die.
+    """
 
     name: str
     sides: int
@@ -29,6 +32,8 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     kind: WeaponKind = "melee"
     range: int = 0
     type: str = ""
+    category: str = ""
+    hands: int = 0
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):

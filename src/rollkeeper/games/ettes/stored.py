@@ -53,6 +53,8 @@ class StoredWeapon(Stored, frozen=True):
     kind: Literal["melee", "ranged", "spell"] = "melee"
     range: int = 0
     type: str = ""
+    category: str = ""
+    hands: int = 0
 
 
 class StoredArmor(Stored, frozen=True):
