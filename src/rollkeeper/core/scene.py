@@ -116,9 +116,9 @@ class Rulebook(ABC, Generic[C, R]):
         """The game's own spelling of a condition, or else the word itself."""
         return self.library.plain.label_of(word)
 
-    def immunity(self, scene: Scene[C, R], creature: C, effect: Effect) -> str | None:
-        """Why an ability cannot give it this effect, as a line for the log. The GM always can."""
-        return None
+    def admitted(self, scene: Scene[C, R], work: Resolution, creature: C, effect: Effect) -> Effect | None:
+        """An ability's effect as the creature takes it or, with a line in the log, None if it is immune."""
+        return effect
 
     def begin_effect(self, scene: Scene[C, R], creature: C, effect: Effect) -> C:
         return self.recompute(scene, creature, with_effect(creature, effect))

@@ -167,7 +167,12 @@ class Edition(Generic[C]):
         in_force = InForce[C]()
         for key, talent in talents:
             self._give(in_force, key, talent)
-        for effect in effects:
+        suspended = {
+            effect.pick if ability.suspends == PICKED else ability.suspends
+            for effect in effects
+            if (ability := self.borne(effect.label)) and ability.suspends
+        }
+        for effect in (each for each in effects if each.label not in suspended):
             in_force.labels.add(effect.label)
             for ability in self._with_model(self.borne(effect.label)):
                 in_force.add(ability, effect)

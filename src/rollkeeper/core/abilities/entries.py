@@ -164,6 +164,8 @@ class Ability(Struct, Generic[C], frozen=True, forbid_unknown_fields=True, eq=Fa
     """Whether only an effect gives it, so that having its entry does not."""
     like: str = ""
     """The condition that an effect of the book counts as."""
+    suspends: str = ""
+    """The label of an effect whose rules do not hold for its bearer meanwhile."""
 
     @property
     def is_borne(self) -> bool:

@@ -28,7 +28,7 @@ PICKED = "{pick}"
 """In place of a type, an effect or a grant, it stands for whatever was picked."""
 
 _ANY_KIND = ("kind", "name", "tags", "pool")
-_BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants")
+_BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants", "suspends")
 _PAID = (*_ANY_KIND, "cost", "refused", "modifiers", "triggers")
 _CHOSEN = ("limit", "picks", "most_picks", "steps", "offered", "typed", "range")
 _FIELDS_OF = {
@@ -115,6 +115,7 @@ class Reader(Generic[C]):
         self._check_words("rolls", ability.rolls, self.vocabulary.aptitudes, "thing to roll")
         self._check_words("cost", ability.cost, names.pools, "pool")
         self._check_words("moment", [ability.moment], self.vocabulary.moments, "moment")
+        self._check_words("suspends", [ability.suspends], names.effects, "condition or effect")
         self._check_words("like", [ability.like], names.effects, "condition")
         self._check_words("grants", [key for key in ability.grants if key not in names.actions], names.entries, "entry")
         with at_place("typed"):

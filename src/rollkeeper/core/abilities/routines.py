@@ -116,8 +116,7 @@ def apply(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     """An effect that comes from a secret one is secret too."""
     if (creature := subject(scene, work, step)) is None or (effect := _effect_for(scene, work, step, creature)) is None:
         return
-    if (immunity := scene.game.immunity(scene, creature, effect)) is not None:
-        scene.dice.announce(immunity, creature, kind=Happening.NOTE)
+    if (effect := scene.game.admitted(scene, work, creature, effect)) is None:
         return
     blank = "name" if step.to == "me" else step.to
     is_common = effect.label in scene.game.library.content.borne

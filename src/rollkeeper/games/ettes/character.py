@@ -100,9 +100,18 @@ class DeathSaves(Struct, frozen=True):
     rolls_left: int = 4
 
 
-class Persistent(Struct, frozen=True):
+class Persistent(Struct, frozen=True, omit_defaults=True):
+    """It lands `rounds` more times at most, unless that is 0, and a check of the level that it `needs` ends it.
+
+    One that is `tied` ends with its victim's effect of that label and, if it is `linked`, ends that effect too.
+    """
+
     type: str
     amount: str
+    rounds: int = 0
+    needs: Literal["normal", "hard", "major", "critical", "never"] = "normal"
+    tied: str = ""
+    linked: bool = False
 
 
 class Character(Struct, frozen=True, omit_defaults=True):
@@ -111,6 +120,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     `saved` is whether it has rolled a death save this turn, and `reacted` whether a reaction has earned it Flow this
     round. `treated` and `first_aided` are the day's limits. `drawn` is what it has taken from its abilities' own pools.
     `spared_hp` is what a lowered maximum could not take from its HP, and so does not give back as it rises again.
+    `had_turn` is whether its first turn of the fight has begun, which is noted only for abilities to ask.
     """
 
     name: str
@@ -137,6 +147,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     first_aided: bool = False
     drawn: tuple[tuple[str, int], ...] = ()
     spared_hp: int = 0
+    had_turn: bool = False
     kit: "Kit[Character] | None" = None
 
     @property
@@ -145,7 +156,8 @@ class Character(Struct, frozen=True, omit_defaults=True):
 
     @property
     def size(self) -> int:
-        return SIZES.index(self.sheet.size)
+        size = SIZES.index(self.sheet.size)
+        return max(0, min(len(SIZES) - 1, LIBRARY.number("size", size, self))) if self.kit else size
 
     def skill(self, skill: str) -> int:
         """The skill as it stands, with effects and armor."""

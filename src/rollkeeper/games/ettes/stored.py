@@ -148,6 +148,10 @@ def _loaded_saves(saves: StoredDeathSaves) -> DeathSaves:
 class StoredPersistent(Stored, frozen=True):
     type: str
     amount: str
+    rounds: Annotated[int, Meta(ge=0)] = 0
+    needs: Literal["normal", "hard", "major", "critical", "never"] = "normal"
+    tied: str = ""
+    linked: bool = False
 
 
 class StoredCharacter(Stored, frozen=True):
@@ -175,6 +179,7 @@ class StoredCharacter(Stored, frozen=True):
     first_aided: bool = False
     drawn: tuple[tuple[str, int], ...] = ()
     spared_hp: int = 0
+    had_turn: bool = False
 
     @classmethod
     def of(cls, character: Character, naming: Naming) -> Self:
