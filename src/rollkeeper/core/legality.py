@@ -157,6 +157,8 @@ class ActionRules(Generic[C, R]):
             needed = added(price, *(self.rider_price(rider, now) for rider in riders))
             price = added(price, *(self.rider_price(rider, now) for rider in at_once if rider.paid == "at_once"))
         fighting = "fighting" in tags
+        if not edition.is_plain:
+            now = replace(now, amount=dict(price).get(next(iter(self.points), ""), 0))
         objections = list(self._objections(ability, attempt, riders, now))
         if short := self.shortfall(actor, self.payable(needed, fighting=fighting), table, title, note):
             objections.append(short)
@@ -341,6 +343,7 @@ def _upheld(found: list[tuple[Restriction[C], Effect]], now: Circumstances[C]) -
     for restriction, effect in found:
         if restriction.when.holds(now, effect):
             blanks = {"other": now.other and now.other.name, "source": effect.source, "label": effect.label}
+            blanks["pick"] = spoken(effect.pick)
             says = restriction.says.format_map(dict.fromkeys(BLANKS, "") | blanks | {"name": now.me.name})
             yield Objection(says, Code.IMPOSSIBLE if restriction.impossible else Code.FORBIDDEN, effect.secret)
 

@@ -260,6 +260,7 @@ COMMON_OCCASIONS = {
 }
 COMMON_QUANTITIES: Mapping[str, Quantity[Creature]] = {
     "amount": Quantity(lambda now, _effect: now.amount, Knows.STEPS),
+    "price": Quantity(lambda now, _effect: now.amount, Knows.TABLE),
     "held": Quantity(lambda _now, effect: effect.amount, Knows.NOTHING),
     "rounds_left": Quantity(lambda _now, effect: effect.timer.rounds if effect.timer else 0, Knows.NOTHING),
     "hp": Quantity(lambda now, _effect: now.me.hp),
