@@ -38,7 +38,7 @@ def company(scene: Scene[C, R], work: Resolution, step: Step[C]) -> list[str]:
     return [name for name in present if scene[name].status != "dead" and belongs(scene[name])]
 
 
-def _run_for(scene: Scene[C, R], work: Resolution, step: Step[C], name: str) -> None:
+def run_for(scene: Scene[C, R], work: Resolution, step: Step[C], name: str) -> None:
     """That creature is the other, and whoever was the other is the third. What these steps find stays among them."""
     third = work.other if step.among != "targets" and work.other else work.third
     run_steps(scene, replace(work, other=name, third=third), step.steps)
@@ -51,14 +51,19 @@ def each(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
         hexes = counted(step.within.number(now, work.effect), "hex", "hexes")
         scene.dice.say(f"{routines.title_of(scene, work)} reaches {hexes}. All count as that near.", GM_ONLY)
     for name in names[: step.count.number(now, work.effect)] if step.count else names:
-        _run_for(scene, work, step, name)
+        run_for(scene, work, step, name)
 
 
 def name_some(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
-    """The owner names one, or up to `count`. Those who were named with the pick, joined by +, are not asked for."""
+    """The owner names one, or up to `count`. Those who were named with the pick, joined by +, are not asked for.
+
+    Its `source` may be named too, and is the one if nobody is.
+    """
     now, title = circumstances(scene, work), routines.title_of(scene, work)
     most = step.count.number(now, work.effect) if step.count else 1
-    left = [name for name in company(scene, work, step) if name != work.other]
+    usual = work.who(step.source) if step.source else None
+    left = [name for name in company(scene, work, step) if usual or name != work.other]
+    left += [usual] if usual and usual not in left else []
     if work.pick and all(word in scene.creatures for word in work.pick.split("+")):
         named = work.pick.split("+")
         if strays := [name for name in named if name not in left]:
@@ -74,10 +79,12 @@ def name_some(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
             if (name := asked(now.me, purpose, dict.fromkeys([*options, _NOBODY], ""), _NOBODY, scene.dice)) == _NOBODY:
                 break
             named.append(name)
+        if usual and not named:
+            named = [usual]
         if left and not named:
             scene.dice.say(f"{title} could reach someone{within}, and nobody was named.", GM_ONLY)
     for name in named:
-        _run_for(scene, work, step, name)
+        run_for(scene, work, step, name)
 
 
 def choose(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:

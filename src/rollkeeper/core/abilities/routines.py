@@ -133,6 +133,8 @@ def _effect_for(scene: Scene[C, R], work: Resolution, step: Step[C], bearer: C) 
     if (ability := library.of(bearer).borne(label) or library.of(bearer).borne(spoken(label))) is None:
         raise Refusal(f"{title_of(scene, work)} gives {label or 'nothing'}, which is no effect. Correct it.")
     source = step.source or ("me" if step.tied and step.to != "me" else None)
+    if step.tied and source == step.to:
+        source = None
     effect = Effect(
         ability.key, source=source and work.who(source), secret=bool(cause and cause.secret), tied=step.tied
     )

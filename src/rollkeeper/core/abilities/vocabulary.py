@@ -234,7 +234,7 @@ COMMON_ROUTINES = {
     "remind": Routine((), ("text",)),
     "do": Routine(("steps",)),
     "each": Routine(("among", "steps"), ("effect", "within", "count")),
-    "name": Routine(("among", "steps"), ("effect", "within", "count", "text")),
+    "name": Routine(("among", "steps"), ("effect", "within", "count", "text", "source")),
     "choose": Routine(("picks",), ("to", "text")),
     "roll": Routine(("amount",), ("picks", *_SCALED), sets_amount=True),
     "take": Routine(("action",), ("to", "source", "tags", "pick")),
