@@ -6,12 +6,11 @@ creatures with how they stood when it last looked, at each point where the other
 
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import deeper, fire, listens, run_trigger
-from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import C
-from rollkeeper.core.effects import Effect
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
+from rollkeeper.core.ties import cut_ties, drop_idle_anchors
 
 
 def settle(scene: Scene[C, R]) -> None:
@@ -20,7 +19,14 @@ def settle(scene: Scene[C, R]) -> None:
     first = next(iter(dict.values(scene.creatures)), None)
     if first is None or scene.is_alone or library.of(first).is_plain:
         return
-    _cut_ties(scene)
+    _follow_changes(scene)
+    # Within a chain, an action may be under way that has yet to tie anything to its anchor.
+    while not scene.chain_depth and drop_idle_anchors(scene):
+        _follow_changes(scene)
+
+
+def _follow_changes(scene: Scene[C, R]) -> None:
+    cut_ties(scene)
     before, scene.settled = scene.settled, dict(dict.items(scene.creatures))
     expired, scene.expired = scene.expired, frozenset()
     changes = [(was, scene[name]) for name, was in before.items() if _may_matter(scene, name, was)]
@@ -29,7 +35,7 @@ def settle(scene: Scene[C, R]) -> None:
     with deeper(scene, "those that follow an end or a fall"):
         for was, now in changes:
             _follow(scene, was, now, {label for name, label in expired if name == now.name})
-        settle(scene)
+        _follow_changes(scene)
 
 
 def _may_matter(scene: Scene[C, R], name: str, was: C) -> bool:
@@ -37,19 +43,6 @@ def _may_matter(scene: Scene[C, R], name: str, was: C) -> bool:
     if name not in scene.creatures:
         return False
     return any(listens(scene, was, occasion) for occasion in ("ends", "drops", "dies"))
-
-
-def _cut_ties(scene: Scene[C, R]) -> None:
-    def is_cut(bearer: str, effect: Effect) -> bool:
-        anchor = scene.creatures.get(effect.source or bearer) if effect.tied else None
-        return bool(effect.tied) and (anchor is None or all(each.label != effect.tied for each in anchor.effects))
-
-    def first_cut() -> tuple[str, list[Effect]] | None:
-        found = ((each.name, [e for e in each.effects if is_cut(each.name, e)]) for each in scene.bearers())
-        return next(((name, effects) for name, effects in found if effects), None)
-
-    while cut := first_cut():
-        scene.put(end_where(scene, scene[cut[0]], lambda effect, name=cut[0]: is_cut(name, effect)))  # type: ignore[misc]
 
 
 def _follow(scene: Scene[C, R], was: C, now: C, expired: set[str]) -> None:

@@ -94,7 +94,7 @@ class Effect(Struct, frozen=True, omit_defaults=True, cache_hash=True):
             self.exempt and f"not for {listed(self.exempt)}",
             self.timer and str(self.timer),
             f"next {self.uses} uses" if self.uses > 1 else self.until and UNTIL_WORDS[self.until],
-            self.tied and f"while {self.tied} lasts",
+            self.tied and f"while {spoken(self.tied).replace(':', ' ')} lasts",
         )
         notes += [mark for mark in marks if mark]
         return f"{self.label} ({'; '.join(notes)})" if notes else self.label

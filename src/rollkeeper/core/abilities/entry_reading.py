@@ -41,7 +41,12 @@ def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entr
     standing = _only(table, _STANDING)
     parts: list[Ability[C]] = []
     for part_key, field, part in parts_in(key, table):
-        written = kinds[kind].completed(part, table) if field == "action" else part
+        written = part
+        with at_place(f"{place}: {field}"):
+            if field == "action":
+                written = kinds[kind].completed(part, table | {"key": key})
+            elif field.startswith("effect"):
+                written = kinds[kind].completed_effect(part, table)
         parts.append(replace(reader.read(part_key, written, f"{place}: {field}", is_part=True), entry=key))
     if sum(part.key == key and not part.is_borne for part in parts) > 1:
         with at_place(place):

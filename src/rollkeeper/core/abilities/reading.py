@@ -201,7 +201,7 @@ class Reader(Generic[C]):
             check_word(name, ("do", "when", *routine.needs, *routine.takes), f"field of the step {step.do}")
         if missing := [name for name in routine.needs if name not in given]:
             raise ValueError(f"The step {step.do} needs {missing[0]}.")
-        self._check_words("effect", [step.effect, step.tied], names.effects, "condition or effect")
+        self._check_words("effect", [step.effect, step.tied.partition(":")[0]], names.effects, "condition or effect")
         self._check_words("pool", [step.pool], names.pools, "pool")
         self._check_words("action", [step.action], names.actions, "action")
         self._check_words("entry", [step.entry], names.entries, "entry")

@@ -147,11 +147,13 @@ class Kind(NamedTuple):
     """A kind of entry in a game's book. `facts` is the type of its own fields, and `plural` its heading.
 
     `completed` gives the table of an entry's own action with what all of that kind share, such as a spell's cost.
+    `completed_effect` does so for each of its effects.
     """
 
     plural: str
     facts: type[Struct] = NoFacts
     completed: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda action, _entry: action
+    completed_effect: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda effect, _entry: effect
 
 
 class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
@@ -198,6 +200,8 @@ COMMON_STATS = {
     "helpless": Stat("Whether it can take no action and no reaction.", Knows.NOTHING, "switch"),
     "cost": Stat("A change to the points that its actions cost.", Knows.TABLE, spent=True),
     "alert": Stat("", form="switch"),
+    "lingers": Stat("", Knows.ROLL),
+    "lets_go": Stat("", form="switch"),
     "duration": Stat("", Knows.ROLL),
     "targets": Stat("", Knows.ROLL),
     "range": Stat("", Knows.ROLL),
@@ -221,7 +225,7 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
 }
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
-    *("counted", "unlisted", "stacks", "paid", "surprised", "expired"),
+    *("counted", "unlisted", "stacks", "anchors", "paid", "surprised", "expired"),
 )
 """A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`.
 

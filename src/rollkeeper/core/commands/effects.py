@@ -14,6 +14,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import NO_FIELDS, read_fields
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
+from rollkeeper.core.ties import anchors_of, let_go
 from rollkeeper.core.words import listed, pick, plain_text, quoted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY
@@ -98,6 +99,13 @@ def end_effect(
     """End an effect or a condition, for those named who have it."""
     game = scene.game
     known = dict.fromkeys(each for name in names for each in game.conditions(scene[name]))
+    kept_up = [
+        (scene.edition.name_of(each).lower(), name, anchor.label, each)
+        for name in names
+        for anchor in anchors_of(scene, scene[name])
+        for each in anchor.picks
+    ]
+    known |= dict.fromkeys(title for title, *_ in kept_up)
     if not known:
         raise Refusal(f"There are no effects on {listed(names)}, so {quoted(label)} cannot end. Name another.")
     spelled = game.label_of(label.lower())
@@ -116,6 +124,9 @@ def end_effect(
         return game.end_state(scene, creature, label)
 
     if source is None and id is None:
+        for title, name, anchor, each in kept_up:
+            if title == label:
+                let_go(scene, name, anchor, [each])
         bearers = [name for name in names if label in game.conditions(scene[name])]
     elif not (bearers := [name for name in names if any(map(is_meant, scene[name].effects))]):
         raise Refusal(f"No {label} on {listed(names)} has that source or number. See their sheet.")
