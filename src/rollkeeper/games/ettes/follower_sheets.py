@@ -1,0 +1,103 @@
+"""A follower's sheet: made from its entry and its owner, growing with the owner, and advanced by choice."""
+
+import re
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Entry
+from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.followers import FOLLOWER
+from rollkeeper.games.ettes.character import Armor, Character, Sheet, Weapon
+from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL, modifier
+from rollkeeper.games.ettes.words.followers import ALL, CreatureFacts
+from rollkeeper.games.ettes.words.health import SIZES
+
+COMMANDS = "companion_commands"
+"""The entry with the rules of those who are commanded."""
+TOP_SKILL = 70
+_DAMAGE = re.compile(r"(?:(\d*)d(\d+))?((?:[+-]?\d+)(?:[+-]\d+)*)?")
+_DIE_STEPS = (4, 6, 8, 10, 12)
+_WITH_SIZE = {"endurance": 1, "athletics": 1, "agility": -1, "thievery": -1}
+
+
+def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: int | None = None) -> Sheet:
+    """What an entry makes for this owner. Its values are read by the bond's tier."""
+    facts, now = entry.facts, Circumstances(owner)
+    if not isinstance(facts, CreatureFacts):
+        raise Refusal(f"{entry.name} is no creature, so it cannot be summoned. Name a creature or a companion.")
+    if level is None:
+        level = facts.level.number(now, bond) if facts.level else owner.sheet.level
+    level = max(1, min(TOP_LEVEL, level))
+
+    def rating(skill: str) -> int:
+        if skill in facts.skills:
+            return facts.skills[skill].number(now, bond)
+        lent = facts.borrows.get(skill, skill if ALL in facts.borrows else None)
+        return owner.sheet.base(lent) if lent else facts.other_skills
+
+    sheet = Sheet(
+        tuple(map(rating, SKILLS)),
+        level,
+        hit_die=facts.hit_die,
+        hit_rolls=(facts.hit_die,) * level,
+        fixed_hp=max(1, facts.hp.number(now, bond)) if facts.hp else None,
+        size=facts.size,
+        speed=facts.speed,
+        max_ap=facts.ap,
+        max_rp=facts.rp,
+        uses_flow=False,
+        abilities=(entry.key, FOLLOWER, *([COMMANDS] if facts.commanded else [])),
+    )
+    if facts.damage is None:
+        return sheet
+    damage = str(facts.damage.at(now, bond))
+    reaches = (facts.volley, facts.reach) if facts.volley else (facts.reach,)
+    return replace(sheet, weapons=tuple(_weapon(entry.name, facts, sheet, damage, reach) for reach in reaches))
+
+
+def _weapon(name: str, facts: CreatureFacts, sheet: Sheet, damage: str, reach: int) -> Weapon:
+    """A weapon with a number of dice adds its skill's modifier, so one that must not has that much less of a bonus."""
+    if (found := _DAMAGE.fullmatch(damage.replace(" ", ""))) is None:
+        raise Refusal(f"{name} deals {damage}, and a creature's damage is one kind of die and numbers. Correct it.")
+    count, sides = (int(found[1] or 1), int(found[2])) if found[2] else (0, 0)
+    bonus = sum(map(int, re.findall(r"[+-]?\d+", found[3] or "")))
+    if count and not facts.adds_skill:
+        bonus -= modifier(sheet.base("ranged" if reach else "melee"))
+    if reach:
+        return Weapon("volley", sides, count, bonus, "ranged", reach, facts.damage_type)
+    return Weapon("natural", sides, count, bonus, type=facts.damage_type)
+
+
+def grown(sheet: Sheet, was: Sheet, now: Sheet) -> Sheet:
+    """A sheet after what its entry makes has changed from `was` to `now`. Its training and the GM's changes stay."""
+    skills = tuple(own + new - old for own, old, new in zip(sheet.skills, was.skills, now.skills, strict=True))
+    changed = [key for key in ("level", "hit_rolls", "fixed_hp", "weapons") if getattr(was, key) != getattr(now, key)]
+    return replace(sheet, skills=skills, **{key: getattr(now, key) for key in changed})
+
+
+def raised(sheet: Sheet, skill: str, amount: int) -> Sheet:
+    """Animal Companions, "Advancement": no gain takes a skill past 70."""
+    value = min(sheet.base(skill) + amount, max(TOP_SKILL, sheet.base(skill)))
+    return replace(sheet, skills=tuple(value if each == skill else sheet.base(each) for each in SKILLS))
+
+
+def with_more_dice(sheet: Sheet, more: int) -> Sheet:
+    return replace(sheet, weapons=tuple(replace(each, count=(each.count or 0) + more) for each in sheet.weapons))
+
+
+def with_more_hide(sheet: Sheet, more: int) -> Sheet:
+    armor = sheet.armor or Armor("hide", 0)
+    return replace(sheet, armor=replace(armor, reduction=armor.reduction + more))
+
+
+def resized(sheet: Sheet, steps: int, amount: int) -> Sheet:
+    """One size up or down. Ruling: the book's changes for Large and Small go with the direction, from any size."""
+    for skill, sign in _WITH_SIZE.items():
+        sheet = raised(sheet, skill, sign * steps * amount)
+    weapons = sheet.weapons
+    if steps < 0:
+        smaller = dict(zip(_DIE_STEPS[1:], _DIE_STEPS, strict=False))
+        weapons = tuple(replace(each, sides=smaller.get(each.sides, each.sides)) for each in weapons)
+    return replace(sheet, size=SIZES[max(0, min(len(SIZES) - 1, SIZES.index(sheet.size) + steps))], weapons=weapons)

@@ -1,0 +1,180 @@
+"""Followers arriving, growing and leaving."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Entry, Step
+from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.routines import picked, scaled
+from rollkeeper.core.abilities.triggers import circumstances, fire_for, run_steps
+from rollkeeper.core.aftermath import settle
+from rollkeeper.core.commands.roster import new_names, next_of_its_kind, use_number
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.followers import COMMANDED, FOLLOWER, bond_of, owner_of
+from rollkeeper.core.kits import equipped
+from rollkeeper.core.references import forget
+from rollkeeper.core.words import counted, fold
+from rollkeeper.dice.events import Happening
+from rollkeeper.games.ettes import follower_sheets, health
+from rollkeeper.games.ettes.character import Character, Sheet
+from rollkeeper.games.ettes.follower_sheets import COMMANDS, TOP_SKILL, sheet_for
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.skills import SKILLS
+
+MOST_SUMMONED = 100
+"""By one step."""
+
+
+def is_kept(bond: Effect) -> bool:
+    """Whether it stays for good, as a companion does and a summoned creature does not."""
+    return not (bond.timer or bond.until or bond.tied)
+
+
+def summon(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `summon`. Ruling: a newcomer can act at once, if it is its owner's turn."""
+    now, key = circumstances(scene, work), picked(work, step.entry)
+    if key not in scene.edition.book:
+        raise Refusal(f"{scene.edition.name_of(work.effect.label)} summons {key or 'nothing'}. Pick a creature.")
+    if scene.owner_of(work.me):
+        raise Refusal(f"{work.me} is a follower, and can have none of its own. Have its owner summon it.")
+    entry, count = scene.edition.book[key], step.count.number(now, work.effect) if step.count else 1
+    if count > MOST_SUMMONED:
+        raise Refusal(f"One summons brings {MOST_SUMMONED} creatures at most. Correct its count.")
+    bond = _timed(scene, work, step, Effect(FOLLOWER, lasting=True, source=work.me, id=1, pick=key))
+    if not is_kept(bond):
+        bond = replace(bond, tier=work.effect.tier or now.me.tier)
+    sheet = sheet_for(entry, now.me, bond, step.amount.number(now, work.effect) if step.amount else None)
+    bond = replace(bond, notes=(COMMANDED,) if COMMANDS in sheet.abilities else ())
+    if is_kept(bond) and (returning := _make_room(scene, work.me, entry)):
+        names, sheet = [returning.name], returning.sheet
+    else:
+        is_taken = any(fold(name) == fold(entry.name) for name in scene.creatures)
+        numbered = count if count > 1 or is_taken else next_of_its_kind(scene, entry.name)
+        names = new_names(scene, entry.name, numbered) if count > 0 else []
+    for name in names:
+        _arrive(scene, name, sheet, bond, now.me)
+        run_steps(scene, replace(work, other=name, third=work.other), step.steps)
+
+
+def _timed(scene: Play, work: Resolution, step: Step[Character], bond: Effect) -> Effect:
+    bond = replace(bond, timer=None, until=None, tied=step.tied)
+    if step.lasts:
+        bond = step.lasts.at(circumstances(scene, work), work.effect).on(bond, work.me, scene.turn)
+    if bond.timer:
+        bond = replace(bond, timer=replace(bond.timer, rounds=max(1, scaled(scene, work, step, bond.timer.rounds))))
+    return bond
+
+
+def _make_room(scene: Play, owner: str, entry: Entry[Character]) -> Character | None:
+    """An owner keeps one of a kind. Gives a dead one of this very entry, which comes back; any other is let go."""
+    headings = scene.edition.book.headings
+    for name in scene.followers(owner):
+        bond = bond_of(follower := scene[name])
+        if bond and is_kept(bond) and bond.pick in headings and headings[bond.pick].kind == entry.kind:
+            if entry.kind != "companion" and bond.pick != entry.key:
+                continue
+            if follower.status != "dead":
+                scene.forbid(f"{owner} has {name} already, and keeps one at a time.")
+            elif bond.pick == entry.key:
+                return follower
+            else:
+                scene.put(replace(follower, effects=()))
+    return None
+
+
+def _arrive(scene: Play, name: str, sheet: Sheet, bond: Effect, owner: Character) -> None:
+    use_number(scene, name)
+    drawn = scene[name].drawn if name in scene.creatures else ()
+    follower = Character(name, sheet, 0, 0, owner.foe, owner.hidden, effects=(bond,), drawn=drawn)
+    follower = equipped(scene.game, scene.edition, follower)
+    maximum, working = health.worked_max_hp(follower, scene.rules)
+    scene.put(follower := replace(follower, hp=maximum, max_hp=maximum))
+    line = f"{name} joins {owner.name}, with {maximum} HP."
+    scene.dice.tell(Happening.ARRIVAL, line, follower, owner, public=f"{name} appears.")
+    if sheet.fixed_hp is None:
+        scene.dice.say(f"{name}'s maximum HP: {working}.", follower)
+    if scene.in_fight(name):
+        follower = scene.game.enter_fight(scene, follower)
+        scene.put(scene.game.gain_turn(follower) if scene.has_turn(name) else follower)
+        fire_for(scene, "fight_starts", [name])
+
+
+def prolong(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `prolong`. It leaves the tag `passed` if there was anyone to keep."""
+    work.tags -= {"passed"}
+    for name in scene.followers(work.me):
+        if (bond := bond_of(scene[name])) and bond.pick == picked(work, step.entry):
+            longer = _timed(scene, work, step, bond)
+            scene.put(replace(scene[name], effects=tuple(longer if e is bond else e for e in scene[name].effects)))
+            scene.dice.say(f"{name} stays for longer.", scene[name])
+            work.tags |= {"passed"}
+
+
+def with_owner(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `owner`. Whoever was the other is the third."""
+    if (owner := scene.owner_of(work.me)) in scene.creatures:
+        run_steps(scene, replace(work, other=owner, third=work.other), step.steps)
+
+
+def advance(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `advance`: Animal Companions, "Advancement"."""
+    follower, pick = scene[work.me], work.pick
+    sheet, amount = follower.sheet, step.amount.number(circumstances(scene, work), work.effect) if step.amount else 0
+    if pick in SKILLS:
+        if sheet.base(pick) >= TOP_SKILL:
+            raise Refusal(f"{follower.name}'s {pick.capitalize()} is {sheet.base(pick)}, the most. Pick another skill.")
+        sheet = follower_sheets.raised(sheet, pick, amount)
+        change = f"has {pick.capitalize()} {sheet.base(pick)}"
+    elif pick == "damage":
+        sheet, change = follower_sheets.with_more_dice(sheet, amount), f"gains {counted(amount, 'damage die')}"
+    elif pick == "dr":
+        sheet, change = follower_sheets.with_more_hide(sheet, amount), f"gains {amount} DR"
+    else:
+        sheet = follower_sheets.resized(sheet, 1 if pick == "larger" else -1, amount)
+        change = f"is {sheet.size}"
+    scene.dice.say(f"{follower.name} now {change}.", follower)
+    scene.put(scene.game.recompute(scene, follower, replace(follower, sheet=sheet)))
+
+
+def tend(scene: Play, before: Mapping[str, Character]) -> None:
+    """A creature that has the entry of a follower and no living bond leaves. So does a summoned one at 0 HP."""
+    while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
+        for name in leaving:
+            scene.dice.announce(f"{name} is gone.", scene[name], kind=Happening.DEPARTURE)
+        forget(scene, leaving)
+        settle(scene)
+    for each in scene.bearers() if before else ():
+        if FOLLOWER in each.sheet.abilities and (bond := bond_of(each)):
+            # The owner may have had another name.
+            was = before.get(owner_of(before.get(each.name)) or "")
+            if was is not None:
+                _follow(scene, each.name, bond, was)
+
+
+def _must_leave(scene: Play, creature: Character) -> bool:
+    if FOLLOWER not in creature.sheet.abilities:
+        return False
+    bond = bond_of(creature)
+    return bond is None or bond.source not in scene.creatures or not (is_kept(bond) or scene[creature.name].hp)
+
+
+def _follow(scene: Play, name: str, bond: Effect, was: Character) -> None:
+    """It changes sides, hides and appears with its owner, and one that is kept grows with them."""
+    owner = dict.__getitem__(scene.creatures, bond.source or "")
+    if (owner.foe, owner.hidden) != (was.foe, was.hidden):
+        if scene[name].hidden and not owner.hidden:
+            scene.dice.announce(f"{name} appears.", replace(scene[name], hidden=False), kind=Happening.ARRIVAL)
+        scene.put(replace(scene[name], foe=owner.foe, hidden=owner.hidden))
+    if owner.sheet is was.sheet or not is_kept(bond) or bond.pick not in scene.edition.book:
+        return
+    entry, follower = scene.edition.book[bond.pick], scene[name]
+    sheet = follower_sheets.grown(follower.sheet, sheet_for(entry, was, bond), sheet_for(entry, owner, bond))
+    if sheet.level != follower.sheet.level:
+        scene.dice.say(f"{name} follows {owner.name} to level {sheet.level}.", follower, owner)
+    if sheet != follower.sheet:
+        scene.put(scene.game.recompute(scene, follower, replace(follower, sheet=sheet)))
+
+
+STEPS = {"summon": summon, "prolong": prolong, "owner": with_owner, "advance": advance}

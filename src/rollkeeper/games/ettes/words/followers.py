@@ -1,0 +1,81 @@
+"""The words for creatures that belong to another: companions, familiars and whatever is summoned."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rollkeeper.core.abilities.values import Value
+from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Vocabulary
+from rollkeeper.core.creature import OwnCreature
+from rollkeeper.core.followers import owner_of
+from rollkeeper.games.ettes.damage_types import TYPES
+from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED
+
+ALL = "all"
+
+
+class CreatureFacts(Struct, frozen=True, forbid_unknown_fields=True):
+    """A creature as it is made for an owner, on whom its values are read.
+
+    With no `hp`, each level gives its `hit_die` and its Endurance modifier. It `borrows` skills from the owner's sheet,
+    its own name first, or `all = "all"`. An attack deals exactly `damage`, unless it `adds_skill`. With a `reach` it is
+    a ranged one, and `volley` is the reach of a second, ranged, attack. One that is `commanded` follows the rules of
+    Animal Companions.
+    """
+
+    level: Value[OwnCreature] | None = None
+    hit_die: int = 6
+    hp: Value[OwnCreature] | None = None
+    skills: dict[str, Value[OwnCreature]] = {}
+    other_skills: int = UNTRAINED
+    borrows: dict[str, str] = {}
+    damage: Value[OwnCreature] | None = None
+    damage_type: str = ""
+    adds_skill: bool = False
+    reach: int = 0
+    volley: int = 0
+    size: Literal["tiny", "small", "medium", "large", "huge"] = "medium"
+    speed: int = 6
+    ap: int = 2
+    rp: int = 1
+    commanded: bool = False
+
+    def __post_init__(self) -> None:
+        for word in (*self.skills, *self.borrows, *self.borrows.values()):
+            if word not in SKILLS and self.borrows.get(word) != ALL:
+                raise ValueError(f"There is no skill called {word}. Give one of the 19, in lower case.")
+        if self.damage_type and self.damage_type not in TYPES:
+            raise ValueError(f"There is no type of damage called {self.damage_type}. Choose from {', '.join(TYPES)}.")
+        if any(value and value.dice for value in (self.level, self.hp, *self.skills.values())):
+            raise ValueError("A creature's level, HP and skills take numbers, and no dice.")
+        if self.hit_die < 1 or min(self.speed, self.ap, self.rp, self.reach, self.volley) < 0:
+            raise ValueError("A creature's numbers cannot be below 0, nor its hit die below 1.")
+
+
+WORDS: Vocabulary[OwnCreature] = Vocabulary(
+    facts={
+        # It is my follower.
+        "is_mine": Fact(lambda who, _word, now, _effect: owner_of(who) == now.me.name, knows=Knows.ROLL),
+        # Its maximum HP comes from its hit die, and is not fixed.
+        "by_hit_die": Fact(lambda who, *_: who.sheet.fixed_hp is None, knows=Knows.NOTHING),
+        # I am its follower.
+        "is_owner": Fact(lambda who, _word, now, _effect: owner_of(now.me) == who.name, knows=Knows.ROLL),
+    },
+    # A command whose price is its own, and not the usual 1 AP.
+    tags=("advanced",),
+    routines={
+        # Bring creatures of an entry. `amount` is their level, and each is the other of `steps`.
+        "summon": Routine(("entry",), ("count", "lasts", "tied", "amount", "steps", "double", "halve")),
+        # Give one's followers of an entry a new duration.
+        "prolong": Routine(("entry",), ("lasts", "tied")),
+        # Run steps with a follower's owner as the other.
+        "owner": Routine(("steps",)),
+        # Raise the skill that was picked, or take the upgrade or the size that was.
+        "advance": Routine(("amount",)),
+    },
+    kinds={
+        "creature": Kind("summoned creatures", CreatureFacts),
+        "companion": Kind("companions", CreatureFacts),
+        "special": Kind("companions' abilities"),
+    },
+)
