@@ -76,12 +76,19 @@ def shows(creature: Creature, effect: Effect, conditions: Collection[str]) -> bo
     return not effect.lasting and (effect.label in conditions or bool(kit and kit.is_condition(effect.label)))
 
 
+def is_quiet(creature: Creature, effect: Effect) -> bool:
+    """Whether it is only a marker that an ability keeps for itself, which is neither logged nor listed."""
+    kit = getattr(creature, "kit", None)
+    ability = kit and kit.edition.borne(effect.label)
+    return bool(ability and "quiet" in ability.tags)
+
+
 def end_effects(creature: C, is_over: Callable[[Effect], bool], conditions: Collection[str], dice: Dice) -> C:
     """Without the effects that are over, each told of to those who know of it. The same creature if none is."""
     if not (over := [effect for effect in creature.effects if is_over(effect)]):
         return creature
     after = changed(creature, effects=tuple(effect for effect in creature.effects if effect not in over))
-    for effect in over if dice.logs else ():
+    for effect in (each for each in over if dice.logs and not is_quiet(creature, each)):
         title = effect.label[0].upper() + effect.label[1:]
         others = [each for each in after.effects if each.label == effect.label]
         seen = shows(creature, effect, conditions) and not any(shows(creature, each, conditions) for each in others)

@@ -26,6 +26,8 @@ _UNTIL: dict[Until, re.Pattern[str]] = {
     "roll": re.compile(r"(?:(?:the|their|its|his|her) )?(?:next|one|1) (?:roll|check|hit|use)"),
 }
 _TURN = re.compile(r"until (?:(source) |(?:its|their|his|her) (?:next )?)?turn (start|end)s?")
+_NEXT_TURN = re.compile(r"until (source )?next turn end")
+_ROUND = re.compile(r"until (next )?round end")
 
 
 def read_span(text: str) -> tuple[int, bool] | None:
@@ -57,7 +59,8 @@ def _count(word: str) -> int | Fraction:
 class Duration:
     """A span of time, `this fight`, `next roll`, `until a rest`, or `until [source] turn start` or `end`.
 
-    A bare number is so many rounds.
+    A bare number is so many rounds. `until [source] next turn end` outlasts a turn that is under way, and `until [next]
+    round end` goes by the round.
     """
 
     __slots__ = ("_boundary", "_rounds", "_tied_to", "_until")
@@ -66,9 +69,13 @@ class Duration:
         self._until = next((until for until, pattern in _UNTIL.items() if pattern.fullmatch(fold(text))), None)
         self._rounds = 1
         self._boundary: Boundary = "start"
-        self._tied_to: Literal["bearer", "source", "place", "clock", "nothing"] = "nothing"
+        self._tied_to: Literal["bearer", "source", "place", "round", "clock", "nothing"] = "nothing"
         if turn := _TURN.fullmatch(fold(text)):
             self._tied_to, self._boundary = "source" if turn[1] else "bearer", "end" if turn[2] == "end" else "start"
+        elif turn := _NEXT_TURN.fullmatch(fold(text)):
+            self._tied_to, self._boundary, self._rounds = "source" if turn[1] else "bearer", "end", 2
+        elif round_end := _ROUND.fullmatch(fold(text)):
+            self._tied_to, self._rounds = "round", 2 if round_end[1] else 1
         elif span := read_span(f"{text} rounds" if text.isdecimal() else text):
             self._rounds, self._tied_to = span[0], "clock" if span[1] else "place"
         elif self._until is None:
@@ -84,10 +91,12 @@ class Duration:
                 return replace(effect, until=self._until)
             case "clock":
                 return replace(effect, timer=Timer(self._rounds, follows="clock"))
+            case "round":
+                return replace(effect, timer=Timer(self._rounds))
             case "place":
                 return replace(effect, timer=rounds_from(turn, self._rounds))
         whose = effect.source if self._tied_to == "source" and effect.source else bearer
-        return replace(effect, timer=Timer(1, whose, self._boundary))
+        return replace(effect, timer=Timer(self._rounds if turn == whose else 1, whose, self._boundary))
 
 
 def rounds_from(turn: str | None, rounds: int) -> Timer:

@@ -59,7 +59,7 @@ def options(scene: Scene[C, R], name: str) -> list[Option]:
 def _attempts(scene: Scene[C, R], actor: C, ability: Ability[C]) -> Iterator[Attempt]:
     """A hostile action is offered against the other side. In a fight, only those in it are offered as targets."""
     targets: list[C | None] = [None]
-    if ability.target != "none":
+    if ability.target != "none" and ability.area != "burst":
         present = scene.fight.order if scene.fight and scene.in_fight(actor.name) else scene.creatures
         around = (scene[name] for name in present if name in scene.creatures)
         targets = [each for each in around if "hostile" not in ability.tags or each.foe != actor.foe]

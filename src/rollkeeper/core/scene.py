@@ -13,7 +13,7 @@ from rollkeeper.core.abilities.vocabulary import Vocabulary
 from rollkeeper.core.afflictions import Affliction
 from rollkeeper.core.catalog import Listing
 from rollkeeper.core.command import Command, Result
-from rollkeeper.core.creature import C, with_effect
+from rollkeeper.core.creature import C, is_quiet, with_effect
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.fields import Field, Values
 from rollkeeper.core.legality import ActionRules
@@ -145,7 +145,7 @@ class Rulebook(ABC, Generic[C, R]):
         return self.vocabulary.get(kind) or [each.key for each in abilities if "unlisted" not in each.tags]
 
     def conditions(self, creature: C) -> list[str]:
-        return list(dict.fromkeys(effect.label for effect in creature.effects))
+        return list(dict.fromkeys(effect.label for effect in creature.effects if not is_quiet(creature, effect)))
 
     def details(self, creature: C, rules: R) -> Result:
         """The game's own part of the JSON sheet."""

@@ -10,7 +10,7 @@ from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import end_where
-from rollkeeper.core.creature import C, changed, shows
+from rollkeeper.core.creature import C, changed, is_quiet, shows
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import draw
@@ -122,7 +122,8 @@ def apply(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     is_common = effect.label in scene.game.library.content.borne
     text = step.text or f"{{{blank}}} {'is' if is_common else 'gains'} {spoken(effect.label)}."
     seen = (step.text and is_common) or shows(creature, effect, scene.game.known_conditions)
-    announce(scene, work, text, Happening.EFFECT_BEGINS, creature if seen else GM_ONLY)
+    if not is_quiet(creature, effect):
+        announce(scene, work, text, Happening.EFFECT_BEGINS, creature if seen else GM_ONLY)
     scene.put(scene.game.begin_effect(scene, creature, effect))
 
 

@@ -225,7 +225,7 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
 }
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
-    *("counted", "unlisted", "stacks", "anchors", "paid", "surprised", "expired"),
+    *("counted", "unlisted", "stacks", "quiet", "anchors", "paid", "surprised", "expired"),
 )
 """A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`.
 
