@@ -19,6 +19,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
+from rollkeeper.dice.protocol import GM_ONLY
 
 NOT_NOW = "That cannot be done now. Ask the GM."
 """All that a player is told of an objection that comes from a secret."""
@@ -95,7 +96,8 @@ def _begun(scene: Scene[C, R], ability: Ability[C], attempt: Attempt, assessment
     if ability.entry and scene.dice.logs and "unlisted" not in ability.tags and "spell" not in ability.tags:
         targets = [scene[each] for each in attempt.targets if each != name]
         on = f" on {listed(each.name for each in targets)}" if targets else ""
-        scene.dice.announce(f"{name} uses {ability.name}{on}.", scene[name], *targets, kind=Happening.ACTION)
+        unseen = [GM_ONLY] if "covert" in ability.tags and scene[name].foe and not targets else []
+        scene.dice.announce(f"{name} uses {ability.name}{on}.", scene[name], *targets, *unseen, kind=Happening.ACTION)
     if work.extras.riders:
         edition = scene.game.library.of(scene[name])
         paid = tuple(key for key in work.extras.riders if edition[key].paid == "at_once")

@@ -35,6 +35,13 @@ class Points(NamedTuple):
     renew: bool = False
 
 
+class Commander(NamedTuple):
+    """Whoever pays for a follower's actions, and the points that they can give to that now."""
+
+    name: str
+    points: int
+
+
 class TableFacts(Struct, frozen=True):
     """All that the table adds to a creature's own record, so that the check itself is pure.
 
@@ -46,6 +53,7 @@ class TableFacts(Struct, frozen=True):
     held: Price = ()
     pending: tuple[str, ...] = ()
     bonds: tuple[Effect, ...] = ()
+    commander: Commander | None = None
 
 
 class Objection(NamedTuple):
@@ -311,6 +319,13 @@ class ActionRules(Generic[C, R]):
         own_turn = "own_turn" in table.tags
         for pool, amount in price:
             left, held = self.left(creature, pool, own_turn=own_turn), dict(table.held).get(pool, 0)
+            if table.commander and own_turn and pool == next(iter(self.points)):
+                owner, can_give = table.commander
+                needs = f"{title[0].upper()}{title[1:]} is a command for {self.worded(((pool, amount),))} of {owner}'s"
+                if amount > left - held:
+                    return Objection(f"{needs}, and {creature.name} takes no more this round.", Code.CANNOT_PAY)
+                if amount > can_give:
+                    return Objection(f"{needs}, who has {can_give} to give.", Code.CANNOT_PAY)
             if amount <= left - held:
                 continue
             if pool in self.points and self.points[pool].of_turn and not own_turn:

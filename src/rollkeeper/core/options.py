@@ -60,9 +60,11 @@ def _attempts(scene: Scene[C, R], actor: C, ability: Ability[C]) -> Iterator[Att
     """A hostile action is offered against the other side. In a fight, only those in it are offered as targets."""
     targets: list[C | None] = [None]
     if ability.target != "none" and ability.area != "burst":
-        present = scene.fight.order if scene.fight and scene.in_fight(actor.name) else scene.creatures
+        present = scene.fighters() if scene.in_fight(actor.name) else scene.creatures
         around = (scene[name] for name in present if name in scene.creatures)
         targets = [each for each in around if "hostile" not in ability.tags or each.foe != actor.foe]
+        if "covert" in ability.tags:
+            targets.insert(0, None)
     if ability.takes_amount:
         yield from (Attempt(actor.name, ability.key, each.name if each else None, pick="1") for each in targets)
         return

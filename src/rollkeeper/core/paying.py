@@ -3,7 +3,8 @@
 from rollkeeper.core.abilities.entries import Refill
 from rollkeeper.core.claims import Claim, Price
 from rollkeeper.core.creature import C, changed
-from rollkeeper.core.legality import TableFacts, added
+from rollkeeper.core.followers import commander_of
+from rollkeeper.core.legality import Commander, TableFacts, added
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.dice.events import Happening
@@ -14,18 +15,45 @@ _IDLE, _WAITING, _ACTING = (TableFacts(frozenset(tags)) for tags in ((), ("fight
 
 def table_facts(scene: Scene[C, R], name: str) -> TableFacts:
     fight = scene.fight
-    facts = _IDLE if fight is None or name not in fight.order else _ACTING if fight.turn == name else _WAITING
+    facts = _IDLE if not scene.in_fight(name) else _ACTING if scene.has_turn(name) else _WAITING
     bonds = scene.bonds(name)
-    claims = [claim for claim in scene.ledger.others if claim.who == name] if scene.ledger else ()
+    claims = _claims_on(scene, name) if scene.ledger and scene.ledger.others else ()
+    commander = _commander(scene, name) if facts is _ACTING and scene.turn != name else None
     interrupted = fight is not None and name in fight.interrupters
-    if not (bonds or claims or interrupted):
+    if not (bonds or claims or interrupted or commander):
         return facts
     return TableFacts(
         facts.tags.union(tag for tag, holds in (("interrupted", interrupted), ("binding", bonds)) if holds),
         added(*(_still_owed(scene, claim) for claim in claims)),
         tuple(claim.action for claim in claims if _is_current(scene, claim)),
         tuple(effect for _, effect in bonds),
+        commander,
     )
+
+
+def _claims_on(scene: Scene[C, R], name: str) -> list[Claim]:
+    """Its own, and its share of those of the followers whom it commands."""
+    claims = scene.ledger.others if scene.ledger else ()
+    shares = (
+        Claim(name, "", _command_price(scene, claim.price), claim.fight, claim.turns)
+        for claim in claims
+        if commander_of(dict.get(scene.creatures, claim.who)) == name
+    )
+    return [*(claim for claim in claims if claim.who == name), *shares]
+
+
+def _command_price(scene: Scene[C, R], price: Price) -> Price:
+    return tuple([(pool, amount) for pool, amount in price if pool == next(iter(scene.game.actions.points), None)])
+
+
+def _commander(scene: Scene[C, R], name: str) -> Commander | None:
+    """One who is helpless gives no commands."""
+    if (owner := scene.creatures.get(commander_of(dict.get(scene.creatures, name)) or "")) is None:
+        return None
+    actions = scene.game.actions
+    pool = next(iter(actions.points))
+    free = actions.left(owner, pool) - dict(table_facts(scene, owner.name).held).get(pool, 0)
+    return Commander(owner.name, 0 if actions.why_helpless(owner) else max(0, free))
 
 
 def commit(scene: Scene[C, R], name: str, action: str, price: Price) -> tuple[Price, bool]:
@@ -44,9 +72,9 @@ def commit(scene: Scene[C, R], name: str, action: str, price: Price) -> tuple[Pr
 
 def _moment(scene: Scene[C, R], name: str) -> tuple[int | None, int]:
     fight = scene.fight
-    if fight is None or name not in fight.order:
+    if fight is None or not scene.in_fight(name):
         return None, 0
-    return fight.serial, fight.round - (not fight.has_begun(name))
+    return fight.serial, fight.round - (not fight.has_begun(scene.owner_of(name) or name))
 
 
 def _is_current(scene: Scene[C, R], claim: Claim) -> bool:
@@ -64,6 +92,8 @@ def pay(scene: Scene[C, R], name: str, price: Price, what: str) -> None:
     actions = scene.game.actions
     if points := tuple([(pool, amount) for pool, amount in price if pool in actions.points]):
         scene.put(actions.spend(scene[name], points, what, scene.rules, scene.dice))
+        if scene[name].effects and (owner := commander_of(scene[name])) and owner in scene.creatures:
+            pay(scene, owner, _command_price(scene, points), f"commanding {name}")
     for pool, amount in price:
         if pool not in actions.points:
             draw(scene, name, pool, amount)

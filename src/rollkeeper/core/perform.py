@@ -30,6 +30,7 @@ def perform(
     scene.forced, scene.secret, scene.ledger = bool(args.get("force")), secret, ledger
     result = command.invoke(scene, args)
     settle(scene)
+    game.tend_followers(scene, state.creatures)
     return scene, result
 
 
@@ -38,7 +39,7 @@ def keep_score(scene: Scene[C, R], before: State[C, R], dealer: str | None) -> N
     if scene.fight is None:
         return
     scores = dict(scene.fight.scores)
-    for name in scene.fight.order:
+    for name in scene.fighters():
         was, now = before.creatures.get(name), scene[name]
         if was is None or was is now:
             continue

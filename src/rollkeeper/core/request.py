@@ -10,12 +10,19 @@ from rollkeeper.core.command import Call
 class Seat(Struct, frozen=True, omit_defaults=True):
     """A player acts for one creature, and a viewer only watches.
 
-    A player's seat holds the `creature` by its id. `character` is its name in one state, which the table fills in.
+    A player's seat holds the `creature` by its id. `character` is its name in one state, which the table fills in,
+    with those of its `followers`.
     """
 
     role: Literal["gm", "player", "viewer"] = "gm"
     character: str | None = None
     creature: int | None = None
+    followers: tuple[str, ...] = ()
+
+    @property
+    def runs(self) -> tuple[str, ...]:
+        """The names of the creatures that a player acts for, the character first."""
+        return () if self.character is None else (self.character, *self.followers)
 
     @property
     def is_gm(self) -> bool:

@@ -37,7 +37,9 @@ def rest_all(
     that go by the clock. A `full` rest ends what lasts until one, and refills every pool.
     Ruling: no rounds are played, so the `ailments` that fall due in each, such as dying, wait, and the log says so.
     """
-    resters = [scene[name] for name in names] or scene.party()
+    resters = [scene[name] for name in names] or [
+        each for each in scene.creatures.values() if not each.foe and each.status != "dead"
+    ]
     if not resters:
         raise Refusal("There is no living player character to rest. Name whoever rests.")
     reasons = [reason for creature in resters if (reason := why_not(creature))]

@@ -108,6 +108,13 @@ class Rulebook(ABC, Generic[C, R]):
         """Bring derived values up to date, once effects or house rules have changed."""
         return after
 
+    def tend_followers(self, scene: Scene[C, R], before: Mapping[str, C]) -> None:
+        """Send away those whose bond has ended, and have the others follow what has changed in their owners.
+
+        It is called between actions and never within one, so no rule loses a creature that it is working on.
+        """
+        return
+
     def peril(self, creature: C, rules: R) -> str:
         """What would drop or kill it if it were recomputed under these rules, such as "dead at -7 HP"; else nothing."""
         return ""

@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, NoReturn, TypeVar
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.creature import C, bears
 from rollkeeper.core.errors import AgainstRules, Code
+from rollkeeper.core.followers import fighters, followers_of, owner_of
 from rollkeeper.core.report import Report
 from rollkeeper.core.state import R, Shelf, State
 from rollkeeper.dice.events import Happening
@@ -150,11 +151,26 @@ class Stage(Generic[C, R]):
         return self.ledger is not None and self.ledger.declared is not None
 
     def in_fight(self, name: str) -> bool:
-        return self.fight is not None and name in self.fight.order
+        return self.fight is not None and (name in self.fight.order or self.owner_of(name) in self.fight.order)
+
+    def has_turn(self, name: str) -> bool:
+        """A follower has its owner's."""
+        return (turn := self.turn) is not None and turn in (name, self.owner_of(name))
+
+    def owner_of(self, name: str) -> str | None:
+        """Like `bearers`, this and the next two do not count as reading anyone."""
+        return owner_of(dict.get(self.creatures, name))
+
+    def followers(self, name: str) -> list[str]:
+        return followers_of(dict.values(self.creatures), name)
+
+    def fighters(self) -> tuple[str, ...]:
+        """The order, with each one's followers after them."""
+        return fighters(self.fight, dict.values(self.creatures)) if self.fight else ()
 
     def party(self) -> list[C]:
-        """The living player characters."""
-        return [c for c in self.creatures.values() if not c.foe and c.status != "dead"]
+        """The living player characters, without their followers."""
+        return [c for c in self.creatures.values() if not c.foe and c.status != "dead" and not owner_of(c)]
 
     def shelf(self, shelf: Shelf[T]) -> Mapping[str, T]:
         return self.shelves.get(shelf.name, {})

@@ -13,6 +13,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Boundary
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import ROUND_END, Fight, seeming_turn
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.paying import refilled
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
@@ -25,6 +26,10 @@ def the_fight(scene: Scene[C, R]) -> Fight:
     if scene.fight is None:
         raise Refusal("No fight is on. Start one first.")
     return scene.fight
+
+
+def with_followers(scene: Scene[C, R], names: Collection[str]) -> list[str]:
+    return [*names, *(each.name for each in scene.bearers() if owner_of(each) in names)]
 
 
 def pass_time(scene: Scene[C, R]) -> None:
@@ -64,12 +69,17 @@ def start_turn(scene: Scene[C, R], name: str) -> None:
     if falls_due:
         _count_turn(scene, name, "start")
         settle(scene)
-    if scene[name].status == "dead":
+        scene.game.tend_followers(scene, {})
+    was_dead = scene[name].status == "dead"
+    for each in (name, *scene.followers(name)):
+        if scene[each].status == "dead":
+            continue
+        if falls_due:
+            scene.put(scene.game.start_turn(scene, refilled(scene, scene[each], "turn")))
+        elif not resumed:
+            scene.put(scene.game.gain_turn(scene[each]))
+    if was_dead:
         end_turn(scene, name)
-    elif falls_due:
-        scene.put(scene.game.start_turn(scene, refilled(scene, scene[name], "turn")))
-    elif not resumed:
-        scene.put(scene.game.gain_turn(scene[name]))
     settle(scene)
 
 
@@ -91,13 +101,16 @@ def _tell_turn(scene: Scene[C, R], name: str, *, resumed: bool) -> None:
 
 
 def end_turn(scene: Scene[C, R], name: str) -> None:
+    acting = (name, *scene.followers(name))
     if not _falls_due(scene, name, "end"):
-        scene.put(scene.game.lose_turn(scene[name]))
+        scene.put(*(scene.game.lose_turn(scene[each]) for each in acting))
     else:
-        if scene[name].status != "dead":
-            scene.put(scene.game.end_turn(scene, scene[name]))
+        for each in acting:
+            if scene[each].status != "dead":
+                scene.put(scene.game.end_turn(scene, scene[each]))
         _count_turn(scene, name, "end")
     settle(scene)
+    scene.game.tend_followers(scene, {})
     _close_turn(scene, name)
 
 
@@ -117,7 +130,8 @@ def _falls_due(scene: Scene[C, R], name: str, boundary: Boundary) -> bool:
 
 
 def _count_turn(scene: Scene[C, R], name: str, boundary: Boundary) -> None:
-    count_down_all(scene, lambda timer: timer.who == name and timer.at == boundary)
+    acting = (name, *scene.followers(name))
+    count_down_all(scene, lambda timer: timer.who in acting and timer.at == boundary)
 
 
 def finish_round(scene: Scene[C, R]) -> None:
@@ -137,14 +151,14 @@ def _next_round(scene: Scene[C, R]) -> None:
     fight = the_fight(scene)
     if ROUND_END not in fight.settled:
         end_round(scene)
-    scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in fight.surprised))
+    scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in with_followers(scene, fight.surprised)))
     settled = fight.settled[len(fight.settled_this_round) + 1 :]
     scene.fight = replace(fight, round=fight.round + 1, done=(), delayed=(), surprised=(), settled=settled, skipped=())
     scene.dice.tell(Happening.ROUND, f"Round {fight.round + 1}.", amount=fight.round + 1)
 
 
 def end_round(scene: Scene[C, R]) -> None:
-    order = scene.fight.order if scene.fight else ()
+    order = scene.fighters()
     fall_due_with_round(scene)
     count_down_all(scene, lambda timer: timer.who not in order)
     settle(scene)
@@ -153,8 +167,8 @@ def end_round(scene: Scene[C, R]) -> None:
 def fall_due_with_round(scene: Scene[C, R]) -> None:
     """Those outside the order who have had no turn take it now, before anything falls due at the round's end."""
     game, apart = scene.game, keep_apart(scene)
-    order = dict.fromkeys(scene.fight.order if scene.fight else ())
-    done = {*order, *(scene.fight.done if scene.fight else ())}
+    order = dict.fromkeys(scene.fighters())
+    done = {*order, *with_followers(scene, scene.fight.done if scene.fight else ())}
 
     def whole_turn(creature: C) -> C:
         creature = game.start_turn(scene, refilled(scene, creature, "turn"))
@@ -177,7 +191,7 @@ def leave_order(scene: Scene[C, R], name: str) -> None:
         _close_turn(scene, name)
     fight = the_fight(scene)
     keep_place_of_leaver(scene, fight, name)
-    scene.put(scene.game.leave_fight(scene, scene[name]))
+    scene.put(*(scene.game.leave_fight(scene, scene[each]) for each in with_followers(scene, [name])))
     scene.fight = fight.without(name)
 
 
@@ -195,8 +209,8 @@ def go_on(scene: Scene[C, R]) -> None:
 
 def close_fight(scene: Scene[C, R]) -> None:
     """Clear the order and the points, and end what lasts for the fight."""
-    fire_for(scene, "fight_ends", the_fight(scene).order)
-    scene.put(*(scene.game.leave_fight(scene, scene[name]) for name in the_fight(scene).order))
+    fire_for(scene, "fight_ends", scene.fighters())
+    scene.put(*(scene.game.leave_fight(scene, scene[name]) for name in scene.fighters()))
     scene.fight = None
 
     def after_the_fight(creature: C) -> C:

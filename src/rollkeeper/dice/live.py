@@ -278,7 +278,7 @@ class LiveDice(Dice):
         if self._supply.only is not None:
             theirs = self._is_only(roll)
         elif self._supply.owner is not None:
-            theirs = who is not None and who.name == self._supply.owner and self._owner_may_know()
+            theirs = who is not None and self._supply.is_owners(who.name) and self._owner_may_know()
         else:
             theirs = self._supply.asked != "players" or self._is_asked(who) or not is_dice(self._words[0])
         return self._words[0] if theirs else None
@@ -288,10 +288,10 @@ class LiveDice(Dice):
         return self._supply.rules or not self._is_private
 
     def _is_chosen_for(self, who: Who) -> bool:
-        return self._supply.auto and self._supply.owner in (None, who.name)
+        return self._supply.auto and (self._supply.owner is None or self._supply.is_owners(who.name))
 
     def _is_asked(self, who: Who | None) -> bool:
-        if who is not None and who.name == self._supply.owner and self._supply.auto and self._owner_may_know():
+        if who is not None and self._supply.is_owners(who.name) and self._supply.auto and self._owner_may_know():
             return False
         if self._supply.asked == "players":
             return who is not None and not who.foe and not self._is_private

@@ -18,8 +18,9 @@ class Supply(Struct, frozen=True):
     """Where a command's dice come from.
 
     `words` are faces, verdicts and choices, in order. Once they run out, the rolls of those `asked` wait, and the
-    product makes the others. With an `owner`, the words serve that creature alone. `auto` has the product make the
-    owner's other rolls and choices, or everyone's if there is no owner. Only the GM `rules` a roll by a verdict.
+    product makes the others. With an `owner`, the words serve that creature and its `followers` alone.
+    `auto` has the product make the owner's other rolls and choices, or everyone's if there is no owner.
+    Only the GM `rules` a roll by a verdict.
     With `only`, the words serve the owner's one roll or choice of that name, and nothing before or after it.
     Where it is `attended`, people are at hand to be asked whether they take an offer.
     """
@@ -31,13 +32,17 @@ class Supply(Struct, frozen=True):
     rules: bool = True
     only: str | None = None
     attended: bool = False
+    followers: tuple[str, ...] = ()
+
+    def is_owners(self, name: str) -> bool:
+        return name == self.owner or name in self.followers
 
 
 def read_supply(text: str, *, asked: Asked = "everyone", owner: str | None = None, rules: bool = True) -> Supply:
     """Read what follows `--dice` or `answer`. A last word of `auto`, `players` or `ask` overrides `asked`.
 
-    >>> read_supply("30, 00 auto")
-    Supply(words=('30', '00'), asked='nobody', owner=None, auto=True, rules=True, only=None, attended=False)
+    >>> read_supply("30, 00 auto") == Supply(words=("30", "00"), asked="nobody", auto=True)
+    True
     """
     words = words_in(text)
     if words[-1].lower() not in _ENDINGS:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rollkeeper.core.creature import Creature
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.request import GM, VIEWER
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import counted
@@ -153,7 +154,7 @@ def _treatment(event: Event, earlier: Sequence[Event], later: Sequence[Event]) -
 
 
 def _is_fighting(name: str, state: AnyState) -> bool:
-    return state.fight is not None and name in state.fight.order
+    return state.fight is not None and (owner_of(state.creatures.get(name)) or name) in state.fight.order
 
 
 def _arrival(name: str, step: Step) -> Deed | None:

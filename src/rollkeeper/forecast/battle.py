@@ -66,7 +66,7 @@ class Battle(Scene[C, R]):
         self._fight = fight
 
     def judge(self) -> bool:
-        """Note who is down, and give whether a side has lost."""
+        """Note who is down, and give whether a side has lost. Followers alone do not keep it in the fight."""
         judged, is_standing = self._judged, self._tactics.is_standing
         has_shifted = len(judged) != len(self.creatures)
         for name, creature in self.creatures.items():
@@ -78,7 +78,7 @@ class Battle(Scene[C, R]):
         if has_shifted:
             sides = {name: judged[name][1] for name in self.creatures}
             self.dropped |= {name for name, side in sides.items() if side is None}
-            self.is_over = not {False, True} <= set(sides.values())
+            self.is_over = not {False, True} <= {side for name, side in sides.items() if not self.owner_of(name)}
         return self.is_over
 
     def step(self) -> None:
@@ -110,7 +110,10 @@ class Battle(Scene[C, R]):
         if actor is None or self.taken >= MOST_ACTIONS:
             return False
         self.taken += 1
-        return self._take_first(actor, self._tactics.intents(self, actor, self.taken - 1))
+        if self._take_first(actor, self._tactics.intents(self, actor, self.taken - 1)):
+            return True
+        followers = (self[name] for name in self.followers(actor.name))
+        return any(self._take_first(each, self._tactics.intents(self, each, self.taken - 1)) for each in followers)
 
     def _interrupt(self) -> bool:
         """Once another creature has acted at the end of a turn, the turn's owner acts no more."""

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rollkeeper.core.creature import C
 from rollkeeper.core.encounters import MOST_FIGHTERS
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.followers import fighters, owner_of
 from rollkeeper.core.state import R, State
 
 
@@ -23,7 +24,9 @@ class Lineup(Generic[C, R]):
 
     def __init__(self, table: State[C, R]) -> None:
         fight = table.fight
-        present = set(fight.order) if fight else {name for name, c in table.creatures.items() if c.status != "dead"}
+        living = (name for name, c in table.creatures.items() if c.status != "dead")
+        present = set(fighters(fight, table.creatures.values()) if fight else living)
+        present -= {name for name in present if owner_of(table.creatures[name]) not in (None, *present)}
         self.state = replace(table, creatures={name: c for name, c in table.creatures.items() if name in present})
         self.absent = [name for name, c in table.creatures.items() if name not in present and c.status != "dead"]
         self.creatures = sorted(self.state.creatures.values(), key=lambda creature: (creature.foe, creature.hp))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rollkeeper.core.creature import C
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.state import R
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.tables.lookup import Bools, Floats, Ints
@@ -26,11 +27,14 @@ class Ending(NamedTuple):
     def of(
         cls, tactics: Tactics[C, R], lineup: Lineup[C, R], creatures: Mapping[str, C], dropped: Collection[str]
     ) -> "Ending":
-        """A creature that the rules have taken off the table has dropped."""
+        """A creature that the rules have taken off the table has dropped, unless it was a follower whose time ran out.
+
+        Followers hold no ground.
+        """
         living = [c if (c := creatures.get(name)) and c.status != "dead" else None for name in lineup.places]
         return cls(
-            [creature is not None and tactics.is_standing(creature) for creature in living],
-            [name in dropped or name not in creatures for name in lineup.places],
+            [creature is not None and tactics.is_standing(creature) and not owner_of(creature) for creature in living],
+            [c.name in dropped or not (c.name in creatures or owner_of(c)) for c in lineup.creatures],
             [max(0, creature.hp) if creature else 0 for creature in living],
         )
 

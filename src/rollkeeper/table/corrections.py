@@ -68,7 +68,7 @@ def given_in(seat: Seat, pending: Pending, *, id: int | None = None, entry: int 
     """Those of a command's answers that this seat may correct, the latest last."""
     rolls = [roll for roll in pending.tape if roll.given and (roll.faces or roll.word)]
     if not seat.is_gm:
-        own = [roll for roll in rolls if roll.who == seat.character and roll.by_player and roll.faces]
+        own = [roll for roll in rolls if roll.who in seat.runs and roll.by_player and roll.faces]
         rolls = [roll for roll in own if not (pending.secret or roll.private)]
     return [Given(roll, pending, id, entry) for roll in sorted(rolls, key=lambda roll: roll.given)]
 

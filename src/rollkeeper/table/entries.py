@@ -99,7 +99,7 @@ def entry_text(entry: Entry) -> str:
         StoredEntry,
         events=tuple(map(StoredEvent.of, entry.events)),
         tape=tuple([carried(roll, StoredRoll) for roll in entry.tape]),
-        seat=None if entry.seat == GM else carried(entry.seat, StoredSeat),
+        seat=None if entry.seat == GM else _stored_seat(entry.seat),
         origin=entry.origin and _stored_pending(entry.origin),
         asks=entry.asks and carried(entry.asks, StoredCall),
     )
@@ -133,7 +133,7 @@ def _stored_pending(pending: Pending) -> StoredPending:
         pending,
         StoredPending,
         call=carried(pending.call, StoredCall),
-        seat=carried(pending.seat, StoredSeat),
+        seat=_stored_seat(pending.seat),
         moment=carried(pending.moment, StoredMoment),
         tape=tuple(carried(roll, StoredRoll) for roll in pending.tape),
         due=tuple(carried(due, StoredDue) for due in pending.due),
@@ -156,3 +156,8 @@ def _loaded_pending(stored: StoredPending) -> Pending:
         claims=[carried(claim, Claim) for claim in stored.claims],
         corrections=[event.loaded() for event in stored.corrections],
     )
+
+
+def _stored_seat(seat: Seat) -> StoredSeat:
+    """Its followers are found anew in each state."""
+    return StoredSeat(seat.role, seat.character, seat.creature)

@@ -9,6 +9,7 @@ from rollkeeper.core.claims import Claim, Ledger
 from rollkeeper.core.creature import Creature, changed, health_word
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.options import options
 from rollkeeper.core.panel import Action, Offers, Readout, Tile, panel_for
 from rollkeeper.core.report import Bar, Report
@@ -67,7 +68,7 @@ class Card(NamedTuple):
 
 
 def in_fight(state: AnyState, name: str) -> bool:
-    return state.fight is not None and name in state.fight.order
+    return state.fight is not None and (owner_of(state.creatures.get(name)) or name) in state.fight.order
 
 
 def summary_of(table: Table, state: AnyState, creature: Creature) -> Summary:

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import msgspec
 
+from rollkeeper.core.followers import fighters
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import GM, VIEWER, Seat
 from rollkeeper.core.state import AnyState
@@ -99,7 +100,7 @@ class Screens:
         snapshot, state, presence = self.snapshot, self.snapshot.state, self.presence
         phones, fight = presence.phones(state), state.fight
         removed = {id: id in presence.online for id in presence.seating.without_characters(state)}
-        groups = {"Turn order": list(fight.order)} if fight else {}
+        groups = {"Turn order": list(fighters(fight, state.creatures.values()))} if fight else {}
         for foes, title in ((False, "Party"), (True, "Foes")):
             names = [name for name, c in state.creatures.items() if c.foe == foes and not in_fight(state, name)]
             groups[f"{title}, out of the fight" if fight else title] = names

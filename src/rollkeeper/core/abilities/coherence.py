@@ -82,7 +82,9 @@ def _step_faults(
         if routine.sets_amount:
             lacks = {need: complaint for need, complaint in lacks.items() if need != "amount"}
         within = {need: complaint for need, complaint in lacks.items() if need not in ("other", "third")}
-        yield from _step_faults(f"{field}[{number}].steps", step.steps, within if step.among else lacks, vocabulary)
+        yield from _step_faults(
+            f"{field}[{number}].steps", step.steps, within if step.do != "do" else lacks, vocabulary
+        )
 
 
 def _needs(when: Predicate[C] | None, text: str = "") -> set[str]:

@@ -26,7 +26,7 @@ def company(scene: Scene[C, R], work: Resolution, step: Step[C]) -> list[str]:
     if step.among == "targets":
         return list(work.attempt.targets if work.attempt else filter(None, [work.other]))
     me = scene[work.me]
-    present = scene.fight.order if scene.fight and scene.in_fight(me.name) else list(scene.creatures)
+    present = scene.fighters() if scene.in_fight(me.name) else list(scene.creatures)
 
     def belongs(each: C) -> bool:
         if step.among == "bound":

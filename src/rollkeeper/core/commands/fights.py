@@ -18,7 +18,7 @@ from rollkeeper.core.names import last_known_as
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.timers import keep_places
-from rollkeeper.core.turns import close_fight, go_on, leave_order, pass_time, start_next_turn, the_fight
+from rollkeeper.core.turns import close_fight, go_on, leave_order, pass_time, start_next_turn, the_fight, with_followers
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY
@@ -48,7 +48,9 @@ def start(
     """Start a fight, in the order given or by initiative."""
     if scene.fight is not None:
         raise Refusal("A fight is on already. End it, or have others join it.", typed="Use fight end or fight join.")
-    fighters = [scene[name] for name in names] or [c for c in scene.creatures.values() if c.status != "dead"]
+    names, surprise = _leaders(scene, names), _leaders(scene, surprise)
+    living = (c for c in scene.creatures.values() if c.status != "dead" and not scene.owner_of(c.name))
+    fighters = [scene[name] for name in names] or list(living)
     if all(creature.status == "dead" for creature in fighters):
         raise Refusal("There is nobody living to fight. Add someone first.")
     if strays := set(surprise) - {creature.name for creature in fighters}:
@@ -62,12 +64,21 @@ def start(
     scene.clock += 1
     scene.fight = Fight(order, done=surprised, surprised=surprised, initiative=totals, serial=scene.clock)
     _tell_order(scene, Happening.FIGHT_STARTS, "A fight starts")
-    scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in order if name not in surprised))
+    unaware = with_followers(scene, surprised)
+    scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in scene.fighters() if name not in unaware))
     scene.dice.tell(Happening.ROUND, "Round 1 is a surprise round." if surprised else "Round 1.", amount=1)
-    for name in order:
-        fire_for(scene, "fight_starts", [name], frozenset(["surprised"] if name in surprised else []))
+    for name in scene.fighters():
+        fire_for(scene, "fight_starts", [name], frozenset(["surprised"] if name in unaware else []))
     start_next_turn(scene)
     return _where(scene)
+
+
+def _leaders(scene: Scene[C, R], names: Sequence[str]) -> tuple[str, ...]:
+    """Those of them who are nobody's followers. A follower comes and goes with its owner."""
+    for name in names:
+        if (owner := scene.owner_of(name)) and owner not in names:
+            raise Refusal(f"{name} acts in {owner}'s turn, and has no place of its own in the order. Name {owner}.")
+    return tuple(name for name in names if not scene.owner_of(name))
 
 
 def _is_alert(scene: Scene[C, R], name: str) -> bool:
@@ -88,7 +99,7 @@ def next_turn(scene: Scene[C, R]) -> Result:
 @command("end-turn", "end-turn Kara", TOPIC, harms=True, timely=True, players=("name",))
 def end_own_turn(scene: Scene[C, R], name: Name) -> Result:
     """End the turn and start the next, but only if it is this creature's turn."""
-    if scene.turn != name:
+    if not scene.has_turn(name):
         raise Refusal(f"It is not {name}'s turn, so it cannot end. Wait for it.")
     pass_time(scene)
     return _where(scene)
@@ -128,7 +139,7 @@ def join(
     roll: Annotated[bool, Arg("Roll initiative for each one's place.")] = False,
 ) -> Result:
     """Bring creatures into the fight, last unless a place is given or rolled. A place passed acts next round."""
-    fight = the_fight(scene)
+    fight, names = the_fight(scene), _leaders(scene, names)
     if present := [name for name in names if name in fight.order]:
         raise Refusal(
             f"{listed(present)} is in the fight already. Move them to change the order.", typed="Use fight move."
@@ -145,8 +156,8 @@ def join(
     scene.fight = replace(fight, done=(*fight.done, *passed), skipped=(*fight.skipped, *skipped))
     for name in names:
         scene.dice.announce(f"{name} joins the fight.", scene[name], kind=Happening.ARRIVAL)
-        scene.put(scene.game.enter_fight(scene, scene[name]))
-    fire_for(scene, "fight_starts", names)
+        scene.put(*(scene.game.enter_fight(scene, scene[each]) for each in with_followers(scene, [name])))
+    fire_for(scene, "fight_starts", with_followers(scene, names))
     if roll:
         _tell_order(scene, Happening.NOTE, "The order is now")
     start_next_turn(scene)
@@ -180,7 +191,7 @@ def _rolled_in(scene: Scene[C, R], fight: Fight, names: Sequence[str]) -> Fight:
 @command("fight leave", "fight leave Ogre", TOPIC)
 def leave(scene: Scene[C, R], names: Names) -> Result:
     """Take creatures out of the order, and keep them in the campaign."""
-    for name in acting_last(scene, names):
+    for name in acting_last(scene, _leaders(scene, names)):
         _check_in(the_fight(scene).order, name)
         scene.dice.announce(f"{name} leaves the fight.", scene[name], kind=Happening.DEPARTURE)
         leave_order(scene, name)
@@ -195,7 +206,7 @@ def move(scene: Scene[C, R], name: Name, *, before: Before = None, after: After 
     If whoever is acting moves behind someone who is still to act, the rest of their turn waits until then.
     """
     was = fight = the_fight(scene)
-    _check_in(fight.order, name)
+    _check_in(fight.order, *_leaders(scene, [name]))
     if name in (before, after) or not (before or after):
         raise Refusal(f"Say where {name} goes: before or after someone else.", typed="Give --before or --after.")
     scene.fight = fight = replace(fight, order=_placed([n for n in fight.order if n != name], [name], before, after))
@@ -216,11 +227,11 @@ def give_turn(
     When a turn is handed back, what has fallen due since does not fall due again.
     """
     fight = the_fight(scene)
-    _check_in(fight.order, name)
+    _check_in(fight.order, *_leaders(scene, [name]))
     if fight.turn is not None:
-        scene.put(scene.game.lose_turn(scene[fight.turn]))
+        scene.put(*(scene.game.lose_turn(scene[each]) for each in with_followers(scene, [fight.turn])))
     scene.fight = fight.handed_to(name, round or fight.round)
-    scene.put(scene.game.gain_turn(scene[name]))
+    scene.put(*(scene.game.gain_turn(scene[each]) for each in with_followers(scene, [name])))
     line = f"The GM gives the turn to {name}, in round {scene.fight.round}."
     scene.dice.announce(line, scene[name], kind=Happening.OVERRULE)
     return _where(scene)

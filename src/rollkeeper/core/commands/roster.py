@@ -72,7 +72,7 @@ def next_of_its_kind(scene: Scene[C, R], name: str) -> int | None:
 
 def enrol(scene: Scene[C, R], creature: C) -> None:
     """Put a new creature on the table, and last in the fight if one is on."""
-    _use_number(scene, creature.name)
+    use_number(scene, creature.name)
     if scene.secret and creature.foe:
         creature = changed(creature, hidden=True)
     line = f"{creature.name} is added with {creature.max_hp} HP."
@@ -104,7 +104,7 @@ def set_fields(scene: Scene[C, R], names: Names, fields: Fields) -> None:
     scene.update_each(names, lambda creature: change(scene, creature, values, told))
     if "name" in values:
         _check_free(scene, values["name"], but=names[0])
-        _use_number(scene, values["name"])
+        use_number(scene, values["name"])
         rename(scene, names[0], values["name"])
 
 
@@ -126,7 +126,7 @@ def remove(scene: Scene[C, R], names: Names) -> None:
     """Take creatures off the table. If one is acting, the turn passes on."""
     for name in acting_last(scene, names):
         scene.dice.announce(f"{name} is removed.", scene[name], kind=Happening.DEPARTURE)
-        if scene.in_fight(name):
+        if scene.fight and name in scene.fight.order:
             leave_order(scene, name)
     forget(scene, list(names))
     go_on(scene)
@@ -162,6 +162,6 @@ def _check_free(scene: Scene[C, R], name: str, but: str = "") -> None:
         raise Refusal(f"{quoted(name)} is taken: there is {taken} already. Pick another name, or edit that sheet.")
 
 
-def _use_number(scene: Scene[C, R], name: str) -> None:
+def use_number(scene: Scene[C, R], name: str) -> None:
     if (match := re.fullmatch(r"(.+) (\d+)", fold(name))) and int(match[2]) > scene.numbers.get(match[1], 0):
         scene.numbers = {**scene.numbers, match[1]: int(match[2])}

@@ -22,9 +22,10 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
         scene.reports += [Report(_label(creature), (), rows), *game.card(creature, scene.rules)]
         return game.sheet(creature, scene.rules)
     order = [name for name in fight.order if scene[name].status != "dead" or name == fight.turn] if fight else []
-    others = scene.creatures.keys() - set(order)
+    listed = [name for name in scene.fighters() if name in order or scene.owner_of(name)]
+    others = scene.creatures.keys() - set(listed)
     if fight:
-        scene.reports.append(_table(scene, f"Round {fight.round}", order))
+        scene.reports.append(_table(scene, f"Round {fight.round}", listed))
     if others or not fight:
         names = [name for name in scene.creatures if name in others]
         scene.reports.append(_table(scene, "Out of the fight" if fight else game.title, names))
@@ -48,6 +49,6 @@ def _table(scene: Scene[C, R], title: str, names: list[str]) -> Report:
         creature = scene[name]
         state = [word for word in (creature.status, *scene.game.conditions(creature)) if word != "up"]
         brief = scene.game.brief(creature, scene.rules, fighting=scene.in_fight(name))
-        turn = ">" if name == scene.turn else ""
+        turn = ">" if scene.has_turn(name) else ""
         rows.append([turn, _label(creature), scene.game.health(creature), ", ".join(state), brief])
     return Report(title, ("", "Name", "HP", "Conditions", ""), rows, "" if rows else "Nobody has been added yet.")

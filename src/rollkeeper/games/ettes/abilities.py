@@ -6,7 +6,7 @@ from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Vocabulary, joined
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.facts import read_content
-from rollkeeper.games.ettes.words import advancement, attacks, checks, druid, health
+from rollkeeper.games.ettes.words import advancement, attacks, checks, druid, followers, health
 
 LIBRARY: Library[OwnCreature] = Library(
     joined(
@@ -15,6 +15,7 @@ LIBRARY: Library[OwnCreature] = Library(
         health.WORDS,
         advancement.WORDS,
         druid.WORDS,
+        followers.WORDS,
         Vocabulary(tier=lambda who: who.tier, rounds_up=True),
     ),
     partial(read_content, "rollkeeper.games.ettes", "content"),

@@ -25,6 +25,7 @@ from rollkeeper.games.ettes import (
     recovery,
     sheets,
     spelling,
+    summoning,
     turns,
 )
 from rollkeeper.games.ettes.afflictions import AFFLICTIONS
@@ -107,6 +108,9 @@ class Ettes(Game[Character, HouseRules]):
         after = equipped(self, scene.edition, after)
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
+    def tend_followers(self, scene: Play, before: Mapping[str, Character]) -> None:
+        summoning.tend(scene, before)
+
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
         effect = conditions.as_condition(replace(effect, label=self.label_of(effect.label)), scene.dice)
         if scene.in_fight(creature.name):
@@ -120,7 +124,7 @@ class Ettes(Game[Character, HouseRules]):
         return persistent.relieved(creature, label.removeprefix(_PERSISTENT))
 
     def harm(self, scene: Play, creature: Character, parts: Damage) -> Character:
-        return take_hit(creature, parts, scene.rules, scene.dice, own_turn=scene.turn == creature.name)
+        return take_hit(creature, parts, scene.rules, scene.dice, own_turn=scene.has_turn(creature.name))
 
     def heal(self, scene: Play, creature: Character, amount: int) -> Character:
         return recovery.heal(creature, amount, scene.dice)
