@@ -1,7 +1,8 @@
 """Basics, "Success & Failure" to "Advantage & Disadvantage": one d100 check."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import IntEnum
+from functools import cache
 from typing import Literal, TypeAlias
 
 from rollkeeper.dice.protocol import Draw, Reading
@@ -37,6 +38,26 @@ _SUCCESSES = (Level.CRITICAL, Level.MAJOR, Level.HARD, Level.NORMAL)
 _BEST_FIRST = (*_SUCCESSES, Level.FAILURE, Level.CRITICAL_FAILURE)
 
 
+@cache
+def outcome_tags(level: Level, passed: bool) -> frozenset[str]:
+    """What abilities may ask of a check that has been rolled.
+
+    >>> sorted(outcome_tags(Level.HARD, True)), sorted(outcome_tags(Level.CRITICAL_FAILURE, False))
+    (['level:hard', 'level:normal', 'passed'], ['failed', 'fumbled'])
+    """
+    extremes = {Level.CRITICAL: ["critical"], Level.CRITICAL_FAILURE: ["fumbled"]}.get(level, [])
+    reached = (f"level:{each.key}" for each in _SUCCESSES if each <= level)
+    return frozenset(["passed" if passed else "failed", *reached, *extremes])
+
+
+OUTCOME_TAGS = outcome_tags(Level.CRITICAL, True) | outcome_tags(Level.CRITICAL_FAILURE, False) | {"near_miss"}
+
+
+def level_in(tags: Collection[str]) -> Level:
+    """The best success that these tags tell of, or else a failure."""
+    return next((level for level in _SUCCESSES if f"level:{level.key}" in tags), Level.FAILURE)
+
+
 def thresholds(target: int) -> tuple[int, int, int]:
     """The highest rolls that are a normal, a hard and a major success.
 
@@ -47,7 +68,7 @@ def thresholds(target: int) -> tuple[int, int, int]:
     return normal, hard, major
 
 
-def highest_roll(level: Level, target: int, critical: int = CRITICAL_UP_TO) -> int:
+def highest_roll(level: Level, target: int, critical: int = CRITICAL_UP_TO, fumbles: int = FUMBLES_FROM) -> int:
     """Basics, "Success/Failure Levels": the highest roll that is at least this success.
 
     Ruling: the criticals hold whatever the target.
@@ -55,7 +76,7 @@ def highest_roll(level: Level, target: int, critical: int = CRITICAL_UP_TO) -> i
     if level is Level.CRITICAL:
         return critical
     top = divide(target, _SHARES[level])
-    return critical if top < critical else top if top < FUMBLES_FROM else FUMBLES_FROM - 1
+    return critical if top < critical else top if top < fumbles else fumbles - 1
 
 
 def grade(roll: int, target: int) -> Level:
@@ -63,14 +84,14 @@ def grade(roll: int, target: int) -> Level:
     >>> grade(33, 65).key, grade(95, 110).key, grade(4, 3).key
     ('hard', 'critical_failure', 'critical')
     """
-    return _grade(roll, target, CRITICAL_UP_TO)
+    return _grade(roll, target, CRITICAL_UP_TO, FUMBLES_FROM)
 
 
-def _grade(roll: int, target: int, critical: int) -> Level:
+def _grade(roll: int, target: int, critical: int, fumbles: int) -> Level:
     for level in _SUCCESSES:
-        if roll <= highest_roll(level, target, critical):
+        if roll <= highest_roll(level, target, critical, fumbles):
             return level
-    return Level.FAILURE if roll < FUMBLES_FROM else Level.CRITICAL_FAILURE
+    return Level.FAILURE if roll < fumbles else Level.CRITICAL_FAILURE
 
 
 def edge(*, advantage: bool, disadvantage: bool) -> Edge:
@@ -82,7 +103,7 @@ class Check(Reading[Level], frozen=True):
     """The level of a d100 against a target.
 
     Ruling: Advantage keeps the lower die, since low is good. `literal` keeps the higher, as the book's words have it.
-    `critical` is the highest roll that is a critical success.
+    `critical` is the highest roll that is a critical success, and `fumbles` the lowest that is a critical failure.
     """
 
     target: int
@@ -90,6 +111,7 @@ class Check(Reading[Level], frozen=True):
     need: Level = Level.NORMAL
     literal: bool = False
     critical: int = CRITICAL_UP_TO
+    fumbles: int = FUMBLES_FROM
 
     @property
     def count(self) -> int:
@@ -102,7 +124,7 @@ class Check(Reading[Level], frozen=True):
         return level >= self.need
 
     def roll(self, draw: Draw) -> Level:
-        return _grade(self.kept(draw(self.count, 100)), self.target, self.critical)
+        return _grade(self.kept(draw(self.count, 100)), self.target, self.critical, self.fumbles)
 
     def kept_weights(self) -> Weights[int]:
         if self.count == 1:
@@ -111,9 +133,9 @@ class Check(Reading[Level], frozen=True):
         return Weights({roll: 199 - 2 * abs(roll - favoured) for roll in range(1, 101)}, 100 * 100)
 
     def weights(self) -> Weights[Level]:
-        tops = [highest_roll(level, self.target, self.critical) for level in _SUCCESSES]
+        tops = [highest_roll(level, self.target, self.critical, self.fumbles) for level in _SUCCESSES]
         levels, counted = {}, 0
-        for level, within in zip(_BEST_FIRST, self.ways_within([*tops, FUMBLES_FROM - 1, 100]), strict=True):
+        for level, within in zip(_BEST_FIRST, self.ways_within([*tops, self.fumbles - 1, 100]), strict=True):
             if within > counted:
                 levels[level], counted = within - counted, within
         return Weights(levels, counted)
@@ -133,7 +155,7 @@ class Check(Reading[Level], frozen=True):
         return self.explain(faces) if own else f"a {self.outcome(faces)}"
 
     def outcome(self, faces: Sequence[int]) -> str:
-        level = _grade(self.kept(faces), self.target, self.critical)
+        level = _grade(self.kept(faces), self.target, self.critical, self.fumbles)
         short = f", short of the {self.need.key} success needed" if Level.NORMAL <= level < self.need else ""
         return level.words + short
 
@@ -150,7 +172,8 @@ class Check(Reading[Level], frozen=True):
 
     def _target(self) -> str:
         criticals = "" if self.critical == CRITICAL_UP_TO else f" (critical on {self.critical} or less)"
-        return " / ".join(map(str, thresholds(self.target))) + criticals
+        fumbles = "" if self.fumbles == FUMBLES_FROM else f" (critical failure on {self.fumbles} or more)"
+        return " / ".join(map(str, thresholds(self.target))) + criticals + fumbles
 
 
 class WithRoll(Reading[tuple[Level, int | None]], frozen=True):
@@ -180,4 +203,4 @@ class WithRoll(Reading[tuple[Level, int | None]], frozen=True):
         return {word: (level, None) for word, level in self.check.verdicts().items()}
 
     def _read(self, roll: int) -> tuple[Level, int | None]:
-        return _grade(roll, self.check.target, self.check.critical), roll
+        return _grade(roll, self.check.target, self.check.critical, self.check.fumbles), roll

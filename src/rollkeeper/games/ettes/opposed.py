@@ -1,6 +1,6 @@
 """Basics, "Opposed Checks"."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
@@ -10,7 +10,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Check, Level
 from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.skill_checks import Situation, is_veiled, skill_check
+from rollkeeper.games.ettes.skill_checks import Situation, is_veiled, skill_check, skill_rolled
 
 
 class Side(Struct, frozen=True):
@@ -33,7 +33,8 @@ def side_of(
     purpose = Purpose(key, words.replace("{}", skill.capitalize()), is_veiled(who, skill, rules, situation))
     may_modify = LIBRARY.may_modify(who, situation.other, situation.extras)
     raised = may_modify and bool(LIBRARY.why("raised", situation.of(who, skill)))
-    return Side(who, who.skill(skill), skill_check(who, skill, rules, situation), purpose, raised)
+    rating = who.skill(skill_rolled(who, skill, situation) if may_modify else skill)
+    return Side(who, rating, skill_check(who, skill, rules, situation), purpose, raised)
 
 
 class Contest(Struct, frozen=True):
@@ -62,18 +63,16 @@ class Lot(OneDie[str], frozen=True):
         return ", ".join(f"{face} is {name}" for face, name in enumerate(self.names, 1))
 
 
-def oppose(attacker: Side, defender: Side, dice: Dice) -> Contest:
-    return defend(attacker, dice.read(attacker.check, attacker.who, attacker.why), defender, dice)
-
-
-def defend(attacker: Side, level: Level, defender: Side, dice: Dice) -> Contest:
-    """The defender rolls only against a success that they could match."""
+def defend(
+    attacker: Side, level: Level, defender: Side, dice: Dice, roll: Callable[[], Level] | None = None
+) -> Contest:
+    """The defender rolls only against a success that they could match: with `roll`, or else their side's check."""
     if not attacker.check.passes(level):
         return Contest(False, level)
     if attacker.rank(level) > defender.rank(Level.CRITICAL):
         dice.announce(f"{attacker.who.name}'s raised critical wins outright.", attacker.who, defender.who)
         return Contest(True, level)
-    answer = dice.read(defender.check, defender.who, defender.why)
+    answer = roll() if roll else dice.read(defender.check, defender.who, defender.why)
     return Contest(beats(attacker, level, defender, answer, dice), level, answer)
 
 

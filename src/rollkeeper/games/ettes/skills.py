@@ -13,6 +13,7 @@ SKILL_GROUPS = {
     "Knowledge": ("academia", "arcana", "nature", "religion"),
 }
 SKILLS = tuple(skill for group in SKILL_GROUPS.values() for skill in group)
+GROUP_OF = {skill: name.lower() for name, group in SKILL_GROUPS.items() for skill in group}
 UNTRAINED, UNTRAINED_FOE = 30, 10
 ALIASES = {"thievery": "stealth"}
 """Ruling: the book's "Stealth" is Thievery."""

@@ -12,11 +12,8 @@ from rollkeeper.games.ettes.skill_checks import Situation, ask_skill, skill_chec
 SUPPORT = {Level.FAILURE: -5, Level.NORMAL: 5, Level.HARD: 10, Level.MAJOR: 15}
 
 
-def aid(
-    helper: Character, skill: str, need: Level, rules: HouseRules, dice: Dice
-) -> Literal["passes", "advantage", "nothing"]:
+def aid(helper: Character, level: Level, need: Level, dice: Dice) -> Literal["passes", "advantage", "nothing"]:
     """A helper who meets the need passes the check; a lesser success gives Advantage."""
-    level = dice.read(*ask_skill(helper, skill, rules, Situation(need=need), "aid", "{} aid"))
     if level >= need:
         dice.announce(f"With {helper.name}'s aid the check passes, whatever is rolled now.", helper)
         return "passes"

@@ -1,24 +1,37 @@
 """Checks: plain, aided, opposed and by a group."""
 
 from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
 from typing import Annotated, Literal
-
-from msgspec.structs import replace
 
 from rollkeeper.core.actions import uphold
 from rollkeeper.core.command import Arg, Name, Result, command
+from rollkeeper.core.commands.acting import Riders
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.paying import table_facts
 from rollkeeper.core.words import listed, whole_number
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.games.ettes import teamwork
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.check_riders import declared, shared_out
 from rollkeeper.games.ettes.checks import Check, Level, WithRoll
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, Supporters, situation_of, with_skill
-from rollkeeper.games.ettes.contests import checked, contest, contest_result
+from rollkeeper.games.ettes.contests import (
+    after_roll,
+    checked,
+    contest,
+    contest_result,
+    facing,
+    is_eventful,
+    make_check,
+    roll_check,
+)
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
-from rollkeeper.games.ettes.skill_checks import Situation, is_veiled, skill_check, tell_target
+from rollkeeper.games.ettes.rolling import roll_d100
+from rollkeeper.games.ettes.skill_checks import PLAIN, Situation, ask_skill
 from rollkeeper.games.ettes.skills import SKILL_GROUPS, skill_named
 
 TOPIC = "Rolls"
@@ -31,7 +44,7 @@ _CHECK_RESULT = ("target", "roll", "level", "passed")
     TOPIC,
     forcible=True,
     headline=("passed", "level"),
-    players=("names", "skill", "need", "mod", "adv", "dis", "sense"),
+    players=("names", "skill", "need", "mod", "adv", "dis", "sense", "use"),
     public=_CHECK_RESULT,
 )
 def check(
@@ -53,14 +66,18 @@ def check(
         ),
     ] = None,
     sense: Annotated[
-        Literal["sight", "hearing"] | None, Arg("The sense that it needs, for the blind and deafened.")
+        Literal["sight", "hearing", "smell", "taste", "touch"] | None,
+        Arg("The sense that it needs, for the blind and deafened."),
     ] = None,
+    riders: Riders = "",
 ) -> Result:
     """Roll a d100 check for one or more creatures, or against a bare number."""
     situation = situation_of(need, mod, adv, dis)
     if names[0] not in scene.creatures:
         if skill:
             raise Refusal("A check against a bare number takes no skill. Name a creature instead.")
+        if riders:
+            raise Refusal("A bare number has no abilities to declare. Name a creature and a skill instead.")
         target = whole_number(names[0], "The target", -1000, 1000)
         aided = _aid(scene, aid, names, "", situation.need)
         bare = situation.plus(advantage=aided == "advantage").check(target, scene.rules)
@@ -70,22 +87,18 @@ def check(
     if skill is None:
         raise Refusal("Name the skill too.", typed=f'For example: check "{names[0]}" perception')
     skill = skill_named(skill)
+    situation = situation.tagged(f"sense:{sense}") if sense else situation
+    situations = {name: declared(scene, name, skill, situation, riders) for name in names}
     aided = _aid(scene, aid, names, skill, situation.need)
 
-    situation = replace(
-        situation.plus(advantage=aided == "advantage"), tags=frozenset([f"sense:{sense}"] if sense else [])
-    )
-
     def roll(name: str) -> Result:
-        tell_target(scene[name], skill, scene.rules, situation, scene.dice)
-        theirs = skill_check(scene[name], skill, scene.rules, situation)
-        purpose = Purpose("check", f"{skill.capitalize()} check", is_veiled(scene[name], skill, scene.rules, situation))
-        outcome = _outcome(theirs, aided, *scene.dice.read(WithRoll(theirs), scene[name], purpose))
-        scene.withheld |= {"target"} if purpose.veiled else set()
-        checked(scene, name, skill, situation)
-        return outcome
+        rolled = make_check(scene, name, skill, situations[name].plus(advantage=aided == "advantage"), with_roll=True)
+        scene.withheld |= {"target"} if rolled.veiled else set()
+        return _outcome(rolled.check, aided, rolled.level, rolled.roll)
 
     if len(names) > 1:
+        if any(is_eventful(scene, name, situations[name]) for name in names):
+            return {"checks": {name: roll(name) for name in names}}
         return {"checks": scene.each(names, roll)}
     outcome = roll(names[0])
     _tell_aided(scene, f"{names[0]}'s aided check", aid, scene[names[0]], passed=outcome["passed"])
@@ -121,12 +134,14 @@ def _aid(scene: Play, word: str | None, names: Sequence[str], skill: str, need: 
     uphold(scene, helper.name, ACTIONS.why_helpless(helper))
     if scene.in_fight(helper.name) or scene.in_fight(names[0]):
         scene.forbid("Aid Another is not allowed in a fight.")
-    aided = scene.dice.settle(teamwork.aid, helper, theirs, need, scene.rules)
-    checked(scene, helper.name, theirs)
+    situation, table = Situation(need=need).tagged("aiding"), table_facts(scene, helper.name)
+    rolled = roll_d100(helper, theirs, scene.rules, situation, table, scene.dice, "aid", "{} aid")
+    aided = teamwork.aid(helper, rolled.level, need, scene.dice)
+    after_roll(scene, helper.name, rolled)
     return aided
 
 
-@command("oppose", "oppose Kara athletics Ogre athletics", TOPIC, headline=("winner",))
+@command("oppose", "oppose Kara athletics Ogre athletics", TOPIC, forcible=True, headline=("winner",))
 def oppose(
     scene: Play,
     attacker: Name,
@@ -143,14 +158,19 @@ def oppose(
     defender_mod: Mod = 0,
     defender_adv: Adv = False,
     defender_dis: Dis = False,
+    riders: Riders = "",
 ) -> Result:
     """Roll an opposed check. Levels are compared, then skills; then a player beats a foe, or a coin decides."""
-    situations = situation_of("normal", mod, adv, dis), situation_of("normal", defender_mod, defender_adv, defender_dis)
-    skills = skill_named(attacker_skill), skill_named(defender_skill)
-    return contest_result(contest(scene, (attacker, defender), skills, situations, raised))
+    names, skills = (attacker, defender), (skill_named(attacker_skill), skill_named(defender_skill))
+    given = situation_of("normal", mod, adv, dis), situation_of("normal", defender_mod, defender_adv, defender_dis)
+    first, second = (
+        declared(scene, names[own], skills[own], facing(scene, given[own], names[1 - own], skills[1 - own]), words)
+        for own, words in enumerate(shared_out(scene, names, riders))
+    )
+    return contest_result(contest(scene, names, skills, (first, second), raised))
 
 
-@command("group", "group thievery --leader Finn --with Kara,Mira", TOPIC, headline=("passed", "level"))
+@command("group", "group thievery --leader Finn --with Kara,Mira", TOPIC, forcible=True, headline=("passed", "level"))
 def group(
     scene: Play,
     skill: Skill,
@@ -161,12 +181,13 @@ def group(
     mod: Mod = 0,
     adv: Adv = False,
     dis: Dis = False,
+    riders: Riders = "",
 ) -> Result:
     """Roll a group check: the supporters change the leader's target. With none named, the whole party takes part."""
     skill = skill_named(skill)
     if skill in SKILL_GROUPS["Knowledge"]:
         scene.dice.say("Reminder: where one success is enough, the rules call for an aided check instead.", GM_ONLY)
-    check, level = lead(scene, leader, skill, supporters, situation_of(need, mod, adv, dis))
+    check, level = lead(scene, leader, skill, supporters, situation_of(need, mod, adv, dis), riders)
     verdict = "succeeds" if check.passes(level) else "fails"
     scene.dice.tell(Happening.VERDICT, f"The group {verdict}.", *_members(scene, leader, supporters), outcome=verdict)
     return {"target": check.target, "edge": check.edge, "level": level.key, "passed": check.passes(level)}
@@ -184,7 +205,7 @@ def team(scene: Play, skill: str, words: Sequence[str]) -> list[tuple[Character,
 
 
 def lead(
-    scene: Play, leader: str | None, skill: str, supporters: Sequence[str], situation: Situation
+    scene: Play, leader: str | None, skill: str, supporters: Sequence[str], situation: Situation, riders: str = ""
 ) -> tuple[Check, Level]:
     members = team(scene, skill, supporters)
     head = scene[leader] if leader else max((who for who, _ in members), key=lambda who: who.skill(skill), default=None)
@@ -198,7 +219,30 @@ def lead(
         scene.dice.say(
             f"Reminder: all who attempt the task must roll, and this leaves out {listed(left_out)}.", GM_ONLY
         )
+    rollers = [(head.name, skill), *((who.name, theirs) for who, theirs in others)]
+    words = shared_out(scene, [name for name, _ in rollers], riders)
+    situation = declared(scene, head.name, skill, situation, words[0])
+    theirs_in = [(*each, declared(scene, *each, PLAIN, own)) for each, own in zip(rollers[1:], words[1:], strict=True)]
+    if riders or any(is_eventful(scene, name, PLAIN) for name in taking_part):
+        situation = teamwork.with_support(situation, _support_in_turn(scene, theirs_in))
+        rolled = make_check(scene, head.name, skill, situation, "lead", "{} check as leader")
+        return rolled.check, rolled.level
     outcome = teamwork.group_check(head, skill, others, situation, scene.rules, scene.dice)
     for who, theirs in (*others, (head, skill)):
         checked(scene, who.name, theirs)
     return outcome
+
+
+def _support_in_turn(scene: Play, supporters: Sequence[tuple[str, str, Situation]]) -> teamwork.Support:
+    """Those whose rolls abilities may change roll one by one, and any others who stand together in the list at once."""
+    support = teamwork.Support()
+    for alone, run in groupby(supporters, lambda each: is_eventful(scene, each[0], each[2])):
+        members = list(run)
+        if alone:
+            support = reduce(teamwork.supported, (roll_check(scene, *each) for each in members), support)
+            continue
+        asks = [ask_skill(scene[name], skill, scene.rules, situation) for name, skill, situation in members]
+        support = scene.dice.fold(asks, teamwork.supported, support)
+        for each in members:
+            checked(scene, *each)
+    return support

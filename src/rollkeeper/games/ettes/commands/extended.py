@@ -6,6 +6,7 @@ from typing import Annotated, TypeAlias
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Arg, Name, Result, command
+from rollkeeper.core.commands.acting import Riders
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.names import split_suffix
 from rollkeeper.core.report import Bar, Cell, Report
@@ -14,6 +15,7 @@ from rollkeeper.core.words import counted, key_of, pick, plain_text, quoted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Who
 from rollkeeper.dice.readings import signed
+from rollkeeper.games.ettes.check_riders import declared
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, Supporters, situation_of, with_skill
 from rollkeeper.games.ettes.commands.checks import lead
@@ -36,16 +38,17 @@ def find_task(scene: Play, label: str) -> Task:
     return tasks[pick(label, tasks, "extended check")]
 
 
-def task_level(scene: Play, task: Task, situation: Situation) -> Level:
+def task_level(scene: Play, task: Task, situation: Situation, riders: str = "") -> Level:
     """One attempt's roll: a check, or a group check if the task has supporters."""
     for word in (task.who, *task.supporters):
         if (name := split_suffix(word, scene.creatures)[0]) not in scene.creatures:
             raise Refusal(
                 f"{name}, worked on {task.label}. Name others to roll and to support.", typed="Give --by and --with."
             )
+    situation = situation.tagged("extended")
     if task.supporters:
-        return lead(scene, task.who, task.skill, task.supporters, situation)[1]
-    return roll_check(scene, task.who, task.skill, situation)
+        return lead(scene, task.who, task.skill, task.supporters, situation, riders)[1]
+    return roll_check(scene, task.who, task.skill, declared(scene, task.who, task.skill, situation, riders))
 
 
 @command("extended start", "extended start raft Tobin crafting --successes 5 --attempts 7", TOPIC)
@@ -88,6 +91,7 @@ def roll(
     mod: Mod = 0,
     adv: Adv = False,
     dis: Dis = False,
+    riders: Riders = "",
 ) -> Result:
     """Roll one attempt, alone or as a group check. Attempts left after success may be rolled for surplus."""
     task = find_task(scene, label)
@@ -96,7 +100,7 @@ def roll(
         scene.forbid(f"{task.label} has no attempts left: it has {before.state}.")
         before = replace(before, attempts_left=1)
     today = replace(task, who=by or task.who, supporters=supporters or task.supporters)
-    level = task_level(scene, today, situation_of(before.need.key, mod, adv, dis))
+    level = task_level(scene, today, situation_of(before.need.key, mod, adv, dis), riders)
     after = attempt(before, level)
     line = f"{task.label}: {before.tally}{signed(after.tally - before.tally)} = {_standing(after)}."
     scene.dice.say(line, scene[today.who], _owner(scene, task))

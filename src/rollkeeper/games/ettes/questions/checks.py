@@ -21,6 +21,7 @@ from rollkeeper.games.ettes.checks import Level, highest_roll
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, situation_of
 from rollkeeper.games.ettes.commands.checks import check as check_command
 from rollkeeper.games.ettes.commands.checks import lead, team
+from rollkeeper.games.ettes.contests import is_eventful
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.questions.scenes import scene_of
 from rollkeeper.games.ettes.skill_checks import Situation, skill_check
@@ -60,7 +61,8 @@ def leader(
     if len(group) < 2:
         raise Refusal("A group check takes two or more. Name them all.", typed="Give --with.")
     situation, explorer = situation_of(need, mod, adv, dis), inquiry.explorer(DEFAULT_BUDGET)
-    if _is_a_sum_of_supports(group, skill, situation, scene.rules):
+    is_simple = not any(is_eventful(scene, who.name, situation) for who, _ in group)
+    if is_simple and _is_a_sum_of_supports(group, skill, situation, scene.rules):
         odds = chances_by_leader(explorer, group, skill, situation, scene.rules)
     else:
 

@@ -1,0 +1,76 @@
+"""Riders that are declared with a bare check, which is no action and so passes through no other legality check."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.finding import matching
+from rollkeeper.core.abilities.reading import BLANKS
+from rollkeeper.core.abilities.vocabulary import Circumstances, Extras
+from rollkeeper.core.actions import uphold
+from rollkeeper.core.commands.acting import riders_named
+from rollkeeper.core.errors import Code
+from rollkeeper.core.fields import items
+from rollkeeper.core.legality import Objection, added, rider_tags
+from rollkeeper.core.paying import table_facts
+from rollkeeper.core.riders import pay_owed
+from rollkeeper.core.words import listed
+from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.points import ACTIONS
+from rollkeeper.games.ettes.skill_checks import Situation
+
+_OF_CHECKS = ("check", "plain_check", "skill", "group", "sense")
+
+
+def declared(scene: Play, name: str, skill: str, situation: Situation, words: str) -> Situation:
+    """The situation with these riders. Those that have no moment are paid for now."""
+    who = scene[name]
+    if who.kit:
+        uphold(scene, name, *_forbidden(situation.tagged(*table_facts(scene, name).tags).of(who, skill)))
+    if not words:
+        return situation
+    named, edition, table = riders_named(scene, name, words), LIBRARY.of(who), table_facts(scene, name)
+    riders, picks = [edition[key] for key in named.riders], dict(named.chosen)
+    at_once = [rider for rider in riders if not rider.moment]
+    extras = Extras(
+        tuple(rider.key for rider in at_once),
+        waiting=tuple(rider.key for rider in riders if rider.moment),
+        owed=tuple(rider.key for rider in at_once if rider.paid == "at_once"),
+        carriers=tuple((each.key, replace(ACTIONS.carrier(who, each, picks.get(each.key)), id=-1)) for each in riders),
+    )
+    situation = replace(situation.tagged(*table.tags, *(tag for r in at_once for tag in rider_tags(r))), extras=extras)
+    now = situation.of(who, skill)
+    price = ACTIONS.payable(added(*(ACTIONS.rider_price(each, now) for each in riders)), fighting=scene.in_fight(name))
+    objections = [objection for rider in riders for objection in _objections(rider, now)]
+    uphold(scene, name, *objections, ACTIONS.shortfall(who, price, table, listed(rider.name for rider in riders)))
+    return replace(situation, extras=pay_owed(scene, now).extras)
+
+
+def _objections(rider: Ability[Character], now: Circumstances[Character]) -> Iterator[Objection]:
+    if rider.rides not in now.tags:
+        yield Objection(f"{rider.name} does not go with this check. Leave it out.", Code.IMPOSSIBLE)
+    if rider.entry and rider.key not in LIBRARY.in_force(now.me).actions:
+        yield Objection(f"{now.me.name} does not have {rider.name}.")
+    yield from ACTIONS.objections_to(rider, now, dict(now.extras.carriers)[rider.key])
+
+
+def _forbidden(now: Circumstances[Character]) -> Iterator[Objection]:
+    """A bare check is bound only by what speaks of checks, and not by what forbids all but some action."""
+    for restriction, effect in LIBRARY.in_force(now.me).forbids["own"]:
+        tags = (test.word.partition(":")[0] for test in restriction.when.tests if test.wanted and not test.fact)
+        if any(tag in _OF_CHECKS for tag in tags) and restriction.when.holds(now, effect):
+            blanks = {"name": now.me.name, "source": effect.source, "label": effect.label}
+            says = restriction.says.format_map(dict.fromkeys(BLANKS, "") | blanks)
+            yield Objection(says, Code.IMPOSSIBLE if restriction.impossible else Code.FORBIDDEN, effect.secret)
+
+
+def shared_out(scene: Play, names: Sequence[str], words: str) -> list[str]:
+    """What each of several rollers declares. A rider goes to the first who has it, or else to the first of all."""
+    shares: list[list[str]] = [[] for _ in names]
+    for word in items(words, "The list") if words else ():
+        owns = ({each.key: each.name for each in LIBRARY.open_to(scene[name], "rider")} for name in names)
+        shares[next((n for n, own in enumerate(owns) if matching(word.partition(":")[0], own)), 0)].append(word)
+    return [",".join(share) for share in shares]
