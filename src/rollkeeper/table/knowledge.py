@@ -7,24 +7,26 @@ from msgspec.structs import replace
 from rollkeeper.core.creature import C, changed, shows, without_foes_talents
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.fight import Fight, seeming_turn
+from rollkeeper.core.followers import FOLLOWER, bond_of, followers_of, owner_of
 from rollkeeper.core.game import Game
 from rollkeeper.core.request import Seat
 from rollkeeper.core.state import AnyState, R, State
 
 
 def seated(seat: Seat, state: AnyState) -> Seat:
-    """The seat with the name that its creature has in this state, or with none if that has been removed."""
+    """The seat with the names that its creature and their followers have in this state; none if it was removed."""
     if seat.role != "player":
         return seat
-    return replace(seat, character=next((name for name, id in state.ids.items() if id == seat.creature), None))
+    character = next((name for name, id in state.ids.items() if id == seat.creature), None)
+    return replace(seat, character=character, followers=tuple(each.name for each in run_by(seat, state)[1:]))
 
 
 def known_creatures(seat: Seat, state: State[C, R]) -> Mapping[str, C]:
     """Names are resolved among these alone, so that no suggestion gives away the hidden."""
     if seat.is_gm:
         return state.creatures
-    own = own_creature(seat, state)
-    return {name: creature for name, creature in state.creatures.items() if not creature.hidden or creature is own}
+    own = {each.name for each in run_by(seat, state)}
+    return {name: creature for name, creature in state.creatures.items() if not creature.hidden or name in own}
 
 
 def own_creature(seat: Seat, state: State[C, R]) -> C | None:
@@ -32,6 +34,14 @@ def own_creature(seat: Seat, state: State[C, R]) -> C | None:
     if seat.role != "player":
         return None
     return next((c for name, c in state.creatures.items() if state.ids[name] == seat.creature and not c.foe), None)
+
+
+def run_by(seat: Seat, state: State[C, R]) -> list[C]:
+    """The creatures that a player acts for: their character, and then those of its followers that are no foes."""
+    if (own := own_creature(seat, state)) is None:
+        return []
+    followers = (state.creatures[name] for name in followers_of(state.creatures.values(), own.name))
+    return [own, *(each for each in followers if not each.foe)]
 
 
 def known_state(seat: Seat, game: Game[C, R], state: State[C, R]) -> State[C, R]:
@@ -46,11 +56,12 @@ def known_state(seat: Seat, game: Game[C, R], state: State[C, R]) -> State[C, R]
     hidden = state.creatures.keys() - known.keys()
 
     def as_known(creature: C) -> C:
-        effects = tuple(_known_effect(effect, hidden) for effect in _seen_effects(game, creature))
+        seen = (effect for effect in _seen_effects(game, creature) if effect is not bond_of(creature))
+        effects = (*_known_bond(creature, hidden), *(_known_effect(effect, hidden) for effect in seen))
         return without_foes_talents(creature if effects == creature.effects else changed(creature, effects=effects))
 
     creatures = {name: as_known(creature) for name, creature in known.items()}
-    fight = state.fight and _known_fight(state.fight, known)
+    fight = state.fight and _known_fight(_with_strays(state.fight, known), known)
     return State(state.rules, creatures, fight, clock=state.clock, ids={name: state.ids[name] for name in known})
 
 
@@ -65,7 +76,33 @@ def without_secret_effects(game: Game[C, R], state: State[C, R]) -> State[C, R]:
 
 
 def _seen_effects(game: Game[C, R], creature: C) -> tuple[Effect, ...]:
-    return tuple([effect for effect in creature.effects if shows(creature, effect, game.known_conditions)])
+    """A bond is among them, since the rules cannot place a follower without it."""
+    conditions, bond = game.known_conditions, bond_of(creature)
+    return tuple([effect for effect in creature.effects if effect is bond or shows(creature, effect, conditions)])
+
+
+def _known_bond(creature: C, hidden: Collection[str]) -> tuple[Effect, ...]:
+    """Players see whom a foe follows, but not what it is or how long it stays. A hidden owner's seem nobody's."""
+    if (bond := bond_of(creature)) is None or bond.source in hidden:
+        return ()
+    if creature.foe:
+        return (Effect(FOLLOWER, lasting=True, source=bond.source, id=bond.id, pick=FOLLOWER),)
+    return (_known_effect(bond, hidden),)
+
+
+def _with_strays(fight: Fight, known: Mapping[str, C]) -> Fight:
+    """The followers of a hidden owner seem to have its place in the order, and the first of them its turn."""
+    strays: dict[str, list[str]] = {}
+    for name, creature in known.items():
+        if (owner := owner_of(creature)) in fight.order and owner not in known:
+            strays.setdefault(owner or "", []).append(name)
+    if not strays:
+        return fight
+    lists = {
+        key: tuple(each for name in getattr(fight, key) for each in strays.get(name, [name]))
+        for key in ("order", "done", "delayed", "surprised")
+    }
+    return replace(fight, turn=strays[fight.turn][0] if fight.turn in strays else fight.turn, **lists)
 
 
 def _known_effect(effect: Effect, hidden: Collection[str]) -> Effect:

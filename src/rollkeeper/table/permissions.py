@@ -11,7 +11,7 @@ from rollkeeper.core.game import AnyGame
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import VIEWER, Request, Seat
 from rollkeeper.core.state import AnyState
-from rollkeeper.core.words import pick
+from rollkeeper.core.words import listed, pick
 from rollkeeper.dice.events import Event, Happening
 from rollkeeper.dice.live import Due, Roll
 from rollkeeper.dice.supply import AUTO, Asked, Supply, read_supply
@@ -55,20 +55,25 @@ def as_own(seat: Seat, command: Command, call: Call) -> Call:
 
 def check_actor(seat: Seat, command: Command, call: Call) -> None:
     if not seat.is_gm and not _acts_in(seat, command, call):
-        raise Forbidden(f"You play {seat.character}, and can act for nobody else.")
+        raise Forbidden(f"You play {listed(seat.runs)}, and can act for nobody else.")
 
 
 def _acts_in(seat: Seat, command: Command, call: Call) -> bool:
+    actors = _actors_in(command, call)
+    return bool(actors) and all(name in seat.runs for name in actors)
+
+
+def _actors_in(command: Command, call: Call) -> Sequence[object]:
     """A list of names is a tuple once bound, and a list in a command that has waited in the file."""
-    own = (seat.character, (seat.character,), [seat.character])
-    return bool(command.players) and call.args.get(command.players[0]) in own
+    named = call.args.get(command.players[0]) if command.players else None
+    return named if isinstance(named, tuple | list) else [named] if named else []
 
 
 def check_carried(seat: Seat, command: Command, call: Call, game: AnyGame, state: AnyState) -> None:
     """A player uses only what their character carries: the rest of the catalog is the GM's to know and give."""
     if seat.is_gm:
         return
-    own, panel = state.creatures[seat.character or ""], panel_for(game)
+    own, panel = state.creatures[str(_actors_in(command, call)[0])], panel_for(game)
     for key, value in call.args.items():
         if (words := command.params[key].arg.words) in panel.carried_words:
             pick(value, panel.carried(words, own, state.rules), f"{words} of {own.name}'s")
@@ -83,7 +88,7 @@ def claims_for(seat: Seat, waiting: Mapping[int, Pending]) -> list[Claim]:
     if seat.is_gm:
         return held_claims(waiting.values())
     in_the_open = held_claims(pending for pending in waiting.values() if not pending.secret)
-    return [claim for claim in in_the_open if claim.who == seat.character]
+    return [claim for claim in in_the_open if claim.who in seat.runs]
 
 
 def withdrawable(seat: Seat, waiting: Mapping[int, Pending]) -> int | None:
@@ -99,9 +104,14 @@ def withdrawable(seat: Seat, waiting: Mapping[int, Pending]) -> int | None:
 
 
 def supply_for(seat: Seat, dice: str | None, asked: Asked | None = None, owner: str | None = None) -> Supply:
-    """A player's dice serve their own character. Other players are asked for theirs; the product rolls the foes'."""
+    """A player's dice serve the creatures that they run.
+
+    Other players are asked for theirs, and the product rolls the foes'.
+    """
     if not seat.is_gm:
-        return read_supply(AUTO if dice is None else dice, asked=asked or "players", owner=seat.character, rules=False)
+        text, whose = AUTO if dice is None else dice, owner or seat.character
+        supply = read_supply(text, asked=asked or "players", owner=whose, rules=False)
+        return replace(supply, followers=seat.followers) if whose == seat.character else supply
     return Supply() if dice is None else read_supply(dice, asked=asked or "everyone", owner=owner)
 
 
@@ -121,7 +131,7 @@ def lines_for(seat: Seat, events: Sequence[Event], *, secret: bool = False, logg
     return [
         Line(text, event.outcome if event.outcome in text else "", logged and event.audience == "everyone", event.about)
         for event in events
-        if (text := event.seen_by(seat.character))
+        if (text := event.seen_by(event.owner if event.owner in seat.followers else seat.character))
     ]
 
 
@@ -149,7 +159,7 @@ def result_for(seat: Seat, command: Command, result: Result, call: Call) -> Resu
 
 
 def rolls_for(seat: Seat, tape: Sequence[Roll], *, secret: bool) -> list[Result]:
-    rolls = [roll for roll in tape if seat.is_gm or (roll.who == seat.character and not (secret or roll.private))]
+    rolls = [roll for roll in tape if seat.is_gm or (roll.who in seat.runs and not (secret or roll.private))]
     return [{"who": roll.who, "why": roll.why, "faces": roll.faces} for roll in rolls if roll.faces]
 
 
@@ -158,7 +168,7 @@ def due_for(seat: Seat, pending: Pending) -> list[Due]:
         return pending.due
     if seat.character is None or pending.secret:
         return []
-    own = [due for due in pending.due if due.who == seat.character and not due.private]
+    own = [due for due in pending.due if due.who in seat.runs and not due.private]
     return [replace(_as_known(due) if due.secret else due, verdicts=()) for due in own]
 
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.request import VIEWER, Seat
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import quoted
@@ -155,8 +156,8 @@ def _playable_id(character: str, state: AnyState) -> int:
 
 
 def playable(state: AnyState) -> list[Creature]:
-    """The characters that an invitation offers."""
-    return [creature for creature in state.creatures.values() if not creature.foe and not creature.hidden]
+    """The characters that an invitation offers. A follower is run from its owner's seat."""
+    return [each for each in state.creatures.values() if not (each.foe or each.hidden or owner_of(each))]
 
 
 def seating_in(journal: Journal) -> Seating | None:

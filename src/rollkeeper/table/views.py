@@ -5,12 +5,13 @@ from msgspec.structs import replace
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import Creature, health_word
+from rollkeeper.core.followers import fighters
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import Seat
 from rollkeeper.table import permissions
 from rollkeeper.table.entries import Pending
-from rollkeeper.table.knowledge import known_state, own_creature, seated
+from rollkeeper.table.knowledge import known_state, run_by, seated
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import awaited_by, story_for
 
@@ -27,7 +28,10 @@ class Seen(Struct, frozen=True):
 
 
 class Prompt(Struct, frozen=True):
-    """A roll, or with `options` a choice, that the player is asked for. `story` is what led up to it."""
+    """A roll, or with `options` a choice, that the player is asked for. `story` is what led up to it.
+
+    `who` is the character or the follower that it is for.
+    """
 
     why: str
     count: int
@@ -35,6 +39,7 @@ class Prompt(Struct, frozen=True):
     hint: str
     options: dict[str, str]
     story: list[str]
+    who: str | None = None
 
 
 class Task(Struct, frozen=True):
@@ -48,7 +53,7 @@ class Task(Struct, frozen=True):
 class View(Struct, frozen=True):
     """`order` holds those in the fight. `log` has the lines of the latest entries, oldest first.
 
-    `character`, `sheet` and `waiting` are the seat's own, and empty for anyone who only watches.
+    `character`, `sheet`, `waiting` and the sheets of `followers` are the seat's own, and empty for a mere watcher.
     `waiting_for` names the player characters whose open rolls or choices are due. With `waiting_for_gm`, the table
     waits for the GM. If a `turn_ending` is what waits, `turn` is still that of the one who is ending it.
     """
@@ -66,23 +71,25 @@ class View(Struct, frozen=True):
     waiting_for_gm: bool = False
     turn_ending: bool = False
     under_way: list[Task] = []
+    followers: list[Result] = []
 
 
 def view_for(seat: Seat, snapshot: Snapshot) -> View:
     game, state = snapshot.game, known_state(seat, snapshot.game, snapshot.state)
     fight, log = state.fight, [[line.text for line in paragraph] for paragraph in snapshot.public_log]
     seen = {name: _seen(game, creature) for name, creature in state.creatures.items() if not creature.hidden}
-    order = [seen.pop(name) for name in (fight.order if fight else ()) if name in seen]
+    order = [seen.pop(name) for name in (fighters(fight, state.creatures.values()) if fight else ()) if name in seen]
     common = game.key, fight.round if fight else None, fight.turn if fight else None, order, list(seen.values()), log
     names, gm, ending = awaited_by(seat, snapshot)
     is_nobodys_turn = fight is not None and fight.turn is None
     gm |= is_nobodys_turn and not names
     view = View(*common, waiting_for=names, waiting_for_gm=gm, turn_ending=ending, under_way=_tasks(snapshot))
-    if (own := own_creature(seat, state)) is None:
+    if not (run := run_by(seat, state)):
         return view
     seat = seated(seat, state)
     prompts = [prompt for pending in snapshot.pending.values() for prompt in _prompts(seat, pending)]
-    return replace(view, character=own.name, sheet=game.sheet(own, state.rules), waiting=prompts)
+    own, *followers = (game.sheet(each, state.rules) for each in run)
+    return replace(view, character=run[0].name, sheet=own, waiting=prompts, followers=followers)
 
 
 def _tasks(snapshot: Snapshot) -> list[Task]:
@@ -101,4 +108,4 @@ def _seen(game: AnyGame, creature: Creature) -> Seen:
 def _prompts(seat: Seat, pending: Pending) -> list[Prompt]:
     story = [f"Pending: {line.text}" if line.pending else line.text for line in story_for(seat, pending)]
     dues = permissions.due_for(seat, pending)
-    return [Prompt(due.why, due.count, due.sides, due.hint, due.options, story) for due in dues]
+    return [Prompt(due.why, due.count, due.sides, due.hint, due.options, story, due.who) for due in dues]

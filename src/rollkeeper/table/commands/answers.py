@@ -33,6 +33,9 @@ def answer(
 
     A d100 may be its two d10s, as 70+3. Dice that are only added up may be their total, as total:9.
     """
+    if context.seat.followers and who == context.seat.character:
+        # A player's answer is for whichever of the creatures that they run is asked first.
+        who = None
     id, pending = _find(context, id, who, why)
     due = next(due for due in permissions.due_for(context.seat, pending) if _is_meant(due, who, why))
     if only:
