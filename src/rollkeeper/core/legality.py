@@ -91,6 +91,8 @@ class ActionRules(Generic[C, R]):
 
     points: ClassVar[Mapping[str, Points]] = {}
     """The first is the one that the stat `cost` changes."""
+    checking_steps: ClassVar[tuple[str, ...]] = ("escape", "first_aid")
+    """Those that roll a check without saying what it `rolls`."""
     pays: ClassVar[Literal["before", "after"]] = "before"
 
     def __init__(self, library: Library[C]) -> None:
@@ -257,7 +259,7 @@ class ActionRules(Generic[C, R]):
         if not ability.while_helpless and (helpless := self.why_helpless(actor)):
             yield helpless
         for rider in riders:
-            if rider.rides not in now.tags:
+            if rider.rides not in now.tags and not (rider.rides == "check" and self._rolls(ability, now.tags)):
                 yield Objection(f"{rider.name} does not go with {ability.name}. Leave it out.", Code.IMPOSSIBLE)
         for each in (ability, *riders):
             is_lent = each is ability and attempt.carrier is not None
@@ -270,6 +272,11 @@ class ActionRules(Generic[C, R]):
         if now.extras.bonds:
             found += library.of(actor).brought_by(now.extras.bonds).forbids["source"]
         yield from _upheld(found, now)
+
+    def _rolls(self, ability: Ability[C], tags: frozenset[str]) -> bool:
+        """Whether an action makes a check, so that a rider for any check may go with it."""
+        makes_one = any(step.rolls or step.do in self.checking_steps for step in ability.all_steps())
+        return makes_one or bool(ability.rolls or tags & {"attack", "spell"})
 
     def objections_to(self, ability: Ability[C], now: Circumstances[C], carrier: Effect) -> Iterator[Objection]:
         """Those of an action's or a rider's own data."""

@@ -1,6 +1,6 @@
 """Riders that come into play after a roll: declared before it or offered at their moment, and paid for then."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
@@ -21,14 +21,23 @@ from rollkeeper.dice.protocol import Dice
 
 
 def take_up(
-    actions: ActionRules[C, R], now: Circumstances[C], moment: str, table: TableFacts, dice: Dice
+    actions: ActionRules[C, R],
+    now: Circumstances[C],
+    moment: str,
+    table: TableFacts,
+    dice: Dice,
+    enough: Callable[[Circumstances[C]], bool] = lambda _now: False,
 ) -> Circumstances[C]:
-    """The circumstances with the riders of this moment that were declared or are accepted. `pay_owed` must follow."""
+    """The circumstances with the riders of this moment that were declared or are accepted. `pay_owed` must follow.
+
+    Those that were declared come first, and none is taken up once there are `enough`.
+    """
     library = actions.library
     if library.of(now.me).is_plain:
         return now
-    for rider in library.open_to(now.me, "rider"):
-        if rider.moment == moment and rider.rides in now.tags and rider.key not in now.extras.riders:
+    due = [rider for rider in library.open_to(now.me, "rider") if rider.moment == moment]
+    for rider in sorted(due, key=lambda each: each.key not in now.extras.waiting):
+        if rider.rides in now.tags and rider.key not in now.extras.riders and not enough(now):
             now = _taken_up(actions, now, rider, table, dice)
     return now
 

@@ -55,7 +55,7 @@ def _is_private(part: Trigger[C] | Step[C]) -> bool:
     if isinstance(part, Trigger):
         return all(map(_is_private, part.steps))
     names = part.amount.names if part.amount else ()
-    speaks_of_source = "{source}" in part.text or any("source " in name for name in names)
+    speaks_of_source = part.need == "noted" or "{source}" in part.text or any("source " in name for name in names)
     return part.do in _KEEP_TO_THEMSELVES and part.to in ("me", "bearer") and not speaks_of_source
 
 
