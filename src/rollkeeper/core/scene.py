@@ -152,7 +152,13 @@ class Rulebook(ABC, Generic[C, R]):
         return self.vocabulary.get(kind) or [each.key for each in abilities if "unlisted" not in each.tags]
 
     def conditions(self, creature: C) -> list[str]:
-        return list(dict.fromkeys(effect.label for effect in creature.effects if not is_quiet(creature, effect)))
+        """The labels of its effects, each followed by the condition that it counts as."""
+        shown = (effect for effect in creature.effects if not is_quiet(creature, effect))
+        return list(dict.fromkeys(label for effect in shown for label in self.labels_of(creature, effect)))
+
+    def labels_of(self, creature: C, effect: Effect) -> tuple[str, ...]:
+        ability = self.library.of(creature).borne(effect.label) if getattr(creature, "kit", None) else None
+        return (effect.label, ability.like) if ability and ability.like else (effect.label,)
 
     def details(self, creature: C, rules: R) -> Result:
         """The game's own part of the JSON sheet."""

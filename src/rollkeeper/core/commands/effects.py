@@ -114,7 +114,8 @@ def end_effect(
     label = pick(spelled if spelled in known else label, known, f"effect on {listed(names)}")
 
     def is_meant(effect: Effect) -> bool:
-        return effect.label == label and source in (None, effect.source) and id in (None, effect.id)
+        is_named = label in game.labels_of(scene[names[0]], effect)
+        return is_named and source in (None, effect.source) and id in (None, effect.id)
 
     def end(creature: C) -> C:
         if any(map(is_meant, creature.effects)):
