@@ -135,6 +135,15 @@ def test_a_reroll_is_paid_for_only_after_a_failure():
             table.do("check Kara influence --use test_luck")
 
 
+def test_one_failure_spends_no_second_rider_while_the_first_may_mend_it():
+    with table_with("test_luck,test_grit") as table:
+        assert table.do("check Kara influence --use test_luck,test_grit --dice 65,20").result["passed"]
+        assert sheet(table, "Kara")["uses"] == {"test luck": 0, "test grit": 1}
+        table.do("undo")
+        assert table.do("check Kara influence --use test_luck,test_grit --dice 65,70").result["passed"]
+        assert sheet(table, "Kara")["uses"] == {"test luck": 0, "test grit": 0}
+
+
 def test_a_near_miss_is_one_within_the_margin():
     with table_with("test_grit") as table:
         assert odds(table, "passed check Kara influence --use test_grit")["true"] == Fraction(70, 100)

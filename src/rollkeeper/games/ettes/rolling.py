@@ -185,10 +185,9 @@ def _rerolled(roller: _Roller, situation: Situation, now: Circumstances[Characte
     rolled = _with_riders(roller, _thrown(roller, situation, dice, margin), dice)
     while True:
         now = rolled.so_far(who)
-        terms = ((stat, term) for stat in ("reroll_better", "reroll") for term in LIBRARY.total(stat, 0, now).terms)
-        stat, term = next((each for each in terms if each[1].label not in rolled.changed_by), ("", None))
-        if term is None:
+        if (reroll := _reroll(rolled, now)) is None:
             return rolled
+        stat, term = reroll
         _tell(now, term, f"{who.name} rolls again: {spoken(term.label)}.", f"{who.name} rolls again.", dice)
         second = _thrown(roller, rolled.situation.tagged("rerolling"), dice, margin)
         is_kept = stat == "reroll" or second.level > rolled.level
@@ -203,15 +202,29 @@ def _rerolled(roller: _Roller, situation: Situation, now: Circumstances[Characte
         rolled = _with_riders(roller, rolled, dice)
 
 
+def _reroll(rolled: Rolled, now: Circumstances[Character]) -> tuple[str, Term] | None:
+    """The next that is due, with its stat."""
+    terms = ((stat, term) for stat in ("reroll_better", "reroll") for term in LIBRARY.total(stat, 0, now).terms)
+    return next((each for each in terms if each[1].label not in rolled.changed_by), None)
+
+
 def _with_riders(roller: _Roller, rolled: Rolled, dice: Dice) -> Rolled:
     """With those that its moments call up."""
     if roller.table is None:
         return rolled
     before = now = rolled.so_far(roller.who)
     moments = {"fumbled": "fumbled", "failed": "failed", "succeeded": "passed", "rolled": "check"}
+
+    def is_mended(so_far: Circumstances[Character]) -> bool:
+        """No second rider is spent on a failure that one has turned, or is about to roll again."""
+        if so_far is before or rolled.passed:
+            return False
+        is_turned = LIBRARY.total("result", rolled.level, so_far).value >= rolled.check.need
+        return is_turned or _reroll(rolled, so_far) is not None
+
     for moment, tag in moments.items():
         if tag in before.tags:
-            now = take_up(ACTIONS, now, moment, roller.table, dice)
+            now = take_up(ACTIONS, now, moment, roller.table, dice, is_mended)
     if now is before:
         return rolled
     return replace(rolled, situation=replace(rolled.situation.tagged(*now.tags - before.tags), extras=now.extras))
