@@ -1,149 +1,204 @@
 """One whole attack among the creatures of a scene: the roll, the reaction, the damage, the Flow and what follows."""
 
+from collections.abc import Iterable
+
+from msgspec import Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.control import company
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
-from rollkeeper.core.abilities.triggers import after_harm, credit, fire
-from rollkeeper.core.actions import assess, take, uphold
+from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit, fire
+from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.actions import assess, take
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.creature import bears
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.legality import added
-from rollkeeper.core.paying import commit, pay, table_facts
 from rollkeeper.core.riders import pay_for_riders
+from rollkeeper.core.words import spoken
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import Dice
-from rollkeeper.games.ettes import attacks
+from rollkeeper.dice.protocol import GM_DETAIL
+from rollkeeper.games.ettes import aiming, attack_roll, attacks, defence
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.attack_roll import at_moment
 from rollkeeper.games.ettes.attacks import Declaration, Strike
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
 from rollkeeper.games.ettes.damage import take_hit
+from rollkeeper.games.ettes.defence import after_won_reaction
+from rollkeeper.games.ettes.opposed import side_of
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.points import ACTIONS, gain_flow
-from rollkeeper.games.ettes.reactions import STANDING_ORDERS, Clash, Reaction, Readiness, assess_reaction, clash
-from rollkeeper.games.ettes.skill_checks import CHECK_STATS, tell_target
+from rollkeeper.games.ettes.points import gain_flow
+from rollkeeper.games.ettes.reactions import Clash, Readiness, clash
+from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation, tell_target
+
+__all__ = ["after_won_reaction", "attack", "modified"]
+
+_OF_A_HIT = OUTCOME_TAGS | {"killed"}
+
+
+class Exchange(Struct, frozen=True):
+    """How an attack came out. `dealt` is its damage before armor, and `strike` has the riders that came into play."""
+
+    level: Level
+    hit: bool
+    reaction: str
+    dealt: int
+    strike: Strike
 
 
 def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """The step `attack`. It leaves the tag `passed` on a hit. The attack's own price has been paid."""
-    name, target, attempt, dice = work.me, work.other, work.attempt, scene.dice
-    if attempt is None or target is None:
+    """It leaves the tag `passed` on a hit. With `among`, one roll serves for all of them, and each reacts alone."""
+    name, attempt = work.me, work.attempt
+    if attempt is None or work.other is None:
         raise Refusal(
             f"{scene.edition.name_of(work.effect.label)} attacks, but it is no action with a target. Correct it."
         )
-    declared = attacks.declaration_of(attempt)
-    attacker, defender = scene[name], declared.ally or target
-    situation = replace(declared.situation, tags=work.tags, other=scene[target], extras=work.extras)
-    strike = Strike(attacks.weapon_of(attacker, attempt), situation)
-    ready = _readiness(scene, attacker, defender, strike, declared)
+    declared, level, tags = attacks.declaration_of(attempt), None, work.tags - _OF_A_HIT
+    given = modified(scene, work, step, declared.situation) if step.modifier else declared.situation
+    work.tags = tags
+    for target in company(scene, work, step) if step.among else [work.other]:
+        situation = replace(given, tags=tags, other=scene[target], extras=work.extras)
+        strike = Strike(attacks.weapon_of(scene[name], attempt), situation, declared.skill, declared.count, level=level)
+        done = _exchange(scene, name, target, strike, declared)
+        level = done.level
+        if done.hit:
+            work.tags |= attacks.LEVEL_TAGS[level] | {"passed"} | (done.strike.situation.tags & {"killed"})
+        work.result = {"hit": done.hit, "level": level.key, "reaction": done.reaction, "damage": done.dealt}
+        if level < Level.NORMAL:
+            return
 
-    tell_target(attacker, strike.skill, scene.rules, situation, dice)
-    outcome = dice.settle(clash, attacker, scene[defender], strike, ready, scene.rules)
+
+def modified(scene: Play, work: Resolution, step: Step[Character], situation: Situation) -> Situation:
+    """With the change to the target and the Advantage that a step gives."""
+    change = step.modifier.number(circumstances(scene, work), work.effect) if step.modifier else 0
+    return situation.plus((work.effect.label, change), advantage="advantage" in step.tags)
+
+
+def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Declaration) -> Exchange:
+    """The attack's own price has been paid. Only creatures with kits have moments and occasions."""
+    dice, defender, has_kit = scene.dice, declared.ally or target, scene[name].kit is not None
+    if has_kit:
+        was_up = scene[name].status == "up"
+        strike = _before_the_roll(scene, name, target, strike)
+        if scene[target].status == "dead" or (was_up and scene[name].status != "up"):
+            return Exchange(Level.FAILURE, False, "none", 0, strike)
+    strike = aiming.aimed(scene[name], strike, declared.hexes, dice)
+    ready = defence.readiness(scene, scene[name], defender, strike, declared)
+    strike, outcome = (_eventful_clash if has_kit else _plain_clash)(scene, name, defender, strike, ready)
+    reaction = outcome.reaction
+    if has_kit and outcome.hit and _is_averted(scene, name, target, strike):
+        hit, won = False, None
+    else:
+        hit, won = outcome.hit, reaction if reaction and not outcome.hit else None
+    if won:
+        defence.tell_win(scene, defender, won)
+    elif dice.logs:
+        verb = "hits" if hit else "misses"
+        dice.announce(f"{name} {verb} {target}.", scene[name], scene[target], outcome=verb)
+    if reaction:
+        defence.pay_for_reaction(scene, defender, reaction, outcome)
+
+    victim = target if hit else defence.stand_in(scene, defender, won, declared) if won else None
+    dealt = 0
+    if victim:
+        strike, dealt = _land(scene, name, victim, strike, replace(outcome, hit=hit))
+    if has_kit and not hit:
+        strike = at_moment(scene, name, target, strike, "missed")
+        fire(scene, "misses", name, target, strike.situation.tags, extras=strike.situation.extras)
+        fire(scene, "is_missed", target, name, strike.situation.tags)
+    if won and "counter" in won.assessment.tags:
+        _counter(scene, target, name)
+    if has_kit:
+        strike = at_moment(scene, name, target, strike, "attacked", dealt)
+    return Exchange(outcome.level, hit, reaction.key if reaction else "none", dealt, strike)
+
+
+def _tagged(strike: Strike, tags: Iterable[str]) -> Strike:
+    return replace(strike, situation=strike.situation.tagged(*tags))
+
+
+def _before_the_roll(scene: Play, name: str, target: str, strike: Strike) -> Strike:
+    if scene.fight and target in scene.fight.surprised:
+        strike = _tagged(strike, ["unaware"])
+    tags, extras = strike.situation.tags, strike.situation.extras
+    fire(scene, "attacks", name, target, tags, extras=extras)
+    fire(scene, "is_attacked", target, name, tags)
+    return replace(strike, situation=replace(strike.situation, other=scene[target]))
+
+
+def _plain_clash(scene: Play, name: str, defender: str, strike: Strike, ready: Readiness) -> tuple[Strike, Clash]:
+    """Odds and forecasts take the two rolls as one die. The strike has the riders that are now in play."""
+    attacker, situation = scene[name], strike.situation
+    tell_target(attacker, strike.skill, scene.rules, situation, scene.dice)
+    outcome = scene.dice.settle(clash, attacker, scene[defender], strike, ready, scene.rules)
     use_up(scene, situation.of(attacker, strike.skill), (strike.skill, *CHECK_STATS))
     if situation.extras.riders:
         riders = pay_for_riders(scene, name, situation.extras.riders, outcome.raised_by)
-        strike = Strike(strike.weapon, replace(situation, extras=replace(situation.extras, riders=riders)))
-
-    reaction = outcome.reaction
-    won = reaction if reaction and not outcome.hit else None
-    _tell_verdict(scene, name, target, defender, outcome)
-    if reaction:
-        _pay_for_reaction(scene, defender, reaction, outcome)
-    victim = target if outcome.hit else _stand_in(scene, defender, won, declared) if won else None
-    dealt = _land(scene, name, victim, strike, outcome) if victim else 0
-    if won and "counter" in won.assessment.tags:
-        _counter(scene, target, name)
-
-    work.tags |= attacks.LEVEL_TAGS[outcome.level] | {"passed"} if outcome.hit else frozenset()
-    kind = reaction.key if reaction else "none"
-    work.result = {"hit": outcome.hit, "level": outcome.level.key, "reaction": kind, "damage": dealt}
+        strike = replace(strike, situation=replace(situation, extras=replace(situation.extras, riders=riders)))
+    return strike, outcome
 
 
-def _readiness(scene: Play, attacker: Character, name: str, strike: Strike, declared: Declaration) -> Readiness:
-    """A reaction that was asked for and is impossible is refused before any roll. A standing order just lapses."""
-    defender, table, order = scene[name], table_facts(scene, name), declared.react
-    if order is not None and order not in STANDING_ORDERS:
-        uphold(scene, name, *assess_reaction(defender, attacker, strike, order, declared.riders, table).objections)
-        return Readiness(order, table, declared.riders, forced=scene.forced or scene.is_under_way)
-    for rider in map(LIBRARY.__getitem__, declared.riders):
-        price = ACTIONS.payable(tuple(rider.cost.items()), fighting=scene.in_fight(name))
-        uphold(scene, name, ACTIONS.shortfall(defender, price, table, rider.name))
-    return Readiness(order or defender.sheet.reaction, table, declared.riders)
+def _eventful_clash(scene: Play, name: str, defender: str, strike: Strike, ready: Readiness) -> tuple[Strike, Clash]:
+    """The strike has the riders that are now in play, and the tags of the result."""
+    attacker, strike, level = attack_roll.roll(scene, name, strike)
+    attack = side_of(attacker, strike.skill, scene.rules, strike.situation, "attack", "{} attack")
+    outcome = defence.respond(scene, attack, level, attacker, defender, strike, ready)
+    use_up(scene, strike.situation.of(scene[name], strike.skill), aiming.AIMING_STATS, rolls=False)
+    tags = outcome_tags(level, level >= Level.NORMAL) - {"passed"}
+    if outcome.reaction:
+        tags |= {f"reaction:{outcome.reaction.key}"} | (set() if outcome.hit else {"avoided"})
+    return _tagged(strike, tags), outcome
 
 
-def _tell_verdict(scene: Play, name: str, target: str, defender: str, outcome: Clash) -> None:
-    if not scene.dice.logs:
-        return
-    if outcome.reaction and not outcome.hit:
-        line = f"{defender}'s {LIBRARY[outcome.reaction.key].name} wins."
-        scene.dice.announce(line, scene[defender], outcome="wins")
-    else:
-        verb = "hits" if outcome.hit else "misses"
-        scene.dice.announce(f"{name} {verb} {target}.", scene[name], scene[target], outcome=verb)
+def _is_averted(scene: Play, name: str, target: str, strike: Strike) -> bool:
+    fire(scene, "would_be_hit", target, name, strike.situation.tags)
+    now = Circumstances(scene[name], scene[target], strike.situation.tags, strike.situation.extras)
+    if (term := LIBRARY.why("averted", now)) is None:
+        return False
+    about = (now.me, scene[target], *([GM_DETAIL] if term.secret else []))
+    scene.dice.say(f"{name}'s attack comes to nothing, for {spoken(term.label)}.", *about)
+    use_up(scene, now, ("averted",), rolls=False)
+    return True
 
 
-def _pay_for_reaction(scene: Play, name: str, reaction: Reaction, outcome: Clash) -> None:
-    price = reaction.assessment.price
-    if reaction.unrolled is None:
-        use_up(scene, reaction.situation.of(scene[name], reaction.skill), (reaction.skill, *CHECK_STATS))
-    if outcome.refund and dict(price).get("rp"):
-        scene.dice.say(f"{name}'s critical against a lesser attack refunds 1 RP.", scene[name])
-        price = added(price, (("rp", -1),))
-    pay(scene, name, commit(scene, name, reaction.key, price)[0], reaction.assessment.title)
-    if not outcome.hit and scene.in_fight(name):
-        defender = scene[name]
-        scene.put(after_won_reaction(defender, reaction, scene.dice))
-        if defender.effects and not defender.reacted:
-            use_up(scene, reaction.situation.of(defender, reaction.skill), ("flow_earned",), rolls=False)
-
-
-def after_won_reaction(defender: Character, reaction: Reaction, dice: Dice) -> Character:
-    """The round's first reaction that succeeds earns Flow."""
-    if defender.reacted:
-        return defender
-    flow = LIBRARY.total("flow_earned", attacks.FLOW_FOR_REACTION, reaction.situation.of(defender, reaction.skill))
-    if flow.value <= 0:
-        return defender
-    return gain_flow(replace(defender, reacted=True), flow.value, "the round's first reaction", dice)
-
-
-def _stand_in(scene: Play, defender: str, won: Reaction, declared: Declaration) -> str | None:
-    """Who takes the damage of an attack that was avoided: the ally who intercepted it, or whom it is deflected to."""
-    if declared.deflect is None or not (term := LIBRARY.why("deflects", won.situation.of(scene[defender], won.skill))):
-        return declared.ally
-    pay_for_riders(scene, defender, won.assessment.extras.riders, (term.label,))
-    return declared.deflect
-
-
-def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -> int:
-    """Gives the damage before armor."""
-    dice, attacker, before, dealt = scene.dice, scene[name], scene[victim], 0
-    if "harmless" not in strike.situation.tags:
+def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -> tuple[Strike, int]:
+    """Gives the damage before armor. A blow that another takes in the target's place brings in no riders."""
+    dice, dealt, has_moments = scene.dice, 0, outcome.hit and scene[name].kit is not None
+    if has_moments:
+        strike = at_moment(scene, name, victim, _tagged(strike, ["passed"]), "hit")
+        strike = aiming.described(scene[name], strike, outcome.level, dice)
+    attacker, before = scene[name], scene[victim]
+    now = attacks.on_hit(attacker, strike, outcome.level)
+    if is_harmful := "harmless" not in now.tags and not (attacker.kit and LIBRARY.why("no_damage", now)):
         parts = dice.settle(attacks.roll_damage, attacker, strike, outcome.level, outcome.multiplier)
         scene.put(take_hit(before, parts, scene.rules, dice, attack=True, own_turn=scene.turn == victim))
         credit(scene, name, before)
         dealt = sum([amount for _, amount in parts])
+    if has_moments:
+        strike = _tagged(strike, ["killed"]) if scene[victim].status == "dead" else strike
+        strike = at_moment(scene, name, victim, strike, "dealt", dealt) if is_harmful else strike
     if outcome.hit and "fighting" in strike.situation.tags:
         kill = scene[victim].status == "dead"
         flow = attacks.flow_for_hit(attacker, strike, outcome.level, kill=kill)
         scene.put(gain_flow(scene[name], flow, "the kill" if kill else "the hit", dice))
     if bears(attacker) or bears(before):
-        now = attacks.on_hit(attacker, strike, outcome.level)
         if dealt:
             use_up(scene, now, attacks.DAMAGE_STATS)
+        elif attacker.kit:
+            use_up(scene, now, ("no_damage",), rolls=False)
         if outcome.hit and "fighting" in now.tags:
             use_up(scene, now, ("flow_earned",), rolls=False)
-        after_harm(scene, attacker, [before], now.tags | {f"type:{strike.weapon.type}"}, now.extras)
-        fire(scene, "hits", name, victim, now.tags, dealt, extras=now.extras)
-        fire(scene, "is_hit", victim, name, now.tags, dealt)
-    return dealt
+        tags, extras = now.tags | strike.situation.tags, strike.situation.extras
+        after_harm(scene, attacker, [before], tags | {f"type:{strike.weapon.type}"}, extras)
+        fire(scene, "hits", name, victim, tags, dealt, extras=extras)
+        fire(scene, "is_hit", victim, name, tags, dealt)
+    return strike, dealt
 
 
 def _counter(scene: Play, name: str, target: str) -> None:
     """A Riposte's Reaction Attack, which its price has paid for. It lapses if the rules forbid it."""
-    melee = next((weapon for weapon in scene[name].sheet.weapons if weapon.kind == "melee"), attacks.BARE_HANDS)
-    attempt = Attempt(name, "reaction_attack", target, price=(), details=Declaration(melee))
+    attempt = Attempt(name, "reaction_attack", target, price=(), details=Declaration(attacks.melee_weapon(scene[name])))
     if not assess(scene, attempt).objections:
         scene.dice.announce(f"{name} strikes back.", scene[name], kind=Happening.ACTION)
         take(scene, attempt)

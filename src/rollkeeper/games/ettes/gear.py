@@ -3,6 +3,8 @@
 import re
 from functools import partial
 
+from msgspec.structs import replace
+
 from rollkeeper.core import fields
 from rollkeeper.core.catalog import Listing, as_typed
 from rollkeeper.core.errors import Refusal
@@ -13,8 +15,14 @@ from rollkeeper.games.ettes.character import Armor, Weapon
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.weapon_categories import CATEGORIES, NO_CATEGORY
 
 _DAMAGE = re.compile(r"(\d{1,2})?d(\d{1,3})([+-]\d{1,4})?|(\d{1,4})")
+_SPELLED = {
+    **{kind: ("kind", kind) for kind in SKILL_OF},
+    **{category: ("category", category) for category in (*CATEGORIES, NO_CATEGORY)},
+    **{"1h": ("hands", "1"), "2h": ("hands", "2"), "fixed": ("fixed", "yes")},
+}
 
 
 def _read_damage(text: str) -> tuple[int | None, int, int]:
@@ -31,7 +39,8 @@ def _weapon(name: str, values: Values) -> Weapon:
     count, sides, bonus = values["damage"]
     kind = values.get("kind", "ranged" if values.get("range") else "melee")
     count = 1 if count is None and values.get("fixed") else count
-    return Weapon(name, sides, count, bonus, kind, values.get("range", 0), values.get("type", ""))
+    weapon = Weapon(name, sides, count, bonus, kind, values.get("range", 0), values.get("type", ""))
+    return replace(weapon, category=values.get("category", ""), hands=values.get("hands", 0))
 
 
 def _armor(name: str, values: Values, *, grows: bool = True) -> Armor:
@@ -65,6 +74,8 @@ WEAPONS = Listing(
         fields.choice("kind", "Which skill it uses.", SKILL_OF),
         fields.number("range", "Its range increment, in hexes.", high=1000),
         Field("type", "Its damage type.", type_named, TYPES),
+        fields.choice("category", "Its category, if its name does not say.", (*CATEGORIES, NO_CATEGORY)),
+        fields.number("hands", "How many hands it takes, if its die does not say.", 1, 2),
     ],
     as_typed(FACTS.weapon),
     ("damage",),
@@ -90,15 +101,15 @@ SHIELDS = Listing(
 
 
 def read_weapon(scene: Play, text: str) -> Weapon:
-    """A name from the catalog, or `[NAME:] DAMAGE [melee|ranged|spell] [RANGE] [TYPE] [fixed]`."""
+    """A name from the catalog, or `[NAME:] DAMAGE [melee|ranged|spell] [RANGE] [TYPE] [CATEGORY] [1h|2h] [fixed]`."""
     name, _, spec = text.rpartition(":")
     words = re.sub(r"\s*([+-])\s*(?=\d)", r"\1", fold(spec)).split()
     if not name and not (words and _DAMAGE.fullmatch(words[0])):
         return _weapon(*WEAPONS.find(scene, text))
     typed = {"damage": words[0] if words else ""}
     for word in words[1:]:
-        key = "kind" if word in SKILL_OF else "range" if word.isdecimal() else "fixed" if word == "fixed" else "type"
-        typed[key] = "yes" if key == "fixed" else word
+        key, value = _SPELLED.get(word, ("range" if word.isdecimal() else "type", word))
+        typed[key] = value
     return _weapon(plain_text(name, "A weapon's name", 60).lower() or words[0], read_fields(typed, WEAPONS.fields))
 
 
@@ -107,7 +118,8 @@ def spelled_weapon(weapon: Weapon) -> str:
     bonus = f"{weapon.bonus:+}" if weapon.bonus else ""
     damage = str(weapon.bonus) if weapon.count == 0 else f"{weapon.count or ''}d{weapon.sides}{bonus}"
     kind = weapon.kind if weapon.kind != "melee" or weapon.range else ""
-    words = [damage, kind, str(weapon.range or ""), weapon.type, "fixed" * (weapon.count == 1)]
+    hands = f"{weapon.hands}h" if weapon.hands else ""
+    words = [damage, kind, str(weapon.range or ""), weapon.type, weapon.category, hands, "fixed" * (weapon.count == 1)]
     return f"{weapon.name}: " * (weapon.name != damage) + " ".join(filter(None, words))
 
 

@@ -1,5 +1,6 @@
-"""An attack's roll, and the defender's one reaction to it."""
+"""The reactions that are open to a defender, their chances, and the choice of one."""
 
+from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -7,7 +8,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
-from rollkeeper.core.legality import Assessment, TableFacts
+from rollkeeper.core.legality import Assessment, Objection, TableFacts
+from rollkeeper.core.words import spoken
 from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice, Purpose, Screen
 from rollkeeper.dice.weights import percent
@@ -19,6 +21,7 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.opposed import Contest, Side, beats, defend, side_of
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation
+from rollkeeper.games.ettes.words.attacks import DEFENSES
 
 STANDING_ORDERS = ("none", "best", "ask")
 """The orders that name no reaction."""
@@ -44,37 +47,46 @@ class Reaction(Struct, frozen=True):
     unrolled: Level | None = None
 
 
-class Clash(Struct, frozen=True):
-    """How an attack roll and its reaction came out. `raised_by` are the abilities that changed the attack's level."""
-
-    level: Level
-    hit: bool
-    raised_by: tuple[str, ...] = ()
-    reaction: Reaction | None = None
-    refund: bool = False
-    multiplier: int = 1
-
-
 def assess_reaction(
     defender: Character, attacker: Character, strike: Strike, key: str, riders: tuple[str, ...], table: TableFacts
 ) -> Assessment:
     tags = [f"against:{strike.weapon.kind}"]
     if "action:reaction_attack" in strike.situation.tags:
         tags.append("against:reaction_attack")
-    attempt = Attempt(defender.name, key, attacker.name, riders, tags=frozenset(tags))
-    return ACTIONS.assess(defender, attacker, attempt, table)
+    if attacker.kit is None:
+        return ACTIONS.assess(
+            defender, attacker, Attempt(defender.name, key, attacker.name, riders, tags=frozenset(tags)), table
+        )
+    if "critical" in strike.situation.tags:
+        tags.append("against:critical")
+    now, ability = strike.situation.of(attacker, strike.skill), LIBRARY.of(defender)[key]
+    more = LIBRARY.total("dodge_cost", 0, now).value if key == "dodge" else 0
+    surcharge = (("rp", more),) if more > 0 else ()
+    attempt = Attempt(defender.name, key, attacker.name, riders, tags=frozenset(tags), surcharge=surcharge)
+    assessment = ACTIONS.assess(defender, attacker, attempt, table)
+    for stat in ("reaction", *(each for each in DEFENSES if each == key or each in ability.tags)):
+        if term := LIBRARY.why(f"no_{stat}", now):
+            reason = f"No {ability.name} answers this attack, for {spoken(term.label)}."
+            objection = Objection(reason, secret=term.secret or attacker.foe)
+            return replace(assessment, objections=(*assessment.objections, objection))
+    return assessment
 
 
 def _reaction(defender: Character, attacker: Character, key: str, assessment: Assessment) -> Reaction:
     shield, riders = defender.sheet.shield, assessment.extras.riders
     changes = (("shield", shield.block),) if shield and shield.block and "shielded" in assessment.tags else ()
     situation = Situation(changes, tags=assessment.tags, other=attacker, extras=assessment.extras)
-    skill = max(LIBRARY[key].rolls, key=defender.skill)
-    unrolled = 0
-    if LIBRARY.may_modify(defender, attacker, situation.extras):
-        unrolled = min(Level.CRITICAL, LIBRARY.total("unrolled_level", 0, situation.of(defender, skill)).value)
-    word = "-".join([*(LIBRARY[rider].prefix for rider in riders if LIBRARY[rider].prefix), key])
-    return Reaction(key, word, assessment, skill, situation, Level(unrolled) if unrolled > 0 else None)
+    edition = LIBRARY.of(defender)
+    skill = max(edition[key].rolls, key=defender.skill, default="agility")
+    word = "-".join([*(edition[rider].prefix for rider in riders if edition[rider].prefix), *key.split("_")])
+    return Reaction(key, word, assessment, skill, situation, unrolled_level(defender, skill, situation))
+
+
+def unrolled_level(who: Character, skill: str, situation: Situation) -> Level | None:
+    if not LIBRARY.may_modify(who, situation.other, situation.extras):
+        return None
+    level = min(Level.CRITICAL, LIBRARY.total("unrolled_level", 0, situation.of(who, skill)).value)
+    return Level(level) if level > 0 else None
 
 
 def sides(attack: Side, defender: Character, reaction: Reaction, rules: HouseRules) -> tuple[Side, Side]:
@@ -82,13 +94,24 @@ def sides(attack: Side, defender: Character, reaction: Reaction, rules: HouseRul
     attacker = reaction.situation.other
     if "parry" in reaction.assessment.tags and attacker and attacker.size > defender.size:
         attack = replace(attack, raised=True)
-    return attack, side_of(defender, reaction.skill, rules, reaction.situation, "defense", LIBRARY[reaction.key].name)
+    return attack, side_of(defender, reaction.skill, rules, reaction.situation, "defense", title_of(defender, reaction))
 
 
-def react(attack: Side, level: Level, defence: Side, unrolled: Level | None, dice: Dice) -> Contest:
+def title_of(defender: Character, reaction: Reaction) -> str:
+    return LIBRARY.of(defender)[reaction.key].name
+
+
+def react(
+    attack: Side,
+    level: Level,
+    defence: Side,
+    unrolled: Level | None,
+    dice: Dice,
+    roll: Callable[[], Level] | None = None,
+) -> Contest:
     """Ruling: no chapter gives the promised tie rule for reactions, so the ordinary one holds."""
     if unrolled is None:
-        return defend(attack, level, defence, dice)
+        return defend(attack, level, defence, dice, roll)
     dice.announce(f"{defence.who.name}'s {defence.why.words} is a {unrolled.words}, with no roll.", defence.who)
     return Contest(beats(attack, level, defence, unrolled, dice), level, unrolled)
 
@@ -110,7 +133,7 @@ def _chance_to_avoid(attack: Side, level: Level, defence: Side, unrolled: Level 
 def prospects(attack: Side, level: Level, defender: Character, reaction: Reaction, rules: HouseRules) -> str:
     """The chances to beat and to tie the level. The tie-break stays out of it, since it would tell a foe's skill."""
     attack, defence = sides(attack, defender, reaction, rules)
-    price = ACTIONS.worded(reaction.assessment.price)
+    price = ACTIONS.worded(reaction.assessment.price, defender)
     levels = defence.check.weights().chances() if reaction.unrolled is None else {reaction.unrolled: Fraction(1)}
     win = sum((chance for mine, chance in levels.items() if defence.rank(mine) > attack.rank(level)), Fraction())
     tie = sum((chance for mine, chance in levels.items() if defence.rank(mine) == attack.rank(level)), Fraction())
@@ -121,11 +144,11 @@ def possible_reactions(defender: Character, attacker: Character, strike: Strike,
     """Those that the order leaves open and the rules allow. One who is asked may add a rider that has a prefix."""
     keys, riders = [ready.order], [ready.riders]
     if ready.order in STANDING_ORDERS:
-        every = LIBRARY.of_kind("reaction")
+        every = LIBRARY.open_to(defender, "reaction")
         keys = [each.key for each in every if "basic" in each.tags and ready.order == "best"]
         if ready.order == "ask":
             keys = [each.key for each in every if "unlisted" not in each.tags]
-            riders = [(), *((rider.key,) for rider in LIBRARY.of_kind("rider") if rider.prefix)]
+            riders = [(), *((rider.key,) for rider in LIBRARY.open_to(defender, "rider") if rider.prefix)]
     found = (
         (key, assess_reaction(defender, attacker, strike, key, each, ready.table)) for each in riders for key in keys
     )
@@ -159,7 +182,18 @@ def choose_reaction(
     return next((each for each in possible if each.word == word), None)
 
 
-def _raised(attacker: Character, strike: Strike, level: Level, dice: Dice) -> tuple[Level, tuple[str, ...]]:
+class Clash(Struct, frozen=True):
+    """How an attack roll and its reaction came out. `raised_by` are the abilities that changed the attack's level."""
+
+    level: Level
+    hit: bool
+    raised_by: tuple[str, ...] = ()
+    reaction: Reaction | None = None
+    refund: bool = False
+    multiplier: int = 1
+
+
+def raised(attacker: Character, strike: Strike, level: Level, dice: Dice) -> tuple[Level, tuple[str, ...]]:
     """Abilities may change the level of a success, which stays a success."""
     if not LIBRARY.may_modify(attacker, strike.situation.other, strike.situation.extras):
         return level, ()
@@ -175,25 +209,37 @@ def _raised(attacker: Character, strike: Strike, level: Level, dice: Dice) -> tu
     return after, tuple(term.label for term in total.terms)
 
 
-def clash(
-    attacker: Character, defender: Character, strike: Strike, ready: Readiness, rules: HouseRules, dice: Dice
-) -> Clash:
-    """The attack roll, then the reaction. The `defender` is the target, unless an ally intercepts."""
-    attack = side_of(attacker, strike.skill, rules, strike.situation, "attack", "{} attack")
-    target = strike.situation.other
-    level = dice.read(attack.check, attacker, attack.why, against=target if target and target.hidden else None)
+def verdict(level: Level, reaction: Reaction | None = None, contest: Contest | None = None) -> Clash:
+    """Combat, "Critical Results": what follows from an attack of this level, and from any reaction to it."""
     if level < Level.NORMAL:
         return Clash(level, hit=False)
-    level, raised_by = _raised(attacker, strike, level, dice)
     multiplier = CRITICAL_MULTIPLIER if level is Level.CRITICAL else 1
-    possible = possible_reactions(defender, attacker, strike, ready)
-    reaction = choose_reaction(attack, level, defender, possible, ready, rules, dice)
-    if reaction is None:
-        return Clash(level, True, raised_by, multiplier=multiplier)
-    attack, defence = sides(attack, defender, reaction, rules)
-    contest = react(attack, level, defence, reaction.unrolled, dice)
+    if reaction is None or contest is None:
+        return Clash(level, True, multiplier=multiplier)
     nimble = "nimble" in reaction.assessment.tags
     if nimble and level is Level.CRITICAL and contest.defender is Level.CRITICAL_FAILURE:
         multiplier = 3
     refund = nimble and contest.defender is Level.CRITICAL and level < Level.CRITICAL and not contest.attacker_wins
-    return Clash(level, contest.attacker_wins, raised_by, reaction, refund, multiplier)
+    return Clash(level, contest.attacker_wins, (), reaction, refund, multiplier)
+
+
+def clash(
+    attacker: Character, defender: Character, strike: Strike, ready: Readiness, rules: HouseRules, dice: Dice
+) -> Clash:
+    """The attack roll, then the reaction, where no entry can come between them.
+
+    The `defender` is the target, unless an ally intercepts.
+    """
+    attack = side_of(attacker, strike.skill, rules, strike.situation, "attack", "{} attack")
+    target = strike.situation.other
+    level = dice.read(attack.check, attacker, attack.why, against=target if target and target.hidden else None)
+    if level < Level.NORMAL:
+        return verdict(level)
+    level, raised_by = raised(attacker, strike, level, dice)
+    possible = possible_reactions(defender, attacker, strike, ready)
+    reaction, contest = choose_reaction(attack, level, defender, possible, ready, rules, dice), None
+    if reaction:
+        attack, defence = sides(attack, defender, reaction, rules)
+        contest = react(attack, level, defence, reaction.unrolled, dice)
+    outcome = verdict(level, reaction, contest)
+    return replace(outcome, raised_by=raised_by) if raised_by else outcome

@@ -1,16 +1,22 @@
 """Attacks, and the reactions declared against them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Literal, TypeAlias
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.commands.acting import Riders, riders_named
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import items, spelled_list
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import key_of, listed, pick
 from rollkeeper.games.ettes import attacks, gear
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
 from rollkeeper.games.ettes.character import Character, Weapon
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
@@ -68,14 +74,8 @@ def attack(
         scene.forbid("Ganging up helps only a melee attack.")
     if hexes and hexes > 1 and not used.range:
         raise Refusal(f"The weapon ({used.name}) has no range. Leave out the range, or use a weapon that has one.")
-    situation = PLAIN
-    if mod or adv or dis or ganging_up or off_hand or unproficient or hexes:
-        situation = situation_of("normal", mod, adv, dis).plus(
-            ("ganging up", attacks.GANGING_UP if ganging_up else 0),
-            ("off hand", attacks.OFF_HAND if off_hand else 0),
-            ("no proficiency", attacks.UNPROFICIENT if unproficient else 0),
-            ("range", attacks.range_change(used.range, hexes) if hexes and used.range else 0),
-        )
+    situation = situation_of("normal", mod, adv, dis) if mod or adv or dis else PLAIN
+    ways = {"ganging_up": ganging_up, "off_hand": off_hand, "unproficient": unproficient}
     if intercept in (attacker, target) or deflect == target or (intercept and (react or deflect)):
         raise Refusal(
             "One reaction answers an attack: the target's own, or an Intercept. "
@@ -93,12 +93,55 @@ def attack(
     if deflect and order not in ("parry", "riposte"):
         raise Refusal("Deflection follows a Parry. Make that the reaction.", typed="Give --react parry.")
     flagged = {"power_strike": power_strike, "guaranteed_critical": guaranteed_critical}
-    named, chosen = riders_named(scene, attacker, riders)
-    own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *named]))
     theirs = tuple(key for key, given in (("perfect_defense", perfect_defense), ("deflection", deflect)) if given)
     action = "reaction_attack" if reaction else "legendary_attack" if legendary else "attack"
-    details = Declaration(used, situation, order, theirs, intercept, deflect)
-    return take(scene, Attempt(attacker, action, target, own, cost=cost, details=details, chosen=chosen))
+    details = Declaration(used, situation, order, theirs, intercept, deflect, hexes or 0)
+    with _holding(scene, attacker, used):
+        riders, details = _with_the_defenders(scene, attacker, intercept or target, riders, details)
+        named, chosen = riders_named(scene, attacker, riders)
+        own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *named]))
+        tags = frozenset(tag for tag, given in ways.items() if given)
+        return take(scene, Attempt(attacker, action, target, own, cost=cost, tags=tags, details=details, chosen=chosen))
+
+
+@contextmanager
+def _holding(scene: Play, name: str, weapon: Weapon) -> Iterator[None]:
+    """For this attack, a weapon that is not on the sheet gives its Flow Actions and tier bonuses as one that is."""
+    carried = scene[name].sheet.weapons
+    if not attacks.by_the_book(scene[name]) or weapon in carried or weapon == attacks.first_weapon(scene[name]):
+        yield
+        return
+
+    def carry(weapons: tuple[Weapon, ...]) -> None:
+        holder = replace(scene[name], sheet=replace(scene[name].sheet, weapons=weapons))
+        scene.put(equipped(scene.game, scene.edition, holder))
+
+    carry((*carried, weapon))
+    yield
+    carry(carried)
+
+
+def _with_the_defenders(
+    scene: Play, attacker: str, defender: str, named: str, details: Declaration
+) -> tuple[str, Declaration]:
+    """What is named with a foe's attack may be the defender's reaction or its riders. Gives the rest of the names.
+
+    Only the GM attacks with a foe, so no player learns or spends what is another's this way.
+    """
+    if not (named and scene[attacker].foe and scene[defender].kit):
+        return named, details
+    theirs = {plainly(each.name): each for each, _ in LIBRARY.in_force(scene[defender]).actions.values()}
+    own = {plainly(each.name) for each in LIBRARY.open_to(scene[attacker], "rider")}
+    rest = []
+    for word in items(named, "The list"):
+        ability = None if plainly(word) in own else theirs.get(plainly(word))
+        if ability is None or ability.kind == "action":
+            rest.append(word)
+        elif ability.kind == "reaction":
+            details = replace(details, react=ability.key)
+        else:
+            details = replace(details, riders=(*details.riders, ability.key))
+    return spelled_list(rest) if rest else "", details
 
 
 @command(
@@ -122,6 +165,8 @@ def disarm(
 def _weapon(scene: Play, attacker: Character, word: str | None, *, spell: bool) -> Weapon:
     if word is None and not spell:
         return attacks.first_weapon(attacker)
+    if not spell and attacks.natural_weapon(attacker):
+        scene.forbid(f"{attacker.name} has only natural weapons now. Name none.")
     carried = {weapon.name: weapon for weapon in attacker.sheet.weapons}
     if word is None:
         spells = (weapon for weapon in carried.values() if weapon.kind == "spell")
