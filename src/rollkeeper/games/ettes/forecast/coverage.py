@@ -12,7 +12,7 @@ COVERAGE = Coverage(
         Sheet: "skills level class_name hit_die hit_rolls fixed_hp secondary_class secondary_level ancestry background"
         " perks size senses speed weapons armor shield resists reaction max_ap max_rp uses_flow legendary_actions"
         " legendary_resistances notes",
-        Weapon: "name sides count bonus kind range type category hands",
+        Weapon: "name sides count bonus kind range type",
         Armor: "name reduction penalty block grows",
         Perk: "name tier",
         DeathSaves: "successes rolls_left",
