@@ -1,4 +1,4 @@
-"""What surrounds an effect as it begins: labels that spell out a rule, bounds, and diminishing returns."""
+"""What surrounds an effect as it begins: labels that spell out a rule, bounds, and the count of conditions."""
 
 import re
 
@@ -12,6 +12,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
 from rollkeeper.games.ettes.damage_types import type_named
+from rollkeeper.games.ettes.immunity import counted_as
 from rollkeeper.games.ettes.skills import SKILLS
 
 _SPELLED_OUT = {"regeneration": '"regeneration 5"', "resist": '"resist 3 fire"'}
@@ -49,8 +50,7 @@ def remark_on_bounds(character: Character, effect: Effect, dice: Dice) -> None:
 
 def suffered(character: Character, label: str, dice: Dice) -> Character:
     """Count a harmful condition in a fight. Ruling: the table reminds the GM, and never refuses their effect for it."""
-    ability = LIBRARY.content.borne.get(label)
-    if ability is None or "harmful" not in ability.tags:
+    if not (label := counted_as(character, label)):
         return character
     if times := character.suffered.count(label):
         rule = "is immune to it" if times > 1 else "resists it with Advantage, and it lasts half as long"

@@ -2,16 +2,22 @@
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.in_force import Term
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import end_effects, without_secrets
 from rollkeeper.core.words import counted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice, Purpose
 from rollkeeper.games.ettes import health
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, Level
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.rolling import roll_alone
+from rollkeeper.games.ettes.skill_checks import Situation
 
 SUCCESSES_NEEDED = 3
+_DEATH_SAVE = Situation(tags=frozenset(["death_save"]))
 
 
 def after_save(saves: DeathSaves, level: Level) -> DeathSaves:
@@ -36,7 +42,9 @@ def at_zero(character: Character, rules: HouseRules, dice: Dice) -> Character:
     fallen = replace(character, hp=0, temp_hp=0, persistent=())
     for each in character.persistent:
         dice.announce(f"{character.name}'s persistent {each.type} ends at 0 HP.", character, kind=Happening.EFFECT_ENDS)
-    after = end_effects(fallen, lambda effect: not effect.lasting, (), dice)
+    after = end_effects(
+        fallen, lambda each: not (each.lasting or "enduring" in LIBRARY.tags_of(fallen, each)), (), dice
+    )
     return after if after is fallen else health.recompute(after, rules, dice)
 
 
@@ -46,6 +54,17 @@ def drop(character: Character, rules: HouseRules, dice: Dice) -> Character:
     if character.foe and rules.foe_death_saves == "off":
         return die(character, dice)
     return start_dying(character, dice)
+
+
+def kept_up_by(character: Character) -> Term | None:
+    """What keeps it conscious at 0 HP."""
+    return LIBRARY.why("stays_conscious", Circumstances(character)) if character.kit else None
+
+
+def unless_kept_up(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """One who stayed up at 0 HP drops once nothing keeps them up."""
+    drops = character.kit and not character.hp and character.status == "up" and not kept_up_by(character)
+    return drop(character, rules, dice) if drops else character
 
 
 def start_dying(character: Character, dice: Dice) -> Character:
@@ -65,13 +84,17 @@ def stabilize(character: Character, dice: Dice) -> Character:
     return replace(character, status="stable", saves=DeathSaves())
 
 
-def death_save(character: Character, dice: Dice) -> Character:
-    """The save of a dying character's turn. Ruling: one a turn at most."""
+def death_save(character: Character, rules: HouseRules, dice: Dice) -> Character:
+    """The save of a dying character's turn. Ruling: one a turn at most, and with the book it is a check like others."""
     if character.status != "dying" or character.saved or not character.saves.rolls_left:
         return character
-    target = character.skill("endurance")
-    purpose = Purpose("death_save", "death save", target != without_secrets(character).skill("endurance"))
-    saves = after_save(character.saves, dice.read(Check(target), character, purpose))
+    if LIBRARY.of(character).with_book:
+        character, level = roll_alone(character, "endurance", rules, _DEATH_SAVE, dice, "death_save", "death save")
+    else:
+        target = character.skill("endurance")
+        purpose = Purpose("death_save", "death save", target != without_secrets(character).skill("endurance"))
+        level = dice.read(Check(target), character, purpose)
+    saves = after_save(character.saves, level)
     character = replace(character, saves=saves, saved=True)
     if saves.successes >= SUCCESSES_NEEDED:
         return stabilize(character, dice)

@@ -1,19 +1,56 @@
-"""The steps of abilities that bear on health: first aid, temporary HP and persistent damage."""
+"""The steps of abilities that hurt and heal."""
 
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.core.abilities.routines import amount_of, picked, subject
-from rollkeeper.core.abilities.triggers import circumstances
+from rollkeeper.core.abilities.routines import amount_of, announce, picked, subject, title_of
+from rollkeeper.core.abilities.triggers import after_harm, credit
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.dice.events import Happening
-from rollkeeper.games.ettes import recovery
-from rollkeeper.games.ettes.character import Character, Persistent
+from rollkeeper.games.ettes import ailment_steps, dying, recovery
+from rollkeeper.games.ettes.attacks import LEVEL_TAGS
+from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.check_steps import note, situation_in
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
-from rollkeeper.games.ettes.persistent import afflict, relieved
+from rollkeeper.games.ettes.damage import ANY_HIT
+from rollkeeper.games.ettes.harm import deed_of, hurt, reach_zero
 from rollkeeper.games.ettes.play import Play
+
+
+def _tell_doing(scene: Play, work: Resolution, step: Step[Character], verb: str) -> None:
+    whose, whom = ("name" if role == "me" else role for role in (step.source or "bearer", step.to))
+    if step.source == "source" and work.effect.source not in scene.creatures:
+        whose = "bearer"
+    announce(scene, work, f"{{{whose}}}'s {{title}} {verb} {{{whom}}}.", Happening.NOTE)
+
+
+def damage(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    if (victim := subject(scene, work, step)) is not None:
+        parts = ((picked(work, step.type), amount_of(scene, work, step)),)
+        _tell_doing(scene, work, step, "hurts")
+        hurt(scene, victim.name, parts, deed_of(scene, work, step, victim))
+
+
+def lose_hp(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    if (victim := subject(scene, work, step)) is None or not (amount := amount_of(scene, work, step)):
+        return
+    hp, name = max(0, victim.hp - amount), victim.name
+    line = f"{name} loses {amount} HP to {title_of(scene, work)} (now {hp}/{victim.max_hp} HP)."
+    scene.dice.tell(Happening.HARM, line, victim, public=f"{name} is hurt.", amount=amount)
+    scene.put(replace(scene[name], hp=hp))
+    if not hp:
+        reach_zero(scene, name, amount, ANY_HIT, own_turn=scene.turn == name)
+    credit(scene, None, victim)
+    after_harm(scene, None, [victim])
+
+
+def heal(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    patient = subject(scene, work, step)
+    if patient is not None and patient.status != "dead" and (amount := amount_of(scene, work, step)):
+        _tell_doing(scene, work, step, "heals")
+        scene.put(recovery.heal_by(deed_of(scene, work, step, patient), scene[patient.name], amount, scene.dice))
 
 
 def temp_hp(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -24,38 +61,50 @@ def temp_hp(scene: Play, work: Resolution, step: Step[Character]) -> None:
 
 
 def lose_temp_hp(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    if (creature := subject(scene, work, step)) and (lost := min(creature.temp_hp, amount_of(scene, work, step))):
+    creature = subject(scene, work, step)
+    if creature and creature.temp_hp and (lost := min(creature.temp_hp, amount_of(scene, work, step))):
         scene.dice.tell(Happening.GAIN, f"{creature.name} loses {lost} temporary HP.", creature, amount=-lost)
         scene.put(replace(creature, temp_hp=creature.temp_hp - lost))
-
-
-def persistent(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """Its dice are rolled anew in each turn."""
-    if (victim := subject(scene, work, step)) and step.amount:
-        amount = step.amount.at(circumstances(scene, work), work.effect)
-        scene.put(afflict(victim, Persistent(picked(work, step.type), str(amount)), scene.dice))
 
 
 def first_aid(scene: Play, work: Resolution, step: Step[Character]) -> None:
     healer, patient = scene[work.me], scene[work.other or work.me]
     scene.dice.announce(f"{healer.name} gives {patient.name} first aid.", healer, patient, kind=Happening.TREATMENT)
+    work.tags |= {"first_aid"}
     level = roll_check(scene, work.me, "medicine", situation_in(scene, work))
-    scene.put(recovery.first_aid(scene[work.other or work.me], level, scene.dice))
+    now = Circumstances(scene[work.me], scene[patient.name], work.tags | LEVEL_TAGS[level], work.extras)
+    scene.put(recovery.first_aid(scene[patient.name], level, scene.dice, now))
     note(work, level, passed=level >= Level.NORMAL)
 
 
-def shake_off(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """End the persistent damage that was picked, or else the first."""
-    if (victim := subject(scene, work, step)) and victim.persistent:
-        kind = (work.attempt and work.attempt.pick) or victim.persistent[0].type
-        scene.dice.announce(f"{victim.name}'s persistent {kind} ends.", victim, kind=Happening.EFFECT_ENDS)
-        scene.put(relieved(victim, kind))
+def recover(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """With nobody to ask, it is the Safe one."""
+    if (patient := subject(scene, work, step)) is not None and patient.status != "dead":
+        ways = {*(step.pick or work.pick).split(",")} & {"safe", "luck"}
+        luck = "luck" in ways if ways else recovery.offered_luck(patient, scene.dice)
+        scene.put(recovery.recovery_roll(patient, luck, scene.dice))
+
+
+def stabilize(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    if (patient := subject(scene, work, step)) is not None and patient.status == "dying":
+        scene.put(dying.stabilize(patient, scene.dice))
+
+
+def stay_up(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    if (creature := subject(scene, work, step)) is not None and creature.status == "up" and not creature.hp:
+        scene.dice.say(f"{creature.name} stays at 1 HP by {title_of(scene, work)}.", creature)
+        scene.put(replace(creature, hp=1))
 
 
 STEPS = {
-    "first_aid": first_aid,
-    "shake_off": shake_off,
+    "damage": damage,
+    "lose_hp": lose_hp,
+    "heal": heal,
     "temp_hp": temp_hp,
     "lose_temp_hp": lose_temp_hp,
-    "persistent": persistent,
+    "first_aid": first_aid,
+    "recover": recover,
+    "stabilize": stabilize,
+    "stay_up": stay_up,
+    **ailment_steps.STEPS,
 }

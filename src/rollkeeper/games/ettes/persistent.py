@@ -2,22 +2,31 @@
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.vocabulary import NO_TAGS
+from rollkeeper.core.bearing import end_where
+from rollkeeper.core.creature import has
+from rollkeeper.core.words import counted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.notation import Total, bounds, parse
 from rollkeeper.dice.protocol import Dice, Purpose
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, Persistent
 from rollkeeper.games.ettes.checks import Level
-from rollkeeper.games.ettes.damage import land
-from rollkeeper.games.ettes.damage_types import PHYSICAL
+from rollkeeper.games.ettes.contests import roll_check
+from rollkeeper.games.ettes.damage import Hit
+from rollkeeper.games.ettes.damage_types import PHYSICAL, tags_of_type
+from rollkeeper.games.ettes.harm import land_hit
 from rollkeeper.games.ettes.health import recompute
-from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.skill_checks import PLAIN, after_check, ask_skill
+from rollkeeper.games.ettes.immunity import tell_immunity
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.skill_checks import Situation, after_check, ask_skill
 from rollkeeper.games.ettes.skills import divide
 
 # Ruling: Endurance ends persistent damage of a physical type.
 ENDED_BY = dict.fromkeys(("bleed", "poison", "shock", *PHYSICAL), "endurance") | dict.fromkeys(
     ("fire", "ice", "acid"), "agility"
 )
+_TICK = Hit(frozenset(("damage", "persistent", "bypass")))
 
 
 def _minimum(persistent: Persistent) -> int:
@@ -35,44 +44,113 @@ def halved(persistent: Persistent) -> Persistent:
     )
 
 
-def afflict(character: Character, new: Persistent, dice: Dice) -> Character:
-    """Of one type, only the higher minimum stays. Ruling: on a tie, the one that was there."""
+def doubled(persistent: Persistent) -> Persistent:
+    amount = persistent.amount
+    return replace(persistent, amount=str(int(amount) * 2) if amount.isdecimal() else parse(f"({amount})*2").text)
+
+
+def plus(persistent: Persistent, more: str) -> Persistent:
+    """
+    >>> plus(Persistent("fire", "2"), "1").amount, plus(Persistent("fire", "1d4"), "2").amount
+    ('3', '1d4 + 2')
+    """
+    total = parse(f"{persistent.amount} + {more}")
+    lowest, highest = bounds(total, True)
+    return replace(persistent, amount=str(max(0, lowest or 0)) if lowest == highest else total.text)
+
+
+def of_type(character: Character, kind: str) -> Persistent | None:
+    return next((each for each in character.persistent if each.type == kind), None)
+
+
+def afflict(character: Character, new: Persistent, dice: Dice, tags: frozenset[str] = NO_TAGS) -> Character:
+    """Of one type, only the higher minimum stays. Ruling: on a tie, the one that was there, unless that is timed."""
     if character.status == "dead":
         dice.announce(f"{character.name} is dead already.", character)
         return character
-    old = next((each for each in character.persistent if each.type == new.type), None)
-    if old is not None and _minimum(old) >= _minimum(new):
+    if cause := LIBRARY.why("immune", Hit(_TICK.tags | tags).on(character, new.type)):
+        tell_immunity(character, f"persistent {new.type}", cause, dice)
+        return character
+    old = of_type(character, new.type)
+    if old is not None and _outdoes(old, new):
         dice.say(f"{character.name} keeps {old.amount} persistent {old.type}, as its minimum is no lower.", character)
         return character
     public = f"{character.name} suffers persistent {new.type}."
     dice.tell(
         Happening.EFFECT_BEGINS,
-        f"{character.name} suffers {new.amount} persistent {new.type}.",
+        f"{character.name} suffers {new.amount} persistent {new.type}{_terms_of(new)}.",
         character,
         public=public,
     )
     return replace(character, persistent=(*relieved(character, new.type).persistent, new))
 
 
+def _outdoes(old: Persistent, new: Persistent) -> bool:
+    if _minimum(old) != _minimum(new):
+        return _minimum(old) > _minimum(new)
+    return not old.rounds or 0 < new.rounds <= old.rounds
+
+
+def _terms_of(persistent: Persistent) -> str:
+    terms = f" for {counted(persistent.rounds, 'round')} at most" if persistent.rounds else ""
+    if persistent.tied:
+        terms += f" while {persistent.tied} lasts"
+    if persistent.needs != "normal":
+        terms += (
+            ", which no check ends"
+            if persistent.needs == "never"
+            else f", which takes a {persistent.needs} success to end"
+        )
+    return terms
+
+
 def relieved(character: Character, kind: str) -> Character:
     return replace(character, persistent=tuple(each for each in character.persistent if each.type != kind))
 
 
-def suffer(character: Character, rules: HouseRules, dice: Dice) -> Character:
-    """Ruling: armor never meets persistent damage."""
+def ended(scene: Play, character: Character, kind: str) -> Character:
+    """Without this persistent damage, and without any effect that is linked to it."""
+    scene.dice.announce(f"{character.name}'s persistent {kind} ends.", character, kind=Happening.EFFECT_ENDS)
+    over, after = of_type(character, kind), relieved(character, kind)
+    return end_where(scene, after, lambda effect: effect.label == over.tied) if over and over.linked else after
+
+
+def without_orphans(scene: Play, character: Character) -> Character:
+    """What was tied to an effect ends with it."""
     for each in character.persistent:
-        purpose = Purpose(f"persistent:{each.type}", f"persistent {each.type}")
-        amount = max(0, dice.read(Total(parse(each.amount), True), character, purpose))
-        character = land(character, ((each.type, amount),), (), True, rules, dice)
-        if each not in character.persistent:
-            break
-        skill = ENDED_BY[each.type]
-        level = dice.read(
-            *ask_skill(character, skill, rules, PLAIN, f"recover:{each.type}", f"{{}} check against {each.type}")
-        )
-        if (after := after_check(character, skill, PLAIN, dice)) is not character:
-            character = recompute(after, rules, dice)
-        if level >= Level.NORMAL:
-            dice.announce(f"{character.name}'s persistent {each.type} ends.", character, kind=Happening.EFFECT_ENDS)
-            character = relieved(character, each.type)
+        if each.tied and not has(character, each.tied):
+            character = ended(scene, character, each.type)
     return character
+
+
+def treatable(character: Character) -> list[str]:
+    return [each.type for each in character.persistent if each.needs != "never"]
+
+
+def passes_against(scene: Play, name: str, persistent: Persistent) -> bool:
+    kind, need = persistent.type, Level[persistent.needs.upper()]
+    situation = Situation(need=need, tags=tags_of_type(kind) - {"physical"} | {"save", "persistent"})
+    key, words = f"recover:{kind}", f"{{}} check against {kind}"
+    if scene[name].kit:
+        return roll_check(scene, name, ENDED_BY[kind], situation, key, words) >= need
+    level = scene.dice.read(*ask_skill(scene[name], ENDED_BY[kind], scene.rules, situation, key, words))
+    if (after := after_check(scene[name], ENDED_BY[kind], situation, scene.dice)) is not scene[name]:
+        scene.put(recompute(after, scene.rules, scene.dice))
+    return level >= need
+
+
+def suffer(scene: Play, name: str) -> None:
+    """Ruling: armor never meets persistent damage. No check is rolled against what has run its course."""
+    for each in scene[name].persistent:
+        if each not in scene[name].persistent:
+            continue
+        purpose = Purpose(f"persistent:{each.type}", f"persistent {each.type}")
+        amount = max(0, scene.dice.read(Total(parse(each.amount), True), scene[name], purpose))
+        land_hit(scene, name, ((each.type, amount),), _TICK, own_turn=True)
+        if each not in scene[name].persistent:
+            continue
+        if each.rounds == 1 or (each.needs != "never" and passes_against(scene, name, each)):
+            scene.put(ended(scene, scene[name], each.type))
+        elif each.rounds:
+            shorter = (replace(one, rounds=one.rounds - 1) if one == each else one for one in scene[name].persistent)
+            scene.put(replace(scene[name], persistent=tuple(shorter)))

@@ -6,7 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.in_force import Total, apply_stages
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.claims import Price
 from rollkeeper.core.legality import ActionRules, Points
 from rollkeeper.dice.events import Happening
@@ -20,12 +22,36 @@ from rollkeeper.games.ettes.skills import modifier
 STARTING_FLOW = 2
 
 
+def gets_no_bonus(character: Character, stat: str) -> bool:
+    return LIBRARY.number(f"no_bonus_{stat}", 0, character) > 0
+
+
+def per_turn(stat: str, base: int, character: Character) -> Total:
+    """Its AP, its RP or its speed."""
+    now = Circumstances(character)
+    found = LIBRARY.applying(stat, now)
+    if gets_no_bonus(character, stat):
+        found = [each for each in found if apply_stages(base, [each], now).value <= base]
+    return apply_stages(base, found, now, rounds_up=True)
+
+
 def full_ap(character: Character) -> int:
-    return max(0, LIBRARY.number("ap", character.sheet.max_ap, character))
+    base = character.sheet.max_ap
+    return max(0, per_turn("ap", base, character).value) if LIBRARY.modifies("ap", character) else base
 
 
 def full_rp(character: Character) -> int:
-    return max(0, LIBRARY.number("rp", character.sheet.max_rp, character))
+    base = character.sheet.max_rp
+    return max(0, per_turn("rp", base, character).value) if LIBRARY.modifies("rp", character) else base
+
+
+def starting_rp(character: Character) -> int:
+    full = full_rp(character)
+    return max(0, LIBRARY.number("starting_rp", full, character)) if full else 0
+
+
+def starting_flow(character: Character) -> int:
+    return max(0, min(LIBRARY.number("starting_flow", STARTING_FLOW, character), flow_cap(character)))
 
 
 def flow_cap(character: Character) -> int:
@@ -56,8 +82,10 @@ def under_cap(before: Character, after: Character, dice: Dice) -> Character:
 def decay_flow(character: Character, dice: Dice) -> Character:
     if not character.flow or "flow_state" in character.used:
         return character
-    dice.say(f"{character.name}'s Flow falls to {character.flow - 1}.", character)
-    return replace(character, flow=character.flow - 1)
+    if (flow := max(0, character.flow - LIBRARY.number("flow_decay", 1, character))) >= character.flow:
+        return character
+    dice.say(f"{character.name}'s Flow falls to {flow}.", character)
+    return replace(character, flow=flow)
 
 
 def points_left(character: Character) -> str:
@@ -91,7 +119,9 @@ class EttesActions(ActionRules[Character, HouseRules]):
         """Nobody gains points of a kind that a condition has taken away."""
         if key == "flow" and amount > 0:
             return gain_flow(creature, amount, reason, dice)
-        is_lost = key in ("ap", "rp") and not (full_ap if key == "ap" else full_rp)(creature)
+        is_lost = key in ("ap", "rp") and (
+            gets_no_bonus(creature, key) or not (full_ap if key == "ap" else full_rp)(creature)
+        )
         before: int = getattr(creature, key)
         after = max(0, before + amount)
         if after == before or (is_lost and amount > 0):
@@ -108,6 +138,8 @@ class EttesActions(ActionRules[Character, HouseRules]):
         return points_left(creature) + boss
 
     def tags_of(self, actor: Character, attempt: Attempt, ability: Ability[Character]) -> frozenset[str]:
+        if ability.key == "shake_off" and (kind := attempt.pick or next(iter(self.picks(actor, None, ability)), "")):
+            return attempt.tags | {f"type:{kind}"}
         if "attack" not in ability.tags:
             return attempt.tags
         weapon = weapon_of(actor, attempt)

@@ -8,9 +8,12 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.triggers import after_harm, credit, fire_on
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import after_use
+from rollkeeper.core.creature import without_secrets
 from rollkeeper.core.initiative import InitiativeRoll, ask_initiative
-from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose
-from rollkeeper.dice.readings import Pool
+from rollkeeper.dice.notation import Total, parse
+from rollkeeper.dice.protocol import GM_ONLY, Dice, Draw, Purpose
+from rollkeeper.dice.readings import Pool, signed
+from rollkeeper.dice.weights import Weights
 from rollkeeper.games.ettes import dying, persistent, points, recovery
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
@@ -21,8 +24,35 @@ from rollkeeper.games.ettes.skills import modifier
 _LOT = Purpose("lot", "lot for tied initiative")
 
 
+class BetterInitiative(InitiativeRoll, frozen=True):
+    """With Advantage, the higher of two dice."""
+
+    def roll(self, draw: Draw) -> int:
+        return max(draw(2, self.sides)) + self.bonus
+
+    def weights(self) -> Weights[int]:
+        return Total(parse(f"2d{self.sides}kh1"), True).weights().map(lambda face: face + self.bonus)
+
+    def explain(self, faces: Sequence[int]) -> str:
+        kept = max(faces)
+        return f"{faces[0]} and {faces[1]} with Advantage, keeping {kept}{signed(self.bonus)} = {kept + self.bonus}"
+
+    def adds_up(self) -> bool:
+        return False
+
+
+def _initiative_bonus(character: Character) -> tuple[int, str]:
+    """The bonus, and its arithmetic if abilities change it."""
+    now, agility = Circumstances(character), modifier(character.skill("agility"))
+    skill = LIBRARY.total("initiative_modifier", agility, now)
+    total = LIBRARY.total("initiative", skill.value, now)
+    terms = skill.working() + total.working()
+    return total.value, terms and f"{agility} Agility{terms} = {total.value}"
+
+
 def initiative_roll(character: Character) -> Pool:
-    return InitiativeRoll(1, 10, LIBRARY.number("initiative", modifier(character.skill("agility")), character))
+    has_advantage = LIBRARY.number("initiative_advantage", 0, character) > 0
+    return (BetterInitiative if has_advantage else InitiativeRoll)(1, 10, _initiative_bonus(character)[0])
 
 
 def initiative_rank(character: Character, total: int) -> tuple[int, int, bool]:
@@ -31,6 +61,9 @@ def initiative_rank(character: Character, total: int) -> tuple[int, int, bool]:
 
 
 def initiative(fighters: Sequence[Character], with_totals: bool, dice: Dice) -> tuple[tuple[str, int | None], ...]:
+    for known in (without_secrets(each) for each in fighters if each.kit and dice.logs):
+        if working := _initiative_bonus(known)[1]:
+            dice.say(f"{known.name}'s initiative bonus: {working}.", known)
     asks = [ask_initiative(fighter, initiative_roll) for fighter in fighters]
     none: tuple[int, ...] = ()
     totals = dice.fold(asks, lambda so_far, total: (*so_far, total), none)
@@ -50,8 +83,8 @@ def enter_fight(character: Character) -> Character:
     return replace(
         out_of_fight(character),
         suffered=character.suffered,
-        rp=points.full_rp(character),
-        flow=min(points.STARTING_FLOW, points.flow_cap(character)),
+        rp=points.starting_rp(character),
+        flow=points.starting_flow(character),
         legendary_actions=character.sheet.legendary_actions,
         legendary_resistances=character.sheet.legendary_resistances,
     )
@@ -59,7 +92,7 @@ def enter_fight(character: Character) -> Character:
 
 def out_of_fight(character: Character) -> Character:
     cleared = dict.fromkeys(points.ACTIONS.points, 0)
-    return replace(character, used=(), suffered=(), reacted=False, saved=False, **cleared)
+    return replace(character, used=(), suffered=(), reacted=False, saved=False, had_turn=False, **cleared)
 
 
 def leave_fight(character: Character, dice: Dice) -> Character:
@@ -69,6 +102,9 @@ def leave_fight(character: Character, dice: Dice) -> Character:
 
 def refill(character: Character) -> Character:
     ap, rp = points.full_ap(character), points.full_rp(character)
+    if character.kit and not character.had_turn:
+        # Ruling: a first turn does not take away the RP with which an ability started the fight.
+        character, rp = replace(character, had_turn=True), max(rp, min(character.rp, points.starting_rp(character)))
     return replace(character, ap=ap, rp=rp, used=(), legendary_actions=character.sheet.legendary_actions)
 
 
@@ -82,13 +118,14 @@ def start_turn(scene: Play, character: Character) -> Character:
     healed = recovery.regenerate(character, scene.dice)
     if healed is not character and (spent := LIBRARY.used_up(Circumstances(character), ("regeneration",), rolls=False)):
         healed = after_use(scene, healed, spent)
-    return dying.death_save(healed, scene.dice)
+    return dying.death_save(healed, scene.rules, scene.dice)
 
 
 def end_turn(scene: Play, character: Character) -> Character:
     """Persistent damage and its checks, the triggers, then Flow. Action Points are not kept."""
     if character.persistent:
-        scene.put(persistent.suffer(character, scene.rules, scene.dice))
+        scene.put(character)
+        persistent.suffer(scene, character.name)
         credit(scene, None, character)
         after_harm(scene, None, [character])
         character = scene[character.name]

@@ -5,6 +5,7 @@ from typing import Annotated, TypeAlias
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.actions import take, uphold
 from rollkeeper.core.amounts import (
     Amount,
@@ -25,18 +26,21 @@ from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import dying, health, recovery, turns
+from rollkeeper.games.ettes.attacks import LEVEL_TAGS
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
-from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import type_named
 from rollkeeper.games.ettes.fields import read_persistent
+from rollkeeper.games.ettes.harm import land_on
 from rollkeeper.games.ettes.persistent import afflict, halved
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
+from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.skills import TIERS, TOP_LEVEL
 
 TOPIC = "Damage and healing"
+_KINDS_OF_HARM = {"magical": "magical", "falling": "fall", "fall": "fall"}
 
 Luck: TypeAlias = Annotated[bool, Arg("Roll hit dice, in place of the Safe share of maximum HP.")]
 Choose: TypeAlias = Annotated[bool, Arg("Wait for each to choose Safe or Luck.")]
@@ -56,8 +60,9 @@ def damage(
     """Deal damage to one or more targets, rolled once, or persistent damage such as burning.
 
     Armor meets slashing, piercing and bludgeoning. The word persistent may follow the amount, and burning is short for
-    persistent fire.
+    persistent fire. The words magical and falling are for the abilities that ask.
     """
+    amount, kinds = without_words(amount, _KINDS_OF_HARM)
     amount, said = without_words(amount, ["persistent", "burning"])
     if "burning" in said and not read_damage(amount, type_named).default:
         amount += " fire"
@@ -71,8 +76,11 @@ def damage(
             scene.dice.say(f"Persistent damage counts for no dealer, so {by} gets no credit for it.", GM_ONLY)
         return {}
 
+    dealer = Circumstances(scene[by]) if by else None
+
     def hit(target: Character, parts: Damage) -> Character:
-        return take_hit(target, parts, scene.rules, scene.dice, own_turn=scene.turn == target.name)
+        land_on(scene, target.name, parts, dealer, [_KINDS_OF_HARM[word] for word in kinds])
+        return scene[target.name]
 
     return {"amount": deal(scene, names, read_damage(amount, type_named), half, hit, by)}
 
@@ -134,12 +142,13 @@ def rest(
     choose: Choose = False,
 ) -> None:
     """Take a Long Rest: 8 unbroken hours give one Recovery Roll and begin a new day."""
-    full = hours >= recovery.LONG_REST_HOURS and not interrupted
+    needed = max(map(recovery.rest_hours, [scene[name] for name in names] or scene.party()), default=0)
+    full = hours >= needed and not interrupted
 
     def sleep(who: Character) -> Character:
         if full:
             return recovery.long_rest(who, _luck(luck, choose), scene.dice)
-        scene.dice.announce(f"{who.name} gains nothing: a Long Rest is {recovery.LONG_REST_HOURS} unbroken hours.", who)
+        scene.dice.announce(f"{who.name} gains nothing: a Long Rest is {needed} unbroken hours.", who)
         return who
 
     rest_all(scene, names, recovery.why_not_rest, recovery.ailments, sleep, hours=hours, full=full)
@@ -165,8 +174,10 @@ def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Ch
     scene.forbid(f"{name} has had today's Applied Healing; a Long Rest begins a new day." if patient.treated else None)
     wants_luck = _luck(luck, choose)
     scene.dice.announce(f"{by} treats {name}.", scene[by], patient, kind=Happening.TREATMENT)
-    level = roll_check(scene, by, "medicine")
-    scene.put(recovery.applied_healing(scene[name], level, wants_luck, scene.dice))
+    tags = frozenset(["treatment"])
+    level = roll_check(scene, by, "medicine", Situation(tags=tags))
+    healer = Circumstances(scene[by], scene[name], tags | LEVEL_TAGS[level])
+    scene.put(recovery.applied_healing(scene[name], level, wants_luck, scene.dice, healer))
     return {"level": level.key, "passed": level >= Level.NORMAL}
 
 
