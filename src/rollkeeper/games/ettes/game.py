@@ -7,6 +7,8 @@ from msgspec.structs import replace
 
 from rollkeeper.core import bearing
 from rollkeeper.core.abilities.edition import Edition, Talents
+from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
 from rollkeeper.core.amounts import Damage
 from rollkeeper.core.command import Result
 from rollkeeper.core.effects import Effect
@@ -19,8 +21,10 @@ from rollkeeper.games.ettes import (
     adversaries,
     conditions,
     display,
+    dying,
     gear,
     health,
+    immunity,
     persistent,
     recovery,
     sheets,
@@ -37,6 +41,7 @@ from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
+from rollkeeper.games.ettes.harm import with_magic
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.party_layout import PARTY_LAYOUT
 from rollkeeper.games.ettes.play import Play
@@ -106,10 +111,16 @@ class Ettes(Game[Character, HouseRules]):
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
         after = equipped(self, scene.edition, after)
+        if after.kit:
+            after = dying.unless_kept_up(persistent.without_orphans(scene, after), scene.rules, scene.dice)
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
     def tend_followers(self, scene: Play, before: Mapping[str, Character]) -> None:
         summoning.tend(scene, before)
+
+    def admitted(self, scene: Play, work: Resolution, creature: Character, effect: Effect) -> Effect | None:
+        giver = Circumstances(scene[work.me], creature, with_magic(work.tags) if work.attempt else NO_TAGS)
+        return immunity.admitted(creature, effect, giver, scene.dice)
 
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
         effect = conditions.as_condition(replace(effect, label=self.label_of(effect.label)), scene.dice)
