@@ -14,12 +14,17 @@ from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL, modifier
 from rollkeeper.games.ettes.words.followers import ALL, CreatureFacts
 from rollkeeper.games.ettes.words.health import SIZES
 
-COMMANDS = "companion_commands"
-"""The entry with the rules of those who are commanded."""
+COMMANDS, ADVANCEMENT = "companion_commands", "companion_advancement"
+"""The entries with the rules of those who are commanded, and of the companions that are kept."""
 TOP_SKILL = 70
 _DAMAGE = re.compile(r"(?:(\d*)d(\d+))?((?:[+-]?\d+)(?:[+-]\d+)*)?")
 _DIE_STEPS = (4, 6, 8, 10, 12)
 _WITH_SIZE = {"endurance": 1, "athletics": 1, "agility": -1, "thievery": -1}
+
+
+def is_kept(bond: Effect) -> bool:
+    """Whether it stays for good, as a companion does and a summoned creature does not."""
+    return not (bond.timer or bond.until or bond.tied)
 
 
 def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: int | None = None) -> Sheet:
@@ -35,8 +40,11 @@ def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: in
         if skill in facts.skills:
             return facts.skills[skill].number(now, bond)
         lent = facts.borrows.get(skill, skill if ALL in facts.borrows else None)
-        return owner.sheet.base(lent) if lent else facts.other_skills
+        return owner.sheet.base(lent) if lent else facts.starts_with(skill)
 
+    rules = [COMMANDS] if facts.commanded else []
+    if entry.kind == "companion" and is_kept(bond):
+        rules.append(ADVANCEMENT)
     sheet = Sheet(
         tuple(map(rating, SKILLS)),
         level,
@@ -48,7 +56,7 @@ def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: in
         max_ap=facts.ap,
         max_rp=facts.rp,
         uses_flow=False,
-        abilities=(entry.key, FOLLOWER, *([COMMANDS] if facts.commanded else [])),
+        abilities=(entry.key, FOLLOWER, *rules),
     )
     if facts.damage is None:
         return sheet

@@ -19,17 +19,12 @@ from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import follower_sheets, health
 from rollkeeper.games.ettes.character import Character, Sheet
-from rollkeeper.games.ettes.follower_sheets import COMMANDS, TOP_SKILL, sheet_for
+from rollkeeper.games.ettes.follower_sheets import COMMANDS, TOP_SKILL, is_kept, sheet_for
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS
 
 MOST_SUMMONED = 100
 """By one step."""
-
-
-def is_kept(bond: Effect) -> bool:
-    """Whether it stays for good, as a companion does and a summoned creature does not."""
-    return not (bond.timer or bond.until or bond.tied)
 
 
 def summon(scene: Play, work: Resolution, step: Step[Character]) -> None:

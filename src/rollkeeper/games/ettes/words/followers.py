@@ -9,9 +9,11 @@ from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Voc
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.followers import owner_of
 from rollkeeper.games.ettes.damage_types import TYPES
-from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED
+from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED, UNTRAINED_FOE
 
 ALL = "all"
+PRIMARY = 40
+COMPANION_SKILLS = ("melee", "agility", "endurance", "willpower", "perception", "athletics", "thievery", "insight")
 
 
 class CreatureFacts(Struct, frozen=True, forbid_unknown_fields=True):
@@ -40,8 +42,15 @@ class CreatureFacts(Struct, frozen=True, forbid_unknown_fields=True):
     rp: int = 1
     commanded: bool = False
 
+    def starts_with(self, skill: str) -> int:
+        """A skill that it neither lists nor borrows."""
+        return self.other_skills
+
+    def named_skills(self) -> tuple[str, ...]:
+        return (*self.skills, *self.borrows, *self.borrows.values())
+
     def __post_init__(self) -> None:
-        for word in (*self.skills, *self.borrows, *self.borrows.values()):
+        for word in self.named_skills():
             if word not in SKILLS and self.borrows.get(word) != ALL:
                 raise ValueError(f"There is no skill called {word}. Give one of the 19, in lower case.")
         if self.damage_type and self.damage_type not in TYPES:
@@ -50,6 +59,21 @@ class CreatureFacts(Struct, frozen=True, forbid_unknown_fields=True):
             raise ValueError("A creature's level, HP and skills take numbers, and no dice.")
         if self.hit_die < 1 or min(self.speed, self.ap, self.rp, self.reach, self.volley) < 0:
             raise ValueError("A creature's numbers cannot be below 0, nor its hit die below 1.")
+
+
+class CompanionFacts(CreatureFacts, frozen=True):
+    """Animal Companions, "Skill Distribution": its `primary` skills start at 40, and the rest of the eight at 30."""
+
+    primary: tuple[str, ...] = ()
+    other_skills: int = UNTRAINED_FOE
+    adds_skill: bool = True
+    commanded: bool = True
+
+    def starts_with(self, skill: str) -> int:
+        return PRIMARY if skill in self.primary else UNTRAINED if skill in COMPANION_SKILLS else self.other_skills
+
+    def named_skills(self) -> tuple[str, ...]:
+        return (*super().named_skills(), *self.primary)
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -75,7 +99,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     },
     kinds={
         "creature": Kind("summoned creatures", CreatureFacts),
-        "companion": Kind("companions", CreatureFacts),
+        "companion": Kind("companions", CompanionFacts),
         "special": Kind("companions' abilities"),
     },
 )

@@ -1,0 +1,177 @@
+"""Class abilities, "Traps": crafting, placing and springing them.
+
+A trapper bears their traps as lasting effects, which players never see on a foe. A placed one notes the level of the
+roll that set it, against which it is resisted, detected and disarmed.
+"""
+
+from contextlib import AbstractContextManager, nullcontext
+
+from msgspec.structs import replace
+
+from rollkeeper.core import actions
+from rollkeeper.core.abilities.entries import Entry, Step
+from rollkeeper.core.abilities.resolution import Attempt, Resolution
+from rollkeeper.core.abilities.routines import amount_of
+from rollkeeper.core.abilities.triggers import circumstances, deeper, run_steps
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.paying import pay
+from rollkeeper.dice.events import Happening
+from rollkeeper.games.ettes import check_steps
+from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.checks import Level, level_in, outcome_tags
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.points import ACTIONS
+from rollkeeper.games.ettes.skills import TIERS
+from rollkeeper.games.ettes.words.traps import CRAFTED, GRENADE, PLACED, TrapFacts
+
+FREE_CRAFTS, MATERIALS = "field_crafting", "trap_materials"
+MINUTES_A_TIER = 10
+
+
+def trap_of(scene: Play, key: str) -> tuple[Entry[Character], TrapFacts]:
+    book = scene.edition.book
+    if key not in book or not isinstance(facts := book[key].facts, TrapFacts):
+        raise Refusal(f"There is no trap called {key or 'that'}. Pick a trap.")
+    return book[key], facts
+
+
+def placed_by(scene: Play, setter: Character) -> list[tuple[str, Effect]]:
+    """The key and the effect of each trap that waits to go off, the oldest first."""
+    book = scene.edition.book
+    keys = {PLACED.format(book.headings[key].name.lower()): key for key in book.keys_of("trap")}
+    return [(keys[effect.label], effect) for effect in setter.effects if effect.label in keys]
+
+
+def in_secret(scene: Play, setter: Character, label: str) -> AbstractContextManager[None]:
+    """Players learn nothing of a foe's trap until they find it or it goes off."""
+    return scene.dice.because_of(label, secret=True) if setter.foe else nullcontext()
+
+
+def take_up(scene: Play, setter: str, trap: Effect) -> None:
+    scene.put(replace(scene[setter], effects=tuple(each for each in scene[setter].effects if each.id != trap.id)))
+
+
+def _bear(scene: Play, name: str, effect: Effect) -> Effect:
+    """Unlike other effects, it replaces none of its label."""
+    effect = replace(effect, lasting=True, id=max((each.id for each in scene[name].effects), default=0) + 1)
+    scene.put(replace(scene[name], effects=(*scene[name].effects, effect)))
+    return effect
+
+
+def _restock(scene: Play, name: str, label: str, change: int) -> bool:
+    """Gives whether there were any before."""
+    stock = next((each for each in scene[name].effects if each.label == label), None)
+    if stock:
+        take_up(scene, name, stock)
+    if (amount := (max(1, stock.amount) if stock else 0) + change) > 0:
+        _bear(scene, name, Effect(label, amount=amount))
+    return stock is not None
+
+
+def _pay_to_craft(scene: Play, name: str, entry: Entry[Character], facts: TrapFacts, pool: str = "") -> None:
+    crafter = scene[name]
+    has_free = FREE_CRAFTS in LIBRARY.in_force(crafter).entries and ACTIONS.left(crafter, FREE_CRAFTS)
+    pool = pool or (FREE_CRAFTS if has_free else MATERIALS)
+    price = ((pool, facts.materials if pool == MATERIALS else 1),)
+    if (left := ACTIONS.left(crafter, pool)) < price[0][1]:
+        scene.forbid(f"{entry.name} takes {ACTIONS.worded(price, crafter)}, and {name} has {left} left.")
+    pay(scene, name, price, entry.name)
+
+
+def craft(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `craft_trap`."""
+    (entry, facts), crafter = trap_of(scene, work.pick), scene[work.me]
+    tier, is_grenade, known = TIERS.index(facts.tier) + 1, "grenade" in step.tags, LIBRARY.in_force(crafter).entries
+    own_tier = work.effect.tier or crafter.tier
+    if entry.key not in known or (FREE_CRAFTS in known and tier > own_tier):
+        scene.forbid(f"{crafter.name} does not know the {entry.name}, which is of {facts.tier.title()} tier.")
+    elif is_grenade and tier >= own_tier:
+        scene.forbid(f"A grenade is a tier below its maker's at least, and the {entry.name} is {facts.tier.title()}.")
+    _pay_to_craft(scene, work.me, entry, facts, step.pool)
+    _restock(scene, work.me, (GRENADE if is_grenade else CRAFTED).format(entry.name.lower()), 1)
+    what = f"{entry.name}{' as a grenade' if is_grenade else ''}"
+    scene.dice.say(f"{work.me} crafts {what}, in about {MINUTES_A_TIER * tier} minutes.", crafter)
+
+
+def place(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `place_trap`. Ruling: a grenade whose roll fails goes astray, and is wasted as a trap would be."""
+    if (attempt := work.attempt) is None:
+        return
+    (entry, facts), name, is_grenade = trap_of(scene, attempt.action), work.me, "grenade" in work.tags
+    label, skill = entry.name.lower(), "ranged" if is_grenade else "survival"
+    if is_grenade and not attempt.targets:
+        raise Refusal("A grenade goes off as it lands. Name those whom it reaches.")
+    if not _restock(scene, name, (GRENADE if is_grenade else CRAFTED).format(label), -1) and not is_grenade:
+        _pay_to_craft(scene, name, entry, facts)
+    with nullcontext() if attempt.targets else in_secret(scene, scene[name], label):
+        check_steps.check(scene, work, Step("check", rolls=(skill,)))
+        if "passed" not in work.tags and not _cannot_stray(scene, work):
+            fate = "goes astray" if is_grenade else "is badly set"
+            scene.dice.announce(f"{name}'s {entry.name} {fate}, and is wasted.", scene[name], outcome="wasted")
+            return
+        level = level_in(work.tags)
+        notes = ("failed" if level < Level.NORMAL else f"level:{level.key}", f"rolled:{skill}")
+        pick = "" if attempt.pick in (None, "none") else work.pick
+        trap = _bear(scene, name, Effect(PLACED.format(label), source=name, pick=pick, notes=notes))
+        if not attempt.targets:
+            line = f"{name} places {entry.name}, with a {level.key} success to beat."
+            scene.dice.announce(line, scene[name], kind=Happening.EFFECT_BEGINS)
+    if attempt.targets:
+        _set_off(scene, name, entry.key, trap, attempt.targets)
+
+
+def _cannot_stray(scene: Play, work: Resolution) -> bool:
+    if term := LIBRARY.why("cannot_stray", circumstances(scene, work)):
+        scene.dice.say(f"{work.me}'s {scene.edition.name_of(term.label)} keeps it on its mark.", scene[work.me])
+    return term is not None
+
+
+def _set_off(scene: Play, setter: str, key: str, trap: Effect, targets: tuple[str, ...]) -> None:
+    living = [name for name in targets if scene[name].status != "dead"]
+    first = next(iter(living), None)
+    attempt = Attempt(setter, f"spring_{key}", first, price=(), others=tuple(living[1:]), carrier=trap)
+    with deeper(scene, trap.label):
+        actions.resolve(scene, attempt)
+
+
+def level_of(trap: Effect) -> tuple[Level, str]:
+    """What its setter rolled, and with which skill. One that the GM has given by hand has a normal success."""
+    level = Level.FAILURE if "failed" in trap.notes else max(Level.NORMAL, level_in(trap.notes))
+    return level, "ranged" if "rolled:ranged" in trap.notes else "survival"
+
+
+def spring(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `spring`. The amount is rolled only if someone will take it, or half of it.
+
+    The trap's level is left in the tags, for a cloud that lingers to note.
+    """
+    setter, targets = scene[work.me], work.attempt.targets if work.attempt else ()
+    trap = next((each for each in setter.effects if each.id == work.effect.id), work.effect)
+    if trap.label.startswith(PLACED.format("")):
+        take_up(scene, work.me, trap)
+    level, skill = level_of(trap)
+    work.tags |= outcome_tags(level, level >= Level.NORMAL) | {f"rolled:{skill}"}
+    caught = [replace(work, other=name) for name in targets if not _is_spared(scene, setter, name)]
+    if step.rolls and "pick:stopped" not in work.tags:
+        save = Step[Character]("resist", rolls=step.rolls, need="opposed", effect=step.effect, tags=step.tags)
+        for each in caught:
+            check_steps.resist(scene, each, save)
+    is_felt = any(step.halve or "resisted" not in each.tags for each in caught)
+    amount = amount_of(scene, work, replace(step, halve=None)) if step.amount and is_felt else 0
+    for each in caught:
+        run_steps(scene, replace(each, amount=amount), step.steps)
+    for key in trap.picks:
+        if connected := next((effect for each, effect in placed_by(scene, scene[work.me]) if each == key), None):
+            _set_off(scene, work.me, key, connected, targets)
+
+
+def _is_spared(scene: Play, setter: Character, name: str) -> bool:
+    if name == setter.name and LIBRARY.number("trap_proof", 0, setter):
+        scene.dice.say(f"{name} is immune to their own traps.", setter)
+        return True
+    return False
+
+
+STEPS = {"craft_trap": craft, "place_trap": place, "spring": spring}

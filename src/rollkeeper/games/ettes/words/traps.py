@@ -1,0 +1,71 @@
+"""The words for traps."""
+
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from rollkeeper.core.abilities.names import TomlTable
+from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Stat, Vocabulary
+from rollkeeper.core.creature import OwnCreature, has
+from rollkeeper.games.ettes.skills import TIERS
+from rollkeeper.games.ettes.words.advancement import TierName
+
+CRAFTED, GRENADE, PLACED = "crafted {}", "{} grenade", "placed {}"
+"""The labels of what a trapper has of one trap, by the trap's own. The first two count them as their amount."""
+
+
+class TrapFacts(Struct, frozen=True, forbid_unknown_fields=True):
+    """It takes so many Trap `materials`, and `detection` is a change to the target of whoever looks for it.
+
+    Its own action places it. Its effect `placed NAME` grants the action `spring_KEY`.
+    """
+
+    tier: TierName = "apprentice"
+    materials: int = 1
+    detection: int = 0
+
+
+def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
+    """Ruling: a free craft may be made as the trap is placed, and one from materials too if no fight is on."""
+    tier = str(entry.get("tier", TIERS[0]))
+    materials, number = entry.get("materials", 1), TIERS.index(tier) + 1 if tier in TIERS else 1
+    no_free_craft = "not knows:field_crafting or left:field_crafting < 1"
+    refused = [
+        {
+            "when": ["knows:field_crafting", f"tier < {number}"],
+            "says": f"That trap comes with the {tier.title()} class tier, which {{name}} has not reached.",
+        },
+        {
+            "when": ["not grenade", "not crafted", no_free_craft, f"fighting or left:trap_materials < {materials}"],
+            "says": f"{{name}} has no {{label}} ready. Crafting one takes {materials} Trap Materials, outside a fight.",
+        },
+        {"when": ["grenade", "not crafted_grenade"], "says": "{name} has no {label} grenade. Craft one first."},
+    ]
+    usual = {"cost": {"ap": 2}, "tags": ["trap", "covert"], "target": "several", "steps": [{"do": "place_trap"}]}
+    return usual | action | {"refused": [*refused, *action.get("refused", ())]}
+
+
+WORDS: Vocabulary[OwnCreature] = Vocabulary(
+    stats={
+        # A grenade lands where it was aimed, even if its roll fails.
+        "cannot_stray": Stat("", Knows.ROLL, "switch"),
+        # Its own traps do nothing to it.
+        "trap_proof": Stat("", form="switch"),
+    },
+    facts={
+        # It has one of this trap ready to place, or to throw.
+        "crafted": Fact(lambda who, _word, _now, effect: has(who, CRAFTED.format(effect.label))),
+        "crafted_grenade": Fact(lambda who, _word, _now, effect: has(who, GRENADE.format(effect.label))),
+    },
+    # A trap is being placed, or thrown, or it goes off.
+    tags=("trap", "grenade", "sprung"),
+    routines={
+        # Make one of the trap that was picked, from this `pool` or else from the cheaper.
+        "craft_trap": Routine((), ("pool", "tags")),
+        # Roll to place or throw the action's trap. With targets, it goes off at once.
+        "place_trap": Routine(acted=True),
+        # Use up any placed trap. Each target saves with `rolls`, `amount` is rolled once, and `steps` run for each.
+        "spring": Routine((), ("rolls", "effect", "tags", "amount", "halve", "steps"), acted=True),
+    },
+    kinds={"trap": Kind("traps", TrapFacts, _placing)},
+)
