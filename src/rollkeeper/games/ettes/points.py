@@ -1,6 +1,6 @@
 """Action Points, Reaction Points, Flow and a boss's legendary points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec.structs import replace
@@ -10,11 +10,13 @@ from rollkeeper.core.abilities.in_force import Total, apply_stages
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.claims import Price
-from rollkeeper.core.legality import ActionRules, Points
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.legality import ActionRules, Objection, Points
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
+from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import weapon_of
+from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skills import modifier
@@ -142,8 +144,14 @@ class EttesActions(ActionRules[Character, HouseRules]):
             return attempt.tags | {f"type:{kind}"}
         if "attack" not in ability.tags:
             return attempt.tags
-        weapon = weapon_of(actor, attempt)
-        return attempt.tags.union((weapon.kind, "flat") if weapon.count == 0 else (weapon.kind,))
+        return attempt.tags.union(weapon_tags(actor, weapon_of(actor, attempt)))
+
+    def objections_to(
+        self, ability: Ability[Character], now: Circumstances[Character], carrier: Effect
+    ) -> Iterator[Objection]:
+        if now.me.kit:
+            yield from flow_actions.objections(ability, now, carrier)
+        yield from super().objections_to(ability, now, carrier)
 
     def picks(self, actor: Character, target: Character | None, ability: Ability[Character]) -> Sequence[str]:
         if "attack" in ability.tags and "harmless" not in ability.tags:
