@@ -12,6 +12,8 @@ from rollkeeper.core.words import key_of
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, Sheet
 from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.proficiencies import read_proficiencies
+from rollkeeper.games.ettes.weapon_categories import PROFICIENCIES
 
 FIELDS = (
     fields.text("path", "The path of its class, from level 5."),
@@ -20,6 +22,12 @@ FIELDS = (
     fields.text("abilities", "Any other entries of the book that it has, as a foe may.", longest=4000)._replace(
         list_of="phrases"
     ),
+    fields.text(
+        "proficiencies",
+        "Weapon categories, armor and shields, beside its class's and perks'; or all.",
+        PROFICIENCIES,
+        400,
+    )._replace(list_of="phrases"),
 )
 
 
@@ -46,6 +54,8 @@ def written(scene: Play, sheet: Sheet, values: Values) -> dict[str, object]:
         changes["spells"] = keys("spells", "spell")
     if "abilities" in values:
         changes["abilities"] = keys("abilities")
+    if "proficiencies" in values:
+        changes["proficiencies"] = read_proficiencies(values["proficiencies"] or "all")
     return changes
 
 
@@ -67,4 +77,7 @@ def spelled(character: Character) -> dict[str, str]:
         return name if key_of(name).replace("'", "") == key else key
 
     lists = {"path": [sheet.path], "trait": [sheet.trait], "spells": sheet.spells, "abilities": sheet.abilities}
-    return {field: spelled_list([word(key) for key in keys if key]) for field, keys in lists.items()}
+    named = {field: spelled_list([word(key) for key in keys if key]) for field, keys in lists.items()}
+    return named | {
+        "proficiencies": "" if sheet.proficiencies is None else spelled_list([*sheet.proficiencies]) or "none"
+    }

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.games.ettes import check_steps, eidolons, exchange, health_steps, movement, summoning
+from rollkeeper.games.ettes import attack_steps, check_steps, eidolons, exchange, health_steps, movement, summoning
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.play import Play
 
@@ -16,5 +16,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **health_steps.STEPS,
     **movement.STEPS,
     **summoning.STEPS,
+    **attack_steps.STEPS,
     "attack": exchange.attack,
 }

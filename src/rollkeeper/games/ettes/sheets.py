@@ -9,7 +9,7 @@ from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import book_fields, dying, gear, health, points
+from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies
 from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -36,6 +36,8 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
     character = Character(name, _written(scene, name, blank, values), 0, 0, foe, hidden)
     character = equipped(scene.game, scene.edition, character)
     character = health.with_hit_rolls(character, scene.rules, scene.dice)
+    if unworn := proficiencies.why_not_worn(character):
+        scene.dice.say(unworn, character, GM_ONLY)
     maximum, working = health.worked_max_hp(character, scene.rules)
     if character.sheet.fixed_hp is None:
         scene.dice.say(f"{name}'s maximum HP: {working}.", character)
@@ -70,6 +72,7 @@ def _breaches(character: Character, rules: HouseRules) -> Breaches:
         "secondary_level": over("levels in its second class", sheet.secondary_level, divide(sheet.level, 2)),
         "hit_rolls": _why_not_rolls(sheet) if rules.hit_points == "rolled" and sheet.fixed_hp is None else None,
         "reaction": None if can_block else "Its standing order is to Block, and it has no shield.",
+        "worn": proficiencies.why_not_worn(character),
         "ap": over("AP", character.ap, points.full_ap(character)),
         "rp": over("RP", character.rp, points.full_rp(character)),
         "legendary_actions_left": over("legendary actions", character.legendary_actions, sheet.legendary_actions),

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.effects import Effect
+from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.skills import TIERS, tier
 from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
@@ -27,7 +30,11 @@ def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
         label = book.headings[key].name.lower()
         return Effect(label, lasting=True, id=-1, tier=own_tier, amount=times, pick=choices.get(key, ""))
 
-    return tuple((key, talent(key, times)) for key, times in (second | taken).items() if key in book)
+    own = {key: talent(key, times) for key, times in (second | taken).items() if key in book}
+    carried = (key for key in flow_actions.keys_given(edition, sheet) if key not in own)
+    return tuple(
+        (own | {key: replace(talent(key, 1), tier=0, notes=(flow_actions.CARRIED,)) for key in carried}).items()
+    )
 
 
 def facts_of(edition: Edition[Character], key: str, shape: type[F]) -> F | None:
