@@ -14,4 +14,15 @@ from rollkeeper.games.ettes.commands import (
     movement,
 )
 
-COMMANDS = commands_in(creation, choices, checks, extended, health, attacks, actions, manoeuvres, acting, movement)
+COMMANDS = commands_in(
+    creation,
+    choices,
+    checks,
+    extended,
+    health,
+    attacks,
+    actions,
+    manoeuvres,
+    acting,
+    movement,
+)
