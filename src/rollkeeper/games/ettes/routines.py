@@ -5,7 +5,16 @@ from collections.abc import Callable, Mapping
 from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.games.ettes import attack_steps, check_steps, eidolons, exchange, health_steps, movement, summoning
+from rollkeeper.games.ettes import (
+    attack_steps,
+    check_steps,
+    eidolons,
+    exchange,
+    health_steps,
+    movement,
+    summoning,
+    traps,
+)
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.play import Play
 
@@ -17,5 +26,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **movement.STEPS,
     **summoning.STEPS,
     **attack_steps.STEPS,
+    **traps.STEPS,
     "attack": exchange.attack,
 }

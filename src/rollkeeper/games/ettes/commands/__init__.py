@@ -12,6 +12,7 @@ from rollkeeper.games.ettes.commands import (
     health,
     manoeuvres,
     movement,
+    traps,
 )
 
 COMMANDS = commands_in(
@@ -25,4 +26,5 @@ COMMANDS = commands_in(
     manoeuvres,
     acting,
     movement,
+    traps,
 )
