@@ -1,0 +1,110 @@
+"""Casting a spell."""
+
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.finding import by_name_only, find_key, matching, names_of, plainly
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.actions import take
+from rollkeeper.core.command import Arg, Cost, Name, Result, command
+from rollkeeper.core.commands.acting import Riders, attempt_at
+from rollkeeper.core.errors import Refusal
+from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.skills import TIERS
+from rollkeeper.games.ettes.spells import Declared, class_tier, facts_of_spell, known_spells, row_of
+from rollkeeper.games.ettes.words.advancement import TierName
+from rollkeeper.games.ettes.words.spell_entries import SpellFacts
+from rollkeeper.games.ettes.words.spells import MANA
+
+
+@command(
+    "cast",
+    'cast Sel "frost shard" Ogre',
+    "Fighting",
+    forcible=True,
+    harms=True,
+    dealer="name",
+    headline=("cast",),
+    players=("name", "spell", "targets", "heighten", "use", "pick", "mod", "adv", "dis"),
+    public=("cast", "level"),
+)
+def cast(
+    scene: Play,
+    name: Name,
+    spell: Annotated[str, Arg("A spell that the caster knows.", words="spell", hint="A spell.")],
+    targets: Annotated[tuple[str, ...], Arg("Its target, or all who are in its area.", "names")] = (),
+    *,
+    heighten: Annotated[TierName | None, Arg("A higher tier, for 1 mana a tier, where spells are heightened.")] = None,
+    riders: Riders = "",
+    choice: Annotated[str | None, Arg("The choice that it leaves open.", flag="pick", words="pick")] = None,
+    mod: Mod = 0,
+    adv: Adv = False,
+    dis: Dis = False,
+    react: Annotated[
+        Literal["none", "dodge", "parry", "block", "best", "ask"] | None,
+        Arg("The targets' reaction, where spells may be dodged."),
+    ] = None,
+    intercept: Annotated[str | None, Arg("This ally reacts, and on a win takes the spell.", "name")] = None,
+    cost: Cost = None,
+) -> Result:
+    """Cast a spell: its AP and mana, the Spellcasting roll, and all that it does to its targets."""
+    action, facts = _spell_named(scene, name, spell)
+    if not targets and action.target == "anyone" and "hostile" not in action.tags:
+        targets = (name,)
+    stores = choice is not None and any(step.do == "store_spell" for step in action.all_steps())
+    attempt = attempt_at(scene, name, action, targets, None if stores else choice, riders)
+    if stores and choice:
+        attempt = replace(attempt, pick=_spell_named(scene, name, choice)[0].key)
+    if react and scene.rules.dodge_spells == "off":
+        raise Refusal(
+            "A spell allows no Dodge, Parry or Block, unless the house rule Dodge spells is on.",
+            typed="Leave out --react, or use rule dodge_spells on.",
+        )
+    if intercept and (len(targets) != 1 or action.area or intercept in (name, *targets)):
+        raise Refusal("Only a spell on one creature can be intercepted, and by a third. Leave out the Intercept.")
+    attempt = replace(
+        attempt,
+        cost=cost,
+        tier=row_of(scene[name], facts, scene.rules),
+        tags=frozenset(["single"] if len(targets) == 1 and not action.area else []),
+        details=Declared(situation_of("normal", mod, adv, dis), react, intercept),
+    )
+    return take(scene, _heightened(scene, attempt, action, facts, heighten) if heighten else attempt)
+
+
+def _spell_named(scene: Play, name: str, word: str) -> tuple[Ability[Character], SpellFacts]:
+    """One that the caster knows or, for the legality check to refuse and the GM to allow, any of the book's."""
+    edition = LIBRARY.of(scene[name])
+    names = names_of(edition, edition.book.keys_of("spell"))
+    if not edition.with_book and not matching(word, names):
+        whole = LIBRARY.edition(with_book=True)
+        names = names_of(whole, whole.book.keys_of("spell"))
+        raise by_name_only(names[find_key(word, names, "spell")])
+    known = names_of(edition, known_spells(scene[name]))
+    is_whole = plainly(word) in map(plainly, names.values())
+    key = find_key(word, known if matching(word, known) and not is_whole else known | names, "spell")
+    action, facts = edition.book.action(key), facts_of_spell(edition, key)
+    if action is None or facts is None:
+        raise Refusal(f"{names[key]} has no action, so it cannot be cast. Correct it.")
+    return action, facts
+
+
+def _heightened(scene: Play, attempt: Attempt, action: Ability[Character], spell: SpellFacts, tier: str) -> Attempt:
+    """Magic, "Heightened Spells": 1 mana for each tier, up to the caster's own."""
+    caster, wanted = scene[attempt.actor], TIERS.index(tier) + 1
+    if scene.rules.spell_scaling == "class_tier" or not spell.mana:
+        raise Refusal(
+            f"{action.name} follows {caster.name}'s class tier already, so heightening it would be useless.",
+            typed="Leave out --heighten" + (", or use rule spell_scaling heightened." if spell.mana else "."),
+        )
+    if wanted < spell.mana:
+        raise Refusal(f"{action.name} is of {spell.tier.capitalize()} tier, and cannot be cast lower. Name a higher.")
+    if wanted > max(spell.mana, highest := class_tier(caster, spell)):
+        scene.forbid(f"{caster.name} can heighten a spell to {TIERS[highest - 1].capitalize()} at most.")
+    price = action.cost | {MANA: action.cost.get(MANA, 0) + wanted - spell.mana}
+    return replace(attempt, tier=wanted, price=tuple(price.items()), tags=attempt.tags | {f"heightened:{tier}"})

@@ -1,0 +1,119 @@
+"""The kinds `spell` and `metamagic`, and what every spell's entry has without saying so."""
+
+from collections.abc import Iterator
+from typing import Literal, TypeVar, get_args
+
+from msgspec import Struct
+
+from rollkeeper.core.abilities.names import TomlTable
+from rollkeeper.core.abilities.reading import PICKED
+from rollkeeper.games.ettes.checks import Level
+
+Item = TypeVar("Item")
+SpellTier = Literal["novice", "apprentice", "journeyman", "expert", "master", "legendary"]
+SPELL_TIERS: tuple[str, ...] = get_args(SpellTier)
+"""A tier's place here is its cost in mana."""
+CASTING_AP = 2
+SUSTAINING, FOR_GOOD = "sustaining", "for good"
+NOTED = (
+    *(f"level:{level.key}" for level in Level if level >= Level.NORMAL),
+    *(f"tier:{tier}" for tier in SPELL_TIERS),
+    *("critical", "own_critical", "sustained"),
+)
+"""The tags of a casting that its effects keep."""
+
+
+class SpellFacts(Struct, frozen=True, forbid_unknown_fields=True):
+    """`lists` are the classes that learn it. A critical doubles nothing if it has its `own_critical`.
+
+    With `critical_lasts`, a critical needs no sustaining, and lasts that long or for good.
+    """
+
+    lists: tuple[str, ...] = ()
+    tier: SpellTier = "novice"
+    sustained: bool = False
+    own_critical: bool = False
+    critical_lasts: str = ""
+
+    @property
+    def mana(self) -> int:
+        return SPELL_TIERS.index(self.tier)
+
+
+class MetamagicFacts(Struct, frozen=True, forbid_unknown_fields=True):
+    """One with no `grade` comes from a class feature, and no perk can choose it."""
+
+    grade: Literal["", "basic", "advanced"] = ""
+
+
+def tie_of(key: str) -> str:
+    return f"{SUSTAINING}:{key}"
+
+
+def completed(action: TomlTable, entry: TomlTable) -> TomlTable:
+    """A spell's action with its cost and its tags. Its `steps`, and those for `each` target, follow the roll."""
+    tie = tie_of(entry["key"]) if entry.get("sustained") else ""
+    once, each = (_with_defaults(_listed(action, field, dict), tie) for field in ("steps", "each"))
+    is_aimed = action.get("target", "none") != "none"
+    if each and not is_aimed:
+        raise ValueError('each: The spell has no target. Give it target = "other", "anyone" or "several".')
+    one_metamagic = {"when": "metamagics > 1", "says": "A spell takes one metamagic."}
+    return {
+        "cost": {"ap": CASTING_AP, "mana": SPELL_TIERS.index(entry.get("tier", "novice"))},
+        "typed": f"cast {{name}} {{label}}{' {other}' if is_aimed else ''}[ --pick {{pick}}]",
+        **{field: value for field, value in action.items() if field != "each"},
+        "tags": [*_listed(action, "tags", str), *_tags_of(action, entry, list(_all_in([*once, *each])))],
+        "refused": [*_listed(action, "refused", dict), one_metamagic],
+        "steps": [{"do": "cast", "steps": [*once, {"do": "affect", "steps": each}]}],
+    }
+
+
+def completed_effect(effect: TomlTable, entry: TomlTable) -> TomlTable:
+    tags = _listed(effect, "tags", str)
+    action = entry["action"] if isinstance(entry.get("action"), dict) else {}
+    is_kind = "hostile" not in _listed(action, "tags", str) and "harmful" not in tags
+    return effect | {"tags": [*tags, "magical", *(["beneficial"] if is_kind else [])]}
+
+
+def _listed(table: TomlTable, field: str, shape: type[Item]) -> list[Item]:
+    found = table.get(field, [])
+    if not isinstance(found, list) or not all(isinstance(each, shape) for each in found):
+        raise ValueError(f"{field}: Give a list of {'words' if shape is str else 'tables'}.")
+    return found
+
+
+def _with_defaults(steps: list[TomlTable], tie: str) -> list[TomlTable]:
+    """What a spell gives comes from its caster, keeps the level of the roll, and hangs on any sustaining."""
+
+    def filled(step: TomlTable) -> TomlTable:
+        if "steps" in step:
+            step = step | {"steps": _with_defaults(_listed(step, "steps", dict), tie)}
+        if step.get("do") == "apply":
+            return {"source": "me", "tied": tie} | step | {"tags": [*_listed(step, "tags", str), *NOTED]}
+        return {"tied": tie} | step if step.get("do") == "summon" else step
+
+    return list(map(filled, steps))
+
+
+def _all_in(steps: list[TomlTable]) -> Iterator[TomlTable]:
+    for step in steps:
+        yield step
+        yield from _all_in(step.get("steps", []))
+
+
+def _tags_of(action: TomlTable, entry: TomlTable, steps: list[TomlTable]) -> Iterator[str]:
+    target, harms = action.get("target", "none"), [step for step in steps if step.get("do") == "spell_damage"]
+    holds = {
+        "sustained": entry.get("sustained"),
+        "own_critical": entry.get("own_critical") or entry.get("critical_lasts"),
+        "self": target == "none" and "range" not in action and "area" not in action,
+        "single": target in ("other", "anyone"),
+        "area": action.get("area"),
+        "touch": action.get("range") == 1,
+        "damaging": harms or any(step.get("do") == "persistent" for step in steps),
+        "healing": any(step.get("do") in ("spell_heal", "heal") for step in steps),
+    }
+    yield from ("spell", "cast", f"tier:{entry.get('tier', 'novice')}", *(tag for tag in holds if holds[tag]))
+    yield from (f"type:{step['type']}" for step in harms if step.get("type", PICKED) != PICKED)
+    resisted = (step for step in steps if step.get("do") == "resist")
+    yield from (f"resist_with:{skill}" for step in resisted for skill in _listed(step, "rolls", str))

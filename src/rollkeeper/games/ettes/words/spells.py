@@ -1,0 +1,153 @@
+"""The words for spells, mana and sustaining."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.vocabulary import (
+    Circumstances,
+    Kind,
+    Knows,
+    Occasion,
+    Quantity,
+    Routine,
+    Stat,
+    Vocabulary,
+)
+from rollkeeper.core.creature import OwnCreature
+from rollkeeper.core.effects import Effect
+from rollkeeper.games.ettes.skills import SKILLS, modifier
+from rollkeeper.games.ettes.words.spell_entries import (
+    SPELL_TIERS,
+    MetamagicFacts,
+    SpellFacts,
+    completed,
+    completed_effect,
+)
+
+MANA = "mana"
+BASE_MANA = (0, 2, 3, 4, 5, 6, 7, 9, 11, 13, 15, 17, 19, 20, 21, 22, 23, 24, 26, 28, 30)
+"""Magic, "Spellcasting Advancement Table", by level."""
+_NUMBER, _SWITCH = Stat("", Knows.ROLL, spent=True), Stat("", Knows.ROLL, "switch", spent=True)
+_AMOUNT = ("to", "source", "among", "effect", "tags", "halve", "double")
+
+
+def casts_by_class(who: OwnCreature, class_name: str) -> bool:
+    book = who.kit.edition.book
+    return class_name in book and bool(getattr(book[class_name].facts, "spells", ""))
+
+
+def _caster_level(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    """Classes, "Multiclass Spellcasters": a second class gives the mana only where the first casts no spells."""
+    who, sheet = now.me, now.me.sheet
+    is_second = casts_by_class(who, sheet.secondary_class) and not casts_by_class(who, sheet.class_name)
+    level: int = sheet.secondary_level if is_second else sheet.level
+    return level
+
+
+def _full_mana(now: Circumstances[OwnCreature], effect: Effect) -> int:
+    """Ruling: armor and worn items count for the modifier, and a temporary effect does not."""
+    who = now.me
+    if not who.kit or (entry := who.kit.in_force(who.effects).entries.get(MANA)) is None:
+        return 0
+    if entry.pick.isdecimal():
+        return int(entry.pick)
+    level: int = who.kit.edition.value_of(f"{MANA}.level", now, effect)
+    at_rest = replace(who, effects=tuple(each for each in who.effects if each.lasting)) if who.effects else who
+    return BASE_MANA[max(0, min(level, len(BASE_MANA) - 1))] + modifier(at_rest.skill("spellcasting"))
+
+
+def _spell_cost(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    tiers = enumerate(SPELL_TIERS)
+    return max((cost for cost, tier in tiers if now.tags & {f"tier:{tier}", f"heightened:{tier}"}), default=0)
+
+
+def _metamagics(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    return sum("metamagic" in now.me.kit.edition[key].tags for key in (*now.extras.riders, *now.extras.waiting))
+
+
+def _magical_dr(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    kit, total = now.me.kit, 0
+    for each, effect in kit.in_force(now.me.effects).modifiers["own"].get("dr", ()) if kit else ():
+        ability = kit.edition.borne(effect.label)
+        if each.add and ability and "magical" in ability.tags:
+            total += max(0, each.add.number(now, effect))
+    return total
+
+
+WORDS: Vocabulary[OwnCreature] = Vocabulary(
+    stats={
+        # Steps of a spell's damage dice along d4, d6, d8, d10, d12 and d20.
+        "spell_die_steps": _NUMBER,
+        # The total of a spell's damage or healing on one creature, after any critical.
+        "spell_whole": _NUMBER,
+        # A change to a spell's healing, before any critical.
+        "spell_healing": _NUMBER,
+        # A spell's damage has the type that the rider or the effect picked.
+        "spell_deals_pick": _SWITCH,
+        # A spell's damage dice are rolled twice, and the higher total counts.
+        "spell_rolls_twice": _SWITCH,
+        # A spell's dice all show their highest face.
+        "spell_maximized": _SWITCH,
+        # A spell that works waits in the effect that has the rider's name, whose amount is `spell_delay`.
+        "spell_stored": _SWITCH,
+        "spell_delay": _NUMBER,
+        # No spell touches the bearer.
+        "spell_immune": _SWITCH,
+        # How many spells it sustains at once.
+        "sustains": Stat(""),
+    },
+    quantities={
+        # The level that gives its mana, and all the mana that it can have.
+        "caster_level": Quantity(_caster_level, Knows.NOTHING),
+        "full_mana": Quantity(_full_mana, Knows.ROLL),
+        # The mana that the spell being cast costs by its tier, and how many metamagics go with it.
+        "spell_cost": Quantity(_spell_cost, Knows.ROLL),
+        "metamagics": Quantity(_metamagics, Knows.ROLL),
+        # The Damage Reduction that it has from spells.
+        "magical_dr": Quantity(_magical_dr, Knows.ROLL),
+    },
+    tags=(
+        # A casting, and what kind of spell it is.
+        *("cast", "sustained", "own_critical", "self", "single", "touch", "damaging", "healing"),
+        *(f"{word}:{tier}" for word in ("tier", "heightened") for tier in SPELL_TIERS),
+        *(f"resist_with:{skill}" for skill in SKILLS),
+        # What a rider makes of it. One that is `penetrating` reaches the `spell_immune`.
+        *("metamagic", "silent", "still", "penetrating"),
+        # Among the steps for each target: the first that was named, and one to which the spell has leapt.
+        *("first_target", "leapt"),
+        # The check to keep up a spell; a spell's effects; dice with nothing added.
+        *("sustaining", "magical", "beneficial", "bare"),
+    ),
+    routines={
+        # The Spellcasting roll of a spell, and its steps for each target. A spell's entry has both without saying so.
+        "cast": Routine(("steps",), acted=True),
+        "affect": Routine((), ("steps",), acted=True),
+        # Dice, the Spellcasting modifier and all else that a spell adds. They leave the total as the amount.
+        "spell_damage": Routine(("amount",), (*_AMOUNT, "type"), sets_amount=True),
+        "spell_heal": Routine(("amount",), _AMOUNT, sets_amount=True),
+        # A new Spellcasting roll that costs no mana, with a spell's damage on a hit.
+        "spell_attack": Routine(("amount",), (*_AMOUNT, "type", "modifier", "steps")),
+        # The check after damage; the end of some or all sustained spells.
+        "keep_sustaining": Routine(),
+        "stop_sustaining": Routine((), ("to", "entry", "count", "text")),
+        # Keep a spell in an effect: the one being cast or, with a `count`, one of so many that the caster picks.
+        "store_spell": Routine(("effect",), ("lasts", "count", "amount", "double")),
+        # The spell that this effect keeps takes effect.
+        "release_spell": Routine((), ("effect",)),
+        # Its steps run with one enemy, drawn by lot, as the other.
+        "by_lot": Routine(("among", "steps"), ("tags",)),
+        # Say the size of the spell's area in the shape that was picked, or as riders have widened it.
+        "reshape": Routine(),
+        # Contest each spell on the other creature with its caster, if its tier is at most the amount.
+        "dispel": Routine(("amount",), aimed=True),
+    },
+    occasions={
+        # A spell has been paid for, and is not yet rolled; its roll has succeeded, and nothing has come of it yet.
+        **dict.fromkeys(("casts", "spell_works"), Occasion(has_other=True)),
+        # A spell has had its effect on one creature. The amount is its damage, before armor.
+        **dict.fromkeys(("affects", "is_affected"), Occasion(has_other=True, has_amount=True)),
+    },
+    kinds={
+        "spell": Kind("spells", SpellFacts, completed, completed_effect),
+        "metamagic": Kind("metamagic", MetamagicFacts),
+    },
+)
