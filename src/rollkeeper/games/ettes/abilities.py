@@ -6,7 +6,7 @@ from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Vocabulary, joined
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.facts import read_content
-from rollkeeper.games.ettes.words import advancement, attacks, checks, druid, followers, health, traps
+from rollkeeper.games.ettes.words import advancement, attacks, checks, druid, followers, health, spells, traps
 
 LIBRARY: Library[OwnCreature] = Library(
     joined(
@@ -17,6 +17,7 @@ LIBRARY: Library[OwnCreature] = Library(
         druid.WORDS,
         followers.WORDS,
         traps.WORDS,
+        spells.WORDS,
         Vocabulary(tier=lambda who: who.tier, rounds_up=True),
     ),
     partial(read_content, "rollkeeper.games.ettes", "content"),

@@ -1,7 +1,7 @@
 """An Ettes Eternal sheet, as JSON and at a glance."""
 
 from rollkeeper.core.command import Result
-from rollkeeper.games.ettes import dying, points
+from rollkeeper.games.ettes import dying, points, spells, sustaining
 from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
@@ -36,6 +36,9 @@ def details(character: Character) -> Result:
         "path": next(iter(entry_names(character, [sheet.path])), None) if sheet.path else None,
         "trait": next(iter(entry_names(character, [sheet.trait])), None) if sheet.trait else None,
         "spells": entry_names(character, sheet.spells) if sheet.spells else [],
+        "mana": spells.mana(character),
+        "max_mana": spells.max_mana(character),
+        "sustaining": ", ".join(sustaining.sustained_names(character)).lower() or None,
         "speed": move_speed(character),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,
@@ -53,6 +56,8 @@ def brief(character: Character, *, fighting: bool) -> str:
     if character.status != "up":
         return dying.tally_of(character.saves) if character.status == "dying" else ""
     notes = [points.points_left(character)] if fighting or character.flow else []
+    if most := spells.max_mana(character):
+        notes.append(f"{spells.mana(character)}/{most} mana")
     if character.temp_hp:
         notes.append(f"{character.temp_hp} temporary HP")
     if fighting and (character.sheet.legendary_actions or character.sheet.legendary_resistances):

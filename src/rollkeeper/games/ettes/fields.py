@@ -109,6 +109,7 @@ FIELDS = (
     fields.number("hp", "Its HP now.", override=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),
     fields.number("temp_hp", "Its temporary HP now.", override=True),
+    fields.number("mana", "Its mana now. One whose class gives none then has a pool of that size.", override=True),
     fields.number("death_successes", "Its death saves so far.", 0, 2, override=True),
     fields.number("death_rolls_left", "The death saves that it has left.", 0, 100, override=True),
     *(fields.number(pool, "Its points now.", 0, 100, override=True) for pool in ("ap", "rp", "flow")),

@@ -7,12 +7,16 @@ from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.games.ettes import (
     attack_steps,
+    casting,
     check_steps,
     eidolons,
     exchange,
     health_steps,
     movement,
+    spell_craft,
+    spell_steps,
     summoning,
+    sustaining,
     traps,
 )
 from rollkeeper.games.ettes.character import Character
@@ -27,5 +31,9 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **summoning.STEPS,
     **attack_steps.STEPS,
     **traps.STEPS,
+    **casting.STEPS,
+    **spell_craft.STEPS,
+    **spell_steps.STEPS,
+    **sustaining.STEPS,
     "attack": exchange.attack,
 }

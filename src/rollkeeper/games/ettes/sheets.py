@@ -9,7 +9,7 @@ from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies
+from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies, spells
 from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -163,6 +163,8 @@ def _overridden(scene: Play, character: Character, values: Values) -> Character:
         character = dying.drop(character, scene.rules, scene.dice)
     if hp is not None:
         character = replace(character, spared_hp=0)
+    if "mana" in values:
+        character = spells.with_mana(scene, character, values["mana"])
     saves = character.saves
     saves = DeathSaves(values.get("death_successes", saves.successes), values.get("death_rolls_left", saves.rolls_left))
     return replace(character, saves=saves, **{ours: values[key] for key, ours in _STATE.items() if key in values})

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import changed_fields, spelled_list
-from rollkeeper.games.ettes import book_fields, gear
+from rollkeeper.games.ettes import book_fields, gear, spells
 from rollkeeper.games.ettes.character import Character, Sheet, Weapon
 from rollkeeper.games.ettes.fields import read_persistent
 from rollkeeper.games.ettes.play import Play
@@ -38,6 +38,7 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         **changed_fields(sheet, _PLAIN.sheet, _SHEET),
         **changed_fields(character, _PLAIN, _STATE),
         "hp": character.hp if character.hp != character.max_hp else None,
+        "mana": spells.mana(character) if spells.is_set_apart(character) else None,
         "death_successes": character.saves.successes or None,
         "death_rolls_left": character.saves.rolls_left if character.saves != _PLAIN.saves else None,
         "legendary_actions_left": character.legendary_actions or None,

@@ -14,6 +14,7 @@ from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.skills import TIERS, tier
 from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
+from rollkeeper.games.ettes.words.spells import MANA
 
 F = TypeVar("F")
 
@@ -59,6 +60,8 @@ def _others(edition: Edition[Character], sheet: Sheet) -> Iterator[str]:
     yield sheet.trait
     yield from filter(None, (perk_key(edition, perk) for perk in sheet.perks))
     yield from (*sheet.spells, *sheet.abilities)
+    if sheet.spells and not sheet.class_name and MANA not in sheet.abilities:
+        yield MANA
 
 
 def perk_key(edition: Edition[Character], perk: Perk) -> str | None:

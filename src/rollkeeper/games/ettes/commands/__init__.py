@@ -5,6 +5,7 @@ from rollkeeper.core.commands import acting
 from rollkeeper.games.ettes.commands import (
     actions,
     attacks,
+    casting,
     checks,
     choices,
     creation,
@@ -27,4 +28,5 @@ COMMANDS = commands_in(
     acting,
     movement,
     traps,
+    casting,
 )
