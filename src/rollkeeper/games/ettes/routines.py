@@ -11,6 +11,7 @@ from rollkeeper.games.ettes import (
     check_steps,
     eidolons,
     exchange,
+    faith,
     health_steps,
     movement,
     spell_craft,
@@ -35,5 +36,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **spell_craft.STEPS,
     **spell_steps.STEPS,
     **sustaining.STEPS,
+    **faith.STEPS,
     "attack": exchange.attack,
 }
