@@ -7,11 +7,9 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.legality import ActionRules
 from rollkeeper.core.state import R
 from rollkeeper.core.words import key_of, spoken
-from rollkeeper.dice.protocol import Dice, Purpose, Who
+from rollkeeper.dice.protocol import OFFER, Dice, Purpose, Who
 
 YES, NO = "yes", "no"
-OFFER = "offer:"
-"""The key of an offer's `Purpose` is this and the ability's label."""
 
 
 def accepted(

@@ -36,7 +36,8 @@ VIEWER = Seat("viewer")
 class Request(Struct, frozen=True):
     """`dice` is what follows `--dice`. Players learn nothing of a `secret` one. One `id` is carried out once.
 
-    A `hurried` question is one that a page waits for, and would rather have soon than precise.
+    A `hurried` question is one that a page waits for, and would rather have soon than precise. One that is `attended`
+    comes from a table with people at it, who can be asked whether they take an offer.
     """
 
     call: Call
@@ -44,3 +45,4 @@ class Request(Struct, frozen=True):
     secret: bool = False
     id: str | None = None
     hurried: bool = False
+    attended: bool = False

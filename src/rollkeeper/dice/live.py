@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from rollkeeper.dice.events import Event, Happening
 from rollkeeper.dice.faces import TOTAL, is_dice, read_face, read_total, spelled_out
-from rollkeeper.dice.protocol import GM_DETAIL, Ask, Dice, DiceError, Reading, Screen, W, Who, Why, purpose_of
+from rollkeeper.dice.protocol import GM_DETAIL, OFFER, Ask, Dice, DiceError, Reading, Screen, W, Who, Why, purpose_of
 from rollkeeper.dice.supply import AUTO, Supply
 
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Due(Struct, frozen=True):
     The hints of a `secret` one hold numbers that players may not see. They get `known_hint` and `known_options`, which
     are the hints as they would be with no secret effect. A `private` roll is not theirs to know of at all.
     A choice that has a `hint` takes any text besides its options. `summed` counts the dice, these among them, of which
-    only the total matters.
+    only the total matters. An `offer` is that of the ability with this label.
     """
 
     who: str | None
@@ -62,6 +62,7 @@ class Due(Struct, frozen=True):
     known_hint: str = ""
     known_options: dict[str, str] = {}
     summed: int = 0
+    offer: str = ""
 
 
 class Waiting(Exception):
@@ -164,18 +165,18 @@ class LiveDice(Dice):
         return roll.word
 
     def offer(self, who: Who, why: Why, options: Mapping[str, str], default: str) -> str:
-        """Faces that were typed past an offer decline it."""
+        """Faces that were typed past an offer decline it, and so does `auto` once the offer has been made."""
         roll, earlier = self._start(who, why)
-        word = self._next_word(who, roll)
+        word, was_made = self._next_word(who, roll), (roll.who, roll.key, roll.repeat) in self._earlier
         if earlier.word in options:
             roll.word = earlier.word
         elif word in options or (word is not None and self._supply.only is not None and word != AUTO):
             roll.word = self._take_word(roll)
         elif word == AUTO and self._supply.only is not None:
             self._take_word(roll)
-        elif word is None and self._supply.attended and not self._is_chosen_for(who):
-            secret = purpose_of(why).veiled
-            self.wait_for(Due(who.name, roll.why, secret=secret, options=dict(options), private=roll.private))
+        elif word is None and self._supply.attended and not (was_made and self._is_chosen_for(who)):
+            due = Due(who.name, roll.why, secret=purpose_of(why).veiled, options=dict(options), private=roll.private)
+            self.wait_for(replace(due, offer=roll.key.removeprefix(OFFER) if roll.key.startswith(OFFER) else ""))
         roll.word = roll.word or default
         if roll.word not in options:
             raise DiceError(

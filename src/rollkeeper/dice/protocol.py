@@ -54,6 +54,10 @@ GM_DETAIL: Who = Screen("the GM", foe=True, hidden=False)
 """Likewise, to give the players only the line's public form."""
 
 
+OFFER = "offer:"
+"""The key of an offer's `Purpose` is this and the ability's label."""
+
+
 class Purpose(NamedTuple):
     """What a roll or a choice is for. `words` are for people, and may change.
 

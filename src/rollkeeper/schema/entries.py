@@ -95,6 +95,7 @@ class StoredDue(Stored, frozen=True):
     known_hint: str = ""
     known_options: dict[str, str] = {}  # noqa: RUF012
     summed: int = 0
+    offer: str = ""
 
 
 class StoredMoment(Stored, frozen=True):
@@ -126,6 +127,8 @@ class StoredPending(Stored, frozen=True):
     claims: tuple[StoredClaim, ...] = ()
     passes_turn: bool = False
     corrections: tuple[StoredEvent, ...] = ()
+    attended: bool = False
+    rolls_own: bool = False
 
 
 class StoredEntry(Stored, frozen=True):

@@ -45,6 +45,7 @@ class Pending(Struct, frozen=True):
     `ids` has the id of each creature that it names anywhere, under the name used here, so that it can follow a rename.
     `claims` are the points held for it since a die fell. If it `passes_turn`, that is the turn of its `moment` alone.
     `after` is the newest entry when it was given. `corrections` tell of the answers that were put right.
+    If it is `attended`, its offers are asked. If it `rolls_own`, the player who gave it left their dice to the product.
     """
 
     call: Call
@@ -61,6 +62,8 @@ class Pending(Struct, frozen=True):
     claims: list[Claim] = []
     passes_turn: bool = False
     corrections: list[Event] = []
+    attended: bool = False
+    rolls_own: bool = False
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):

@@ -58,6 +58,7 @@ def _check_no_secret_note(call: Call, snapshot: Snapshot) -> None:
 
 def rolled_by(who: WhoRolls, request: Request, command: Command) -> Request:
     """The request with `who` rolling, unless it has dice of its own. No player is asked for a secret roll."""
+    request = replace(request, attended=not request.secret)
     if request.dice or command.only_reads(request.call) or who == "auto" or (request.secret and who == "players"):
         return request
     return replace(request, dice=who)

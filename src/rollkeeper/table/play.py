@@ -30,7 +30,7 @@ from rollkeeper.table.following import followed, with_ids
 from rollkeeper.table.knowledge import known_creatures, known_state, seated
 from rollkeeper.table.remarks import remarks_on
 from rollkeeper.table.reply import Line, Reply, reason_of
-from rollkeeper.table.running import NO_DICE, Run
+from rollkeeper.table.running import Run, no_dice
 
 
 class OpenCampaign(Protocol):
@@ -116,6 +116,7 @@ class Play:
         command, supply = self.table.commands[call.command], self.take_supply()
         text = text or spell(call, self.table.commands)
         pending = Pending(call, text, supply.asked, self.seat, self.request.secret, waiting.moment_of(self.state))
+        pending = replace(pending, attended=self.request.attended, rolls_own=supply.auto and not self.seat.is_gm)
         if command.only_reads(call):
             return self._read(command, pending, supply)
         if command.timely and (id := self._ending_to_go_on_with()) is not None:
@@ -147,7 +148,7 @@ class Play:
     def _go_on_ending(self, id: int, second: Pending, supply: Supply) -> Result:
         """Refuse a second end to the turn as it would be refused alone, or else give its dice to the first."""
         with suppress(Waiting):
-            self._run(None, second).play(LiveDice(NO_DICE))
+            self._run(None, second).play(no_dice(second))
         first = self.pending[id]
         if not self.seat.is_gm:
             if not permissions.due_for(self.seat, first) and not self.needs_nothing(id):
@@ -158,6 +159,7 @@ class Play:
 
     def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
         """Run a command from its start, with its tape so far and these dice."""
+        supply = replace(supply, attended=pending.attended)
         dice, run = LiveDice(supply, self.table.rng, pending.tape), self._run(id, pending)
         try:
             scene, result = run.play(dice)
@@ -258,7 +260,7 @@ class Play:
         ends_a_turn = pending.passes_turn or self.table.commands[pending.call.command].timely
         if ends_a_turn and pending.moment != waiting.moment_of(self.state):
             raise Refusal("The turn has moved on.")
-        dice, run = LiveDice(NO_DICE, tape=pending.tape), self._run(id, pending)
+        dice, run = no_dice(pending, pending.tape), self._run(id, pending)
         try:
             run.play(dice)
         except Waiting as stop:
@@ -273,7 +275,7 @@ class Play:
         """Whether events have made a waiting command's rolls needless."""
         pending = self.pending[id]
         try:
-            self._run(id, pending).play(LiveDice(NO_DICE, tape=pending.tape))
+            self._run(id, pending).play(no_dice(pending, pending.tape))
         except Waiting:
             return False
         return True

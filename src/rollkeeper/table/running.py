@@ -17,7 +17,7 @@ from rollkeeper.core.perform import perform
 from rollkeeper.core.references import forget
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import AnyState
-from rollkeeper.dice.live import LiveDice, Waiting
+from rollkeeper.dice.live import LiveDice, Roll, Waiting
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.supply import Supply
 from rollkeeper.table import discretion, waiting
@@ -25,8 +25,10 @@ from rollkeeper.table.entries import Pending
 from rollkeeper.table.following import departed_dealer, with_creature
 from rollkeeper.table.knowledge import without_secret_effects
 
-NO_DICE = Supply(asked="everyone")
-"""With this a run goes as far as its tape, and rolls nothing."""
+
+def no_dice(pending: Pending, tape: Iterable[Roll] = ()) -> LiveDice:
+    """With these a run goes as far as the tape, and rolls nothing."""
+    return LiveDice(Supply(asked="everyone", attended=pending.attended), tape=tape)
 
 
 class Run:
@@ -74,7 +76,7 @@ class Run:
         is_a_players_attempt = self._is_new and not self._pending.seat.is_gm
         if is_a_players_attempt:
             with suppress(Waiting):
-                self._rehearse(open_state, LiveDice(NO_DICE))
+                self._rehearse(open_state, no_dice(self._pending))
         try:
             scene, result = self._play_on(self.state, dice, self.ledger)
         except Refusal:
@@ -82,13 +84,13 @@ class Run:
                 raise Refusal(NOT_NOW, code=Code.FORBIDDEN) from None
             raise
         except Waiting:
-            open_dice = LiveDice(NO_DICE, tape=dice.tape)
+            open_dice = no_dice(self._pending, dice.tape)
             with suppress(Refusal, DiceError, Waiting):
                 self._rehearse(open_state, open_dice)
             if not discretion.retell(dice, open_dice):
                 discretion.retell_rolls(dice, open_dice)
             raise
-        open_dice = LiveDice(NO_DICE, tape=dice.tape)
+        open_dice = no_dice(self._pending, dice.tape)
         with suppress(Refusal, DiceError, Waiting):
             open_scene, open_result = self._rehearse(open_state, open_dice)
             if discretion.come_to_the_same(scene.state(), open_scene.state()) and discretion.retell(dice, open_dice):
@@ -113,7 +115,7 @@ class Run:
         try:
             # A refusal means that only a secret allows the command, and then there is no hint without it.
             with suppress(Refusal, DiceError):
-                self._rehearse(known, LiveDice(NO_DICE, tape=pending.tape))
+                self._rehearse(known, no_dice(pending, pending.tape))
         except Waiting as known_stop:
             return replace(pending, due=waiting.with_known_hints(stop.due, known_stop.due, bearers))
         return pending

@@ -15,7 +15,7 @@ from rollkeeper.store.journal import Journal, Row
 from rollkeeper.table.entries import Pending, entry_in, pending_in
 from rollkeeper.table.permissions import public_paragraphs
 from rollkeeper.table.reply import Line
-from rollkeeper.table.running import NO_DICE, Run
+from rollkeeper.table.running import Run, no_dice
 from rollkeeper.table.table import Table
 
 LOG_ENTRIES = 40
@@ -70,7 +70,7 @@ def _read(table: Table, journal: Journal, state: AnyState) -> Snapshot:
 def _as_it_stands(table: Table, state: AnyState, waiting: Mapping[int, Pending], id: int) -> Pending:
     """The file keeps a needless roll as due, so that a script which goes on to answer it is not refused."""
     pending, others = waiting[id], [each for other, each in waiting.items() if other != id]
-    dice = LiveDice(NO_DICE, tape=pending.tape)
+    dice = no_dice(pending, pending.tape)
     try:
         Run(table.game, table.commands, state, pending, others, table.last_record_of, is_new=False).play(dice)
     except (Waiting, Refusal, DiceError):

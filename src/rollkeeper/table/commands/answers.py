@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.command import Arg, Call, Result, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import fold, listed
@@ -11,10 +11,12 @@ from rollkeeper.dice.live import Due
 from rollkeeper.dice.supply import Supply, words_in
 from rollkeeper.table import permissions
 from rollkeeper.table.entries import Pending
+from rollkeeper.table.knowledge import seated
 from rollkeeper.table.table import Context
 from rollkeeper.table.waiting import needs_of, plain_title, title_of, with_needless_faces
 
 TOPIC = "Real dice"
+_STANDING_ORDERS = ("always", "never")
 
 Id: TypeAlias = Annotated[int | None, Arg("Which waiting command; by default, the oldest.", low=1, high=10**12)]
 
@@ -32,14 +34,19 @@ def answer(
     """Give the rolls or the choice that a command waits for. With auto, the product rolls the rest.
 
     A d100 may be its two d10s, as 70+3. Dice that are only added up may be their total, as total:9.
+    An ability's offer also takes always or never, which then stands for its later offers.
     """
     if context.seat.followers and who == context.seat.character:
         # A player's answer is for whichever of the creatures that they run is asked first.
         who = None
     id, pending = _find(context, id, who, why)
     due = next(due for due in permissions.due_for(context.seat, pending) if _is_meant(due, who, why))
+    rolls_own = pending.rolls_own and due.who in seated(pending.seat, context.state).runs and bool(due.options)
+    if due.offer and fold(faces) in _STANDING_ORDERS:
+        context.play(Call("offer", {"name": due.who, "ability": due.offer, "order": fold(faces)}))
+        return context.resume(id, context.pending[id], Supply((), pending.asked, due.who, rolls_own))
     if only:
-        supply = Supply(tuple(words_in(faces)), pending.asked, due.who, rules=context.seat.is_gm, only=due.why)
+        supply = Supply(tuple(words_in(faces)), pending.asked, due.who, rolls_own, context.seat.is_gm, due.why)
     else:
         supply = permissions.supply_for(context.seat, faces, pending.asked, who)
     if context.needs_nothing(id):

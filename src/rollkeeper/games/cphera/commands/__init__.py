@@ -1,7 +1,7 @@
 """The commands of Legends of Cphera. They pick the creatures and check what is allowed; the rules do the rest."""
 
 from rollkeeper.core.command import commands_in
-from rollkeeper.core.commands import acting
+from rollkeeper.core.commands import acting, choosing
 from rollkeeper.games.cphera.commands import actions, checks, creation, health
 
-COMMANDS = commands_in(creation, checks, health, actions, acting)
+COMMANDS = commands_in(creation, checks, health, actions, acting, choosing)

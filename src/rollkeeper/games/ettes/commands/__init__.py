@@ -1,13 +1,12 @@
 """The commands of Ettes Eternal. They pick the creatures and check what is allowed; the rules do the rest."""
 
 from rollkeeper.core.command import commands_in
-from rollkeeper.core.commands import acting
+from rollkeeper.core.commands import acting, choosing
 from rollkeeper.games.ettes.commands import (
     actions,
     attacks,
     casting,
     checks,
-    choices,
     creation,
     extended,
     health,
@@ -18,7 +17,7 @@ from rollkeeper.games.ettes.commands import (
 
 COMMANDS = commands_in(
     creation,
-    choices,
+    choosing,
     checks,
     extended,
     health,

@@ -2,36 +2,34 @@
 
 from typing import Annotated, Literal
 
-from msgspec.structs import replace
-
 from rollkeeper.core.abilities.finding import by_name_only, find_key, names_of
 from rollkeeper.core.command import Arg, Name, command
 from rollkeeper.core.commands.roster import TOPIC
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed
-from rollkeeper.games.ettes import choices
-from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.play import Play
+from rollkeeper.core import choices
+from rollkeeper.core.creature import C
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
 
 Talent = Annotated[str, Arg("An ability that it has.", words="talent", hint="An ability.")]
 
 
 @command("choose", 'choose Sel "elemental affinity" fire', TOPIC, forcible=True, players=("name", "ability", "choice"))
 def choose(
-    scene: Play,
+    scene: Scene[C, R],
     name: Name,
     ability: Talent,
     choice: Annotated[str, Arg("The choice, or several joined by commas.", rest=True, words="choice")],
 ) -> None:
     """Make the choice that an ability leaves to its owner, for good or for the day."""
     character, edition = scene[name], scene.edition
-    if edition.is_plain:
-        raise by_name_only("That")
-    open_keys = [key for key in LIBRARY.in_force(character).entries if edition.book[key].choice]
+    _check_are_in_play(scene)
+    open_keys = [key for key in scene.game.library.in_force(character).entries if edition.book[key].choice]
     if not open_keys:
         raise Refusal(f"None of {name}'s abilities leaves a choice.")
     entry = edition.book[find_key(ability, names_of(edition, open_keys), f"choice of {name}'s")]
-    picks = choices.read_picks(edition, character, entry, choice)
+    picks = choices.read_picks(edition, entry, choice)
     scene.forbid(choices.why_not(scene, character, entry, picks))
     scene.dice.say(f"{name}'s {entry.name}: {listed(choices.shown(edition, picks))}.", character)
     scene.put(scene.game.recompute(scene, character, choices.with_picks(character, entry.key, picks)))
@@ -39,22 +37,22 @@ def choose(
 
 @command("offer", "offer Finn opportunist always", TOPIC, players=("name", "ability", "order"))
 def offer(
-    scene: Play,
+    scene: Scene[C, R],
     name: Name,
     ability: Talent,
     order: Annotated[Literal["ask", "always", "never"], Arg("Whether its offers are asked, taken or declined.")],
 ) -> None:
     """Say once what is to become of an ability's offers. With nobody to ask, as in a script, they are declined."""
     character = scene[name]
-    if scene.edition.is_plain:
-        raise by_name_only("That")
-    if not (offering := choices.offering(character)):
+    _check_are_in_play(scene)
+    if not (offering := choices.offering(scene.game.library, character)):
         raise Refusal(f"None of {name}'s abilities makes an offer.")
     label = find_key(ability, offering, f"offer of {name}'s")
-    orders = {each: given for each, given in character.sheet.offers if each != label}
-    if order != "ask":
-        orders[label] = order
     verdict = {"ask": "is offered each time", "always": "is always used", "never": "is never offered"}[order]
     scene.dice.say(f"{name}'s {offering[label]} {verdict}.", character)
-    after = replace(character, sheet=replace(character.sheet, offers=tuple(sorted(orders.items()))))
-    scene.put(scene.game.recompute(scene, character, after))
+    scene.put(scene.game.recompute(scene, character, choices.with_order(character, label, order)))
+
+
+def _check_are_in_play(scene: Scene[C, R]) -> None:
+    if scene.edition.is_plain and scene.game.library.edition(with_book=True).book.headings:
+        raise by_name_only("That")

@@ -1,4 +1,7 @@
-"""The lasting choices that entries leave to their owner, and the offers that can be settled beforehand."""
+"""The lasting choices that entries leave to their owner, and the offers that can be settled beforehand.
+
+A game that has them keeps both on its `sheet`, as `choices` and `offers`.
+"""
 
 from collections.abc import Iterable
 
@@ -8,14 +11,15 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
 from rollkeeper.core.abilities.finding import find_key, names_of
 from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.abilities.library import Library
+from rollkeeper.core.creature import C, OwnCreature
 from rollkeeper.core.fields import items
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
 from rollkeeper.core.words import counted, plain_text, spoken
-from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.play import Play
 
 
-def options_of(edition: Edition[Character], entry: Entry[Character]) -> dict[str, str]:
+def options_of(edition: Edition[C], entry: Entry[C]) -> dict[str, str]:
     """The name of each, by its key. There are none where the choice is free text."""
     if entry.choice is None:
         return {}
@@ -24,11 +28,11 @@ def options_of(edition: Edition[Character], entry: Entry[Character]) -> dict[str
     return names_of(edition, keys) if is_of_entries else {key: spoken(key).capitalize() for key in keys}
 
 
-def shown(edition: Edition[Character], picks: Iterable[str]) -> list[str]:
+def shown(edition: Edition[C], picks: Iterable[str]) -> list[str]:
     return [edition.book.headings[pick].name if pick in edition.book else spoken(pick) for pick in picks]
 
 
-def read_picks(edition: Edition[Character], character: Character, entry: Entry[Character], text: str) -> list[str]:
+def read_picks(edition: Edition[C], entry: Entry[C], text: str) -> list[str]:
     options, what = options_of(edition, entry), f"choice for {entry.name}"
     words = items(text, "The list")
     return list(
@@ -36,17 +40,17 @@ def read_picks(edition: Edition[Character], character: Character, entry: Entry[C
     )
 
 
-def picks_allowed(character: Character, entry: Entry[Character]) -> int:
+def picks_allowed(library: Library[C], character: C, entry: Entry[C]) -> int:
     """Unless the entry says, one for each time that it was taken."""
-    carrier = LIBRARY.in_force(character).entries[entry.key]
+    carrier = library.in_force(character).entries[entry.key]
     count = entry.choice and entry.choice.count
     return count.number(Circumstances(character), carrier) if count else max(1, carrier.amount)
 
 
-def why_not(scene: Play, character: Character, entry: Entry[Character], picks: list[str]) -> str | None:
-    if len(picks) > (most := picks_allowed(character, entry)):
+def why_not(scene: Scene[C, R], character: C, entry: Entry[C], picks: list[str]) -> str | None:
+    if len(picks) > (most := picks_allowed(scene.game.library, character, entry)):
         return f"{entry.name} allows {counted(most, 'choice')}."
-    earlier = LIBRARY.in_force(character).entries[entry.key].picks
+    earlier = scene.game.library.in_force(character).entries[entry.key].picks
     if set(earlier) - set(picks) and not (entry.choice and entry.choice.daily):
         return f"The choice for {entry.name} was made for good."
     if earlier and earlier != picks and scene.in_fight(character.name):
@@ -54,15 +58,21 @@ def why_not(scene: Play, character: Character, entry: Entry[Character], picks: l
     return None
 
 
-def with_picks(character: Character, key: str, picks: list[str]) -> Character:
+def with_picks(character: OwnCreature, key: str, picks: list[str]) -> OwnCreature:
     chosen = dict(character.sheet.choices) | {key: ",".join(picks)}
     return replace(character, sheet=replace(character.sheet, choices=tuple(each for each in chosen.items() if each[1])))
 
 
-def offering(character: Character) -> dict[str, str]:
+def with_order(character: OwnCreature, label: str, order: str) -> OwnCreature:
+    orders = dict(character.sheet.offers) | {label: order}
+    standing = sorted(each for each in orders.items() if each[1] != "ask")
+    return replace(character, sheet=replace(character.sheet, offers=tuple(standing)))
+
+
+def offering(library: Library[C], character: C) -> dict[str, str]:
     """The names of the abilities that may make it an offer, by their labels."""
-    edition, in_force = LIBRARY.of(character), LIBRARY.in_force(character)
-    labels = [rider.label for rider in LIBRARY.open_to(character, "rider") if rider.moment]
+    edition, in_force = library.of(character), library.in_force(character)
+    labels = [rider.label for rider in library.open_to(character, "rider") if rider.moment]
     labels += [effect.label for found in in_force.triggers.values() for trigger, effect in found if trigger.offer]
     parts = (part for key in in_force.entries for part in edition.book[key].parts)
     labels += [part.label for part in parts if any(trigger.offer for trigger in part.triggers)]
