@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
 from rollkeeper.core.abilities.finding import find_key, names_of
-from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.abilities.library import Library
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import C, OwnCreature
 from rollkeeper.core.fields import items
 from rollkeeper.core.scene import Scene

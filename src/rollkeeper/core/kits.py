@@ -1,11 +1,22 @@
 """Giving creatures their kits, by the edition that their campaign plays."""
 
+from collections.abc import Mapping
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.creature import C, changed
+from rollkeeper.core.effects import Effect
 from rollkeeper.core.scene import Rulebook
 from rollkeeper.core.state import R, State
+
+
+def talent(
+    edition: Edition[C], key: str, choices: Mapping[str, str], times: int = 1, tier: int = 0
+) -> tuple[str, Effect]:
+    """An entry as a sheet gives it. With no `tier`, it follows its owner's."""
+    label = edition.book.headings[key].name.lower()
+    return key, Effect(label, lasting=True, id=-1, tier=tier, amount=times, pick=choices.get(key, ""))
 
 
 def equipped(game: Rulebook[C, R], edition: Edition[C], creature: C) -> C:

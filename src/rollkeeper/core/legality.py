@@ -136,7 +136,8 @@ class ActionRules(Generic[C, R]):
 
     def standing_order(self, creature: C, label: str) -> Literal["ask", "always", "never"]:
         """What its owner has said of an ability's offers."""
-        return "ask"
+        orders: dict[str, Literal["always", "never"]] = dict(getattr(getattr(creature, "sheet", None), "offers", ()))
+        return orders.get(label, "ask")
 
     def assess(self, actor: C, target: C | None, attempt: Attempt, table: TableFacts) -> Assessment:
         """What an attempt costs, and all that stands against it, the impossible first."""

@@ -9,7 +9,7 @@ from rollkeeper.core.command import Command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.state import AnyState
-from rollkeeper.dice.live import LiveDice, Waiting
+from rollkeeper.dice.live import Waiting
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.store.journal import Journal, Row
 from rollkeeper.table.entries import Pending, entry_in, pending_in

@@ -2,15 +2,15 @@
 
 from typing import Annotated, Literal
 
+from rollkeeper.core import choices
 from rollkeeper.core.abilities.finding import by_name_only, find_key, names_of
 from rollkeeper.core.command import Arg, Name, command
 from rollkeeper.core.commands.roster import TOPIC
-from rollkeeper.core.errors import Refusal
-from rollkeeper.core.words import listed
-from rollkeeper.core import choices
 from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
+from rollkeeper.core.words import listed
 
 Talent = Annotated[str, Arg("An ability that it has.", words="talent", hint="An ability.")]
 

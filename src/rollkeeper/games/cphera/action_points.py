@@ -12,7 +12,7 @@ from rollkeeper.games.cphera.house_rules import HouseRules
 
 def most_ap(character: Character) -> int:
     most = max(character.ability("speed"), 2 * min(character.ability("agility"), character.endurance))
-    return max(0, LIBRARY.number("ap", most, character)) if character.effects else most
+    return max(0, LIBRARY.number("ap", most, character)) if character.effects or character.kit else most
 
 
 def ap_left(character: Character) -> int:

@@ -39,7 +39,7 @@ def meet_armor(character: Character, parts: Damage, *, sublethal: bool, bypass: 
 
     Ruling: resistance comes off first, and Damage Reduction last and once for the whole hit.
     """
-    if not character.effects or bypass:
+    if not (character.effects or character.kit) or bypass:
         return _through(character.sheet, parts, (0,) * len(parts), 0, sublethal, bypass)
     resists = tuple([resistance(character, kind) for kind, _ in parts])
     return _through(character.sheet, parts, resists, max(0, LIBRARY.number("dr", 0, character)), sublethal, bypass)

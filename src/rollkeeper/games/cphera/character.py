@@ -1,7 +1,10 @@
 """A Legends of Cphera character: a sheet that seldom changes, and the state of play."""
 
+from typing import Literal
+
 from msgspec import Struct
 
+from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.creature import Status
 from rollkeeper.core.effects import Effect
 from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
@@ -34,7 +37,11 @@ class Protection(Struct, frozen=True, array_like=True):
 
 
 class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
-    """`abilities` follow the order of `ABILITIES`. `fixed_hp` replaces the maximum that the rules would give."""
+    """`abilities` follow the order of `ABILITIES`. `fixed_hp` replaces the maximum that the rules would give.
+
+    `specials` are the keys of its special abilities, and `choices` has the pick of each that leaves one. `offers` are
+    standing orders, by an ability's label.
+    """
 
     abilities: tuple[int, ...] = (AVERAGE,) * len(ABILITIES)
     level: int = 1
@@ -49,6 +56,9 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     weapons: tuple[Weapon, ...] = ()
     armor: tuple[Protection, ...] = ()
     notes: str = ""
+    specials: tuple[str, ...] = ()
+    choices: tuple[tuple[str, str], ...] = ()
+    offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
 
     def base(self, ability: str) -> int:
         return self.abilities[_PLACE[ability]]
@@ -79,6 +89,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     armor_damage: int = 0
     used: tuple[str, ...] = ()
     drawn: tuple[tuple[str, int], ...] = ()
+    kit: "Kit[Character] | None" = None
 
     @property
     def status(self) -> Status:
@@ -99,7 +110,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     def ability(self, ability: str) -> int:
         """The ability with its effects and damage, but before any strain on Agility."""
         score = self.sheet.abilities[_PLACE[ability]]
-        if self.effects:
+        if self.effects or self.kit:
             score = LIBRARY.number(ability, score, self)
         if self.ability_damage:
             score -= dict(self.ability_damage).get(ability, 0)

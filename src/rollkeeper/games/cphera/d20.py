@@ -134,7 +134,7 @@ def save_bonus(now: Circumstances[Character]) -> Bonus:
 def save(character: Character, dc: int, purpose: Purpose, rules: HouseRules, dice: Dice) -> tuple[Character, bool]:
     """Gives the character without the effects that lasted until this roll, and whether it passed."""
     natural = rules.natural_saves == "on"
-    if not character.effects:
+    if not (character.effects or character.kit):
         return character, dice.read(Meets(fortitude(character), 0, dc, natural), character, purpose)
     now = Circumstances(character, tags=SAVING)
     bonus, veiled = with_secrecy(save_bonus, now)

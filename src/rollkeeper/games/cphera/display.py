@@ -5,9 +5,10 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import without
+from rollkeeper.core.entry_fields import entry_names
 from rollkeeper.core.report import Bar
 from rollkeeper.games.cphera import action_points, hit_points
-from rollkeeper.games.cphera.abilities import ABILITIES
+from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
 from rollkeeper.games.cphera.attacks import against, defense_terms
 from rollkeeper.games.cphera.character import Character, Protection
 from rollkeeper.games.cphera.d20 import fortitude
@@ -48,6 +49,7 @@ def details(character: Character, rules: HouseRules) -> Result:
         "ability_damage": dict(character.ability_damage),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": {each.type: spelled_protection(each) for each in sheet.armor},
+        "specials": entry_names(LIBRARY, character, sheet.specials) if sheet.specials else [],
         "uses": ACTIONS.uses(character),
         "notes": sheet.notes,
     }

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from rollkeeper.core import fields
+from rollkeeper.core import entry_fields, fields
 from rollkeeper.core.abilities.effect_fields import effect_fields
 from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
@@ -69,6 +69,10 @@ FIELDS = (
     Field("weapon_type", "The usual weapon's damage type.", gear.read_types, TYPES),
     fields.text("armor", "A named armor, or none. It replaces every type's.", FACTS.armor),
     *(gear.protection_field(f"armor_{kind}", kind) for kind in ARMORED_TYPES),
+    entry_fields.entry_list("specials", "Its special abilities, from the campaign's homebrew.")._replace(
+        headings=("special abilities",)
+    ),
+    entry_fields.CHOICES,
     fields.text("notes", "Features, spells, or anything else.", longest=2000),
     fields.number("hp", "Its HP now.", -LARGEST_NUMBER, override=True)._replace(whole=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),

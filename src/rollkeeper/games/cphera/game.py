@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rollkeeper.core import bearing
+from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.triggers import after_harm, credit, fire_on
 from rollkeeper.core.amounts import Damage
 from rollkeeper.core.command import Result
@@ -13,6 +14,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.facts import read_text
 from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
+from rollkeeper.core.kits import equipped, talent
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.games.cphera import display, gear, hit_points, recovery, sheets, spelling, turns
 from rollkeeper.games.cphera.abilities import ABILITIES
@@ -54,6 +56,10 @@ class Cphera(Game[Character, HouseRules]):
     def sample(self) -> str:
         return read_text("rollkeeper.games.cphera", "sample.txt")
 
+    def talents(self, edition: Edition[Character], creature: Character) -> Talents:
+        sheet = creature.sheet
+        return tuple(talent(edition, key, dict(sheet.choices)) for key in sheet.specials if key in edition.book)
+
     def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
         return sheets.create(scene, name, values, foe=foe, hidden=hidden)
 
@@ -64,7 +70,7 @@ class Cphera(Game[Character, HouseRules]):
         return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
-        return hit_points.recompute(before, after, scene.rules, scene.dice)
+        return hit_points.recompute(before, equipped(self, scene.edition, after), scene.rules, scene.dice)
 
     def peril(self, creature: Character, rules: HouseRules) -> str:
         return hit_points.peril(creature, creature, rules)

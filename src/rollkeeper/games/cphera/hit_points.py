@@ -45,7 +45,7 @@ def _own_max_hp(character: Character, endurance: int, rules: HouseRules) -> int:
 
 def max_hp_at(character: Character, endurance: int, rules: HouseRules) -> int:
     maximum = _own_max_hp(character, endurance, rules)
-    return max(1, LIBRARY.number("max_hp", maximum, character)) if character.effects else maximum
+    return max(1, LIBRARY.number("max_hp", maximum, character)) if character.effects or character.kit else maximum
 
 
 def worked_max_hp(character: Character, rules: HouseRules) -> str:
@@ -73,7 +73,7 @@ def boosts(character: Character, stat: Literal["endurance", "max_hp"], rules: Ho
 
 def normal_max_hp(character: Character, rules: HouseRules) -> int:
     """The maximum without temporary boosts: the most sublethal damage that fits."""
-    if not character.effects:
+    if not (character.effects or character.kit):
         return character.max_hp
     modified = LIBRARY.in_force(character).modifiers["own"]
     if "endurance" not in modified and "max_hp" not in modified:

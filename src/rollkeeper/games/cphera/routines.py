@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.routines import amount_of, subject
 from rollkeeper.core.abilities.triggers import after_harm, fire
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import use_up
+from rollkeeper.core.creature import bears
 from rollkeeper.core.errors import Refusal
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Purpose
@@ -25,7 +26,7 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
     attacker, target, dice, dealt = scene[work.me], scene[work.other], scene.dice, 0
     strike, now = attacks.strike_of(attacker, work.attempt), Circumstances(attacker, target, work.tags, work.extras)
     blow = dice.settle(attacks.swing_at, now, strike)
-    if attacker.effects or target.effects:
+    if bears(attacker) or bears(target):
         use_up(scene, now, attacks.attack_stats(strike))
         use_up(scene, attacks.defending(now, strike), attacks.DEFENSE_STATS, rolls=False)
     if blow.hit:
@@ -36,7 +37,7 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
             take_hit(scene[target.name], parts, scene.rules, dice, sublethal=strike.is_sublethal, turn=scene.turn)
         )
         dealt = sum([amount for _, amount in parts])
-        if attacker.effects or target.effects:
+        if bears(attacker) or bears(target):
             use_up(scene, now, ("damage",))
             after_harm(scene, attacker, [target], work.tags.union(f"type:{kind}" for kind, _ in parts))
             fire(scene, "hits", attacker.name, target.name, work.tags, dealt)

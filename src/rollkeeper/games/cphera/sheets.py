@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from rollkeeper.core import entry_fields
 from rollkeeper.core.amounts import roll_hit_points
 from rollkeeper.core.breaches import Breaches, over, tell_breaches, tell_if_fixed, tell_what_follows
 from rollkeeper.core.creature import has, without_secrets
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
+from rollkeeper.core.kits import equipped
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import action_points, gear, hit_points
 from rollkeeper.games.cphera.abilities import ABILITIES
@@ -17,7 +19,7 @@ from rollkeeper.games.cphera.facts import FACTS
 from rollkeeper.games.cphera.house_rules import HouseRules
 from rollkeeper.games.cphera.play import Play
 
-_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor"}
+_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "specials", "choices"}
 _STATE = {key: key for key in ("sublethal", "bleeding", "armor_damage", "nights")} | {"ap_spent": "spent"}
 
 
@@ -29,7 +31,7 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
             f"{name} has no Primary Ability or max HP, so the hit die is a d{hit_points.hit_die(())}.", GM_ONLY
         )
     character = Character(name, sheet, 0, 0, foe, hidden, ability_damage=values.get("ability_damage", ()))
-    character = hit_points.with_hit_rolls(character, scene.dice)
+    character = hit_points.with_hit_rolls(equipped(scene.game, scene.edition, character), scene.dice)
     maximum = hit_points.max_hp_at(character, character.endurance, scene.rules)
     if sheet.fixed_hp is None:
         scene.dice.say(f"{name}'s maximum HP: {hit_points.worked_max_hp(character, scene.rules)}.", character)
@@ -76,6 +78,7 @@ def _recomputed(scene: Play, character: Character, values: Values) -> Character:
     after = replace(
         character, sheet=_written(scene, character.name, character.sheet, values), ability_damage=ability_damage
     )
+    after = equipped(scene.game, scene.edition, after)
     if "hp" not in values:
         return hit_points.recompute(character, after, scene.rules, scene.dice)
     # The GM's HP stands in place of what the new maximum would give, so that value must drop or kill nobody.
@@ -93,6 +96,10 @@ def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
         changes["fixed_hp"] = roll_hit_points(values["max_hp"], name, False, scene.dice)
     if "fortitude_track" in values:
         changes.setdefault("fortitude_base", None)
+    if "specials" in values:
+        changes["specials"] = entry_fields.read_keys(scene, values["specials"], "specials")
+    if "choices" in values:
+        changes["choices"] = entry_fields.read_choices(scene, values["choices"])
     weapons = sheet.weapons
     if "weapon" in values:
         weapons = tuple(gear.read_weapon(scene, text) for text in items(values["weapon"], "weapon"))

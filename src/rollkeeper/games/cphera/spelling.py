@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
+from rollkeeper.core import entry_fields
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import changed_fields, spelled_list
 from rollkeeper.games.cphera import gear
-from rollkeeper.games.cphera.abilities import ABILITIES
+from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
 from rollkeeper.games.cphera.character import Character, Protection, Sheet, Weapon
 from rollkeeper.games.cphera.play import Play
 
@@ -24,6 +25,8 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         "max_hp": sheet.fixed_hp,
         "weapon": spelled_list([_weapon(scene, weapon) for weapon in sheet.weapons]),
         **_armor(scene, sheet.armor),
+        "specials": entry_fields.spelled_keys(LIBRARY, character, sheet.specials),
+        "choices": entry_fields.spelled_choices(LIBRARY, character, sheet.choices),
         **changed_fields(sheet, _PLAIN.sheet, _SHEET),
         **changed_fields(character, _PLAIN, _STATE),
         "hp": character.hp if character.hp != character.max_hp else None,

@@ -55,6 +55,9 @@ class StoredSheet(Stored, frozen=True):
     weapons: tuple[StoredWeapon, ...] = ()
     armor: tuple[StoredProtection, ...] = ()
     notes: str = ""
+    specials: tuple[str, ...] = ()
+    choices: tuple[tuple[str, str], ...] = ()
+    offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
 
 
 _in_the_rules_order = attrgetter(*ABILITIES)

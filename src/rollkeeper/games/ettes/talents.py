@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.finding import plainly
-from rollkeeper.core.effects import Effect
+from rollkeeper.core.kits import talent
 from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.skills import TIERS, tier
@@ -24,18 +24,14 @@ def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
     """A talent's amount is how often it was taken. Only the features of a second class have a tier of their own."""
     second = dict.fromkeys(features(edition, sheet.secondary_class, "", sheet.secondary_level), 1)
     taken = Counter([*features(edition, sheet.class_name, sheet.path, sheet.level), *_others(edition, sheet)])
-    choices, book = dict(sheet.choices), edition.book
-
-    def talent(key: str, times: int) -> Effect:
-        own_tier = tier(sheet.secondary_level) if key not in taken else 0
-        label = book.headings[key].name.lower()
-        return Effect(label, lasting=True, id=-1, tier=own_tier, amount=times, pick=choices.get(key, ""))
-
-    own = {key: talent(key, times) for key, times in (second | taken).items() if key in book}
-    carried = (key for key in flow_actions.keys_given(edition, sheet) if key not in own)
-    return tuple(
-        (own | {key: replace(talent(key, 1), tier=0, notes=(flow_actions.CARRIED,)) for key in carried}).items()
+    choices, second_tier = dict(sheet.choices), tier(sheet.secondary_level)
+    own = dict(
+        talent(edition, key, choices, times, 0 if key in taken else second_tier)
+        for key, times in (second | taken).items()
+        if key in edition.book
     )
+    carried = (talent(edition, key, choices) for key in flow_actions.keys_given(edition, sheet) if key not in own)
+    return (*own.items(), *{key: replace(each, notes=(flow_actions.CARRIED,)) for key, each in carried}.items())
 
 
 def facts_of(edition: Edition[Character], key: str, shape: type[F]) -> F | None:
