@@ -26,6 +26,7 @@ from rollkeeper.games.ettes.skill_checks import (
     skill_check,
     skill_rolled,
     stats_among,
+    tell_target,
 )
 
 OUTCOME_STATS = frozenset(("unrolled_level", "fails", "reroll", "reroll_better", "result", "near_miss"))
@@ -189,7 +190,10 @@ def _rerolled(roller: _Roller, situation: Situation, now: Circumstances[Characte
             return rolled
         stat, term = reroll
         _tell(now, term, f"{who.name} rolls again: {spoken(term.label)}.", f"{who.name} rolls again.", dice)
-        second = _thrown(roller, rolled.situation.tagged("rerolling"), dice, margin)
+        again = rolled.situation.tagged("rerolling")
+        if dice.logs and skill_check(who, roller.skill, roller.rules, again).target != rolled.check.target:
+            tell_target(who, roller.skill, roller.rules, again, dice)
+        second = _thrown(roller, again, dice, margin)
         is_kept = stat == "reroll" or second.level > rolled.level
         if not is_kept:
             dice.announce(f"{who.name} keeps the first roll, a {rolled.level.words}.", who)
