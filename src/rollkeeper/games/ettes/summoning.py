@@ -15,7 +15,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import COMMANDED, FOLLOWER, bond_of, owner_of
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.references import forget
-from rollkeeper.core.words import counted, fold
+from rollkeeper.core.words import fold
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import follower_sheets, health
 from rollkeeper.games.ettes.character import Character, Sheet
@@ -123,9 +123,12 @@ def advance(scene: Play, work: Resolution, step: Step[Character]) -> None:
         sheet = follower_sheets.raised(sheet, pick, amount)
         change = f"has {pick.capitalize()} {sheet.base(pick)}"
     elif pick == "damage":
-        sheet, change = follower_sheets.with_more_dice(sheet, amount), f"gains {counted(amount, 'damage die')}"
+        sheet, change = (
+            follower_sheets.with_more_dice(sheet, amount),
+            f"has {amount} more damage {'die' if amount == 1 else 'dice'}",
+        )
     elif pick == "dr":
-        sheet, change = follower_sheets.with_more_hide(sheet, amount), f"gains {amount} DR"
+        sheet, change = follower_sheets.with_more_hide(sheet, amount), f"has {amount} more DR"
     else:
         sheet = follower_sheets.resized(sheet, 1 if pick == "larger" else -1, amount)
         change = f"is {sheet.size}"

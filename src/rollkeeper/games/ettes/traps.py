@@ -145,12 +145,14 @@ def level_of(trap: Effect) -> tuple[Level, str]:
 def spring(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `spring`. The amount is rolled only if someone will take it, or half of it.
 
-    The trap's level is left in the tags, for a cloud that lingers to note.
+    The trap's level is left in the tags, for a cloud that lingers to note. The log goes by the trap's own name.
     """
     setter, targets = scene[work.me], work.attempt.targets if work.attempt else ()
     trap = next((each for each in setter.effects if each.id == work.effect.id), work.effect)
     if trap.label.startswith(PLACED.format("")):
         take_up(scene, work.me, trap)
+    if work.attempt and (key := scene.edition[work.attempt.action].entry):
+        work.effect = replace(work.effect, label=scene.edition.book.headings[key].name.lower())
     level, skill = level_of(trap)
     work.tags |= outcome_tags(level, level >= Level.NORMAL) | {f"rolled:{skill}"}
     caught = [replace(work, other=name) for name in targets if not _is_spared(scene, setter, name)]

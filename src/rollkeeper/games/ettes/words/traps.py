@@ -1,4 +1,4 @@
-"""The words for traps."""
+"""The words for traps, special arrows and ambushes."""
 
 from collections.abc import Mapping
 
@@ -42,7 +42,7 @@ def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
         {"when": ["grenade", "not crafted_grenade"], "says": "{name} has no {label} grenade. Craft one first."},
     ]
     usual = {"cost": {"ap": 2}, "tags": ["trap", "covert"], "target": "several", "steps": [{"do": "place_trap"}]}
-    return usual | action | {"refused": [*refused, *action.get("refused", ())]}
+    return usual | {"offered": "not other ally"} | action | {"refused": [*refused, *action.get("refused", ())]}
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -51,11 +51,21 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "cannot_stray": Stat("", Knows.ROLL, "switch"),
         # Its own traps do nothing to it.
         "trap_proof": Stat("", form="switch"),
+        # Its ranged attacks may be declared as ganging up.
+        "ranged_ganging_up": Stat("", form="switch"),
     },
     facts={
         # It has one of this trap ready to place, or to throw.
         "crafted": Fact(lambda who, _word, _now, effect: has(who, CRAFTED.format(effect.label))),
         "crafted_grenade": Fact(lambda who, _word, _now, effect: has(who, GRENADE.format(effect.label))),
+        # It bears the effect of this ability's label, with the same pick.
+        "same_pick": Fact(
+            lambda who, _word, _now, effect: any((e.label, e.pick) == (effect.label, effect.pick) for e in who.effects)
+        ),
+        # I am in a fight, in which it has had no turn.
+        "yet_to_act": Fact(
+            lambda who, _word, now, _effect: "fighting" in now.tags and not who.had_turn, knows=Knows.ROLL
+        ),
     },
     # A trap is being placed, or thrown, or it goes off.
     tags=("trap", "grenade", "sprung"),
@@ -65,7 +75,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # Roll to place or throw the action's trap. With targets, it goes off at once.
         "place_trap": Routine(acted=True),
         # Use up any placed trap. Each target saves with `rolls`, `amount` is rolled once, and `steps` run for each.
-        "spring": Routine((), ("rolls", "effect", "tags", "amount", "halve", "steps"), acted=True),
+        "spring": Routine((), ("rolls", "effect", "tags", "amount", "halve", "steps"), acted=True, sets_amount=True),
     },
     kinds={"trap": Kind("traps", TrapFacts, _placing)},
 )
