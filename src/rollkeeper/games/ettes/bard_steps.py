@@ -1,0 +1,154 @@
+"""What single Songs and the Battle Muse do that no other step can, and the table of all the Bard's steps."""
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities import routines
+from rollkeeper.core.abilities.control import company
+from rollkeeper.core.abilities.entries import Step
+from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.triggers import circumstances
+from rollkeeper.core.bearing import end_where
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.offers import asked
+from rollkeeper.core.timers import keep_places
+from rollkeeper.core.words import counted, listed, spoken
+from rollkeeper.dice.events import Happening
+from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY, Purpose
+from rollkeeper.games.ettes import ailment_steps, song_steps, songs
+from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.points import ACTIONS
+
+_SHORTENED = "shortened"
+"""The note on an effect whose time has been divided."""
+
+
+def reorder(scene: Play, work: Resolution, _step: Step[Character]) -> None:
+    """Nobody gains or loses a turn by it. Ruling: the dead and the hidden hold no place that could be passed."""
+    before, name = scene.fight, work.other
+    if before is None or name is None or name not in before.order:
+        scene.dice.say(f"{name} has no place in the order to move from.", GM_ONLY)
+        return
+    places = [each for each in before.order if each == name or not (scene[each].hidden or scene[each].status == "dead")]
+    goes_down, order = work.pick == "down", [each for each in before.order if each != name]
+    if not 0 <= (at := places.index(name) + (1 if goes_down else -1)) < len(places):
+        scene.dice.say(f"{name} is {'last' if goes_down else 'first'} in the order already.", scene[name])
+        return
+    order.insert(order.index(places[at]) + goes_down, name)
+    scene.fight = replace(before, order=tuple(order))
+    keep_places(scene, before, scene.fight, name)
+    line, seen = "The order is now: {}.", [each for each in order if not scene[each].hidden]
+    scene.dice.tell(Happening.NOTE, line.format(", ".join(order)), GM_DETAIL, public=line.format(", ".join(seen)))
+
+
+def lend_rating(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    rating = scene[work.me].skill(work.pick)
+    if work.other is None or (hearer := scene[work.other]).skill(work.pick) >= rating:
+        return
+    line = f"{hearer.name} may roll {work.me}'s {work.pick.capitalize()} of {rating} for one check."
+    scene.dice.say(line, hearer, scene[work.me])
+    effect = Effect(step.effect, until="roll", tier=work.effect.tier, amount=rating, pick=work.pick)
+    scene.put(scene.game.begin_effect(scene, hearer, effect))
+
+
+def free_save(scene: Play, work: Resolution, _step: Step[Character]) -> None:
+    if work.other is not None:
+        theirs = replace(work, me=work.other, other=None, pick="")
+        ailment_steps.cleanse(scene, theirs, Step("cleanse", tags=frozenset(["check"])))
+
+
+def _boons(bearer: Character) -> list[Effect]:
+    return [each for each in bearer.effects if {"magical", "beneficial"} <= LIBRARY.tags_of(bearer, each)]
+
+
+def shorten_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    name, divisor = work.me, step.amount.number(circumstances(scene, work), work.effect) if step.amount else 1
+    for boon in _boons(scene[name]):
+        if boon.timer is None or _SHORTENED in boon.notes:
+            continue
+        rounds = boon.timer.rounds // max(1, divisor)
+        left = f"{boon.timer.rounds} / {divisor} = {counted(rounds, 'round')}"
+        scene.dice.say(f"{routines.title_of(scene, work)} cuts {name}'s {spoken(boon.label)} to {left}.", GM_ONLY)
+        if rounds:
+            shorter = replace(boon, timer=replace(boon.timer, rounds=rounds), notes=(*boon.notes, _SHORTENED))
+            songs.change_effect(scene, name, boon, shorter)
+        else:
+            scene.put(end_where(scene, scene[name], boon.__eq__))
+
+
+def strip_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The singer picks a secret one only when there is no other, since a question would name it."""
+    if (name := work.other) is None:
+        return
+    boons, edition = _boons(scene[name]), LIBRARY.of(scene[name])
+    labels = [each.label for each in boons]
+    if step.count and len(set(labels)) > 1:
+        known = dict.fromkeys([each.label for each in boons if not each.secret] or labels[:1], "")
+        purpose = Purpose(f"choose:{work.effect.label}", f"{routines.title_of(scene, work)}: which of {name}'s")
+        labels = list(known)
+        if len(known) > 1:
+            labels = [asked(scene[work.me], purpose, known, labels[0], scene.dice)]
+    scene.put(end_where(scene, scene[name], lambda effect: effect in boons and effect.label in labels))
+    own = [each.label for each in scene[name].effects if not (each.lasting or edition.borne(each.label))]
+    if own and not (step.count and boons):
+        scene.dice.say(f"You gave {name} {listed(own)}. End by hand what is helpful magic.", GM_ONLY)
+
+
+def _reach(scene: Play, work: Resolution, step: Step[Character]) -> str:
+    hexes = step.within.number(circumstances(scene, work), work.effect) if step.within else 0
+    return f"allies within {counted(hexes, 'hex', 'hexes')}"
+
+
+def _allies(scene: Play, work: Resolution) -> list[str]:
+    """The actor comes first, since the others' effects are tied to theirs."""
+    return [work.me, *company(scene, work, Step("each", among="other allies"))]
+
+
+def share(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """It says one line, and only if the actor's own amount changes."""
+    now = circumstances(scene, work)
+    amount = step.amount.number(now, work.effect) if step.amount else 0
+    shared = Effect(step.effect, source=work.me, until="fight", amount=amount, tier=now.me.tier)
+
+    def is_shared(effect: Effect) -> bool:
+        return (effect.label, effect.source) == (step.effect, work.me)
+
+    for name in _allies(scene, work):
+        if scene[name].status != "up" or sum(each.amount for each in scene[name].effects if is_shared(each)) == amount:
+            continue
+        if name == work.me and amount:
+            line = f"{name}'s {routines.title_of(scene, work)} now gives +{amount} to {_reach(scene, work, step)}."
+            scene.dice.say(line, now.me)
+        given = shared if name == work.me else replace(shared, tied=step.effect)
+        ally = scene[name]
+        scene.put(scene.game.begin_effect(scene, ally, given) if amount else end_where(scene, ally, is_shared))
+
+
+def conduct(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """An action with no pick has its usual one. A trigger brings the effect's own to those who lack it."""
+    me, key = scene[work.me], work.pick
+    if work.attempt:
+        edition = LIBRARY.of(me)
+        if not (key := work.attempt.pick or next(iter(ACTIONS.picks(me, None, edition[work.attempt.action])), "")):
+            raise Refusal(f"{me.name} is proficient with no weapon that has a Flow Action. Give them a proficiency.")
+        scene.dice.say(f"{me.name} shares {edition.book[key].name} with {_reach(scene, work, step)}.", me)
+    shared = Effect(step.effect, source=me.name, pick=key)
+    for name in _allies(scene, work):
+        if all((each.label, each.source, each.pick) != (step.effect, me.name, key) for each in scene[name].effects):
+            given = shared if name == me.name else replace(shared, tied=step.effect)
+            scene.put(scene.game.begin_effect(scene, scene[name], given))
+
+
+STEPS = {
+    **songs.STEPS,
+    **song_steps.STEPS,
+    "reorder": reorder,
+    "lend_rating": lend_rating,
+    "free_save": free_save,
+    "shorten_magic": shorten_magic,
+    "strip_magic": strip_magic,
+    "share": share,
+    "conduct": conduct,
+}
