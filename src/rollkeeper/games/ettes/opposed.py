@@ -14,13 +14,17 @@ from rollkeeper.games.ettes.skill_checks import Situation, is_veiled, skill_chec
 
 
 class Side(Struct, frozen=True):
-    """`skill` settles ties, so it leaves out whatever changes the target for this one roll."""
+    """`skill` settles ties, so it leaves out whatever changes the target for this one roll.
+
+    One that is `sure` holds against any level as the defender.
+    """
 
     who: Who
     skill: int
     check: Check
     why: Purpose
     raised: bool = False
+    sure: bool = False
 
     def rank(self, level: Level) -> int:
         """Basics, "Increasing Success Level". Ruling: only a success can be raised."""
@@ -34,7 +38,8 @@ def side_of(
     may_modify = LIBRARY.may_modify(who, situation.other, situation.extras)
     raised = may_modify and bool(LIBRARY.why("raised", situation.of(who, skill)))
     rating = who.skill(skill_rolled(who, skill, situation) if may_modify else skill)
-    return Side(who, rating, skill_check(who, skill, rules, situation), purpose, raised)
+    sure = may_modify and bool(LIBRARY.why("succeeds", situation.of(who, skill)))
+    return Side(who, rating, skill_check(who, skill, rules, situation), purpose, raised, sure)
 
 
 class Contest(Struct, frozen=True):
@@ -69,10 +74,12 @@ def defend(
     """The defender rolls only against a success that they could match: with `roll`, or else their side's check."""
     if not attacker.check.passes(level):
         return Contest(False, level)
-    if attacker.rank(level) > defender.rank(Level.CRITICAL):
+    if attacker.rank(level) > defender.rank(Level.CRITICAL) and not defender.sure:
         dice.announce(f"{attacker.who.name}'s raised critical wins outright.", attacker.who, defender.who)
         return Contest(True, level)
     answer = roll() if roll else dice.read(defender.check, defender.who, defender.why)
+    if defender.sure and answer >= Level.NORMAL:
+        return Contest(False, level, answer)
     return Contest(beats(attacker, level, defender, answer, dice), level, answer)
 
 

@@ -29,7 +29,7 @@ from rollkeeper.games.ettes.skill_checks import (
     tell_target,
 )
 
-OUTCOME_STATS = frozenset(("unrolled_level", "fails", "reroll", "reroll_better", "result", "near_miss"))
+OUTCOME_STATS = frozenset(("unrolled_level", "fails", "succeeds", "reroll", "reroll_better", "result", "near_miss"))
 
 
 class Rolled(Struct, frozen=True):
@@ -58,7 +58,8 @@ class Rolled(Struct, frozen=True):
     def so_far(self, who: Character) -> Circumstances[Character]:
         """While it may still change, any success has `passed`, and one that is short of the need has `failed` too."""
         tags = outcome_tags(self.level, self.passed) | outcome_tags(self.level, self.level >= Level.NORMAL)
-        return self.situation.tagged(*tags, *["near_miss"] if self.near_miss else []).of(who, self.skill)
+        marks = {"near_miss": self.near_miss, "demanding": self.check.need > Level.NORMAL}
+        return self.situation.tagged(*tags, *(tag for tag in marks if marks[tag])).of(who, self.skill)
 
     def spends(self, who: Character) -> tuple[Circumstances[Character], tuple[str, ...]]:
         """The circumstances and the stats by which it uses up effects."""
@@ -169,6 +170,9 @@ def _unrolled(roller: _Roller, situation: Situation, now: Circumstances[Characte
     given = LIBRARY.total("unrolled_level", 0, now)
     if term := LIBRARY.why("fails", now):
         level = Level.FAILURE
+    elif term := LIBRARY.why("succeeds", now):
+        need = skill_check(roller.who, roller.skill, roller.rules, situation).need
+        level = Level(min(Level.CRITICAL, max(need, given.value)))
     elif given.value > 0:
         term, level = given.terms[-1], Level(min(Level.CRITICAL, given.value))
     else:

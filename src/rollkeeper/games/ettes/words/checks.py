@@ -40,7 +40,11 @@ def _rating_rolled(now: Circumstances[OwnCreature], effect: Effect) -> int:
 
 
 def _rolls_pick(_who: OwnCreature, _word: str, now: Circumstances[OwnCreature], effect: Effect) -> bool:
-    return any(f"skill:{pick}" in now.tags or f"group:{pick}" in now.tags for pick in effect.picks)
+    return any(f"{kind}:{pick}" in now.tags for kind in ("skill", "group", "action") for pick in effect.picks)
+
+
+def _is_declared(who: OwnCreature, _word: str, now: Circumstances[OwnCreature], effect: Effect) -> bool:
+    return any(who.kit.edition[key].label == effect.label for key in now.extras.waiting)
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -61,8 +65,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         ),
         # The level of success, from 2 for normal to 5 for critical, that a check has with no roll.
         "unrolled_level": _NUMBER,
-        # A check fails with no roll.
-        "fails": _SWITCH,
+        # A check fails with no roll; it meets its need with none, and holds against any attacker's level.
+        **dict.fromkeys(("fails", "succeeds"), _SWITCH),
         # A check is rolled again, and the second roll stands or the better does.
         **dict.fromkeys(("reroll", "reroll_better"), _SWITCH),
         # The level of a check once it is rolled, from 0 for a critical failure to 5 for a critical success.
@@ -78,8 +82,12 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # That skill is rolled in place of the one that was called for.
         **{f"instead:{skill}": _SWITCH for skill in SKILLS},
     },
-    # The skill that is rolled, or its group, is what this effect or entry picked.
-    facts={"rolls_pick": Fact(_rolls_pick, knows=Knows.ROLL)},
+    facts={
+        # The skill that is rolled, its group or the action is what this effect or entry picked.
+        "rolls_pick": Fact(_rolls_pick, knows=Knows.ROLL),
+        # This rider was declared with the roll, which says that its story condition holds.
+        "declared": Fact(_is_declared, knows=Knows.ROLL),
+    },
     # A skill may not depend on a skill, so these are not for the stats of the sheet.
     quantities={
         **{f"{skill} modifier": Quantity(partial(_skill_modifier, skill), Knows.ROLL) for skill in SKILLS},
@@ -101,6 +109,10 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # After a check, `level:hard` is there if it was that level or better.
         *(f"level:{level.key}" for level in Level if level >= Level.NORMAL),
         *("failed", "fumbled", "near_miss"),
+        # While a check may still change: a normal success would not meet its need.
+        "demanding",
+        # Of a toxin that is breathed in.
+        "airborne",
         # As a step's `need`: the level that the actor has rolled, and the one that the effect has noted.
         *("level:opposed", "level:noted"),
         # After a save, or the defender's side of a contest.
@@ -114,8 +126,11 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "escape": Routine(),
     },
     aptitudes=SKILLS,
-    # Before and after any d100 roll of a creature.
-    occasions=dict.fromkeys(("will_check", "checked"), Occasion(has_other=True)),
+    occasions={
+        # Before and after any d100 roll of a creature.
+        **dict.fromkeys(("will_check", "checked"), Occasion(has_other=True)),
+        "will_roll_initiative": Occasion(),
+    },
     # The last is offered after another creature's roll, and the roller is then the other.
     moments=("before_roll", "fumbled", "failed", "succeeded", "rolled", "watched"),
 )
