@@ -119,7 +119,7 @@ def _passes_against(scene: Play, name: str, label: str) -> bool:
     effect = next(each for each in creature.effects if each.label == label)
     tags, rules = LIBRARY.tags_of(creature, effect), LIBRARY.of(creature).borne(label)
     skill = max((rules and rules.rolls) or ["willpower" if "mental" in tags else "endurance"], key=creature.skill)
-    situation = Situation(tags=tags - {"opposed"} | {"save"})
+    situation = Situation(tags=tags - {"opposed"} | {"save", "ending"})
     return roll_check(scene, name, skill, situation, f"recover:{label}", f"{{}} check against {label}") >= Level.NORMAL
 
 

@@ -7,7 +7,10 @@ from rollkeeper.core.words import key_of, pick
 PHYSICAL = ("slashing", "piercing", "bludgeoning")
 ELEMENTAL = ("fire", "ice", "shock", "acid", "poison")
 TYPES = (*PHYSICAL, *ELEMENTAL, "bleed")
-TYPE_TAGS = frozenset(("physical", "elemental", *(f"type:{kind}" for kind in TYPES)))
+RARE_ELEMENTS = ("earth", "air")
+"""Only abilities deal and resist these, so no field of a sheet names them."""
+ALL_TYPES = (*TYPES, *RARE_ELEMENTS)
+TYPE_TAGS = frozenset(("physical", "elemental", *(f"type:{kind}" for kind in ALL_TYPES)))
 _SYNONYMS = {
     "cold": "ice",
     "lightning": "shock",
@@ -15,13 +18,14 @@ _SYNONYMS = {
     "bleeding": "bleed",
     "untyped": "",
     "damage": "",
+    **{kind: kind for kind in RARE_ELEMENTS},
 }
 
 
 @cache
 def tags_of_type(kind: str) -> frozenset[str]:
-    families = [family for family, kinds in (("physical", PHYSICAL), ("elemental", ELEMENTAL)) if kind in kinds]
-    return frozenset([f"type:{kind}", *families] if kind else [])
+    members = {"physical": PHYSICAL, "elemental": (*ELEMENTAL, *RARE_ELEMENTS)}
+    return frozenset([f"type:{kind}", *(family for family in members if kind in members[family])] if kind else [])
 
 
 def type_named(word: str) -> str:

@@ -14,7 +14,7 @@ from rollkeeper.core.creature import bears
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.damage import ANY_HIT, Hit, absorb, fall
+from rollkeeper.games.ettes.damage import ANY_HIT, Hit, absorb, fall, reductions
 from rollkeeper.games.ettes.damage_types import PHYSICAL, TYPE_TAGS, tags_of_type
 from rollkeeper.games.ettes.play import Play
 
@@ -56,10 +56,31 @@ def land_on(
 
 
 def land_hit(scene: Play, name: str, parts: Damage, hit: Hit, *, own_turn: bool) -> None:
-    victim, amount = absorb(scene[name], parts, _armored(hit.tags), hit, scene.rules, scene.dice)
+    before = scene[name]
+    victim, amount = absorb(before, parts, _armored(hit.tags), hit, scene.rules, scene.dice)
     scene.put(victim)
     if amount and not victim.hp:
         reach_zero(scene, name, amount, hit, own_turn=own_turn)
+    if before.kit and before.status != "dead":
+        _after_landing(scene, before, parts, hit, amount + before.temp_hp - victim.temp_hp)
+
+
+def _after_landing(scene: Play, victim: Character, parts: Damage, hit: Hit, through: int) -> None:
+    """Fire the occasions that ask how each type fared. The victim is given as it was before."""
+    dealer = hit.dealer.name if hit.dealer and hit.dealer.name in scene.creatures else None
+    dealer_listens = dealer is not None and listens(scene, scene[dealer], "deals_damage")
+    if not (dealer_listens or listens(scene, victim, "takes_damage") or listens(scene, victim, "resists")):
+        return
+    tags = hit.tags
+    for kind, amount in parts:
+        less = reductions(victim, ((kind, amount),), (), hit)
+        tags |= hit.on(victim, kind).tags if amount > less.in_all else set()
+        if less.resisted > 0:
+            fire(scene, "resists", victim.name, dealer, hit.on(victim, kind).tags, less.resisted)
+    if through:
+        fire(scene, "takes_damage", victim.name, dealer, tags, through)
+        if dealer:
+            fire(scene, "deals_damage", dealer, victim.name, tags, through)
 
 
 def reach_zero(scene: Play, name: str, amount: int, hit: Hit, *, own_turn: bool) -> None:

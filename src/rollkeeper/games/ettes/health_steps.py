@@ -96,6 +96,20 @@ def stay_up(scene: Play, work: Resolution, step: Step[Character]) -> None:
         scene.put(replace(creature, hp=1))
 
 
+def faint(scene: Play, work: Resolution, _step: Step[Character]) -> None:
+    if (creature := scene[work.me]).status == "up":
+        scene.dice.announce(
+            f"{creature.name} falls unconscious.", creature, kind=Happening.STATUS, outcome="unconscious"
+        )
+        scene.put(replace(creature, status="unconscious"))
+
+
+def wake(scene: Play, work: Resolution, _step: Step[Character]) -> None:
+    if (creature := scene[work.me]).status == "unconscious":
+        scene.dice.announce(f"{creature.name} wakes.", creature, kind=Happening.STATUS, outcome="wakes")
+        scene.put(replace(creature, status="up"))
+
+
 STEPS = {
     "damage": damage,
     "lose_hp": lose_hp,
@@ -106,5 +120,7 @@ STEPS = {
     "recover": recover,
     "stabilize": stabilize,
     "stay_up": stay_up,
+    "faint": faint,
+    "wake": wake,
     **ailment_steps.STEPS,
 }

@@ -14,7 +14,7 @@ from rollkeeper.games.ettes.character import Character, Persistent
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
 from rollkeeper.games.ettes.damage import Hit
-from rollkeeper.games.ettes.damage_types import PHYSICAL, tags_of_type
+from rollkeeper.games.ettes.damage_types import ALL_TYPES, tags_of_type
 from rollkeeper.games.ettes.harm import land_hit
 from rollkeeper.games.ettes.health import recompute
 from rollkeeper.games.ettes.immunity import tell_immunity
@@ -22,10 +22,8 @@ from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation, after_check, ask_skill
 from rollkeeper.games.ettes.skills import divide
 
-# Ruling: Endurance ends persistent damage of a physical type.
-ENDED_BY = dict.fromkeys(("bleed", "poison", "shock", *PHYSICAL), "endurance") | dict.fromkeys(
-    ("fire", "ice", "acid"), "agility"
-)
+# Ruling: Endurance ends persistent damage of a type that the book does not list.
+ENDED_BY = dict.fromkeys(ALL_TYPES, "endurance") | dict.fromkeys(("fire", "ice", "acid"), "agility")
 _TICK = Hit(frozenset(("damage", "persistent", "bypass")))
 
 

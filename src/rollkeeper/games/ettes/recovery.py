@@ -33,7 +33,7 @@ def heal_by(healer: Circumstances[Character], patient: Character, amount: int, d
 
 
 def heal(character: Character, amount: int, dice: Dice, tags: frozenset[str] = NO_TAGS) -> Character:
-    """Ruling: any HP gained ends dying and wakes the character."""
+    """Ruling: any HP gained ends dying and wakes the character, unless an ability keeps them unconscious."""
     if LIBRARY.modifies("healing_taken", character):
         amount = _adjusted("healing_taken", "healing received", amount, Circumstances(character, None, tags), dice)
     hp = min(character.max_hp, character.hp + amount)
@@ -42,6 +42,8 @@ def heal(character: Character, amount: int, dice: Dice, tags: frozenset[str] = N
     dice.tell(Happening.HEALING, line, character, public=f"{character.name} is healed.", amount=hp - character.hp)
     if hp == character.hp:
         return character
+    if character.kit and character.status == "unconscious" and "unconscious" in LIBRARY.in_force(character).labels:
+        return replace(character, hp=hp)
     if character.status != "up":
         dice.announce(f"{character.name} wakes.", character, kind=Happening.STATUS, outcome="wakes")
     return replace(character, hp=hp, status="up", saves=DeathSaves())

@@ -11,7 +11,7 @@ from rollkeeper.core.abilities.vocabulary import (
     Vocabulary,
 )
 from rollkeeper.core.creature import OwnCreature
-from rollkeeper.games.ettes.damage_types import TYPES, tags_of_type
+from rollkeeper.games.ettes.damage_types import ALL_TYPES, TYPES, tags_of_type
 
 SIZES = ("tiny", "small", "medium", "large", "huge")
 _PER_TURN = Stat("A change to its move, or to its points each turn.")
@@ -30,6 +30,20 @@ def _is_resistant(who: OwnCreature, kind: str) -> bool:
         holding = [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
         resists += sum(each.add.number(now, effect) if each.add else 1 for each, effect in holding)
     return bool(resists > 0)
+
+
+def _is_immovable(who: OwnCreature) -> bool:
+    now = Circumstances(who, None, frozenset(["forced_movement"]))
+    found = who.kit.in_force(who.effects).modifiers["own"].get("immune", ()) if who.kit else ()
+    return any(not each.when or each.when.holds(now, effect) for each, effect in found)
+
+
+def _is_inured(who: OwnCreature, tags: frozenset[str]) -> bool:
+    """It has had the condition before. A roll to end one gains nothing from that very one, nor if it is timed."""
+    times = max((who.suffered.count(label) for label in who.suffered if f"effect:{label}" in tags), default=0)
+    if "ending" not in tags:
+        return times > 0
+    return times > 1 and any(f"effect:{each.label}" in tags and not each.timer for each in who.effects)
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -86,6 +100,10 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "had_turn": Fact(lambda who, *_: who.had_turn),
         # The players do not know that it is there.
         "hidden": Fact(lambda who, *_: who.hidden),
+        # No forced movement moves it.
+        "immovable": Fact(lambda who, *_: _is_immovable(who), knows=Knows.ROLL),
+        # Diminishing returns give it Advantage on this save.
+        "inured": Fact(lambda who, _word, now, _effect: _is_inured(who, now.tags), knows=Knows.ROLL),
         "first_aided": Fact(lambda who, *_: who.first_aided),
         "large": Fact(lambda who, *_: who.size > SIZES.index("medium")),
         "larger": Fact(lambda who, _word, now, _effect: who.size > now.me.size, knows=Knows.ROLL),
@@ -104,7 +122,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         *("movement", "forced_movement", "unprovoking", "moved"),
         # Of damage. DR meets none that is tagged bypass, and any type that is armored.
         *("damage", "physical", "elemental", "magical", "persistent", "bypass", "armored", "fall"),
-        *(f"type:{kind}" for kind in TYPES),
+        *(f"type:{kind}" for kind in ALL_TYPES),
         # Of persistent damage: nothing but its cause ends it; its end is also that of the effect to which it is tied.
         *("unshakable", "linked"),
         # Of healing, and of a roll at 0 HP.
@@ -112,6 +130,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # Of effects. An enduring one outlasts 0 HP, and diminishing returns pass the undiminished by.
         *("harmful", "beneficial", "mental", "fear", "charm", "sleep", "compulsion", "illusion", "poison", "disease"),
         *("curse", "hindering", "enduring", "undiminished"),
+        # Of a save against an effect that is borne already.
+        "ending",
     ),
     routines={
         "damage": Routine(("amount",), ("to", "source", "type", "tags", *_SCALED)),
@@ -126,6 +146,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "stabilize": Routine((), ("to",)),
         # One who would drop has 1 HP.
         "stay_up": Routine((), ("to",)),
+        # Its status is unconscious, though it has HP; and up again.
+        **dict.fromkeys(("faint", "wake"), Routine()),
         "persistent": Routine(("amount", "type"), ("to", "count", "tied", "need", "tags", *_SCALED)),
         "shake_off": Routine((), ("to",)),
         # End all persistent damage, or that of a type, or so many kinds.
@@ -141,9 +163,13 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     occasions={
         # Damage has taken it to 0 HP, and nothing has ended yet. The amount is all that got through.
         "would_drop": Occasion(has_other=True, has_amount=True),
+        # Damage has got through, if only to temporary HP. The tags have each type that was not wholly resisted.
+        **dict.fromkeys(("takes_damage", "deals_damage"), Occasion(has_other=True, has_amount=True)),
+        # Resistance has taken this amount off one type of damage.
+        "resists": Occasion(has_other=True, has_amount=True),
         # It moves or is moved, by up to that amount of hexes.
         "moves": Occasion(has_other=True, has_amount=True),
     },
     points=("ap", "rp", "flow", "legendary_actions", "legendary_resistances"),
-    harms=TYPES,
+    harms=ALL_TYPES,
 )
