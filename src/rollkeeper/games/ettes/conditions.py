@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import WHEN
-from rollkeeper.core.creature import without
+from rollkeeper.core.creature import has, with_effect, without
 from rollkeeper.core.effects import Effect
 from rollkeeper.dice.protocol import GM_ONLY, Dice
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -16,6 +16,7 @@ from rollkeeper.games.ettes.immunity import counted_as
 from rollkeeper.games.ettes.skills import SKILLS
 
 _SPELLED_OUT = {"regeneration": '"regeneration 5"', "resist": '"resist 3 fire"'}
+_INURED = Effect("diminishing returns", until="fight")
 
 
 def as_condition(effect: Effect, dice: Dice) -> Effect:
@@ -48,12 +49,14 @@ def remark_on_bounds(character: Character, effect: Effect, dice: Dice) -> None:
             dice.say(f"{remark} For a change without bounds, change its target.", GM_ONLY)
 
 
-def suffered(character: Character, label: str, dice: Dice) -> Character:
+def suffered(character: Character, effect_label: str, dice: Dice) -> Character:
     """Count a harmful condition in a fight. Ruling: the table reminds the GM, and never refuses their effect for it."""
-    if not (label := counted_as(character, label)):
+    if not (label := counted_as(character, effect_label)):
         return character
     if times := character.suffered.count(label):
         rule = "is immune to it" if times > 1 else "resists it with Advantage, and it lasts half as long"
         before = "once" if times == 1 else "twice or more"
         dice.say(f"Diminishing returns: {character.name} has been {label} {before} in this fight, and {rule}.", GM_ONLY)
+    if LIBRARY.of(character).with_book and not has(character, _INURED.label):
+        character = with_effect(character, _INURED)
     return character if times > 1 else replace(character, suffered=(*character.suffered, label))

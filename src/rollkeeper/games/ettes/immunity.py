@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.in_force import Term
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import bears
-from rollkeeper.core.effects import Effect
+from rollkeeper.core.effects import Effect, span_of
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, Dice
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -29,27 +29,34 @@ def counted_as(character: Character, label: str) -> str:
     return condition.key if condition and "harmful" in condition.tags else ""
 
 
-def is_inured(character: Character, label: str, *, borne: bool = False) -> bool:
-    """Whether diminishing returns give it Advantage against a condition, which it may have `borne` already."""
-    return LIBRARY.of(character).with_book and character.suffered.count(counted_as(character, label)) > borne
+def is_immune(character: Character, effect: Effect, deed: Circumstances[Character] | None, dice: Dice) -> bool:
+    """Whether an ability keeps an effect off it, which is then said. The GM's own effect comes from no `deed`."""
+    edition, tags = LIBRARY.of(character), LIBRARY.tags_of(character, effect)
+    ability = edition.borne(effect.label)
+    is_of_a_spell = ability and ability.entry and edition.book.headings[ability.entry].kind == "spell"
+    if is_of_a_spell or (deed and "magical" in deed.tags):
+        tags |= {"magical"}
+    if cause := ability and LIBRARY.why("immune", Circumstances(character, deed and deed.me, tags)):
+        tell_immunity(character, effect.label, cause, dice)
+    return bool(cause)
 
 
 def admitted(character: Character, effect: Effect, deed: Circumstances[Character], dice: Dice) -> Effect | None:
     """What is left of an ability's effect after immunity and diminishing returns."""
     if not bears(character):
         return effect
-    edition = LIBRARY.of(character)
-    ability = edition.borne(effect.label)
-    tags = LIBRARY.tags_of(character, effect)
-    if "magical" in deed.tags or (ability and ability.entry and edition.book.headings[ability.entry].kind == "spell"):
-        tags |= {"magical"}
-    if cause := LIBRARY.why("immune", Circumstances(character, deed.me, tags)):
-        tell_immunity(character, effect.label, cause, dice)
+    if is_immune(character, effect, deed, dice):
         return None
-    condition = counted_as(character, effect.label) if edition.with_book else ""
+    condition = counted_as(character, effect.label) if LIBRARY.of(character).with_book else ""
     times, timer = character.suffered.count(condition), effect.timer
     if times > 1:
         line = f"Diminishing returns: {character.name} has been {condition} twice in this fight, and is immune to it."
         dice.announce(line, character, kind=Happening.NOTE)
         return None
-    return replace(effect, timer=replace(timer, rounds=divide(timer.rounds, 2))) if times and timer else effect
+    # Ruling: what lasts until someone's next turn is as short as it can be.
+    if not times or timer is None or (timer.who and timer.follows == "creature"):
+        return effect
+    if (rounds := divide(timer.rounds, 2)) < timer.rounds:
+        halved = f"lasts {span_of(rounds)}, half of {span_of(timer.rounds)}"
+        dice.say(f"Diminishing returns: {character.name} has been {condition} before, so it {halved}.", character)
+    return replace(effect, timer=replace(timer, rounds=rounds))
