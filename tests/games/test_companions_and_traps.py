@@ -31,8 +31,10 @@ def gm(tmp_path):
         play(
             campaign,
             "rule abilities book",
-            "add Robin class=hunter level=7 path=pathfinder max_hp=50 survival=55 abilities=plant_companion reaction=none",
-            "add Ogre class=hunter level=2 max_hp=60 melee=50 survival=55 weapon=10 abilities=hazards reaction=none --foe",
+            "add Robin class=hunter level=7 path=pathfinder max_hp=50 survival=55 reaction=none",
+            "set Robin abilities=plant_companion",
+            "add Ogre class=hunter level=2 max_hp=60 melee=50 survival=55 weapon=10 reaction=none --foe",
+            "set Ogre abilities=hazards",
         )
         yield campaign
 
