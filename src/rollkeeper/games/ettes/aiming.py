@@ -83,7 +83,7 @@ def described(attacker: Character, strike: Strike, level: Level, dice: Dice) -> 
     now = strike.situation.of(attacker, strike.skill)
     terms = dict(attacks.damage_terms(attacker, strike, Level.NORMAL))
     numbers = (
-        attacks.damage_dice(attacker, strike, level)[0],
+        attacks.own_dice(attacker, strike),
         attacks.die_of(attacker, strike, level).value,
         sum(terms.values()),
     )

@@ -1,4 +1,4 @@
-"""The steps that make an attack of their own, or that deal a weapon's damage."""
+"""The steps that make attacks of their own, and that settle with what and at whom."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -7,32 +7,28 @@ from msgspec.structs import replace
 
 from rollkeeper.core import actions
 from rollkeeper.core.abilities import routines
+from rollkeeper.core.abilities.control import company
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
-from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit, deeper
-from rollkeeper.core.amounts import Damage
+from rollkeeper.core.abilities.triggers import circumstances, deeper, run_steps
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.offers import asked
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import GM_ONLY
+from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose
 from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import Declaration, Strike
+from rollkeeper.games.ettes.attacks import Declaration
 from rollkeeper.games.ettes.character import Character, Weapon
-from rollkeeper.games.ettes.checks import Level
-from rollkeeper.games.ettes.damage import take_hit
-from rollkeeper.games.ettes.exchange import modified
+from rollkeeper.games.ettes.checks import Check, Level
+from rollkeeper.games.ettes.exchange import modified, other_enemies
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.skill_checks import PLAIN, Situation
+from rollkeeper.games.ettes.readying import act_now
+from rollkeeper.games.ettes.skill_checks import PLAIN
 from rollkeeper.games.ettes.weapon_categories import NO_CATEGORY
+from rollkeeper.games.ettes.weapon_damage import weapon_damage, weapon_in_use
 
 _DICE = re.compile(r"(\d*)d(\d+)(?: ?\+ ?(\d+))?|(\d+)")
-
-
-def _in_use(character: Character, work: Resolution) -> Weapon:
-    """The weapon of the creature's own attack that is under way, or else its first."""
-    names = (tag.removeprefix("using:") for tag in work.tags if tag.startswith("using:"))
-    return attacks.weapon_called(character, next(names, None) if character.name == work.me else None)
 
 
 def strike(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -68,7 +64,7 @@ def _declared(scene: Play, work: Resolution, step: Step[Character], attacker: Ch
     skill = max(step.rolls, key=attacker.skill, default="")
     if step.amount is None:
         is_reaction = step.action == "reaction_attack"
-        weapon = attacks.melee_weapon(attacker) if is_reaction else _in_use(attacker, work)
+        weapon = attacks.melee_weapon(attacker) if is_reaction else weapon_in_use(scene, work, attacker, step.tags)
         return Declaration(weapon, situation, skill=skill)
     text = str(step.amount.at(circumstances(scene, work), work.effect))
     if (dice := _DICE.fullmatch(text)) is None:
@@ -79,30 +75,48 @@ def _declared(scene: Play, work: Resolution, step: Step[Character], attacker: Ch
     return Declaration(weapon, situation, skill=skill, count=0 if dice[4] else int(dice[1] or 1))
 
 
-def weapon_damage(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """Ruling: with no amount it is that of a normal success, with none of what only an attack gains."""
-    victim = routines.subject(scene, work, replace(step, to="other") if step.to == "me" else step)
-    if victim is None:
+def repeat(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """It stops once the actor is down, or nobody is left to aim at."""
+    names = company(scene, work, step) if step.among else list(filter(None, [work.other]))
+    for number in range(step.count.number(circumstances(scene, work), work.effect) if step.count else 0):
+        living = [name for name in names if scene[name].status != "dead"]
+        if scene[work.me].status != "up" or (names and not living):
+            return
+        aimed_at = names[number % len(names)] if names else None
+        other = aimed_at if aimed_at in living else next(iter(living), None)
+        run_steps(scene, replace(work, other=other, amount=number + 1), step.steps)
+
+
+def chance(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    purpose = Purpose(f"chance:{work.effect.label}", f"roll for {routines.title_of(scene, work)}")
+    passed = scene.dice.settle(_is_lucky, scene[work.me], routines.amount_of(scene, work, step), purpose)
+    work.tags = work.tags | {"passed"} if passed else work.tags - {"passed"}
+
+
+def _is_lucky(who: Character, target: int, purpose: Purpose, dice: Dice) -> bool:
+    """It is no check of a skill, so nothing bears on it and it has no criticals."""
+    return dice.read(Check(target, critical=0), who, purpose) >= Level.NORMAL
+
+
+def pick_weapon(scene: Play, work: Resolution, _step: Step[Character]) -> None:
+    work.picked(weapon_in_use(scene, work, scene[work.me]).name)
+
+
+def pick_enemy(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """It has been paid for, so somebody must be named. With nobody to ask, it is the first in the order."""
+    if work.pick or not (names := other_enemies(scene, work.me, work.other)):
         return
-    dealer, dice = scene[work.me], scene.dice
-    weapon = _in_use(dealer, work)
-    kind = next((tag.removeprefix("type:") for tag in sorted(work.tags) if tag.startswith("type:")), weapon.type)
-    dice.announce(f"{dealer.name}'s {routines.title_of(scene, work)} hurts {victim.name}.", dealer, victim)
-    parts: Damage
-    if step.amount:
-        parts = ((kind, routines.amount_of(scene, work, step)),)
-    else:
-        situation = Situation(tags=frozenset(attacks.weapon_tags(dealer, weapon)), other=victim)
-        whole = dice.settle(attacks.roll_damage, dealer, Strike(weapon, situation), Level.NORMAL, 1)
-        parts = tuple((each, routines.scaled(scene, work, step, amount)) for each, amount in whole)
-        if parts != whole:
-            dice.say(f"{victim.name} takes {'half' if parts < whole else 'twice'} that.", victim)
-    scene.put(take_hit(victim, parts, scene.rules, dice, attack=True, own_turn=scene.turn == victim.name))
-    credit(scene, dealer.name, victim)
-    after_harm(scene, dealer, [victim], frozenset([f"type:{kind}"]))
+    words = f"{routines.title_of(scene, work)}: {step.text.format_map(work.blanks()) or 'whom'}"
+    purpose, options = Purpose(f"name:{work.effect.label}", words), dict.fromkeys(names, "")
+    work.picked(asked(scene[work.me], purpose, options, names[0], scene.dice) if names[1:] else names[0])
 
 
 STEPS: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     "strike": strike,
     "weapon_damage": weapon_damage,
+    "act_now": act_now,
+    "repeat": repeat,
+    "chance": chance,
+    "pick_weapon": pick_weapon,
+    "pick_enemy": pick_enemy,
 }

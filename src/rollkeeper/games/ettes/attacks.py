@@ -31,7 +31,7 @@ CRITICAL_MULTIPLIER = 2
 GANGING_UP, OFF_HAND, UNPROFICIENT, PER_INCREMENT = 10, -10, -20, -10
 FLOW_FOR_HIT, FLOW_FOR_CRITICAL, FLOW_FOR_KILL, FLOW_FOR_REACTION = 2, 3, 1, 1
 DAMAGE_STATS = (
-    *("damage", "damage_dice", "ignore_dr", "critical_multiplier", "whole_damage"),
+    *("damage", "damage_dice", "critical_multiplier", "whole_damage"),
     *("weapon_die", "die_steps", "no_bonuses"),
 )
 
@@ -112,8 +112,18 @@ def weapon_called(character: Character, name: str | None) -> Weapon:
 
 
 def weapon_of(attacker: Character, attempt: Attempt) -> Weapon:
-    """The one declared, the one picked from the sheet, or else the first."""
-    return declaration_of(attempt).weapon or weapon_called(attacker, attempt.pick)
+    """The one declared, the one picked from the sheet, or else the usual one."""
+    if weapon := declaration_of(attempt).weapon:
+        return weapon
+    if attempt.pick is None and attacker.kit and attacker.sheet.weapons[1:]:
+        return weapon_called(attacker, weapons_for(attacker, LIBRARY.of(attacker)[attempt.action].tags)[0].name)
+    return weapon_called(attacker, attempt.pick)
+
+
+def weapons_for(attacker: Character, tags: frozenset[str]) -> tuple[Weapon, ...]:
+    """Those on its sheet, with the usual one for an action of these tags first."""
+    weapons = attacker.sheet.weapons
+    return (*weapons[1:], *weapons[:1]) if "second_weapon" in tags else weapons
 
 
 def type_tags(weapon: Weapon) -> list[str]:
@@ -183,14 +193,14 @@ LEVEL_TAGS = {
 }
 
 
-def _own_dice(attacker: Character, strike: Strike) -> int:
+def own_dice(attacker: Character, strike: Strike) -> int:
     count = strike.weapon.count if strike.count is None else strike.count
     return attacker.tier if count is None else count
 
 
 def damage_dice(attacker: Character, strike: Strike, level: Level) -> tuple[int, list[tuple[str, Effect]], bool]:
     """How many of the weapon's dice a hit rolls, the dice that abilities add, and whether a secret is in the count."""
-    situation, count = strike.situation, _own_dice(attacker, strike)
+    situation, count = strike.situation, own_dice(attacker, strike)
     if not LIBRARY.may_modify(attacker, situation.other, situation.extras):
         return count, [], False
     now = on_hit(attacker, strike, level)
@@ -218,7 +228,7 @@ def die_of(attacker: Character, strike: Strike, level: Level) -> Total:
 
 def _tell_dice(attacker: Character, strike: Strike, level: Level, die: Total, dice: Dice) -> None:
     """Name what has changed the weapon's dice."""
-    own = _own_dice(attacker, strike)
+    own = own_dice(attacker, strike)
     count = LIBRARY.total("damage_dice", own, on_hit(attacker, strike, level))
     if own and (terms := count.terms + die.terms):
         causes = listed(dict.fromkeys(spoken(term.label) for term in terms))

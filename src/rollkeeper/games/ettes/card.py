@@ -11,6 +11,7 @@ from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import attacks, dying, health, points, recovery, turns
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.aiming import aimed
 from rollkeeper.games.ettes.attacks import BARE_HANDS, Declaration, Strike
 from rollkeeper.games.ettes.character import ARMOR_HAMPERS, SHIELD_HAMPERS, Character, DeathSaves, Sheet, Weapon
 from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, FUMBLES_FROM, Check, Level, thresholds
@@ -52,7 +53,8 @@ def _roll(skill: str, check: Check) -> str:
 
 
 def _attacks(character: Character, rules: HouseRules) -> Report:
-    weapons = character.sheet.weapons or (BARE_HANDS,)
+    carried = () if attacks.natural_weapon(character) else character.sheet.weapons
+    weapons = carried or (attacks.first_weapon(character),)
     kept = "lower" if PLAIN.plus(advantage=True).check(0, rules).kept((1, 2)) == 1 else "higher"
     note = (
         f"For any check, roll a d100 at or under the normal / hard / major number. {CRITICAL_UP_TO} or less is a "
@@ -67,14 +69,17 @@ def _attacks(character: Character, rules: HouseRules) -> Report:
 def _attack(character: Character, weapon: Weapon, rules: HouseRules) -> tuple[str, ...]:
     quoted = quote(ACTIONS, character, "attack", _OPPONENT, Declaration(weapon))
     strike = Strike(weapon, Situation(tags=quoted.tags, other=_OPPONENT, extras=quoted.extras))
+    strike = aimed(character, strike, 0, LiveDice())
     usual = _damage(character, strike, Level.NORMAL)
     damage = {level.key: _damage(character, strike, level) for level in (Level.HARD, Level.MAJOR)}
     better = [f"{key} {text}" for key, text in damage.items() if text != usual]
-    critical = f"critical ({_damage(character, strike, Level.CRITICAL)}) x {attacks.CRITICAL_MULTIPLIER}"
+    on_a_critical = attacks.on_hit(character, strike, Level.CRITICAL)
+    times = LIBRARY.total("critical_multiplier", attacks.CRITICAL_MULTIPLIER, on_a_critical).value
+    critical = f"critical ({_damage(character, strike, Level.CRITICAL)}) x {times}"
     return (
         weapon.name,
         _roll(strike.skill, skill_check(character, strike.skill, rules, strike.situation)),
-        _damage(character, strike, Level.NORMAL, weapon.type),
+        _damage(character, strike, Level.NORMAL, strike.weapon.type),
         joined(ACTIONS.worded(quoted.price), f"range {weapon.range}" if weapon.range else "", *better, critical),
     )
 
@@ -82,7 +87,9 @@ def _attack(character: Character, weapon: Weapon, rules: HouseRules) -> tuple[st
 def _damage(character: Character, strike: Strike, level: Level, kind: str = "") -> str:
     count, extra, _ = attacks.damage_dice(character, strike, level)
     bonus = sum(amount for _, amount in attacks.damage_terms(character, strike, level))
-    own = joined(dice_text(f"{count}d{strike.weapon.sides}" if count else "", bonus), kind, by=" ")
+    own = joined(
+        dice_text(f"{count}d{attacks.die_of(character, strike, level).value}" if count else "", bonus), kind, by=" "
+    )
     return " + ".join([own, *(text for text, _ in extra)])
 
 

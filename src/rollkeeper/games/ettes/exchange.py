@@ -9,7 +9,8 @@ from rollkeeper.core.abilities.control import company
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit, fire
-from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.abilities.values import NO_EFFECT
+from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
 from rollkeeper.core.actions import assess, take
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.creature import bears
@@ -26,13 +27,14 @@ from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
 from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.defence import after_won_reaction
+from rollkeeper.games.ettes.harm import IGNORING, land_on
 from rollkeeper.games.ettes.opposed import side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import gain_flow
 from rollkeeper.games.ettes.reactions import Clash, Readiness, clash
 from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation, tell_target
 
-__all__ = ["after_won_reaction", "attack", "modified"]
+__all__ = ["after_won_reaction", "attack", "counter", "modified", "other_enemies"]
 
 _OF_A_HIT = OUTCOME_TAGS | {"killed"}
 
@@ -108,7 +110,7 @@ def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Dec
         fire(scene, "misses", name, target, strike.situation.tags, extras=strike.situation.extras)
         fire(scene, "is_missed", target, name, strike.situation.tags)
     if won and "counter" in won.assessment.tags:
-        _counter(scene, target, name)
+        counter(scene, target, name)
     if has_kit:
         strike = at_moment(scene, name, target, strike, "attacked", dealt)
     return Exchange(outcome.level, hit, reaction.key if reaction else "none", dealt, strike)
@@ -118,9 +120,17 @@ def _tagged(strike: Strike, tags: Iterable[str]) -> Strike:
     return replace(strike, situation=strike.situation.tagged(*tags))
 
 
+def other_enemies(scene: Play, name: str, target: str | None) -> list[str]:
+    """Those of the attacker's enemies, beside the target, to whom a blow could spread."""
+    work = Resolution(name, target, NO_TAGS, NO_EFFECT, name)
+    return [each for each in company(scene, work, Step("name", among="enemies")) if each != target]
+
+
 def _before_the_roll(scene: Play, name: str, target: str, strike: Strike) -> Strike:
     if scene.fight and target in scene.fight.surprised:
         strike = _tagged(strike, ["unaware"])
+    if other_enemies(scene, name, target):
+        strike = _tagged(strike, ["more_enemies"])
     tags, extras = strike.situation.tags, strike.situation.extras
     fire(scene, "attacks", name, target, tags, extras=extras)
     fire(scene, "is_attacked", target, name, tags)
@@ -172,7 +182,10 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
     now = attacks.on_hit(attacker, strike, outcome.level)
     if is_harmful := "harmless" not in now.tags and not (attacker.kit and LIBRARY.why("no_damage", now)):
         parts = dice.settle(attacks.roll_damage, attacker, strike, outcome.level, outcome.multiplier)
-        scene.put(take_hit(before, parts, scene.rules, dice, attack=True, own_turn=scene.turn == victim))
+        if attacker.kit:
+            land_on(scene, victim, parts, now)
+        else:
+            scene.put(take_hit(before, parts, scene.rules, dice, attack=True, own_turn=scene.turn == victim))
         credit(scene, name, before)
         dealt = sum([amount for _, amount in parts])
     if has_moments:
@@ -184,7 +197,7 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
         scene.put(gain_flow(scene[name], flow, "the kill" if kill else "the hit", dice))
     if bears(attacker) or bears(before):
         if dealt:
-            use_up(scene, now, attacks.DAMAGE_STATS)
+            use_up(scene, now, (*attacks.DAMAGE_STATS, *IGNORING))
         elif attacker.kit:
             use_up(scene, now, ("no_damage",), rolls=False)
         if outcome.hit and "fighting" in now.tags:
@@ -196,7 +209,7 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
     return strike, dealt
 
 
-def _counter(scene: Play, name: str, target: str) -> None:
+def counter(scene: Play, name: str, target: str) -> None:
     """A Riposte's Reaction Attack, which its price has paid for. It lapses if the rules forbid it."""
     attempt = Attempt(name, "reaction_attack", target, price=(), details=Declaration(attacks.melee_weapon(scene[name])))
     if not assess(scene, attempt).objections:

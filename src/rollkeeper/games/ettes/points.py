@@ -1,7 +1,6 @@
 """Action Points, Reaction Points, Flow and a boss's legendary points."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
 
 from msgspec.structs import replace
 
@@ -16,7 +15,7 @@ from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags
+from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skills import modifier
@@ -132,9 +131,6 @@ class EttesActions(ActionRules[Character, HouseRules]):
         dice.tell(Happening.GAIN, f"{creature.name} {change}: {reason}.", creature, amount=after - before)
         return replace(creature, **{key: after})
 
-    def standing_order(self, creature: Character, label: str) -> Literal["ask", "always", "never"]:
-        return dict(creature.sheet.offers).get(label, "ask")
-
     def summary(self, creature: Character) -> str:
         boss = f", and legendary actions: {creature.legendary_actions}" if creature.sheet.legendary_actions else ""
         return points_left(creature) + boss
@@ -155,7 +151,7 @@ class EttesActions(ActionRules[Character, HouseRules]):
 
     def picks(self, actor: Character, target: Character | None, ability: Ability[Character]) -> Sequence[str]:
         if "attack" in ability.tags and "harmless" not in ability.tags:
-            return [weapon.name for weapon in actor.sheet.weapons]
+            return [weapon.name for weapon in weapons_for(actor, ability.tags)]
         if any(step.do == "shake_off" for step in ability.steps):
             return [each.type for each in (target or actor).persistent]
         return ability.picks

@@ -14,7 +14,7 @@ from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice, Purpose, Screen
 from rollkeeper.dice.weights import percent
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, Strike
+from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, Strike, by_the_book
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -72,10 +72,18 @@ def assess_reaction(
     return assessment
 
 
+def _is_hampered_by_blindness(defender: Character) -> bool:
+    """Ruling: by the book a Dodge and a Parry go by sight, since a perk exists to spare them the penalty."""
+    is_blind = by_the_book(defender) and "blind" in LIBRARY.in_force(defender).labels
+    return is_blind and not LIBRARY.number("reacts_blind", 0, defender)
+
+
 def _reaction(defender: Character, attacker: Character, key: str, assessment: Assessment) -> Reaction:
     shield, riders = defender.sheet.shield, assessment.extras.riders
     changes = (("shield", shield.block),) if shield and shield.block and "shielded" in assessment.tags else ()
     situation = Situation(changes, tags=assessment.tags, other=attacker, extras=assessment.extras)
+    if defender.kit and "nimble" in assessment.tags and _is_hampered_by_blindness(defender):
+        situation = situation.tagged("sense:sight")
     edition = LIBRARY.of(defender)
     skill = max(edition[key].rolls, key=defender.skill, default="agility")
     word = "-".join([*(edition[rider].prefix for rider in riders if edition[rider].prefix), *key.split("_")])

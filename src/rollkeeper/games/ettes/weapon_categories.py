@@ -25,7 +25,7 @@ PROFICIENCIES = (*CATEGORIES, "unarmed", *ARMOR_KINDS, "shields")
 HANDS = {1: "one_handed", 2: "two_handed"}
 DIE_SIZES = (4, 6, 8, 10, 12)
 _CATEGORY_OF = {name: category for category, names in _NAMES.items() for name in names.split()}
-_TWO_HANDED_DIE = 10
+TWO_HANDED_DIE = 10
 
 
 class AnyWeapon(Protocol):
@@ -70,7 +70,7 @@ def hands_of(weapon: AnyWeapon) -> int:
     if category in RANGED_CATEGORIES:
         return 1 if "hand" in weapon.name.split() else 2
     if category or weapon.name in ("one-handed", "two-handed"):
-        return 2 if weapon.sides >= _TWO_HANDED_DIE else 1
+        return 2 if weapon.sides >= TWO_HANDED_DIE else 1
     return 0
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.commands.acting import Riders, riders_named
@@ -20,6 +21,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
 from rollkeeper.games.ettes.character import Character, Weapon
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
+from rollkeeper.games.ettes.movement import reach_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN
 
@@ -72,8 +74,8 @@ def attack(
     used = _weapon(scene, scene[attacker], weapon, spell=spell)
     if ganging_up and used.kind != "melee":
         scene.forbid("Ganging up helps only a melee attack.")
-    if hexes and hexes > 1 and not used.range:
-        raise Refusal(f"The weapon ({used.name}) has no range. Leave out the range, or use a weapon that has one.")
+    if hexes and hexes > 1 and not used.range and not attacks.by_the_book(scene[attacker]):
+        raise _no_range(used)
     situation = situation_of("normal", mod, adv, dis) if mod or adv or dis else PLAIN
     ways = {"ganging_up": ganging_up, "off_hand": off_hand, "unproficient": unproficient}
     if intercept in (attacker, target) or deflect == target or (intercept and (react or deflect)):
@@ -98,10 +100,42 @@ def attack(
     details = Declaration(used, situation, order, theirs, intercept, deflect, hexes or 0)
     with _holding(scene, attacker, used):
         riders, details = _with_the_defenders(scene, attacker, intercept or target, riders, details)
+        if action == "attack":
+            riders, action = _with_special_attack(scene[attacker], riders)
+        if action != "attack" and weapon is None and not spell and LIBRARY.of(scene[attacker])[action].entry:
+            details = replace(details, weapon=None)
         named, chosen = riders_named(scene, attacker, riders)
+        if hexes and not used.range and hexes > _reach(scene, attacker, used, named):
+            raise _no_range(used)
         own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *named]))
         tags = frozenset(tag for tag, given in ways.items() if given)
         return take(scene, Attempt(attacker, action, target, own, cost=cost, tags=tags, details=details, chosen=chosen))
+
+
+def _no_range(weapon: Weapon) -> Refusal:
+    return Refusal(f"The weapon ({weapon.name}) has no range. Leave out the range, or use a weapon that has one.")
+
+
+def _reach(scene: Play, name: str, weapon: Weapon, riders: tuple[str, ...]) -> int:
+    """That of the creature with this weapon in its hands, or of a rider that reaches further."""
+    holder = replace(scene[name], sheet=replace(scene[name].sheet, weapons=(weapon,)))
+    ranges = (LIBRARY.of(holder)[key].range for key in riders)
+    return max([reach_of(holder), *(each.number(Circumstances(holder)) for each in ranges if each)])
+
+
+def _with_special_attack(attacker: Character, named: str) -> tuple[str, str]:
+    """An ability that is an attack of its own may be named among the riders. Gives the rest, and the action's key."""
+    if not (named and attacker.kit):
+        return named, "attack"
+    own = [each for each, _ in LIBRARY.in_force(attacker).actions.values() if each.kind == "action"]
+    keys = {plainly(each.name): each.key for each in own if "attack" in each.tags and each.target != "none"}
+    for rider in LIBRARY.open_to(attacker, "rider"):
+        keys.pop(plainly(rider.name), None)
+    words = items(named, "The list")
+    if (special := next((word for word in words if plainly(word) in keys), None)) is None:
+        return named, "attack"
+    rest = [word for word in words if word != special]
+    return spelled_list(rest) if rest else "", keys[plainly(special)]
 
 
 @contextmanager

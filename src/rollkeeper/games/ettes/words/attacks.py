@@ -19,7 +19,7 @@ from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.effects import Effect
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.skills import modifier
-from rollkeeper.games.ettes.weapon_categories import CATEGORIES, HANDS, PROFICIENCIES, category_of
+from rollkeeper.games.ettes.weapon_categories import CATEGORIES, HANDS, PROFICIENCIES, category_of, hands_of
 from rollkeeper.games.ettes.words.advancement import TierName
 
 DEFENSES = ("dodge", "parry", "block")
@@ -62,11 +62,30 @@ def _number_in_tags(word: str, now: Circumstances[OwnCreature], _effect: Effect)
     return modifier(max(who.skill("ranged" if weapon and weapon.kind == "ranged" else "melee"), who.skill("agility")))
 
 
-def _wields(who: OwnCreature, category: str, *_: object) -> bool:
-    """Whether its first weapon is of this category. One whose weapons are replaced wields none."""
-    if who.kit and "natural_weapon" in who.kit.in_force(who.effects).modifiers["own"]:
+def _has_stat(who: OwnCreature, stat: str) -> bool:
+    return bool(who.kit and stat in who.kit.in_force(who.effects).modifiers["own"])
+
+
+def _wields(who: OwnCreature, word: str, *_: object) -> bool:
+    """Whether its first weapon is of this category, or takes these hands. One with natural weapons wields none."""
+    if _has_stat(who, "natural_weapon"):
         return False
-    return category == (category_of(who.sheet.weapons[0]) if who.sheet.weapons else "brawl")
+    if not who.sheet.weapons:
+        return word in ("brawl", HANDS[1])
+    return word in (category_of(who.sheet.weapons[0]), HANDS.get(hands_of(who.sheet.weapons[0])))
+
+
+def _is_unwieldy(who: OwnCreature, _word: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
+    return bool(who.size > now.me.size + _has_stat(now.me, "topples_larger"))
+
+
+def _holds(_who: OwnCreature, label: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
+    return any(effect.label == label for effect in now.extras.bonds)
+
+
+def _shield_die(now: Circumstances[OwnCreature], effect: Effect) -> int:
+    """Items, "Shields": the bash is a d4, a d6 or a d8 as the DR is 1, 2 or 3."""
+    return 2 + 2 * max(1, min(3, _shield_reduction(now, effect)))
 
 
 def _shield_reduction(now: Circumstances[OwnCreature], _effect: Effect) -> int:
@@ -102,7 +121,12 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # The die of a melee weapon that stands in for all that it carries.
         "natural_weapon": Stat(""),
         # Flow Actions may go with its Reaction Attacks; it may use none.
-        **dict.fromkeys(("flow_on_reactions", "no_flow_actions"), _STANDING_SWITCH),
+        "flow_on_reactions": _STANDING_SWITCH,
+        "no_flow_actions": Stat("", Knows.ROLL, "switch"),
+        # It Dodges and Parries as well when blind.
+        "reacts_blind": _STANDING_SWITCH,
+        # It may Shove and Disarm those who are one size larger.
+        "topples_larger": Stat("", Knows.NOTHING, "switch"),
         # It is proficient with that, or with what was chosen.
         **{f"proficient_{word}": Stat("", Knows.NOTHING, "switch") for word in (*PROFICIENCIES, "pick")},
     },
@@ -110,15 +134,26 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "shield": Fact(lambda who, *_: who.sheet.shield),
         "armored": Fact(lambda who, *_: who.sheet.armor),
         "armed": Fact(lambda who, *_: who.sheet.weapons),
-        "wields": Fact(_wields, words=CATEGORIES),
+        "wields": Fact(_wields, words=(*CATEGORIES, *HANDS.values())),
+        # It is too large for me to Shove or to Disarm.
+        "unwieldy": Fact(_is_unwieldy, knows=Knows.ROLL),
+        # I have this hold on somebody.
+        "holds": Fact(_holds, "effect", Knows.ROLL),
+        # The attack is made with the weapon that this effect picked.
+        "uses_pick": Fact(lambda _who, _word, now, effect: f"using:{effect.pick}" in now.tags, knows=Knows.ROLL),
+        # There is such a creature, as when an action was given a target.
+        "present": Fact(lambda *_: True),
     },
     quantities={
-        # The dice that the weapon rolls, their sides, and the skill's modifier that it adds.
+        # The weapon's own dice, their sides, and the skill's modifier that it adds.
         **{
             word: Quantity(partial(_number_in_tags, word), Knows.ROLL)
             for word in ("weapon_dice", "weapon_die", "weapon_bonus")
         },
         "shield dr": Quantity(_shield_reduction, Knows.NOTHING),
+        "shield die": Quantity(_shield_die, Knows.NOTHING),
+        # The pick as a number, or 0 if it is none.
+        "picked": Quantity(lambda _now, effect: int(effect.pick) if effect.pick.isdecimal() else 0, Knows.NOTHING),
     },
     tags=(
         *("melee", "ranged", "spell", "flat", "harmless", "basic", "nimble", "parry", "shielded", "counter"),
@@ -129,6 +164,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # Of how the attack is made. An `extra` one comes from a step, and a `bare` one adds nothing to its dice.
         *("ganging_up", "off_hand", "unproficient", "beyond_range", "extra", "bare", "advantage", "no_flow"),
         *SWITCHED_TAGS,
+        # The action goes to the second weapon on the sheet; the attacker has an enemy beside the target.
+        *("second_weapon", "more_enemies"),
         # Of how it came out.
         *(f"reaction:{reaction}" for reaction in (*DEFENSES, "riposte", "intercept")),
         *("avoided", "killed"),
@@ -138,7 +175,17 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     routines={
         "attack": Routine((), ("modifier", "among"), aimed=True, acted=True),
         "strike": Routine((), ("to", "source", "modifier", "tags", "action", "rolls", "amount", "type")),
-        "weapon_damage": Routine((), ("to", "amount", "double", "halve")),
+        # With `among`, one roll serves all of them. Tagged `opposed`, it is a normal success that may be reacted to.
+        "weapon_damage": Routine((), ("to", "amount", "among", "effect", "tags", "double", "halve")),
+        # Its steps run `count` times, each with its number as the amount, going round the living of `among`.
+        "repeat": Routine(("count", "steps"), ("among",), sets_amount=True),
+        # A d100 at or under the amount leaves the tag `passed`.
+        "chance": Routine(("amount",)),
+        # Leave as the pick the weapon in use; or an enemy beside the other, unless one is picked already.
+        "pick_weapon": Routine(),
+        "pick_enemy": Routine((), ("text",)),
+        # Cut into the turn that is under way, with that amount of AP.
+        "act_now": Routine(("amount",)),
     },
     occasions=dict.fromkeys(
         ("attacks", "is_attacked", "reacts", "would_be_hit", "misses", "is_missed"), Occasion(has_other=True)
