@@ -44,6 +44,14 @@ def keys_given(edition: Edition[Character], sheet: Sheet) -> Iterator[str]:
                 yield key
 
 
+def teachable(character: Character) -> list[str]:
+    """The Flow Actions of the categories with which it is proficient, those of its first weapon first."""
+    edition, held = LIBRARY.of(character), category_of(attacks.first_weapon(character))
+    known = sorted((each for each in CATEGORIES if proficiencies.has(character, each)), key=lambda each: each != held)
+    keys = (key for category in known for key in _keys_by_group(edition).get(category, ()))
+    return [key for key in keys if edition.book.headings[key].kind == "flow_action"]
+
+
 @lru_cache(maxsize=32)
 def _keys_by_group(edition: Edition[Character]) -> Mapping[str, list[str]]:
     """The book has a file for each group, so that only homebrew has to be read to be placed."""

@@ -154,6 +154,8 @@ class EttesActions(ActionRules[Character, HouseRules]):
             return [weapon.name for weapon in weapons_for(actor, ability.tags)]
         if any(step.do == "shake_off" for step in ability.steps):
             return [each.type for each in (target or actor).persistent]
+        if any(step.do == "conduct" for step in ability.steps):
+            return flow_actions.teachable(actor)
         return ability.picks
 
 
