@@ -5,6 +5,7 @@ Every figure is asked of the rule that play uses, against an opponent who has no
 
 from msgspec.structs import replace
 
+from rollkeeper.core.followers import commander_of
 from rollkeeper.core.quoting import ANOTHERS_TURN, price_list, quote
 from rollkeeper.core.report import Report, dice_text, joined, pairs, with_working
 from rollkeeper.core.words import counted, listed
@@ -106,6 +107,8 @@ def _skills(character: Character, rules: HouseRules) -> Report:
 def _reactions(character: Character, rules: HouseRules) -> Report:
     rows = []
     for ability in LIBRARY.of_kind("reaction"):
+        if commander_of(character) and ability.key != "dodge":
+            continue
         if character.sheet.shield or "shielded" not in ability.tags:
             ready = Readiness(ability.key, ANOTHERS_TURN, forced=True)
             [reaction] = possible_reactions(character, _OPPONENT, Strike(BARE_HANDS, PLAIN), ready)

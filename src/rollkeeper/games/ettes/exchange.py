@@ -127,7 +127,7 @@ def other_enemies(scene: Play, name: str, target: str | None) -> list[str]:
 
 
 def _before_the_roll(scene: Play, name: str, target: str, strike: Strike) -> Strike:
-    if scene.fight and target in scene.fight.surprised:
+    if scene.fight and (scene.owner_of(target) or target) in scene.fight.surprised:
         strike = _tagged(strike, ["unaware"])
     if other_enemies(scene, name, target):
         strike = _tagged(strike, ["more_enemies"])
@@ -156,6 +156,8 @@ def _eventful_clash(scene: Play, name: str, defender: str, strike: Strike, ready
     outcome = defence.respond(scene, attack, level, attacker, defender, strike, ready)
     use_up(scene, strike.situation.of(scene[name], strike.skill), aiming.AIMING_STATS, rolls=False)
     tags = outcome_tags(level, level >= Level.NORMAL) - {"passed"}
+    if outcome.multiplier > attacks.CRITICAL_MULTIPLIER:
+        tags |= {"tripled"}
     if outcome.reaction:
         tags |= {f"reaction:{outcome.reaction.key}"} | (set() if outcome.hit else {"avoided"})
     return _tagged(strike, tags), outcome

@@ -72,7 +72,7 @@ def attack(
 ) -> Result:
     """Attack: the roll, the target's reaction, damage, armor and Flow."""
     used = _weapon(scene, scene[attacker], weapon, spell=spell)
-    if ganging_up and used.kind != "melee":
+    if ganging_up and used.kind != "melee" and not LIBRARY.number("ranged_ganging_up", 0, scene[attacker]):
         scene.forbid("Ganging up helps only a melee attack.")
     if hexes and hexes > 1 and not used.range and not attacks.by_the_book(scene[attacker]):
         raise _no_range(used)

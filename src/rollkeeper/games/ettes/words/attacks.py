@@ -168,7 +168,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         *("second_weapon", "more_enemies"),
         # Of how it came out.
         *(f"reaction:{reaction}" for reaction in (*DEFENSES, "riposte", "intercept")),
-        *("avoided", "killed"),
+        *("avoided", "killed", "tripled"),
         # Of a Flow Action that may be taken out of turn.
         "any_turn",
     ),
