@@ -1,0 +1,151 @@
+"""The Witch's steps: curses that are copied and moved from one creature to another, and blood magic."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.control import company
+from rollkeeper.core.abilities.entries import Step
+from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.routines import amount_of, title_of
+from rollkeeper.core.abilities.triggers import circumstances
+from rollkeeper.core.bearing import end_where
+from rollkeeper.core.creature import shows
+from rollkeeper.core.durations import rounds_from
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.offers import asked
+from rollkeeper.core.words import counted, spoken
+from rollkeeper.dice.events import Happening
+from rollkeeper.dice.protocol import GM_ONLY, Purpose
+from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.persistent import afflict
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.words.curses import novice_spells_on, spells_on, sustained_on, under_way
+
+
+def _targets(work: Resolution) -> tuple[str, ...]:
+    return work.attempt.targets if work.attempt else ()
+
+
+def _give(scene: Play, work: Resolution, name: str, effect: Effect, origin: Character) -> None:
+    """A copy of an effect of the `origin`, with the persistent damage that hangs on it there."""
+    victim = scene[name]
+    if victim.status == "dead" or (copy := scene.game.admitted(scene, work, victim, effect)) is None:
+        return
+    seen = victim if shows(victim, copy, scene.game.known_conditions) else GM_ONLY
+    scene.dice.announce(f"{name} gains {copy.label}.", victim, seen, kind=Happening.EFFECT_BEGINS)
+    scene.put(scene.game.begin_effect(scene, victim, copy))
+    for each in origin.persistent:
+        if each.tied == copy.label:
+            scene.put(afflict(scene[name], each, scene.dice))
+
+
+def refuse(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    scene.forbid(step.text.format_map(work.blanks()))
+
+
+def sacrifice(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """Ruling: neither temporary HP nor any reduction softens it, and it calls for no check to sustain a spell."""
+    payer, amount = scene[work.me], amount_of(scene, work, step)
+    if amount >= payer.hp:
+        scene.forbid(f"{title_of(scene, work)} would cost {amount} HP, and {payer.name} must keep 1. Give less.")
+    paid = min(amount, payer.hp - 1)
+    line = f"{payer.name} gives up {paid} HP (now {payer.hp - paid}/{payer.max_hp} HP)."
+    scene.dice.tell(Happening.PAYMENT, line, payer, amount=paid)
+    scene.put(scene.game.recompute(scene, payer, replace(payer, hp=payer.hp - paid)))
+
+
+def infect(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    carrier = scene[work.me]
+    if work.other and (effect := next((each for each in carrier.effects if each.label == step.effect), None)):
+        _give(scene, work, work.other, effect, carrier)
+
+
+def switch(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    name = work.other or work.me
+    for effect in (each for each in spells_on(scene[name], work.me) if each.label == step.effect):
+        bearer, pick = scene[name], next(each for each in step.picks if each != effect.pick)
+        scene.dice.announce(f"{effect.label.capitalize()} now bears on {name}'s {spoken(pick)}.", bearer)
+        scene.put(replace(bearer, effects=tuple(replace(e, pick=pick) if e == effect else e for e in bearer.effects)))
+
+
+def spread(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """With nobody to ask which of several spells, it is the latest."""
+    caster, (first, *others) = scene[work.me], _targets(work) or ("",)
+    if not first or not (curses := {each.label: each for each in novice_spells_on(scene[first], caster)}):
+        return
+    label = list(curses)[-1]
+    if len(curses) > 1:
+        purpose = Purpose(f"choose:{work.effect.label}", f"{title_of(scene, work)}: which spell")
+        label = asked(caster, purpose, dict.fromkeys(curses, ""), label, scene.dice)
+    curse = curses[label]
+    if "sustained" in curse.notes and step.count:
+        rounds = step.count.number(circumstances(scene, work), work.effect)
+        curse = replace(curse, tied="", timer=rounds_from(scene.turn, rounds))
+    if not others:
+        scene.dice.say(f"Nobody was named after {first}, so {label} spreads to nobody.", GM_ONLY)
+    for name in (each for each in others if scene[each].foe != caster.foe):
+        _give(scene, work, name, curse, scene[first])
+
+
+def pass_on(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """Ruling: all the spells on one victim go to one enemy, who is the first in the order if nobody is there to ask."""
+    enemies = company(scene, work, replace(step, among="enemies"))
+    if not work.other or not (heirs := [name for name in enemies if name != work.other and scene[name].status == "up"]):
+        return
+    hexes = step.within.number(circumstances(scene, work), work.effect) if step.within else 1
+    words = f"{title_of(scene, work)}: to whom within {counted(hexes, 'hex', 'hexes')} of {work.other}"
+    purpose, victim = Purpose(f"name:{work.effect.label}", words), scene[work.other]
+    heir = asked(scene[work.me], purpose, dict.fromkeys(heirs, ""), heirs[0], scene.dice)
+    curses = sustained_on(victim, scene[work.me])
+    for curse in curses:
+        _give(scene, work, heir, curse, victim)
+    scene.put(end_where(scene, scene[victim.name], curses.__contains__))
+
+
+def lodge(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The holder's first pick is the spell's label, and the rest are the spell's own."""
+    if not work.other or not (curses := sustained_on(carrier := scene[work.other], scene[work.me])):
+        return
+    curse = curses[-1]
+    rest = replace(carrier, effects=tuple(each for each in carrier.effects if not _is_alike(curse, each)))
+    scene.put(scene.game.recompute(scene, carrier, rest))
+    holder = replace(curse, label=step.effect, pick=",".join([curse.label, *curse.picks]))
+    line = f"{carrier.name} only carries {curse.label}, which bears on the enemies who are named as beside it."
+    scene.dice.announce(line, carrier, kind=Happening.EFFECT_BEGINS)
+    scene.put(scene.game.begin_effect(scene, scene[work.me], holder))
+
+
+def _is_alike(curse: Effect, effect: Effect) -> bool:
+    """Whether it came from the same casting."""
+    return (effect.source, effect.tied) == (curse.source, curse.tied)
+
+
+def surround(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    caster, named = scene[work.me], _targets(work)
+    for holder in (each for each in caster.effects if each.label == step.effect and each.source in (None, caster.name)):
+        curse = replace(holder, source=caster.name)
+        if holder.picks:
+            label, *picks = holder.picks
+            curse = replace(curse, label=label, pick=",".join(picks), tied=f"{holder.label}:{label}")
+        is_copy = partial(_is_copy, curse)
+        for name in [each.name for each in scene.bearers() if each.name not in (*named, caster.name)]:
+            scene.put(end_where(scene, scene[name], is_copy))
+        for name in named:
+            if scene[name].foe != caster.foe and not any(map(is_copy, scene[name].effects)):
+                _give(scene, work, name, curse, caster)
+
+
+def _is_copy(curse: Effect, effect: Effect) -> bool:
+    return effect.label == curse.label and _is_alike(curse, effect)
+
+
+def tap(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    steps = (each for ability in under_way(circumstances(scene, work)) for each in ability.all_steps())
+    kinds = {each.type for each in steps if each.do == "persistent"}
+    if work.other and (found := [each.type for each in scene[work.other].persistent if each.type in kinds]):
+        effect = Effect(step.effect, source=work.me, pick=",".join(found))
+        scene.put(scene.game.begin_effect(scene, scene[work.other], effect))
+
+
+STEPS = {step.__name__: step for step in (refuse, sacrifice, infect, switch, spread, pass_on, lodge, surround, tap)}
