@@ -139,7 +139,7 @@ def _by_action(found: Iterable[Option]) -> dict[tuple[str, str | None], list[Opt
 
 
 def _targets(alike: list[Option]) -> str:
-    return listed((option.attempt.target or "" for option in alike), "or", _MOST_TARGETS_SHOWN)
+    return listed((option.attempt.target for option in alike if option.attempt.target), "or", _MOST_TARGETS_SHOWN)
 
 
 @command(
