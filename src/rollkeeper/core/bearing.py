@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.triggers import fire
+from rollkeeper.core.abilities.triggers import fire, listens
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import C, end_effects, with_effect
 from rollkeeper.core.effects import Effect
@@ -29,11 +29,15 @@ def begin(scene: Scene[C, R], creature: C, effect: Effect) -> C:
     after = scene.game.recompute(scene, creature, after)
     if effect.until == "roll" and scene.dice.logs and not library.awaits_use(creature, effect):
         scene.dice.say(f"No roll, hit or action uses it, so it ends with {creature.name}'s next roll.", GM_ONLY)
-    if ability is None or not (ability.triggers or ability.like) or not after.effects:
-        return after
-    scene.put(after)
-    fire(scene, "begins", after.name, only=replace(effect, id=_id_of(after, effect)))
-    return scene[after.name]
+    if ability and (ability.triggers or ability.like) and after.effects:
+        scene.put(after)
+        fire(scene, "begins", after.name, only=replace(effect, id=_id_of(after, effect)))
+        after = scene[after.name]
+    if ability and not library.of(after).is_plain and listens(scene, after, "is_given"):
+        scene.put(after)
+        fire(scene, "is_given", after.name, effect.source, library.tags_of(after, effect))
+        after = scene[after.name]
+    return after
 
 
 def _id_of(creature: C, effect: Effect) -> int:

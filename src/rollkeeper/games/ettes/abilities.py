@@ -6,7 +6,18 @@ from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Vocabulary, joined
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.facts import read_content
-from rollkeeper.games.ettes.words import advancement, attacks, checks, druid, faith, followers, health, spells, traps
+from rollkeeper.games.ettes.words import (
+    advancement,
+    attacks,
+    checks,
+    druid,
+    faith,
+    followers,
+    health,
+    songs,
+    spells,
+    traps,
+)
 
 LIBRARY: Library[OwnCreature] = Library(
     joined(
@@ -19,6 +30,7 @@ LIBRARY: Library[OwnCreature] = Library(
         traps.WORDS,
         spells.WORDS,
         faith.WORDS,
+        songs.WORDS,
         Vocabulary(tier=lambda who: who.tier, rounds_up=True),
     ),
     partial(read_content, "rollkeeper.games.ettes", "content"),

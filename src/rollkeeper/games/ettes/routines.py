@@ -7,6 +7,7 @@ from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.games.ettes import (
     attack_steps,
+    bard_steps,
     casting,
     check_steps,
     eidolons,
@@ -37,5 +38,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **spell_steps.STEPS,
     **sustaining.STEPS,
     **faith.STEPS,
+    **bard_steps.STEPS,
     "attack": exchange.attack,
 }
