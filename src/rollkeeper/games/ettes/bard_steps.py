@@ -106,7 +106,7 @@ def _allies(scene: Play, work: Resolution) -> list[str]:
     return [work.me, *company(scene, work, Step("each", among="other allies"))]
 
 
-def share(scene: Play, work: Resolution, step: Step[Character]) -> None:
+def share_bonus(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """It says one line, and only if the actor's own amount changes."""
     now = circumstances(scene, work)
     amount = step.amount.number(now, work.effect) if step.amount else 0
@@ -149,6 +149,6 @@ STEPS = {
     "free_save": free_save,
     "shorten_magic": shorten_magic,
     "strip_magic": strip_magic,
-    "share": share,
+    "share_bonus": share_bonus,
     "conduct": conduct,
 }

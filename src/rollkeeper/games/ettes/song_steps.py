@@ -34,6 +34,11 @@ def _part_of(song: Song, tag: str) -> Ability[Character]:
     return next(each for each in song.parts if tag in each.tags)
 
 
+def _as_the_song(work: Resolution, song: Song) -> Resolution:
+    """What follows goes by the Song's own name in the log."""
+    return replace(work, effect=replace(work.effect, label=song.name.lower(), id=-1))
+
+
 def _check(scene: Play, work: Resolution, *tags: str) -> bool:
     check_steps.check(scene, work, Step("check", rolls=("spellcasting",), tags=frozenset(tags)))
     return "passed" in work.tags
@@ -44,7 +49,7 @@ def _after_fumble(scene: Play, work: Resolution, song: Song) -> None:
     if "fighting" not in work.tags:
         barred = [pick for each in scene[work.me].effects if each.label == _OUT_OF_VOICE for pick in each.picks]
         routines.apply(scene, work, Step("apply", effect=_OUT_OF_VOICE, pick=",".join([*barred, song.key])))
-    elif _check(scene, replace(work, attempt=None, effect=Effect(song.name.lower(), id=-1)), "saving_song"):
+    elif _check(scene, replace(_as_the_song(work, song), attempt=None), "saving_song"):
         return
     songs.drop(scene, work.me, [song])
 
@@ -71,7 +76,7 @@ def _affected(scene: Play, work: Resolution, song: Song, named: Sequence[str]) -
 
 def _light_up(scene: Play, work: Resolution, song: Song, step: Step[Character], named: Sequence[str]) -> None:
     for name in _affected(scene, work, song, named):
-        run_steps(scene, replace(work, other=name), step.steps)
+        run_steps(scene, replace(_as_the_song(work, song), other=name), step.steps)
 
 
 def highlight(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -115,7 +120,8 @@ def chorus(scene: Play, work: Resolution, step: Step[Character]) -> None:
     songs.end(scene, name, [each for each in songs.playing(scene[name]) if each is not song])
     attempt = work.attempt or Attempt(name, work.extras.action)
     first, *others = attempt.targets or songs.hearers_of(scene, name, song) or [""]
-    run_steps(scene, replace(work, attempt=replace(attempt, target=first or None, others=tuple(others))), step.steps)
+    attempt = replace(attempt, target=first or None, others=tuple(others))
+    run_steps(scene, replace(_as_the_song(work, song), attempt=attempt), step.steps)
     songs.set_buildup(scene, name, song, _buildup_after(scene, work, song))
 
 

@@ -154,7 +154,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # The other loses all of those or, with a `count`, the one that the actor picks.
         "strip_magic": Routine((), ("count",), aimed=True),
         # The actor and all allies bear an effect with this amount, or lose it at 0.
-        "share": Routine(("effect", "amount", "within")),
+        "share_bonus": Routine(("effect", "amount", "within")),
         # The actor and all allies bear an effect that has the picked Flow Action as its pick.
         "conduct": Routine(("effect", "within")),
     },
