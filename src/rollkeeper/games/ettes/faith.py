@@ -65,7 +65,7 @@ def plead(scene: Play, work: Resolution, step: Step[Character]) -> None:
     run_steps(scene, work, step.steps)
 
 
-def reach(scene: Play, work: Resolution, step: Step[Character]) -> None:
+def bestow(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """Ruling: callers are among their own allies. Where nobody is named, those who are forbidden are passed over."""
     caller, curse, names = scene[work.me], "plea:curse" in work.tags, list(_named(work))
     if not names:
@@ -117,4 +117,4 @@ def trade_skills(scene: Play, work: Resolution, step: Step[Character]) -> None:
     scene.put(after)
 
 
-STEPS = {"plead": plead, "reach": reach, "cure": cure, "trade_skills": trade_skills}
+STEPS = {"plead": plead, "bestow": bestow, "cure": cure, "trade_skills": trade_skills}

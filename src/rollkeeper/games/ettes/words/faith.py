@@ -80,7 +80,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # Unless a target is forbidden by the faith, it rolls Religion and runs its steps.
         "plead": Routine(("steps",), acted=True),
         # As `each`, for the targets of a Plea or, if none were named, for all whom it may reach.
-        "reach": Routine(("among", "steps"), acted=True),
+        "bestow": Routine(("among", "steps"), acted=True),
         # Ends one status of the creature's choice, or else asks it for any. Leaves that as the pick.
         "cure": Routine((), ("to",)),
         # Gives the `effect` that swaps the two skills that were picked, with `amount` more on the higher.
