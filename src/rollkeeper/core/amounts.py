@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
 
-from rollkeeper.core.abilities.triggers import after_harm
+from rollkeeper.core.abilities.triggers import after_harm, reach_others
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -173,7 +173,7 @@ def deal(
         return hit(target, halved if target.name in half else whole)
 
     by, before = scene[dealer] if dealer else None, [scene[name] for name in names] if scene.bearers() else []
-    scene.update_each(names, strike)
+    scene.update_each(names, strike, apart=not reach_others(scene, scene.game.occasions_in_a_hit))
     if before:
         tags = {f"type:{kind}" for kind, _ in whole} | ({"area"} if len(names) > 1 else set())
         after_harm(scene, by, before, frozenset(tags))

@@ -66,6 +66,8 @@ class Rulebook(ABC, Generic[C, R]):
     """The game's points and its library of abilities."""
     routines: Mapping[str, Callable[[Scene[C, R], Resolution, Step[C]], None]] = {}
     """What each step of an ability does."""
+    occasions_in_a_hit: tuple[str, ...] = ()
+    """Those that fire while damage lands on one creature, before `after_harm`."""
     hooks_keep_apart: bool = False
     """Whether the hooks for turns and rounds need no creature but their own, unless one of its triggers does."""
 

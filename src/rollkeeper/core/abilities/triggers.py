@@ -192,6 +192,9 @@ def after_harm(
 def keep_apart(scene: Scene[C, R]) -> bool:
     """Whether what falls due for each creature, as turns and rounds pass, concerns that creature alone."""
     game = scene.game
-    return game.hooks_keep_apart and not any(
-        game.library.in_force(creature).reaches_others(_WHILE_TIME_PASSES) for creature in scene.bearers()
-    )
+    return game.hooks_keep_apart and not reach_others(scene, (*_WHILE_TIME_PASSES, *game.occasions_in_a_hit))
+
+
+def reach_others(scene: Scene[C, R], occasions: tuple[str, ...]) -> bool:
+    """Whether anyone's trigger on these occasions may read or change another creature."""
+    return any(scene.game.library.in_force(creature).reaches_others(occasions) for creature in scene.bearers())

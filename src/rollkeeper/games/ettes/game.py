@@ -79,6 +79,7 @@ class Ettes(Game[Character, HouseRules]):
     actions = ACTIONS
     routines = ROUTINES
     hooks_keep_apart = True
+    occasions_in_a_hit = ("would_drop", "resists", "takes_damage", "deals_damage")
     storage_at = "rollkeeper.games.ettes.stored:STORAGE"
     questions_at = "rollkeeper.games.ettes.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.ettes.forecast:TACTICS"

@@ -10,6 +10,7 @@ from rollkeeper.games.ettes import (
     bard_steps,
     casting,
     check_steps,
+    curses,
     eidolons,
     exchange,
     faith,
@@ -39,5 +40,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **sustaining.STEPS,
     **faith.STEPS,
     **bard_steps.STEPS,
+    **curses.STEPS,
     "attack": exchange.attack,
 }
