@@ -91,7 +91,7 @@ def strip_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
         if len(known) > 1:
             labels = [asked(scene[work.me], purpose, known, labels[0], scene.dice)]
     scene.put(end_where(scene, scene[name], lambda effect: effect in boons and effect.label in labels))
-    own = [each.label for each in scene[name].effects if not (each.lasting or edition.borne(each.label))]
+    own = [each.label for each in scene[name].effects if not (each.lasting or each.tier or edition.borne(each.label))]
     if own and not (step.count and boons):
         scene.dice.say(f"You gave {name} {listed(own)}. End by hand what is helpful magic.", GM_ONLY)
 
@@ -119,7 +119,8 @@ def share_bonus(scene: Play, work: Resolution, step: Step[Character]) -> None:
         if scene[name].status != "up" or sum(each.amount for each in scene[name].effects if is_shared(each)) == amount:
             continue
         if name == work.me and amount:
-            line = f"{name}'s {routines.title_of(scene, work)} now gives +{amount} to {_reach(scene, work, step)}."
+            title = LIBRARY.of(now.me).name_of(step.effect)
+            line = f"{name}'s {title} now gives +{amount} to {_reach(scene, work, step)}."
             scene.dice.say(line, now.me)
         given = shared if name == work.me else replace(shared, tied=step.effect)
         ally = scene[name]
