@@ -44,10 +44,13 @@ def unravel(scene: Play, work: Resolution, step: Step[Character]) -> None:
 
 
 def _is_a_boon(scene: Play, bearer: Character, effect: Effect) -> bool:
-    """Worn items and perks stay, and so does whatever is harmful or comes from the other side."""
+    """Worn items and perks stay, and so does whatever is harmful or comes from the other side.
+
+    A player is never asked about a secret effect.
+    """
     source = scene.creatures.get(effect.source or bearer.name, bearer)
-    kept = effect.lasting or LIBRARY.tags_of(bearer, effect) & {"harmful", "enduring"}
-    return not kept and source.foe == bearer.foe
+    kept = effect.lasting or LIBRARY.tags_of(bearer, effect) & {"harmful", "enduring", "quiet"}
+    return not kept and source.foe == bearer.foe and (bearer.foe or not effect.secret)
 
 
 STEPS = {"roll_and_choose": roll_and_choose, "unravel": unravel}
