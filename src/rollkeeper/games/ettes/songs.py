@@ -92,8 +92,6 @@ def change_effect(scene: Play, name: str, old: Effect, new: Effect) -> None:
 def begin(scene: Play, work: Resolution, song: Song, pick: str, named: Sequence[str], count: int = 0) -> None:
     name, label, needs_two = work.me, song.name.lower(), _facts(song).two_handed
     instrument = chosen_instrument(scene[name]) or (TWO_HANDED if needs_two else ONE_HANDED)
-    if needs_two and instrument != TWO_HANDED and "starts_song" not in work.tags:
-        scene.forbid(f"{song.name} needs a two-handed instrument, and {name} holds none.")
     tier = LIBRARY.in_force(scene[name]).entries.get(song.key, work.effect).tier or scene[name].tier
     buildup = Effect(label + BUILDUP, tier=tier, amount=count, pick=pick, notes=(instrument,), tied=label)
     for effect in (Effect(label, source=name, tier=tier, pick=pick), buildup):
@@ -175,10 +173,6 @@ def picked_song(scene: Play, work: Resolution) -> tuple[Song, str]:
     """The Song that an action has picked to go over to, and what the singer declares for it."""
     singer, edition = scene[work.me], LIBRARY.of(scene[work.me])
     song, picks = edition.book[work.pick], edition[work.pick].picks
-    if buildup_of(singer, song):
-        raise Refusal(f"{work.me} is playing {song.name} already. Pick another Song.", typed="Give it as --pick.")
-    if song.key not in LIBRARY.in_force(singer).entries:
-        scene.forbid(f"{work.me} has not learnt {song.name}.")
     declared = (carrier.pick for key, carrier in work.extras.carriers if edition[key].rides == "changes_song")
     if (pick := next(declared, "")) and pick not in picks:
         remedy = f"Choose from {listed(map(spoken, picks), 'or', most=20)}." if picks else "Declare nothing."

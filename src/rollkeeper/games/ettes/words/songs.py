@@ -88,6 +88,16 @@ def _takes_pick(_who: OwnCreature, _word: str, now: Circumstances[OwnCreature], 
     return any(f"action:{pick}" in now.tags or f"pick:{pick}" in now.tags for pick in effect.picks)
 
 
+def _picks_song(who: OwnCreature, word: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
+    book = who.kit.edition.book
+    key = next((tag.removeprefix("pick:") for tag in now.tags if tag.startswith("pick:")), "")
+    if key not in book or not isinstance(facts := book[key].facts, SongFacts):
+        return False
+    if word == "playing":
+        return any(each.tied == book[key].name.lower() for each in buildups(who))
+    return facts.two_handed if word == TWO_HANDED else key in who.kit.in_force(who.effects).entries
+
+
 def _rolls_group_of(who: OwnCreature, label: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
     return any(each.label == label and f"group:{each.pick}" in now.tags for each in who.effects)
 
@@ -106,6 +116,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "strongest": Fact(_is_strongest),
         # The action, or its pick, is one that this effect picked.
         "takes_pick": Fact(_takes_pick, knows=Knows.ROLL),
+        # The action's pick is a Song that it plays, one that it has learnt, or one that takes two hands.
+        "picks_song": Fact(_picks_song, knows=Knows.ROLL, words=("playing", "learnt", TWO_HANDED)),
         # The skill that is rolled is in the group that its effect of this label picked.
         "rolls_group_of": Fact(_rolls_group_of, "effect", Knows.ROLL),
     },
