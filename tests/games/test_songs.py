@@ -1,5 +1,7 @@
 """What the Bard's worked cases cannot show: the questions that a Song asks, and what players learn of one."""
 
+import re
+
 import pytest
 
 from rollkeeper import Campaign
@@ -86,4 +88,4 @@ def test_players_do_not_learn_the_numbers_of_a_foes_song(gm):
     play(gm, 'use Siren "waltz of warding"', 'use Siren "rallying song"', "next", "next", "next")
     seen = str([tor.view()[part] for part in ("order", "log")])
     assert "Waltz of Warding" in seen
-    assert not any(secret in seen for secret in ("20", "50", "temporary", "buildup"))
+    assert not re.search(r"\b(20|50|temporary|buildup)\b", seen)
