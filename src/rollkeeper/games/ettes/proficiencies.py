@@ -34,7 +34,8 @@ def of(character: Character) -> frozenset[str] | None:
     """Those on its sheet, with what its class and its other entries add. None if the sheet has no list, and so all."""
     if character.sheet.proficiencies is None:
         return None
-    return frozenset(character.sheet.proficiencies).union(_added(character))
+    known = frozenset(character.sheet.proficiencies).union(_added(character))
+    return known & {"unarmed", *ARMOR_KINDS} if LIBRARY.modifies("unarmed_only", character) else known
 
 
 def _added(character: Character) -> Iterator[str]:
