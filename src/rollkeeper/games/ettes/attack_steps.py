@@ -49,6 +49,8 @@ def strike(scene: Play, work: Resolution, step: Step[Character]) -> None:
         tags=step.tags.union(("extra", f"with:{entry.key if entry else key_of(work.effect.label)}")) - {"ranged"},
         details=_declared(scene, work, step, scene[name], title),
     )
+    if {f"by={name}", f"at={target}"} <= work.tags:
+        attempt = _as_before(attempt, work.tags, is_same_weapon=step.amount is None)
     if objections := actions.assess(scene, attempt).objections:
         scene.dice.say(f"{title} gives no attack. {objections[0].reason}", GM_ONLY)
         return
@@ -57,6 +59,20 @@ def strike(scene: Play, work: Resolution, step: Step[Character]) -> None:
         done = actions.resolve(scene, attempt)
     work.tags |= done.tags & {"passed"}
     work.result = work.result or done.result
+
+
+def _as_before(attempt: Attempt, tags: frozenset[str], *, is_same_weapon: bool) -> Attempt:
+    """Ruling: a further attack on one target keeps the distance, the GM's modifier and how the first was made."""
+    said = dict(tag.split("=", 1) for tag in tags if "=" in tag)
+    declared = attacks.declaration_of(attempt)
+    declared = replace(
+        declared,
+        situation=declared.situation.plus(("", int(said["mod"]))),
+        hexes=int(said["hexes"]),
+        react="none" if said["react"] == "none" else None,
+    )
+    kept = {"ganging_up", "off_hand", "unproficient"} if is_same_weapon else {"ganging_up"}
+    return replace(attempt, tags=attempt.tags | (tags & kept), details=declared)
 
 
 def _declared(scene: Play, work: Resolution, step: Step[Character], attacker: Character, title: str) -> Declaration:

@@ -83,6 +83,12 @@ def declaration_of(attempt: Attempt) -> Declaration:
     return attempt.details if isinstance(attempt.details, Declaration) else UNSAID
 
 
+def noted(name: str, target: str, declared: Declaration) -> list[str]:
+    """The tags by which a further attack on the same target finds what was said of this one."""
+    change = sum([amount for reason, amount in declared.situation.changes if not reason])
+    return [f"by={name}", f"at={target}", f"hexes={declared.hexes}", f"mod={change}", f"react={declared.react}"]
+
+
 def natural_weapon(character: Character) -> Weapon | None:
     """One that an effect puts in place of all that it carries."""
     sides = LIBRARY.number("natural_weapon", 0, character) if character.kit else 0
@@ -247,6 +253,13 @@ def _scaled_to(parts: Damage, total: int) -> Damage:
     return (parts[0][0], total - sum([amount for _, amount in others])), *others
 
 
+def _extra_term(attacker: Character, weapon: Weapon, effect: Effect, parts: Damage) -> str:
+    """By the book, only a type other than the weapon's is named."""
+    if by_the_book(attacker):
+        parts = tuple(("" if kind == weapon.type else kind, amount) for kind, amount in parts)
+    return f" + {described(parts)} {effect.label}".replace("+ -", "- ")
+
+
 def roll_damage(attacker: Character, strike: Strike, level: Level, multiplier: int, dice: Dice) -> Damage:
     """One die a tier and the terms, with any extra damage from abilities. A critical multiplies the whole."""
     weapon, die = strike.weapon, die_of(attacker, strike, level)
@@ -267,7 +280,7 @@ def roll_damage(attacker: Character, strike: Strike, level: Level, multiplier: i
         whole = _scaled_to(whole, max(0, last.value))
     if dice.logs:
         working = str(rolled) + "".join(f"{signed(n)} {what}" for what, n in terms) if count else str(own[1])
-        working += "".join(f" + {described(parts)} {effect.label}" for effect, parts in others)
+        working += "".join(_extra_term(attacker, weapon, effect, parts) for effect, parts in others)
         causes = f" with {listed(term.label for term in times.terms)}" if times.terms else ""
         working = f"({working}) x {max(1, times.value)} for the critical{causes}" if multiplier > 1 else working
         veiled = veiled or any(effect.secret for effect, _ in others)

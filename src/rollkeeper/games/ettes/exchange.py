@@ -57,6 +57,7 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
             f"{scene.edition.name_of(work.effect.label)} attacks, but it is no action with a target. Correct it."
         )
     declared, level, tags = attacks.declaration_of(attempt), None, work.tags - _OF_A_HIT
+    tags = frozenset(tag for tag in tags if "=" not in tag) if scene[name].kit else tags
     given = modified(scene, work, step, declared.situation) if step.modifier else declared.situation
     work.tags = tags
     for target in company(scene, work, step) if step.among else [work.other]:
@@ -64,6 +65,8 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
         strike = Strike(attacks.weapon_of(scene[name], attempt), situation, declared.skill, declared.count, level=level)
         done = _exchange(scene, name, target, strike, declared)
         level = done.level
+        if scene[name].kit and not step.among:
+            work.tags |= set(attacks.noted(name, target, declared))
         if done.hit:
             work.tags |= attacks.LEVEL_TAGS[level] | {"passed"} | (done.strike.situation.tags & {"killed"})
         work.result = {"hit": done.hit, "level": level.key, "reaction": done.reaction, "damage": done.dealt}
@@ -82,7 +85,7 @@ def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Dec
     dice, defender, has_kit = scene.dice, declared.ally or target, scene[name].kit is not None
     if has_kit:
         was_up = scene[name].status == "up"
-        strike = _before_the_roll(scene, name, target, strike)
+        strike = _before_the_roll(scene, name, target, _tagged(strike, attacks.noted(name, target, declared)))
         if scene[target].status == "dead" or (was_up and scene[name].status != "up"):
             return Exchange(Level.FAILURE, False, "none", 0, strike)
     strike = aiming.aimed(scene[name], strike, declared.hexes, dice)

@@ -7,6 +7,7 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Code
 from rollkeeper.core.legality import Objection
 from rollkeeper.games.ettes import attacks, proficiencies
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -79,6 +80,8 @@ def objections(ability: Ability[Character], now: Circumstances[Character], carri
         yield Objection(f"{ability.name} is a Flow Action, and none goes with a Reaction Attack.")
     if not isinstance(facts, FlowActionFacts):
         return
+    if ability.kind == "rider" and "harmless" in now.tags:
+        yield Objection(f"{ability.name} goes only with an attack that deals damage. Leave it out.", Code.IMPOSSIBLE)
     if ability.moment and "fighting" not in now.tags and ability.key not in now.extras.waiting:
         yield Objection(f"{ability.name} would be free outside a fight, and so is not offered there.")
     if ability.kind == "action" and "fighting" in now.tags and not {"own_turn", "any_turn"} & now.tags:

@@ -31,7 +31,8 @@ def weapon_in_use(scene: Play, work: Resolution, character: Character, tags: fro
     """
     if character.name != work.me:
         return attacks.first_weapon(character)
-    if names := [tag.removeprefix("using:") for tag in work.tags if tag.startswith("using:")]:
+    is_anothers = any(tag.startswith("by=") for tag in work.tags - {f"by={character.name}"})
+    if not is_anothers and (names := [tag.removeprefix("using:") for tag in work.tags if tag.startswith("using:")]):
         return attacks.weapon_called(character, names[0])
     entry = LIBRARY.of(character).entry_of(character, work.effect.label)
     is_improvised = f"weapon:{_IMPROVISED.name}" in tags

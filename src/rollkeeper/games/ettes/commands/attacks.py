@@ -128,14 +128,18 @@ def _with_special_attack(attacker: Character, named: str) -> tuple[str, str]:
     if not (named and attacker.kit):
         return named, "attack"
     own = [each for each, _ in LIBRARY.in_force(attacker).actions.values() if each.kind == "action"]
-    keys = {plainly(each.name): each.key for each in own if "attack" in each.tags and each.target != "none"}
-    for rider in LIBRARY.open_to(attacker, "rider"):
-        keys.pop(plainly(rider.name), None)
+    riders = {plainly(each.name) for each in LIBRARY.open_to(attacker, "rider")}
+    actions = {plainly(each.name): each for each in own if plainly(each.name) not in riders}
     words = items(named, "The list")
-    if (special := next((word for word in words if plainly(word) in keys), None)) is None:
+    if (special := next((word for word in words if plainly(word) in actions), None)) is None:
         return named, "attack"
-    rest = [word for word in words if word != special]
-    return spelled_list(rest) if rest else "", keys[plainly(special)]
+    action, rest = actions[plainly(special)], [word for word in words if word != special]
+    if "attack" not in action.tags or action.target == "none":
+        raise Refusal(
+            f"{action.name} is an action of its own, and goes with no attack. Use it by itself.",
+            typed=f'Type use "{attacker.name}" "{action.label}", and then any targets.',
+        )
+    return spelled_list(rest) if rest else "", action.key
 
 
 @contextmanager
@@ -185,15 +189,24 @@ def _with_the_defenders(
     forcible=True,
     harms=True,
     headline=("hit",),
-    players=("attacker", "target"),
+    players=("attacker", "target", "use"),
     public=("hit", "level", "reaction"),
 )
 def disarm(
-    scene: Play, attacker: Name, target: Name, *, react: React = None, mod: Mod = 0, adv: Adv = False, cost: Cost = None
+    scene: Play,
+    attacker: Name,
+    target: Name,
+    *,
+    react: React = None,
+    mod: Mod = 0,
+    adv: Adv = False,
+    riders: Riders = "",
+    cost: Cost = None,
 ) -> Result:
     """Disarm a target no larger than oneself: an attack at Disadvantage, with no damage."""
     details = Declaration(situation=situation_of("normal", mod, adv), react=react)
-    return take(scene, Attempt(attacker, "disarm", target, cost=cost, details=details))
+    named, chosen = riders_named(scene, attacker, riders)
+    return take(scene, Attempt(attacker, "disarm", target, named, cost=cost, details=details, chosen=chosen))
 
 
 def _weapon(scene: Play, attacker: Character, word: str | None, *, spell: bool) -> Weapon:
