@@ -175,7 +175,7 @@ def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Ch
     wants_luck = _luck(luck, choose)
     scene.dice.announce(f"{by} treats {name}.", scene[by], patient, kind=Happening.TREATMENT)
     tags = frozenset(["treatment"])
-    level = roll_check(scene, by, "medicine", Situation(tags=tags))
+    level = roll_check(scene, by, "medicine", Situation(tags=tags, other=patient if patient.kit else None))
     healer = Circumstances(scene[by], scene[name], tags | LEVEL_TAGS[level])
     scene.put(recovery.applied_healing(scene[name], level, wants_luck, scene.dice, healer))
     return {"level": level.key, "passed": level >= Level.NORMAL}
