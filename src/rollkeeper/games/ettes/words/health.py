@@ -135,7 +135,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     ),
     routines={
         "damage": Routine(("amount",), ("to", "source", "type", "tags", *_SCALED)),
-        "heal": Routine(("amount",), ("to", "tags", *_SCALED)),
+        "heal": Routine(("amount",), ("to", "source", "tags", *_SCALED)),
         # HP lost past all reductions and temporary HP.
         "lose_hp": Routine(("amount",), ("to", *_SCALED)),
         "temp_hp": Routine(("amount",), ("to", *_SCALED)),
