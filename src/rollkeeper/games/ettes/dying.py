@@ -17,7 +17,7 @@ from rollkeeper.games.ettes.rolling import roll_alone
 from rollkeeper.games.ettes.skill_checks import Situation
 
 SUCCESSES_NEEDED = 3
-_DEATH_SAVE = Situation(tags=frozenset(["death_save"]))
+DEATH_SAVE = Situation(tags=frozenset(["death_save"]))
 
 
 def after_save(saves: DeathSaves, level: Level) -> DeathSaves:
@@ -84,16 +84,25 @@ def stabilize(character: Character, dice: Dice) -> Character:
     return replace(character, status="stable", saves=DeathSaves())
 
 
+def must_save(character: Character) -> bool:
+    """Ruling: one save a turn at most."""
+    return character.status == "dying" and not character.saved and character.saves.rolls_left > 0
+
+
 def death_save(character: Character, rules: HouseRules, dice: Dice) -> Character:
-    """The save of a dying character's turn. Ruling: one a turn at most, and with the book it is a check like others."""
-    if character.status != "dying" or character.saved or not character.saves.rolls_left:
+    """The save of a dying character's turn. Ruling: with the book it is a check like others."""
+    if not must_save(character):
         return character
     if LIBRARY.of(character).with_book:
-        character, level = roll_alone(character, "endurance", rules, _DEATH_SAVE, dice, "death_save", "death save")
+        character, level = roll_alone(character, "endurance", rules, DEATH_SAVE, dice, "death_save", "death save")
     else:
         target = character.skill("endurance")
         purpose = Purpose("death_save", "death save", target != without_secrets(character).skill("endurance"))
         level = dice.read(Check(target), character, purpose)
+    return with_save(character, level, dice)
+
+
+def with_save(character: Character, level: Level, dice: Dice) -> Character:
     saves = after_save(character.saves, level)
     character = replace(character, saves=saves, saved=True)
     if saves.successes >= SUCCESSES_NEEDED:

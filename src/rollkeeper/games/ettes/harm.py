@@ -16,6 +16,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import ANY_HIT, Hit, absorb, fall, reductions
 from rollkeeper.games.ettes.damage_types import PHYSICAL, TYPE_TAGS, tags_of_type
+from rollkeeper.games.ettes.death_saves import roll_death_save
 from rollkeeper.games.ettes.play import Play
 
 IGNORING = {"ignore_dr": "DR", "ignore_resistance": "resistance"}
@@ -88,7 +89,8 @@ def reach_zero(scene: Play, name: str, amount: int, hit: Hit, *, own_turn: bool)
     if scene[name].status == "up" and listens(scene, scene[name], "would_drop"):
         fire(scene, "would_drop", name, hit.dealer.name if hit.dealer else None, hit.tags, amount)
     if not scene[name].hp and scene[name].status != "dead":
-        scene.put(fall(scene[name], own_turn, scene.rules, scene.dice))
+        fallen = fall(scene[name], False, scene.rules, scene.dice)
+        scene.put(roll_death_save(scene, fallen) if own_turn else fallen)
 
 
 def hurt(scene: Play, name: str, parts: Damage, now: Circumstances[Character]) -> None:

@@ -3,10 +3,12 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Step
-from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.routines import amount_of, announce, picked, subject, title_of
 from rollkeeper.core.abilities.triggers import after_harm, credit
 from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.actions import assess, uphold
+from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import ailment_steps, dying, recovery
 from rollkeeper.games.ettes.attacks import LEVEL_TAGS
@@ -16,6 +18,7 @@ from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
 from rollkeeper.games.ettes.damage import ANY_HIT
 from rollkeeper.games.ettes.harm import deed_of, hurt, reach_zero
+from rollkeeper.games.ettes.patients import further_patients
 from rollkeeper.games.ettes.play import Play
 
 
@@ -68,12 +71,16 @@ def lose_temp_hp(scene: Play, work: Resolution, step: Step[Character]) -> None:
 
 
 def first_aid(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    healer, patient = scene[work.me], scene[work.other or work.me]
-    scene.dice.announce(f"{healer.name} gives {patient.name} first aid.", healer, patient, kind=Happening.TREATMENT)
+    names = [work.other or work.me, *further_patients(scene, work.me)]
+    for name in names[1:]:
+        uphold(scene, work.me, *assess(scene, Attempt(work.me, "first_aid", name, price=())).objections)
+    about = [scene[name] for name in (work.me, *names)]
+    scene.dice.announce(f"{work.me} gives {listed(names)} first aid.", *about, kind=Happening.TREATMENT)
     work.tags |= {"first_aid"}
     level = roll_check(scene, work.me, "medicine", situation_in(scene, work))
-    now = Circumstances(scene[work.me], scene[patient.name], work.tags | LEVEL_TAGS[level], work.extras)
-    scene.put(recovery.first_aid(scene[patient.name], level, scene.dice, now))
+    for name in names:
+        now = Circumstances(scene[work.me], scene[name], work.tags | LEVEL_TAGS[level], work.extras)
+        scene.put(recovery.first_aid(scene[name], level, scene.dice, now))
     note(work, level, passed=level >= Level.NORMAL)
 
 

@@ -17,6 +17,7 @@ from rollkeeper.dice.weights import Weights
 from rollkeeper.games.ettes import dying, persistent, points, recovery
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.death_saves import roll_death_save
 from rollkeeper.games.ettes.opposed import Lot
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import modifier
@@ -112,13 +113,13 @@ def lose_turn(character: Character) -> Character:
     return replace(character, ap=0, saved=False)
 
 
-def start_turn(scene: Play, character: Character) -> Character:
-    """The points, the triggers, Regeneration, and then any death save."""
+def start_turn(scene: Play, character: Character, riders: str = "") -> Character:
+    """The points, the triggers, Regeneration, and then any death save, with which the `riders` are declared."""
     character = fire_on(scene, "turn_starts", refill(character) if scene.in_fight(character.name) else character)
     healed = recovery.regenerate(character, scene.dice)
     if healed is not character and (spent := LIBRARY.used_up(Circumstances(character), ("regeneration",), rolls=False)):
         healed = after_use(scene, healed, spent)
-    return dying.death_save(healed, scene.rules, scene.dice)
+    return roll_death_save(scene, healed, riders)
 
 
 def end_turn(scene: Play, character: Character) -> Character:
@@ -133,9 +134,9 @@ def end_turn(scene: Play, character: Character) -> Character:
     return dying.end_dying_turn(replace(character, ap=0), scene.dice)
 
 
-def whole_turn(scene: Play, character: Character) -> Character:
+def whole_turn(scene: Play, character: Character, riders: str = "") -> Character:
     """A turn in which nothing is done: for the dying, a death save and then death if it was the last."""
-    return end_turn(scene, start_turn(scene, replace(character, saved=False)))
+    return end_turn(scene, start_turn(scene, replace(character, saved=False), riders))
 
 
 def end_round(character: Character) -> Character:

@@ -20,19 +20,23 @@ from rollkeeper.core.amounts import (
     without_words,
 )
 from rollkeeper.core.command import Arg, Cost, Name, Names, Result, command
+from rollkeeper.core.commands.acting import Riders, riders_named
 from rollkeeper.core.creature import stays_fixed
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
+from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import dying, health, recovery, turns
 from rollkeeper.games.ettes.attacks import LEVEL_TAGS
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.check_riders import declared
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
 from rollkeeper.games.ettes.damage_types import type_named
 from rollkeeper.games.ettes.fields import read_persistent
 from rollkeeper.games.ettes.harm import land_on
+from rollkeeper.games.ettes.patients import further_patients
 from rollkeeper.games.ettes.persistent import afflict, halved
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
@@ -40,7 +44,7 @@ from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.skills import TIERS, TOP_LEVEL
 
 TOPIC = "Damage and healing"
-_KINDS_OF_HARM = {"magical": "magical", "falling": "fall", "fall": "fall"}
+_KINDS_OF_HARM = {"magical": "magical", "falling": "fall", "fall": "fall", "airborne": "airborne"}
 
 Luck: TypeAlias = Annotated[bool, Arg("Roll hit dice, in place of the Safe share of maximum HP.")]
 Choose: TypeAlias = Annotated[bool, Arg("Wait for each to choose Safe or Luck.")]
@@ -60,7 +64,7 @@ def damage(
     """Deal damage to one or more targets, rolled once, or persistent damage such as burning.
 
     Armor meets slashing, piercing and bludgeoning. The word persistent may follow the amount, and burning is short for
-    persistent fire. The words magical and falling are for the abilities that ask.
+    persistent fire. The words magical, falling and airborne are for the abilities that ask.
     """
     amount, kinds = without_words(amount, _KINDS_OF_HARM)
     amount, said = without_words(amount, ["persistent", "burning"])
@@ -116,13 +120,13 @@ def stabilize(scene: Play, name: Name) -> None:
     scene.put(dying.stabilize(_dying(scene[name]), scene.dice))
 
 
-@command("death-save", "death-save Kara", TOPIC, forcible=True, players=("name",))
-def death_save(scene: Play, name: Name) -> None:
+@command("death-save", "death-save Kara", TOPIC, forcible=True, players=("name", "use"))
+def death_save(scene: Play, name: Name, *, riders: Riders = "") -> None:
     """Roll a death save outside a fight. It stands for one whole turn."""
     character = _dying(scene[name])
     if scene.in_fight(name):
         scene.forbid(f"{name} is in a fight, where the death save is rolled as their turn starts.")
-    scene.put(turns.whole_turn(scene, character))
+    scene.put(turns.whole_turn(scene, character, riders))
 
 
 @command("recover", "recover Kara --luck", TOPIC)
@@ -160,10 +164,12 @@ def rest(
     TOPIC,
     forcible=True,
     headline=("passed",),
-    players=("by", "name", "choose"),
+    players=("by", "name", "choose", "use"),
     public=("level", "passed"),
 )
-def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Choose = False) -> Result:
+def treat(
+    scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Choose = False, riders: Riders = ""
+) -> Result:
     """Give Applied Healing: once a day, a Medicine check for an extra Recovery Roll."""
     patient = _living(scene[name])
     uphold(scene, by, ACTIONS.why_helpless(scene[by]))
@@ -171,13 +177,18 @@ def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Ch
     scene.forbid(
         "Applied Healing waits until the fight is over." if scene.in_fight(name) or scene.in_fight(by) else None
     )
-    scene.forbid(f"{name} has had today's Applied Healing; a Long Rest begins a new day." if patient.treated else None)
-    wants_luck = _luck(luck, choose)
-    scene.dice.announce(f"{by} treats {name}.", scene[by], patient, kind=Happening.TREATMENT)
-    tags = frozenset(["treatment"])
-    level = roll_check(scene, by, "medicine", Situation(tags=tags, other=patient if patient.kit else None))
-    healer = Circumstances(scene[by], scene[name], tags | LEVEL_TAGS[level])
-    scene.put(recovery.applied_healing(scene[name], level, wants_luck, scene.dice, healer))
+    wants_luck, tags = _luck(luck, choose), frozenset(["treatment"])
+    situation = declared(scene, by, "medicine", Situation(tags=tags, other=patient if patient.kit else None), riders)
+    names = [name, *further_patients(scene, by)]
+    for each in names:
+        had_it = f"{each} has had today's Applied Healing; a Long Rest begins a new day."
+        scene.forbid(had_it if scene[each].treated else None)
+    about = [scene[each] for each in (by, *names)]
+    scene.dice.announce(f"{by} treats {listed(names)}.", *about, kind=Happening.TREATMENT)
+    level = roll_check(scene, by, "medicine", situation)
+    for each in names:
+        healer = Circumstances(scene[by], scene[each], tags | LEVEL_TAGS[level])
+        scene.put(recovery.applied_healing(scene[each], level, wants_luck, scene.dice, healer))
     return {"level": level.key, "passed": level >= Level.NORMAL}
 
 
@@ -187,13 +198,14 @@ def treat(scene: Play, name: Name, *, by: Healer, luck: Luck = False, choose: Ch
     TOPIC,
     forcible=True,
     headline=("passed",),
-    players=("by", "name"),
+    players=("by", "name", "use"),
     public=("level", "passed"),
 )
-def first_aid(scene: Play, name: Name, *, by: Healer, cost: Cost = None) -> Result:
+def first_aid(scene: Play, name: Name, *, by: Healer, riders: Riders = "", cost: Cost = None) -> Result:
     """Give first aid: a Medicine success stabilizes and heals half the patient's level, once a day."""
     _living(scene[name])
-    return take(scene, Attempt(by, "first_aid", name, cost=cost))
+    named = riders_named(scene, by, riders)
+    return take(scene, Attempt(by, "first_aid", name, named.riders, cost=cost, chosen=named.chosen))
 
 
 @command("level-up", "level-up Kara", "Characters")
