@@ -11,32 +11,43 @@ from rollkeeper.core.abilities.triggers import circumstances, fire, run_steps
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.words import listed
+from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import sustaining
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Level, outcome_tags
+from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, Level, level_in, outcome_tags
 from rollkeeper.games.ettes.contests import make_check
 from rollkeeper.games.ettes.movement import provocation
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.spell_steps import follow_harm, is_immune, roll_ahead, struck, use_up_bonuses
-from rollkeeper.games.ettes.spells import Casting, Declared, facts_of_spell, level_in, row_of
-from rollkeeper.games.ettes.words.spell_entries import SpellFacts, tie_of
+from rollkeeper.games.ettes.spell_notes import (
+    FIRST,
+    casting_tags,
+    hold,
+    notes_among,
+    noting,
+    ongoing_notes,
+    rider_notes,
+)
+from rollkeeper.games.ettes.spell_steps import follow_harm, roll_ahead, struck, use_up_bonuses
+from rollkeeper.games.ettes.spells import Casting, Declared, casting_in, facts_of_spell, mana, row_of, spell_in
+from rollkeeper.games.ettes.words.spell_entries import NOTED, SpellFacts, tie_of
 
-COUNTERED, REDIRECTED, LEAPING, AWAITING = "countered", "redirected", "leaping spell", "awaiting spell"
-"""Triggers put the first three on a caster, to stop a spell, to send it to their source, or to add that as a target."""
-_KEPT = ("level", "tier", "heightened", "pick", "with", "critical", "passed")
+COUNTERED, REDIRECTED, LEAPING, SPARING = "countered", "redirected", "leaping spell", "sparing spell"
+"""Triggers put these on a caster: to stop a spell, or to make their source its target, one more, or none."""
+_SPENT = ("spell_die_steps", "spell_whole", "spell_healing", "spell_deals_pick", "spell_rolls_twice", "spell_maximized")
 
 
 def cast(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `cast`. The spell has been paid for, so a failure loses its AP and its mana."""
     name, (attempt, spell) = work.me, _spell_of(scene, work)
+    declared = attempt.details if isinstance(attempt.details, Declared) else Declared()
     work.effect = replace(work.effect, tier=attempt.tier or row_of(scene[name], spell, scene.rules))
-    work.extras = replace(
-        work.extras, carriers=tuple((dict(work.extras.carriers) | {attempt.action: work.effect}).items())
-    )
-    _tell(scene, work, f"{name} casts {title_of(scene, work)}", "on", attempt.targets)
+    carriers = dict(work.extras.carriers) | {attempt.action: work.effect}
+    work.extras = replace(work.extras, carriers=tuple(carriers.items()))
+    work.tags |= {f"mana_paid={max(0, declared.mana - mana(scene[name]))}"}
+    work.tags |= set() if attempt.others else {"one_target"}
+    _tell(scene, work, f"{name} casts {title_of(scene, work)}", "on", () if "random" in work.tags else attempt.targets)
     _tell_provocation(scene, work)
     fire(scene, "casts", name, work.other, work.tags, extras=work.extras)
     targets = _aimed_at(scene, work, attempt)
@@ -44,23 +55,30 @@ def cast(scene: Play, work: Resolution, step: Step[Character]) -> None:
         work.tags |= {"failed"}
         work.result = {"level": Level.FAILURE.key, "cast": False}
         _tell(scene, work, f"{name}'s {title_of(scene, work)} is lost")
-        return
-    declared = attempt.details if isinstance(attempt.details, Declared) else Declared()
-    situation = replace(
-        declared.situation, tags=work.tags, other=scene.creatures.get(work.other or ""), extras=work.extras
-    )
-    rolled = make_check(scene, name, "spellcasting", situation, "cast")
+    elif not _roll(scene, work, declared):
+        _tell(scene, work, f"{name}'s {title_of(scene, work)} fizzles")
+    else:
+        told = work.tags | casting_tags(work, LIBRARY.of(scene[name]))
+        fire(scene, "spell_works", name, work.other, told, extras=work.extras)
+        if cause := LIBRARY.why("spell_stored", circumstances(scene, work)):
+            _store(scene, work, cause.label, targets)
+        else:
+            take_effect(scene, work, step, targets, declared)
+
+
+def _roll(scene: Play, work: Resolution, declared: Declared) -> bool:
+    """The face of the die is read only where the level cannot tell whether it was a critical by itself."""
+    caster, other = scene[work.me], scene.creatures.get(work.other or "")
+    situation = replace(declared.situation, tags=work.tags, other=other, extras=work.extras)
+    is_widened = bool(LIBRARY.applying("critical_range", situation.of(caster, "spellcasting")))
+    rolled = make_check(scene, work.me, "spellcasting", situation, "cast", with_roll=is_widened)
     work.extras = rolled.situation.extras
     work.tags |= outcome_tags(rolled.level, rolled.passed) | {f"with:{key}" for key in work.extras.riders}
+    was_critical = "critical" in rolled.seen if rolled.changed_by else rolled.level is Level.CRITICAL
+    if was_critical if rolled.roll is None else rolled.roll <= CRITICAL_UP_TO:
+        work.tags |= {"natural_critical"}
     work.result = {"level": rolled.level.key, "cast": rolled.passed}
-    if not rolled.passed:
-        _tell(scene, work, f"{name}'s {title_of(scene, work)} fizzles")
-        return
-    fire(scene, "spell_works", name, work.other, work.tags, extras=work.extras)
-    if cause := LIBRARY.why("spell_stored", circumstances(scene, work)):
-        _store(scene, work, cause.label, targets)
-    else:
-        take_effect(scene, work, step, targets, declared)
+    return rolled.passed
 
 
 def _spell_of(scene: Play, work: Resolution) -> tuple[Attempt, SpellFacts]:
@@ -99,50 +117,59 @@ def _signals(scene: Play, name: str, label: str) -> list[Effect]:
     return found
 
 
-def _aimed_at(scene: Play, work: Resolution, attempt: Attempt) -> tuple[str, ...]:
-    """Ruling: a spell that is redirected has its new target in place of its first."""
+def _aimed_at(scene: Play, work: Resolution, attempt: Attempt) -> list[str]:
+    """Ruling: a spell that is redirected has its new target in place of its first. A burst spares its caster."""
     for signal in _signals(scene, work.me, REDIRECTED):
         if attempt.target and signal.source:
             work.other = signal.source
-    return tuple(dict.fromkeys([work.other, *attempt.others])) if work.other else ()
+    spared = {signal.source for signal in _signals(scene, work.me, SPARING)}
+    if LIBRARY.of(scene[work.me])[attempt.action].area == "burst" and "hostile" in work.tags:
+        spared.add(work.me)
+    named = dict.fromkeys([work.other, *attempt.others]) if work.other else ()
+    return [name for name in named if name not in spared]
+
+
+def with_ongoing_riders(scene: Play, work: Resolution, steps: Sequence[Step[Character]]) -> Sequence[Step[Character]]:
+    """A spell's steps, whose effects note it, and the riders that bear on its later damage too."""
+    notes = ongoing_notes(work, LIBRARY.of(scene[work.me]))
+    work.tags |= notes
+    return noting(steps, [*notes, FIRST, f"action:{spell_in(work.tags)}"])
 
 
 def take_effect(
     scene: Play, work: Resolution, step: Step[Character], targets: Sequence[str], declared: Declared
 ) -> None:
     """All that follows a successful roll, whose level is among the tags. `step` is the spell's `cast`."""
-    name, (attempt, spell), level = work.me, _spell_of(scene, work), level_in(work.tags) or Level.NORMAL
-    reached = struck(scene, work, targets, level, declared)
+    name, (attempt, spell), level = work.me, _spell_of(scene, work), level_in(work.tags)
+    reached, casting = struck(scene, work, targets, level, declared), Casting()
     work.other, key = next(iter(reached), None), attempt.action
-    work.attempt = replace(attempt, target=work.other, others=tuple(reached[1:]), details=Casting())
+    work.attempt = replace(attempt, target=work.other, others=tuple(reached[1:]), details=casting)
     is_freed = spell.sustained and spell.critical_lasts and level is Level.CRITICAL
     if spell.sustained:
         if not is_freed:
             sustaining.make_room(scene, name)
         sustaining.take_up(scene, name, key)
         if not any(each.do in ("apply", "summon") for each in LIBRARY.of(scene[name])[key].all_steps()):
-            bare = Effect(work.effect.label, tied=tie_of(key), tier=work.effect.tier, notes=kept_tags(work.tags))
+            notes = (*sorted(work.tags.intersection(NOTED)), f"action:{key}")
+            bare = Effect(work.effect.label, tied=tie_of(key), tier=work.effect.tier, notes=notes)
             scene.put(scene.game.begin_effect(scene, scene[name], bare))
-    run_steps(scene, work, step.steps)
+    run_steps(scene, work, with_ongoing_riders(scene, work, step.steps))
     if is_freed:
         sustaining.set_free(scene, name, key, spell.critical_lasts)
-    if "damaging" in work.tags:
+    if casting.dealt:
         use_up_bonuses(scene, circumstances(scene, work))
     use_up(scene, circumstances(scene, work), _SPENT, rolls=False)
-
-
-_SPENT = ("spell_die_steps", "spell_whole", "spell_healing", "spell_deals_pick", "spell_rolls_twice", "spell_maximized")
 
 
 def affect(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `affect`: a spell's dice, and then each target's own steps and its check to sustain."""
     follow_harm(scene, work)
-    targets = list(work.attempt.targets if work.attempt else ())
-    named = len(targets)
+    targets, casting = list(work.attempt.targets if work.attempt else ()), casting_in(work) or Casting()
+    named, main = len(targets), LIBRARY.total("targets", 1, circumstances(scene, work)).value
 
     def on(place: int) -> Resolution:
-        marks = {"first_target"} if place == 0 else {"leapt"} if place >= named else set()
-        return replace(work, other=targets[place], tags=work.tags | marks, amount=0)
+        marks = {FIRST: place == 0, "leapt": place >= named, "further": main <= place < named}
+        return replace(work, other=targets[place], tags=work.tags.union(filter(marks.get, marks)), amount=0)
 
     _leap(scene, work, targets)
     for each in step.steps:
@@ -153,33 +180,29 @@ def affect(scene: Play, work: Resolution, step: Step[Character]) -> None:
             run_steps(scene, own, step.steps)
             follow_harm(scene, own)
             if target in scene.creatures:
-                fire(scene, "affects", work.me, target, own.tags, own.amount, extras=work.extras)
-                fire(scene, "is_affected", target, work.me, own.tags, own.amount)
+                dealt = casting.dealt.get(target, 0)
+                fire(scene, "affects", work.me, target, own.tags, dealt, extras=work.extras)
+                fire(scene, "is_affected", target, work.me, own.tags, dealt)
             _leap(scene, work, targets)
 
 
 def _leap(scene: Play, work: Resolution, targets: list[str]) -> None:
-    for signal in _signals(scene, work.me, LEAPING):
-        if signal.source and signal.source not in targets and not is_immune(scene, work, signal.source):
-            targets.append(signal.source)
-
-
-def kept_tags(tags: frozenset[str]) -> tuple[str, ...]:
-    """Those of a casting that a spell needs to take effect later."""
-    return tuple(sorted(tag for tag in tags if tag.partition(":")[0] in _KEPT))
+    sources = (signal.source for signal in _signals(scene, work.me, LEAPING))
+    new = [name for name in sources if name and name not in targets]
+    targets += [name for name in struck(scene, work, new, level_in(work.tags), Declared()) if name not in targets]
 
 
 def _store(scene: Play, work: Resolution, label: str, targets: Sequence[str]) -> None:
-    """The spell waits in the effect of this label, and its targets are marked."""
-    name, edition, (attempt, _) = work.me, LIBRARY.of(scene[work.me]), _spell_of(scene, work)
+    """The spell waits in the effect of this label, with its other riders."""
+    name, edition = work.me, LIBRARY.of(scene[work.me])
     rounds = LIBRARY.total("spell_delay", 0, circumstances(scene, work)).value
-    storing = {f"with:{key}" for key in work.extras.riders if edition[key].label == label}
-    notes = kept_tags(work.tags - storing)
-    holder = Effect(label, tier=work.effect.tier, amount=rounds, pick=attempt.action, notes=notes)
-    _tell(scene, work, f"{name} holds {title_of(scene, work)} back with {edition.name_of(label)}")
-    scene.put(scene.game.begin_effect(scene, scene[name], holder))
-    for target in targets:
-        scene.put(scene.game.begin_effect(scene, scene[target], Effect(AWAITING, source=name, tied=label)))
+    riders = rider_notes(work, (key for key in work.extras.riders if edition[key].label != label))
+    notes = notes_among([*work.tags, *riders, f"choice:{work.pick}"])
+    wait = f" for {counted(rounds, 'round')}" if rounds else ""
+    _tell(scene, work, f"{name} holds {title_of(scene, work)} back{wait} with {edition.name_of(label)}")
+    hold(
+        scene, name, Effect(label, tier=work.effect.tier, amount=rounds, pick=spell_in(work.tags), notes=notes), targets
+    )
 
 
 STEPS = {"cast": cast, "affect": affect}

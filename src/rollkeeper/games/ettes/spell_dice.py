@@ -17,10 +17,10 @@ from rollkeeper.dice.readings import Pool, signed
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, LEVEL_BONUS
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.skills import modifier
-from rollkeeper.games.ettes.spells import Casting, level_in
+from rollkeeper.games.ettes.spells import Casting
 
 DIE_STEPS = (3, 4, 6, 8, 10, 12, 20)
 BONUSES = ("damage", "damage_dice")
@@ -76,7 +76,7 @@ class SpellRoll:
         level, others = level_in(self._now.tags), []
         own = self._with_modifier(self.own_dice(amount, "damage"))
         if not self._bare:
-            if level and (bonus := LEVEL_BONUS[level]):
+            if level >= Level.NORMAL and (bonus := LEVEL_BONUS[level]):
                 own += self._term(bonus, f"for {level.key}")
             found = bonuses("damage", self._now)
             own += self._terms(apply_stages(0, [each for each in found if self._is_flat(*each)], self._now))
@@ -166,6 +166,8 @@ class SpellRoll:
         if level_in(now.tags) is Level.CRITICAL and "own_critical" not in now.tags:
             self._working = f"({self._working}) x {CRITICAL_MULTIPLIER} for the critical"
             parts = tuple((kind, amount * CRITICAL_MULTIPLIER) for kind, amount in parts)
+        if self._bare:
+            return parts
         wholes = [(kind, LIBRARY.total("spell_whole", amount, now)) for kind, amount in parts]
         changes: dict[str, int] = {}
         for term in (term for _, whole in wholes for term in whole.terms):

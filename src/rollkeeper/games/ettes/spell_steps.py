@@ -1,6 +1,7 @@
 """The steps by which a spell hurts and heals: as it is cast, or later from an effect that it has left."""
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 
 from msgspec.structs import replace
 
@@ -12,6 +13,8 @@ from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit
 from rollkeeper.core.abilities.vocabulary import TABLE_TAGS, Circumstances
 from rollkeeper.core.amounts import Damage, described
 from rollkeeper.core.bearing import after_use
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import table_facts
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import recovery
@@ -21,11 +24,15 @@ from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
 from rollkeeper.games.ettes.contests import make_check
 from rollkeeper.games.ettes.damage_types import TYPE_TAGS, tags_of_type
 from rollkeeper.games.ettes.defence import meet_spell
-from rollkeeper.games.ettes.harm import land_on, with_magic
+from rollkeeper.games.ettes.harm import hurt, land_on, with_magic
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
+from rollkeeper.games.ettes.skills import divide
 from rollkeeper.games.ettes.spell_dice import BONUSES, SpellRoll, bonuses, changed_type
+from rollkeeper.games.ettes.spell_notes import put_beside, riders_in, swap
 from rollkeeper.games.ettes.spells import Casting, Declared, casting_in
+
+SPREAD, ECHOING = "spread spell", "echoing spell"
 
 
 def struck(scene: Play, work: Resolution, targets: Sequence[str], level: Level, declared: Declared) -> list[str]:
@@ -55,8 +62,12 @@ def _by_caster(scene: Play, work: Resolution, step: Step[Character]) -> tuple[Re
     caster = work.who(step.source or "me") or work.me
     caster = caster if caster in scene.creatures else work.me
     own = work.tags - OUTCOME_TAGS - frozenset(TABLE_TAGS) if work.attempt else frozenset()
-    tags = own.union(["spell"], work.effect.notes, table_facts(scene, caster).tags)
-    return replace(work, me=caster, tags=tags), Casting()
+    extras, of_riders = riders_in(work.effect.notes, LIBRARY.of(scene[caster]))
+    riders, carriers = (*work.extras.riders, *extras.riders), (*work.extras.carriers, *extras.carriers)
+    extras = replace(work.extras, riders=riders, carriers=carriers) if extras.riders else work.extras
+    noted = (note for note in work.effect.notes if not note.startswith("action:"))
+    tags = own.union(["spell"], noted, of_riders, table_facts(scene, caster).tags)
+    return replace(work, me=caster, tags=tags, extras=extras), Casting()
 
 
 def _subjects(scene: Play, work: Resolution, step: Step[Character]) -> list[str]:
@@ -94,11 +105,20 @@ def roll_ahead(scene: Play, works: Sequence[Resolution], step: Step[Character]) 
                 return
 
 
+def _shared_out(scene: Play, work: Resolution, step: Step[Character], names: Sequence[str]) -> list[str]:
+    """With a `count`, so many hits go round the targets in their order. Gives the hits on these ones."""
+    if step.count is None:
+        return list(names)
+    everyone = work.attempt.targets if work.attempt and work.attempt.targets else names
+    hits = islice(cycle(everyone), step.count.number(circumstances(scene, work), work.effect))
+    return [name for name in hits if name in names] or list(names)
+
+
 def spell_damage(scene: Play, work: Resolution, step: Step[Character]) -> None:
     theirs, casting = _by_caster(scene, work, step)
     is_cast = theirs is work
-    for name in _subjects(scene, work, step):
-        if is_cast or not is_immune(scene, theirs, name):
+    for name in _shared_out(scene, work, step, _subjects(scene, work, step)):
+        if scene[name].status != "dead" and (is_cast or not is_immune(scene, theirs, name)):
             if not is_cast:
                 line = f"{theirs.me}'s {title_of(scene, work)} hurts {name}."
                 scene.dice.announce(line, scene[theirs.me], scene[name], kind=Happening.NOTE)
@@ -111,11 +131,42 @@ def _hurt(scene: Play, work: Resolution, theirs: Resolution, step: Step[Characte
     """It leaves the damage before armor as the amount, and its type among the tags."""
     roll, amount, kind, now = _prepared(scene, theirs, step, casting)
     parts, before = _scaled(scene, work, step, roll.damage(amount, kind)), scene[theirs.other or theirs.me]
+    work.amount = sum([amount for _, amount in parts])
+    work.tags = (work.tags - TYPE_TAGS) | tags_of_type(kind)
+    casting.dealt[before.name] = casting.dealt.get(before.name, 0) + work.amount
+    if "bare" not in step.tags:
+        parts = _with_deferred(scene, now, before, parts, kind)
     land_on(scene, before.name, parts, now)
     credit(scene, theirs.me, before)
     casting.harmed.append((before, with_magic(now.tags)))
-    work.amount = sum([amount for _, amount in parts])
-    work.tags = (work.tags - TYPE_TAGS) | tags_of_type(kind)
+
+
+def _with_deferred(scene: Play, now: Circumstances[Character], victim: Character, parts: Damage, kind: str) -> Damage:
+    """Leave on the victim what is to come again or later, and give what lands now."""
+    whole, later = sum([amount for _, amount in parts]), list[Effect]()
+    if cause := LIBRARY.why("spell_echoes", now):
+        scene.dice.say(f"Half of that, {divide(whole, 2)}, will come again by {cause.label}.", now.me)
+        later.append(Effect(ECHOING, amount=divide(whole, 2)))
+    if (rounds := LIBRARY.total("spell_spread", 0, now).value) > 1:
+        parts = tuple((each, divide(amount, rounds)) for each, amount in parts)
+        rest = whole - sum([amount for _, amount in parts])
+        scene.dice.say(f"That is spread over {rounds} rounds: {described(parts)} now, and {rest} later.", now.me)
+        later.append(Effect(SPREAD, amount=rest, uses=rounds - 1))
+    for effect in (each for each in later if each.amount):
+        put_beside(scene, victim.name, replace(effect, source=now.me.name, pick=kind))
+    return parts
+
+
+def deal_deferred(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """Its `uses` are the rounds over which its amount is still spread. Ruling: armor meets each share."""
+    effect, victim = work.effect, scene[work.bearer]
+    share = divide(effect.amount, max(1, effect.uses))
+    rest = replace(effect, amount=effect.amount - share, uses=max(0, effect.uses - 1))
+    swap(scene, victim.name, effect, *[rest] if rest.amount else [])
+    if victim.status != "dead":
+        line = f"{work.me}'s {title_of(scene, work)} hurts {victim.name}."
+        scene.dice.announce(line, scene[work.me], victim, kind=Happening.NOTE)
+        hurt(scene, victim.name, ((effect.pick, share),), Circumstances(scene[work.me], victim, frozenset(["spell"])))
 
 
 def _scaled(scene: Play, work: Resolution, step: Step[Character], parts: Damage) -> Damage:
@@ -159,14 +210,22 @@ def spell_heal(scene: Play, work: Resolution, step: Step[Character]) -> None:
 
 
 def spell_attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """Ruling: one roll serves all of its targets, and its own level counts, whatever the casting's was."""
-    theirs, casting = _by_caster(scene, work, step)
-    name, targets, title = theirs.me, _subjects(scene, work, step), title_of(scene, work)
-    if not targets:
-        return
+    """Ruling: one roll serves all of its targets, unless it has a `count` of strikes. Its own level counts."""
+    targets = _subjects(scene, work, step)
+    if step.among == "targets" and work.attempt and not work.attempt.targets:
+        raise Refusal(f"{title_of(scene, work)} needs a target. Name one.")
+    for group in ([name] for name in _shared_out(scene, work, step, targets)) if step.count else [targets]:
+        if living := [name for name in group if name in scene.creatures and scene[name].status != "dead"]:
+            _strike(scene, work, step, living)
+
+
+def _strike(scene: Play, work: Resolution, step: Step[Character], targets: list[str]) -> None:
+    theirs, _ = _by_caster(scene, work, step)
+    name, edition = theirs.me, LIBRARY.of(scene[work.me])
+    title = edition[work.attempt.action].name if work.attempt else title_of(scene, work)
     tags = (theirs.tags - OUTCOME_TAGS - {"own_critical", "critical"}) | {"hostile"}
     change = step.modifier.number(circumstances(scene, theirs), work.effect) if step.modifier else 0
-    situation = Situation(tags=tags, other=scene[targets[0]], extras=work.extras).plus((work.effect.label, change))
+    situation = Situation(tags=tags, other=scene[targets[0]], extras=theirs.extras).plus((work.effect.label, change))
     rolled = make_check(scene, name, "spellcasting", situation, "spell_attack", f"{{}} check for {title}")
     outcome = outcome_tags(rolled.level, rolled.passed)
     theirs = replace(theirs, tags=tags | outcome, extras=rolled.situation.extras)
@@ -185,4 +244,9 @@ def spell_attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
     use_up_bonuses(scene, circumstances(scene, replace(theirs, other=targets[0])))
 
 
-STEPS = {"spell_damage": spell_damage, "spell_heal": spell_heal, "spell_attack": spell_attack}
+STEPS = {
+    "spell_damage": spell_damage,
+    "spell_heal": spell_heal,
+    "spell_attack": spell_attack,
+    "deal_deferred": deal_deferred,
+}

@@ -1,5 +1,7 @@
 """Magic, "Mana Pool" and "Casting Spells": a caster's mana, and the row of a spell's table."""
 
+from collections.abc import Collection
+
 from msgspec import Struct, field
 from msgspec.structs import replace
 
@@ -11,7 +13,6 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.kits import equipped
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN, Situation
@@ -22,23 +23,29 @@ from rollkeeper.games.ettes.words.spells import MANA, casts_by_class
 
 
 class Declared(Struct, frozen=True):
-    """The details of a cast's `Attempt`. `react` replaces the targets' standing orders, and an `ally` intercepts."""
+    """The details of a cast's `Attempt`. `react` replaces the targets' standing orders, and an `ally` intercepts.
+
+    `mana` is what the caster had before paying.
+    """
 
     situation: Situation = PLAIN
     react: str | None = None
     ally: str | None = None
+    mana: int = 0
 
 
 class Casting(Struct, eq=False):
     """The working record of a spell that is taking effect, so that one roll serves all of its targets.
 
     `rolls` go by the step and the ability that asked for them. `told` are the sums that the log has had. `harmed` are
-    the victims as they were, with the damage's tags, for whom nothing has followed from it yet.
+    the victims as they were, with the damage's tags, for whom nothing has followed from it yet. `dealt` is each one's
+    damage, before armor.
     """
 
     rolls: dict[tuple[int, str], Damage] = field(default_factory=dict)
     told: set[str] = field(default_factory=set)
     harmed: list[tuple[Character, frozenset[str]]] = field(default_factory=list)
+    dealt: dict[str, int] = field(default_factory=dict)
 
 
 def casting_in(work: Resolution) -> Casting | None:
@@ -46,9 +53,9 @@ def casting_in(work: Resolution) -> Casting | None:
     return details if isinstance(details, Casting) else None
 
 
-def level_in(tags: frozenset[str]) -> Level | None:
-    """The success that these tags tell of, if any."""
-    return max((level for level in Level if f"level:{level.key}" in tags), default=None)
+def spell_in(tags: Collection[str]) -> str:
+    """The key of the action that these tags describe."""
+    return next((tag.removeprefix("action:") for tag in tags if tag.startswith("action:")), "")
 
 
 def facts_of_spell(edition: Edition[Character], key: str) -> SpellFacts | None:

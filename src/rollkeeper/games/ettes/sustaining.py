@@ -16,11 +16,10 @@ from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import SKILL_OF
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.contests import hold_against, roll_check
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
-from rollkeeper.games.ettes.spells import level_in
 from rollkeeper.games.ettes.words.spell_entries import FOR_GOOD, SUSTAINING, tie_of
 
 EARLIER = "earlier_"
@@ -91,7 +90,7 @@ def keep_sustaining(scene: Play, work: Resolution, step: Step[Character]) -> Non
         return
     words = "{} check to sustain " + ("a spell" if scene[name].foe else listed(sustained_names(scene[name])))
     skill = next((SKILL_OF[kind] for kind in ("spell", "ranged", "melee") if kind in work.tags), None)
-    if level and skill and work.other in scene.creatures and work.other:
+    if level >= Level.NORMAL and skill and work.other in scene.creatures and work.other:
         kept = hold_against(scene, name, "spellcasting", _CHECK, work.other, skill, level, SUSTAINING, words)
     else:
         kept = roll_check(scene, name, "spellcasting", _CHECK, SUSTAINING, words) >= Level.NORMAL

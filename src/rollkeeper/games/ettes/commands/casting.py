@@ -4,19 +4,21 @@ from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.control import company
+from rollkeeper.core.abilities.entries import Ability, Step
 from rollkeeper.core.abilities.finding import by_name_only, find_key, matching, names_of, plainly
-from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
-from rollkeeper.core.commands.acting import Riders, attempt_at
+from rollkeeper.core.commands.acting import Riders, attempt_at, picked_for
+from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import TIERS
-from rollkeeper.games.ettes.spells import Declared, class_tier, facts_of_spell, known_spells, row_of
+from rollkeeper.games.ettes.spells import Declared, class_tier, facts_of_spell, known_spells, mana, row_of
 from rollkeeper.games.ettes.words.advancement import TierName
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 from rollkeeper.games.ettes.words.spells import MANA
@@ -54,12 +56,8 @@ def cast(
 ) -> Result:
     """Cast a spell: its AP and mana, the Spellcasting roll, and all that it does to its targets."""
     action, facts = _spell_named(scene, name, spell)
-    if not targets and action.target == "anyone" and "hostile" not in action.tags:
-        targets = (name,)
-    stores = choice is not None and any(step.do == "store_spell" for step in action.all_steps())
-    attempt = attempt_at(scene, name, action, targets, None if stores else choice, riders)
-    if stores and choice:
-        attempt = replace(attempt, pick=_spell_named(scene, name, choice)[0].key)
+    attempt = _attempt(scene, name, action, targets, choice, riders)
+    targets = attempt.targets
     if react and scene.rules.dodge_spells == "off":
         raise Refusal(
             "A spell allows no Dodge, Parry or Block, unless the house rule Dodge spells is on.",
@@ -72,9 +70,35 @@ def cast(
         cost=cost,
         tier=row_of(scene[name], facts, scene.rules),
         tags=frozenset(["single"] if len(targets) == 1 and not action.area else []),
-        details=Declared(situation_of("normal", mod, adv, dis), react, intercept),
+        details=Declared(situation_of("normal", mod, adv, dis), react, intercept, mana(scene[name])),
     )
     return take(scene, _heightened(scene, attempt, action, facts, heighten) if heighten else attempt)
+
+
+def _attempt(
+    scene: Play, name: str, spell: Ability[Character], targets: tuple[str, ...], choice: str | None, riders: str
+) -> Attempt:
+    """A pick goes to the spell or, if that leaves nothing open, to its one rider that does."""
+    attempt, edition = attempt_at(scene, name, spell, targets, None, riders), LIBRARY.of(scene[name])
+    steps = {step.do for step in spell.all_steps()}
+    asking = [edition[key] for key in attempt.riders if edition[key].picks and key not in dict(attempt.chosen)]
+    if choice is not None and "store_spell" in steps:
+        attempt = replace(attempt, pick=_spell_named(scene, name, choice)[0].key)
+    elif choice is not None and len(asking) == 1 and not (spell.picks or "name" in steps):
+        chosen = asking[0].key, picked_for(scene, name, None, asking[0], choice)
+        attempt = replace(attempt, chosen=(*attempt.chosen, chosen))
+    elif choice is not None:
+        attempt = replace(attempt, pick=picked_for(scene, name, attempt.target, spell, choice))
+    if targets or spell.target == "none":
+        return attempt
+    if any("random" in edition[key].tags for key in attempt.riders):
+        searching = Resolution(name, None, spell.tags, Effect(spell.label), name)
+        attempt = replace(attempt, target=next(iter(company(scene, searching, Step("each", among="enemies"))), None))
+    elif "hostile" not in spell.tags and spell.target != "other" and not spell.area:
+        attempt = replace(attempt, target=name)
+    if attempt.target is None and not spell.area:
+        raise Refusal(f"{spell.name} needs a target. Name one.")
+    return attempt
 
 
 def _spell_named(scene: Play, name: str, word: str) -> tuple[Ability[Character], SpellFacts]:

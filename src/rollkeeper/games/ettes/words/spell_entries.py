@@ -21,6 +21,7 @@ NOTED = (
     *("critical", "own_critical", "sustained"),
 )
 """The tags of a casting that its effects keep."""
+_HARMS = ("spell_damage", "spell_attack")
 
 
 class SpellFacts(Struct, frozen=True, forbid_unknown_fields=True):
@@ -54,15 +55,16 @@ def completed(action: TomlTable, entry: TomlTable) -> TomlTable:
     """A spell's action with its cost and its tags. Its `steps`, and those for `each` target, follow the roll."""
     tie = tie_of(entry["key"]) if entry.get("sustained") else ""
     once, each = (_with_defaults(_listed(action, field, dict), tie) for field in ("steps", "each"))
+    is_named = action.get("target", "none") != "none" and action.get("area") != "burst"
     is_aimed = action.get("target", "none") != "none"
     if each and not is_aimed:
         raise ValueError('each: The spell has no target. Give it target = "other", "anyone" or "several".')
     one_metamagic = {"when": "metamagics > 1", "says": "A spell takes one metamagic."}
     return {
         "cost": {"ap": CASTING_AP, "mana": SPELL_TIERS.index(entry.get("tier", "novice"))},
-        "typed": f"cast {{name}} {{label}}{' {other}' if is_aimed else ''}[ --pick {{pick}}]",
+        "typed": f"cast {{name}} {{label}}{' {other}' if is_named else ''}[ --pick {{pick}}]",
         **{field: value for field, value in action.items() if field != "each"},
-        "tags": [*_listed(action, "tags", str), *_tags_of(action, entry, list(_all_in([*once, *each])))],
+        "tags": [*_listed(action, "tags", str), *_tags_of(action, entry, list(_tables_in([*once, *each])))],
         "refused": [*_listed(action, "refused", dict), one_metamagic],
         "steps": [{"do": "cast", "steps": [*once, {"do": "affect", "steps": each}]}],
     }
@@ -90,30 +92,37 @@ def _with_defaults(steps: list[TomlTable], tie: str) -> list[TomlTable]:
             step = step | {"steps": _with_defaults(_listed(step, "steps", dict), tie)}
         if step.get("do") == "apply":
             return {"source": "me", "tied": tie} | step | {"tags": [*_listed(step, "tags", str), *NOTED]}
+        if step.get("do") == "persistent":
+            return {"halve": "halved"} | step
         return {"tied": tie} | step if step.get("do") == "summon" else step
 
     return list(map(filled, steps))
 
 
-def _all_in(steps: list[TomlTable]) -> Iterator[TomlTable]:
-    for step in steps:
-        yield step
-        yield from _all_in(step.get("steps", []))
+def _tables_in(written: object) -> Iterator[TomlTable]:
+    """However deep they stand."""
+    if isinstance(written, dict):
+        yield written
+    for each in written.values() if isinstance(written, dict) else written if isinstance(written, list) else ():
+        yield from _tables_in(each)
 
 
 def _tags_of(action: TomlTable, entry: TomlTable, steps: list[TomlTable]) -> Iterator[str]:
-    target, harms = action.get("target", "none"), [step for step in steps if step.get("do") == "spell_damage"]
+    target, harms = action.get("target", "none"), [step for step in _tables_in(entry) if step.get("do") in _HARMS]
     holds = {
         "sustained": entry.get("sustained"),
         "own_critical": entry.get("own_critical") or entry.get("critical_lasts"),
         "self": target == "none" and "range" not in action and "area" not in action,
         "single": target in ("other", "anyone"),
+        "aimed": target != "none",
+        "timed": any("lasts" in step for step in steps),
+        "resistible": any(step.get("do") == "resist" for step in steps),
         "area": action.get("area"),
         "touch": action.get("range") == 1,
         "damaging": harms or any(step.get("do") == "persistent" for step in steps),
         "healing": any(step.get("do") in ("spell_heal", "heal") for step in steps),
     }
     yield from ("spell", "cast", f"tier:{entry.get('tier', 'novice')}", *(tag for tag in holds if holds[tag]))
-    yield from (f"type:{step['type']}" for step in harms if step.get("type", PICKED) != PICKED)
+    yield from (f"type:{step['type']}" for step in harms if step.get("type", PICKED) not in ("", PICKED))
     resisted = (step for step in steps if step.get("do") == "resist")
     yield from (f"resist_with:{skill}" for step in resisted for skill in _listed(step, "rolls", str))

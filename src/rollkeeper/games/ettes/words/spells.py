@@ -1,9 +1,12 @@
 """The words for spells, mana and sustaining."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.vocabulary import (
     Circumstances,
+    Fact,
     Kind,
     Knows,
     Occasion,
@@ -60,6 +63,14 @@ def _spell_cost(now: Circumstances[OwnCreature], _effect: Effect) -> int:
     return max((cost for cost, tier in tiers if now.tags & {f"tier:{tier}", f"heightened:{tier}"}), default=0)
 
 
+def _mana_paid(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    return sum(int(tag.removeprefix("mana_paid=")) for tag in now.tags if tag.startswith("mana_paid="))
+
+
+def _is_picked(kind: str, _who: OwnCreature, _word: str, now: Circumstances[OwnCreature], effect: Effect) -> bool:
+    return any(f"{kind}:{pick}" in now.tags for pick in effect.picks)
+
+
 def _metamagics(now: Circumstances[OwnCreature], _effect: Effect) -> int:
     return sum("metamagic" in now.me.kit.edition[key].tags for key in (*now.extras.riders, *now.extras.waiting))
 
@@ -90,10 +101,18 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # A spell that works waits in the effect that has the rider's name, whose amount is `spell_delay`.
         "spell_stored": _SWITCH,
         "spell_delay": _NUMBER,
+        # The rounds over which a spell's damage is divided; whether half of it comes again next round.
+        "spell_spread": _NUMBER,
+        "spell_echoes": _SWITCH,
         # No spell touches the bearer.
         "spell_immune": _SWITCH,
         # How many spells it sustains at once.
         "sustains": Stat(""),
+    },
+    facts={
+        # The spell under way is among this effect's picks; the type of its damage is.
+        "casts_pick": Fact(partial(_is_picked, "action"), knows=Knows.ROLL),
+        "of_picked_type": Fact(partial(_is_picked, "type"), knows=Knows.ROLL),
     },
     quantities={
         # The level that gives its mana, and all the mana that it can have.
@@ -102,6 +121,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # The mana that the spell being cast costs by its tier, and how many metamagics go with it.
         "spell_cost": Quantity(_spell_cost, Knows.ROLL),
         "metamagics": Quantity(_metamagics, Knows.ROLL),
+        # The mana that was paid for it, with its riders and after any discount.
+        "mana_paid": Quantity(_mana_paid, Knows.ROLL),
         # The Damage Reduction that it has from spells.
         "magical_dr": Quantity(_magical_dr, Knows.ROLL),
     },
@@ -110,10 +131,17 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         *("cast", "sustained", "own_critical", "self", "single", "touch", "damaging", "healing"),
         *(f"{word}:{tier}" for word in ("tier", "heightened") for tier in SPELL_TIERS),
         *(f"resist_with:{skill}" for skill in SKILLS),
-        # What a rider makes of it. One that is `penetrating` reaches the `spell_immune`.
-        *("metamagic", "silent", "still", "penetrating"),
-        # Among the steps for each target: the first that was named, and one to which the spell has leapt.
-        *("first_target", "leapt"),
+        *("aimed", "timed", "resistible"),
+        # It was cast on one creature at most; its roll was 5 or less.
+        *("one_target", "natural_critical"),
+        # What a rider makes of it. A `penetrating` one reaches the `spell_immune`, one that is `halved` gives half
+        # its persistent damage, and a `random` one needs no target. An `ongoing` rider bears on its later damage too.
+        *("metamagic", "silent", "still", "penetrating", "halved", "random", "ongoing"),
+        # Among the steps for each target: the first that was named, one named after the main target or targets, one to
+        # which the spell has leapt, and one who comes into its area later.
+        *("first_target", "further", "leapt", "entering"),
+        # An effect whose bearer stays invisible whatever it does, until the effect itself ends that.
+        "unbroken",
         # The check to keep up a spell; a spell's effects; dice with nothing added.
         *("sustaining", "magical", "beneficial", "bare"),
     ),
@@ -122,17 +150,26 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "cast": Routine(("steps",), acted=True),
         "affect": Routine((), ("steps",), acted=True),
         # Dice, the Spellcasting modifier and all else that a spell adds. They leave the total as the amount.
-        "spell_damage": Routine(("amount",), (*_AMOUNT, "type"), sets_amount=True),
+        "spell_damage": Routine(("amount",), (*_AMOUNT, "type", "count"), sets_amount=True),
         "spell_heal": Routine(("amount",), _AMOUNT, sets_amount=True),
         # A new Spellcasting roll that costs no mana, with a spell's damage on a hit.
-        "spell_attack": Routine(("amount",), (*_AMOUNT, "type", "modifier", "steps")),
+        "spell_attack": Routine(("amount",), (*_AMOUNT, "type", "modifier", "steps", "count")),
+        # Deal the damage, or its next share, that this effect keeps for later.
+        "deal_deferred": Routine(),
         # The check after damage; the end of some or all sustained spells.
         "keep_sustaining": Routine(),
         "stop_sustaining": Routine((), ("to", "entry", "count", "text")),
-        # Keep a spell in an effect: the one being cast or, with a `count`, one of so many that the caster picks.
-        "store_spell": Routine(("effect",), ("lasts", "count", "amount", "double")),
-        # The spell that this effect keeps takes effect.
-        "release_spell": Routine((), ("effect",)),
+        # Keep a spell in an effect: the one being cast, or one that the caster picks.
+        "keep_casting": Routine(("effect",)),
+        "store_spell": Routine(("effect", "amount", "count"), ("lasts", "double")),
+        # The spell that this effect, or the one named, keeps takes effect. Tagged `leapt`, it needs a new target.
+        "release_spell": Routine((), ("effect", "tags")),
+        # Take 1 from this effect's amount, or else leave the tag `passed`.
+        "count_down": Routine(),
+        # In an action that a spell's effect grants: the spell's steps for each target run for its targets.
+        "reach": Routine(acted=True),
+        # Add the spell under way to the picks of an effect.
+        "mark_spell": Routine(("effect",)),
         # Its steps run with one enemy, drawn by lot, as the other.
         "by_lot": Routine(("among", "steps"), ("tags",)),
         # Say the size of the spell's area in the shape that was picked, or as riders have widened it.
