@@ -81,7 +81,7 @@ class SpellRoll:
             found = bonuses("damage", self._now)
             own += self._terms(apply_stages(0, [each for each in found if self._is_flat(*each)], self._now))
             others = self._extra_dice([each for each in found if not self._is_flat(*each)], kind)
-        parts = self._finished(merged(((kind, max(0, own)), *others)))
+        parts = self._finished(merged(((kind, max(0, own)), *others)), hurts=True)
         self._tell("deals", described(parts))
         return parts
 
@@ -161,11 +161,16 @@ class SpellRoll:
             return ((typed.default or kind, bounds(typed.expression, True)[1] or 0),)
         return roll_extra_damage(self._now.me, [(text, effect)], kind, type_named, self._dice, rounds_up=True)[0][1]
 
-    def _finished(self, parts: Damage) -> Damage:
+    def _finished(self, parts: Damage, *, hurts: bool = False) -> Damage:
         now = self._now
         if level_in(now.tags) is Level.CRITICAL and "own_critical" not in now.tags:
-            self._working = f"({self._working}) x {CRITICAL_MULTIPLIER} for the critical"
-            parts = tuple((kind, amount * CRITICAL_MULTIPLIER) for kind, amount in parts)
+            times = (
+                LIBRARY.total("critical_multiplier", CRITICAL_MULTIPLIER, now) if hurts else Total(CRITICAL_MULTIPLIER)
+            )
+            causes = "".join(f" with {term.label}" for term in times.terms)
+            self._veiled |= any(term.secret for term in times.terms)
+            self._working = f"({self._working}) x {times.value} for the critical{causes}"
+            parts = tuple((kind, amount * times.value) for kind, amount in parts)
         if self._bare:
             return parts
         wholes = [(kind, LIBRARY.total("spell_whole", amount, now)) for kind, amount in parts]
