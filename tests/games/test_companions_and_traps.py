@@ -9,6 +9,9 @@ HAZARDS = """
 [hazards]
 kind = "ability"
 
+[hazards.effects.masked]
+modifiers = [{ stat = "immune", when = "airborne" }]
+
 [hazards.actions.gust]
 target = "other"
 steps = [{ do = "push", to = "other", amount = 2 }]
@@ -137,3 +140,9 @@ def test_a_trap_that_needs_a_hand_is_not_sprung_by_one_who_is_down(gm):
         gm.do('use Robin "spring flash powder" Ogre')
     play(gm, 'use Robin "spring flash powder" Ogre --pick timed --dice 90')
     assert "blind" in sheets(gm)["Ogre"]["conditions"]
+
+
+def test_mist_and_spores_do_nothing_to_one_who_is_immune_to_what_is_airborne(gm):
+    play(gm, 'use Robin "plant companion" --pick "spore drifter"', "effect Ogre masked --lasting")
+    play(gm, 'use Spore "toxin cloud" Ogre', 'use Robin "poison mist" Ogre --dice 50,90')
+    assert sheets(gm)["Ogre"]["conditions"] == ["masked"]
