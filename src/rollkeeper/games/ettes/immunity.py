@@ -47,7 +47,9 @@ def admitted(character: Character, effect: Effect, deed: Circumstances[Character
         return effect
     if is_immune(character, effect, deed, dice):
         return None
-    condition = counted_as(character, effect.label) if LIBRARY.of(character).with_book else ""
+    # Ruling: nobody grows immune to what they bring on themselves, as the paralyzed fall prone.
+    diminishes = LIBRARY.of(character).with_book and deed.me.name != character.name
+    condition = counted_as(character, effect.label) if diminishes else ""
     times, timer = character.suffered.count(condition), effect.timer
     if times > 1:
         line = f"Diminishing returns: {character.name} has been {condition} twice in this fight, and is immune to it."
