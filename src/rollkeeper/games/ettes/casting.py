@@ -42,7 +42,8 @@ def cast(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `cast`. The spell has been paid for, so a failure loses its AP and its mana."""
     name, (attempt, spell) = work.me, _spell_of(scene, work)
     declared = attempt.details if isinstance(attempt.details, Declared) else Declared()
-    work.effect = replace(work.effect, tier=attempt.tier or row_of(scene[name], spell, scene.rules))
+    row = attempt.tier or row_of(scene[name], spell, scene.rules)
+    work.effect = replace(work.effect, tier=max(1, LIBRARY.total("spell_row", row, circumstances(scene, work)).value))
     carriers = dict(work.extras.carriers) | {attempt.action: work.effect}
     work.extras = replace(work.extras, carriers=tuple(carriers.items()))
     work.tags |= {f"mana_paid={max(0, declared.mana - mana(scene[name]))}"}

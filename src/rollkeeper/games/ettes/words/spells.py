@@ -17,7 +17,7 @@ from rollkeeper.core.abilities.vocabulary import (
 )
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.effects import Effect
-from rollkeeper.games.ettes.skills import SKILLS, modifier
+from rollkeeper.games.ettes.skills import SKILLS, modifier, tier
 from rollkeeper.games.ettes.words.spell_entries import (
     SPELL_TIERS,
     MetamagicFacts,
@@ -46,6 +46,12 @@ def _caster_level(now: Circumstances[OwnCreature], _effect: Effect) -> int:
     return level
 
 
+def _caster_tier(now: Circumstances[OwnCreature], _effect: Effect) -> int:
+    sheet = now.me.sheet
+    classes = ((sheet.class_name, sheet.level), (sheet.secondary_class, sheet.secondary_level))
+    return tier(max([1, *(level for name, level in classes if casts_by_class(now.me, name))]))
+
+
 def _full_mana(now: Circumstances[OwnCreature], effect: Effect) -> int:
     """Ruling: armor and worn items count for the modifier, and a temporary effect does not."""
     who = now.me
@@ -60,7 +66,7 @@ def _full_mana(now: Circumstances[OwnCreature], effect: Effect) -> int:
 
 def _spell_cost(now: Circumstances[OwnCreature], _effect: Effect) -> int:
     tiers = enumerate(SPELL_TIERS)
-    return max((cost for cost, tier in tiers if now.tags & {f"tier:{tier}", f"heightened:{tier}"}), default=0)
+    return max((cost for cost, name in tiers if now.tags & {f"tier:{name}", f"heightened:{name}"}), default=0)
 
 
 def _mana_paid(now: Circumstances[OwnCreature], _effect: Effect) -> int:
@@ -86,6 +92,8 @@ def _magical_dr(now: Circumstances[OwnCreature], _effect: Effect) -> int:
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
     stats={
+        # The tier whose row a spell uses.
+        "spell_row": Stat("", Knows.ROLL),
         # Steps of a spell's damage dice along d4, d6, d8, d10, d12 and d20.
         "spell_die_steps": _NUMBER,
         # The total of a spell's damage or healing on one creature, after any critical.
@@ -118,6 +126,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # The level that gives its mana, and all the mana that it can have.
         "caster_level": Quantity(_caster_level, Knows.NOTHING),
         "full_mana": Quantity(_full_mana, Knows.ROLL),
+        # The highest tier that it has in a class that casts spells, or else the first.
+        "caster_tier": Quantity(_caster_tier, Knows.NOTHING),
         # The mana that the spell being cast costs by its tier, and how many metamagics go with it.
         "spell_cost": Quantity(_spell_cost, Knows.ROLL),
         "metamagics": Quantity(_metamagics, Knows.ROLL),
