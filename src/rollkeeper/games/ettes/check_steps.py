@@ -62,12 +62,12 @@ def _with_step(scene: Play, work: Resolution, step: Step[Character], situation: 
     return situation.plus(**edges).tagged(*step.tags.difference(edges))
 
 
-def _against_effect(bearer: Character, label: str) -> list[str]:
+def _against_effect(bearer: Character, label: str, *, is_borne: bool = False) -> list[str]:
     """The tags of a save against an effect."""
     edition = LIBRARY.of(bearer)
     owner = edition.book.effect_owners.get(label)
     is_spell = owner is not None and edition.book[owner].kind == "spell"
-    tags = ["save", *(LIBRARY.tags_of(bearer, Effect(label)) - {"opposed"})]
+    tags = ["save", *(LIBRARY.tags_of(bearer, Effect(label)) - {"opposed"}), *(["ending"] if is_borne else [])]
     return [*tags, "against:spell"] if is_spell else tags
 
 
@@ -78,7 +78,7 @@ def _save(scene: Play, work: Resolution, step: Step[Character], name: str, rival
     if "spell" in work.tags and work.attempt:
         tags.append("against:spell")
     if work.effect.id >= 0 and edition.borne(work.effect.label):
-        tags += _against_effect(who, work.effect.label)
+        tags += _against_effect(who, work.effect.label, is_borne=name == work.bearer)
     situation = Situation(tags=frozenset(tags), other=scene.creatures.get(rival or "") if rival != name else None)
     if label := spoken(picked(work, step.effect)):
         situation = situation.tagged(*_against_effect(who, label))
@@ -135,7 +135,7 @@ def check(scene: Play, work: Resolution, step: Step[Character]) -> None:
     if work.attempt is None:
         borne = LIBRARY.of(scene[name]).borne(label) if work.effect.id >= 0 else None
         if (borne and borne.is_condition and name == work.bearer) or "save" in step.tags:
-            situation = situation.tagged(*_against_effect(scene[name], label))
+            situation = situation.tagged(*_against_effect(scene[name], label, is_borne=name == work.bearer))
         about = f"against being {spoken(label)}" if label in LIBRARY.content.conditions else ""
         key, words = f"recover:{label}", f"{words} {about or f'for {title_of(scene, work)}'}"
     if step.effect:
@@ -188,7 +188,7 @@ def escape(scene: Play, work: Resolution, step: Step[Character]) -> None:
         note(work, Level.NORMAL, passed=True)
         return
     hold, ability = holds[0]
-    situation = situation_in(scene, work).tagged(*_against_effect(scene[work.me], hold.label))
+    situation = situation_in(scene, work).tagged(*_against_effect(scene[work.me], hold.label, is_borne=True))
     skill = _best(scene, work.me, ability.rolls)
     if "opposed" in ability.tags and hold.source in scene.creatures.keys() - {work.me} and hold.source:
         outcome = contest(scene, (work.me, hold.source), (skill, skill), (situation, PLAIN))
