@@ -10,6 +10,7 @@ from rollkeeper.core.creature import bears
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.riders import pay_for_riders, pay_owed, take_up
+from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import opposed
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
@@ -180,11 +181,13 @@ def answer_level(
     theirs = opposed.side_of(scene[rival], rival_skill, scene.rules, facing(scene, PLAIN, name, skill))
     own, rolls = opposed.side_of(scene[name], skill, scene.rules, situation, key, words), list[Rolled]()
 
+    level = needed(level, situation.of(scene[name], skill)) if level >= Level.NORMAL else level
+
     def roll() -> Level:
+        scene.dice.announce(f"{name} rolls against a {level.words}.", scene[name], kind=Happening.NOTE)
         rolls.append(_roll(scene, name, skill, situation, key, words))
         return rolls[0].level
 
-    level = needed(level, situation.of(scene[name], skill)) if level >= Level.NORMAL else level
     outcome = opposed.defend(theirs, level, own, scene.dice, roll)
     for rolled in rolls:
         after_roll(scene, name, rolled)
