@@ -21,7 +21,7 @@ AIMING_STATS = (
 )
 _EASY_IN_THE_OFF_HAND = ("finesse", "brawl")
 _PENALIZED = frozenset(("ganging_up", "off_hand", "unproficient"))
-_NUMBERS = ("weapon_dice=", "weapon_die=", "weapon_bonus=")
+_NUMBERS = ("weapon_dice=", "weapon_die=", "weapon_bonus=", "rolled_dice=")
 
 
 def aimed(attacker: Character, strike: Strike, hexes: int, dice: Dice) -> Strike:
@@ -86,6 +86,7 @@ def described(attacker: Character, strike: Strike, level: Level, dice: Dice) -> 
         attacks.own_dice(attacker, strike),
         attacks.die_of(attacker, strike, level).value,
         sum(terms.values()),
+        attacks.damage_dice(attacker, strike, level)[0],
     )
     tags = frozenset(tag for tag in strike.situation.tags if not tag.startswith(_NUMBERS)).union(
         (tag for tag in SWITCHED_TAGS if LIBRARY.applying(tag, now)),

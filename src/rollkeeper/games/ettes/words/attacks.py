@@ -57,7 +57,7 @@ def _number_in_tags(word: str, now: Circumstances[OwnCreature], _effect: Effect)
     weapon = next(iter(who.sheet.weapons), None)
     if word == "weapon_die":
         return int(weapon.sides) if weapon else UNARMED_DIE
-    if word == "weapon_dice":
+    if word in ("weapon_dice", "rolled_dice"):
         return int(who.tier if weapon is None or weapon.count is None else weapon.count)
     return modifier(max(who.skill("ranged" if weapon and weapon.kind == "ranged" else "melee"), who.skill("agility")))
 
@@ -145,10 +145,10 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "present": Fact(lambda *_: True),
     },
     quantities={
-        # The weapon's own dice, their sides, and the skill's modifier that it adds.
+        # The weapon's own dice, their sides, the skill's modifier that it adds, and its dice with any more of them.
         **{
             word: Quantity(partial(_number_in_tags, word), Knows.ROLL)
-            for word in ("weapon_dice", "weapon_die", "weapon_bonus")
+            for word in ("weapon_dice", "weapon_die", "weapon_bonus", "rolled_dice")
         },
         "shield dr": Quantity(_shield_reduction, Knows.NOTHING),
         "shield die": Quantity(_shield_die, Knows.NOTHING),
