@@ -74,3 +74,10 @@ def shared_out(scene: Play, names: Sequence[str], words: str) -> list[str]:
         owns = ({each.key: each.name for each in LIBRARY.open_to(scene[name], "rider")} for name in names)
         shares[next((n for n, own in enumerate(owns) if matching(word.partition(":")[0], own)), 0)].append(word)
     return [",".join(share) for share in shares]
+
+
+def for_helper(scene: Play, helper: str, words: str) -> tuple[str, str]:
+    """What is declared with an aided check: the roller's riders, and those with which the helper aids."""
+    own = {each.key: each.name for each in LIBRARY.open_to(scene[helper], "rider") if each.rides == "aiding"}
+    theirs = [word for word in items(words, "The list") if matching(word.partition(":")[0], own)]
+    return ",".join(word for word in items(words, "The list") if word not in theirs), ",".join(theirs)

@@ -15,11 +15,12 @@ from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.games.ettes import teamwork
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.check_riders import declared, shared_out
+from rollkeeper.games.ettes.check_riders import declared, for_helper, shared_out
 from rollkeeper.games.ettes.checks import Check, Level, WithRoll
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, Supporters, situation_of, with_skill
 from rollkeeper.games.ettes.contests import (
     after_roll,
+    before_check,
     checked,
     contest,
     contest_result,
@@ -73,13 +74,16 @@ def check(
 ) -> Result:
     """Roll a d100 check for one or more creatures, or against a bare number."""
     situation = situation_of(need, mod, adv, dis)
+    riders, of_helper = (
+        for_helper(scene, with_skill(scene, aid, "")[0].name, riders) if aid and riders else (riders, "")
+    )
     if names[0] not in scene.creatures:
         if skill:
             raise Refusal("A check against a bare number takes no skill. Name a creature instead.")
         if riders:
             raise Refusal("A bare number has no abilities to declare. Name a creature and a skill instead.")
         target = whole_number(names[0], "The target", -1000, 1000)
-        aided = _aid(scene, aid, names, "", situation.need)
+        aided = _aid(scene, aid, names, "", situation.need, of_helper)
         bare = situation.plus(advantage=aided == "advantage").check(target, scene.rules)
         outcome = _outcome(bare, aided, *scene.dice.read(WithRoll(bare), None, Purpose("check", "check")))
         _tell_aided(scene, "The aided check", aid, passed=outcome["passed"])
@@ -89,7 +93,7 @@ def check(
     skill = skill_named(skill)
     situation = situation.tagged(f"sense:{sense}") if sense else situation
     situations = {name: declared(scene, name, skill, situation, riders) for name in names}
-    aided = _aid(scene, aid, names, skill, situation.need)
+    aided = _aid(scene, aid, names, skill, situation.need, of_helper)
 
     def roll(name: str) -> Result:
         rolled = make_check(scene, name, skill, situations[name].plus(advantage=aided == "advantage"), with_roll=True)
@@ -118,7 +122,7 @@ def _outcome(check: Check, aided: str, level: Level, roll: int | None) -> Result
     return dict(zip(_CHECK_RESULT, (check.target, roll, level.key, passed), strict=True))
 
 
-def _aid(scene: Play, word: str | None, names: Sequence[str], skill: str, need: Level) -> str:
+def _aid(scene: Play, word: str | None, names: Sequence[str], skill: str, need: Level, riders: str) -> str:
     """The helper's roll, if there is a helper, and what it does for the check."""
     if word is None:
         return "nothing"
@@ -135,6 +139,9 @@ def _aid(scene: Play, word: str | None, names: Sequence[str], skill: str, need: 
     if scene.in_fight(helper.name) or scene.in_fight(names[0]):
         scene.forbid("Aid Another is not allowed in a fight.")
     situation, table = Situation(need=need).tagged("aiding"), table_facts(scene, helper.name)
+    if riders:
+        situation = before_check(scene, helper.name, theirs, declared(scene, helper.name, theirs, situation, riders))
+        helper = scene[helper.name]
     rolled = roll_d100(helper, theirs, scene.rules, situation, table, scene.dice, "aid", "{} aid")
     aided = teamwork.aid(helper, rolled.level, need, scene.dice)
     after_roll(scene, helper.name, rolled)
