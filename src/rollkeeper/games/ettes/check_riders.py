@@ -76,8 +76,10 @@ def shared_out(scene: Play, names: Sequence[str], words: str) -> list[str]:
     return [",".join(share) for share in shares]
 
 
-def for_helper(scene: Play, helper: str, words: str) -> tuple[str, str]:
-    """What is declared with an aided check: the roller's riders, and those with which the helper aids."""
-    own = {each.key: each.name for each in LIBRARY.open_to(scene[helper], "rider") if each.rides == "aiding"}
+def for_helper(scene: Play, roller: str, helper: str, words: str) -> tuple[str, str]:
+    """An aided check's riders: the roller's, and the helper's, which are for aiding or which the roller lacks."""
+    shared = {each.key for each in LIBRARY.open_to(scene[roller], "rider")} if roller in scene.creatures else set()
+    open_to_helper = LIBRARY.open_to(scene[helper], "rider")
+    own = {each.key: each.name for each in open_to_helper if each.rides == "aiding" or each.key not in shared}
     theirs = [word for word in items(words, "The list") if matching(word.partition(":")[0], own)]
     return ",".join(word for word in items(words, "The list") if word not in theirs), ",".join(theirs)

@@ -75,7 +75,7 @@ def check(
     """Roll a d100 check for one or more creatures, or against a bare number."""
     situation = situation_of(need, mod, adv, dis)
     riders, of_helper = (
-        for_helper(scene, with_skill(scene, aid, "")[0].name, riders) if aid and riders else (riders, "")
+        for_helper(scene, names[0], with_skill(scene, aid, "")[0].name, riders) if aid and riders else (riders, "")
     )
     if names[0] not in scene.creatures:
         if skill:
