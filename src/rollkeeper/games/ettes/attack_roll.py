@@ -9,15 +9,18 @@ from rollkeeper.core.legality import TableFacts, added, rider_tags
 from rollkeeper.core.offers import accepted
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.riders import pay_owed, take_up
+from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import LEVEL_TAGS, Strike, by_the_book
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import after_roll, before_check
+from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.reactions import raised
-from rollkeeper.games.ettes.rolling import moments_of, roll_d100
+from rollkeeper.games.ettes.rolling import Rolled, moments_of, roll_d100
+from rollkeeper.games.ettes.skill_checks import Situation
 
 
 def roll(scene: Play, name: str, strike: Strike) -> tuple[Character, Strike, Level]:
@@ -27,7 +30,7 @@ def roll(scene: Play, name: str, strike: Strike) -> tuple[Character, Strike, Lev
     situation = before_check(scene, name, strike.skill, strike.situation)
     attacker, target = scene[name], situation.other
     unseen, table = target if target and target.hidden else None, table_facts(scene, name)
-    rolled = roll_d100(attacker, strike.skill, scene.rules, situation, table, scene.dice, "attack", "{} attack", unseen)
+    rolled = scene.dice.settle(_thrown, attacker, strike.skill, scene.rules, situation, table, unseen)
     strike, level, changed_by = replace(strike, situation=rolled.situation), rolled.level, rolled.changed_by
     if target and level >= Level.NORMAL:
         strike = _after_success(scene, name, target.name, strike, level)
@@ -39,13 +42,30 @@ def roll(scene: Play, name: str, strike: Strike) -> tuple[Character, Strike, Lev
     return attacker, replace(strike, situation=replace(situation, extras=replace(situation.extras, riders=used))), level
 
 
+def _thrown(
+    attacker: Character,
+    skill: str,
+    rules: HouseRules,
+    situation: Situation,
+    table: TableFacts,
+    unseen: Character | None,
+    dice: Dice,
+) -> Rolled:
+    return roll_d100(attacker, skill, rules, situation, table, dice, "attack", "{} attack", unseen)
+
+
 def _after_success(scene: Play, name: str, target: str, strike: Strike, level: Level) -> Strike:
     """The level may still change, so its tags are there for the offers alone."""
     strike = replace(strike, situation=strike.situation.tagged(*LEVEL_TAGS[level]))
-    if level < Level.CRITICAL and by_the_book(scene[name]):
+    if level < Level.CRITICAL and by_the_book(scene[name]) and _may_accept(scene, scene[name]):
         strike = _with_guaranteed_critical(scene, name, strike)
     strike = at_moment(scene, name, target, strike, "success")
     return replace(strike, situation=replace(strike.situation, tags=strike.situation.tags - LEVEL_TAGS[level]))
+
+
+def _may_accept(scene: Play, character: Character) -> bool:
+    """Odds and forecasts ask nobody, so only a standing order can take an offer there."""
+    return scene.dice.logs or bool(character.sheet.offers)
 
 
 def _with_guaranteed_critical(scene: Play, name: str, strike: Strike) -> Strike:
@@ -73,7 +93,7 @@ def is_open(rider: Ability[Character], now: Circumstances[Character], table: Tab
 def at_moment(scene: Play, name: str, other: str, strike: Strike, moment: str, amount: int = 0) -> Strike:
     """With the riders of this moment paid for and run. One that was declared lapses if it can no longer be paid for."""
     me, situation = scene[name], strike.situation
-    if me.status != "up" or not (situation.extras.waiting or moment in moments_of(me)):
+    if me.status != "up" or not (situation.extras.waiting or (_may_accept(scene, me) and moment in moments_of(me))):
         return strike
     now, table = Circumstances(me, scene[other], situation.tags, situation.extras, amount), table_facts(scene, name)
     if now.extras.waiting and not scene.forced:

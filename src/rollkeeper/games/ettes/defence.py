@@ -16,13 +16,14 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration, Strike
 from rollkeeper.games.ettes.character import Character, Weapon
 from rollkeeper.games.ettes.checks import Level
-from rollkeeper.games.ettes.contests import after_roll, before_check
+from rollkeeper.games.ettes.contests import after_roll, before_check, is_eventful
 from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, gain_flow
 from rollkeeper.games.ettes.reactions import STANDING_ORDERS, Clash, Reaction, Readiness, assess_reaction
-from rollkeeper.games.ettes.rolling import Rolled, roll_d100
+from rollkeeper.games.ettes.rolling import Rolled, moments_of, roll_d100
 from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation
+from rollkeeper.games.ettes.words.attacks import DEFENSES
 
 _SPELL = Weapon("spell", 0, kind="spell")
 
@@ -47,6 +48,8 @@ def respond(
         return reactions.verdict(level)
     dice, rules = scene.dice, scene.rules
     strike = replace(strike, situation=strike.situation.tagged(*attacks.LEVEL_TAGS[level]))
+    if not dice.logs and _is_one_throw(scene, name, attacker, ready):
+        return dice.settle(reactions.answer, attack, level, attacker, scene[name], strike, ready, rules)
     possible = reactions.possible_reactions(scene[name], attacker, strike, ready)
     if (reaction := reactions.choose_reaction(attack, level, scene[name], possible, ready, rules, dice)) is None:
         return reactions.verdict(level)
@@ -71,6 +74,15 @@ def respond(
     contest = reactions.react(attack, level, defence, unrolled, dice, roll)
     after = after_roll(scene, name, rolls[0]) if rolls else situation
     return reactions.verdict(level, replace(reaction, situation=after), contest)
+
+
+def _is_one_throw(scene: Play, name: str, attacker: Character, ready: Readiness) -> bool:
+    """Whether a reaction's roll can set nothing off and use nothing up, so that odds may merge its levels."""
+    defender = scene[name]
+    if ready.riders or ready.order not in ("none", "best", *DEFENSES) or "defending" in moments_of(defender):
+        return False
+    is_brief = any(effect.until == "roll" for effect in defender.effects + attacker.effects)
+    return not (is_brief or scene.bonds(name) or is_eventful(scene, name, Situation(other=attacker)))
 
 
 def tell_win(scene: Play, name: str, reaction: Reaction) -> None:

@@ -18,7 +18,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.riders import pay_for_riders
 from rollkeeper.core.words import spoken
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import GM_DETAIL
+from rollkeeper.dice.protocol import GM_DETAIL, Dice
 from rollkeeper.games.ettes import aiming, attack_roll, attacks, defence
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attack_roll import at_moment
@@ -28,7 +28,8 @@ from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
 from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.defence import after_won_reaction
 from rollkeeper.games.ettes.harm import IGNORING, land_on
-from rollkeeper.games.ettes.opposed import side_of
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import gain_flow
 from rollkeeper.games.ettes.reactions import Clash, Readiness, clash
@@ -88,7 +89,12 @@ def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Dec
         strike = _before_the_roll(scene, name, target, _tagged(strike, attacks.noted(name, target, declared)))
         if scene[target].status == "dead" or (was_up and scene[name].status != "up"):
             return Exchange(Level.FAILURE, False, "none", 0, strike)
-    strike = aiming.aimed(scene[name], strike, declared.hexes, dice)
+    # Odds replay a command for each outcome. What is settled is worked out once, though it rolls nothing.
+    strike = (
+        dice.settle(aiming.aimed, scene[name], strike, declared.hexes)
+        if has_kit
+        else aiming.aimed(scene[name], strike, declared.hexes, dice)
+    )
     ready = defence.readiness(scene, scene[name], defender, strike, declared)
     strike, outcome = (_eventful_clash if has_kit else _plain_clash)(scene, name, defender, strike, ready)
     reaction = outcome.reaction
@@ -155,7 +161,7 @@ def _plain_clash(scene: Play, name: str, defender: str, strike: Strike, ready: R
 def _eventful_clash(scene: Play, name: str, defender: str, strike: Strike, ready: Readiness) -> tuple[Strike, Clash]:
     """The strike has the riders that are now in play, and the tags of the result."""
     attacker, strike, level = attack_roll.roll(scene, name, strike)
-    attack = side_of(attacker, strike.skill, scene.rules, strike.situation, "attack", "{} attack")
+    attack = scene.dice.settle(_attacking, attacker, strike, scene.rules)
     outcome = defence.respond(scene, attack, level, attacker, defender, strike, ready)
     use_up(scene, strike.situation.of(scene[name], strike.skill), aiming.AIMING_STATS, rolls=False)
     tags = outcome_tags(level, level >= Level.NORMAL) - {"passed"}
@@ -164,6 +170,10 @@ def _eventful_clash(scene: Play, name: str, defender: str, strike: Strike, ready
     if outcome.reaction:
         tags |= {f"reaction:{outcome.reaction.key}"} | (set() if outcome.hit else {"avoided"})
     return _tagged(strike, tags), outcome
+
+
+def _attacking(attacker: Character, strike: Strike, rules: HouseRules, _dice: Dice) -> Side:
+    return side_of(attacker, strike.skill, rules, strike.situation, "attack", "{} attack")
 
 
 def _is_averted(scene: Play, name: str, target: str, strike: Strike) -> bool:
@@ -182,7 +192,7 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
     dice, dealt, has_moments = scene.dice, 0, outcome.hit and scene[name].kit is not None
     if has_moments:
         strike = at_moment(scene, name, victim, _tagged(strike, ["passed"]), "hit")
-        strike = aiming.described(scene[name], strike, outcome.level, dice)
+        strike = dice.settle(aiming.described, scene[name], strike, outcome.level)
     attacker, before = scene[name], scene[victim]
     now = attacks.on_hit(attacker, strike, outcome.level)
     if is_harmful := "harmless" not in now.tags and not (attacker.kit and LIBRARY.why("no_damage", now)):

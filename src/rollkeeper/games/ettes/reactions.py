@@ -244,10 +244,24 @@ def clash(
     if level < Level.NORMAL:
         return verdict(level)
     level, raised_by = raised(attacker, strike, level, dice)
+    outcome = answer(attack, level, attacker, defender, strike, ready, rules, dice)
+    return replace(outcome, raised_by=raised_by) if raised_by else outcome
+
+
+def answer(
+    attack: Side,
+    level: Level,
+    attacker: Character,
+    defender: Character,
+    strike: Strike,
+    ready: Readiness,
+    rules: HouseRules,
+    dice: Dice,
+) -> Clash:
+    """The reaction to a success, where it is one throw of the dice."""
     possible = possible_reactions(defender, attacker, strike, ready)
     reaction, contest = choose_reaction(attack, level, defender, possible, ready, rules, dice), None
     if reaction:
         attack, defence = sides(attack, defender, reaction, rules)
         contest = react(attack, level, defence, reaction.unrolled, dice)
-    outcome = verdict(level, reaction, contest)
-    return replace(outcome, raised_by=raised_by) if raised_by else outcome
+    return verdict(level, reaction, contest)
