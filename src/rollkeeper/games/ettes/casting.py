@@ -83,7 +83,7 @@ def _roll(scene: Play, work: Resolution, declared: Declared) -> bool:
 
 
 def _spell_of(scene: Play, work: Resolution) -> tuple[Attempt, SpellFacts]:
-    spell = work.attempt and facts_of_spell(LIBRARY.of(scene[work.me]), work.attempt.action)
+    spell = facts_of_spell(LIBRARY.of(scene[work.me]), work.attempt.action) if work.attempt else None
     if work.attempt is None or spell is None:
         raise Refusal(f"{title_of(scene, work)} has the step cast, but it is no spell. Correct it.")
     return work.attempt, spell
