@@ -95,7 +95,7 @@ def release_spell(scene: Play, work: Resolution, step: Step[Character]) -> None:
         scene.forbid(f"{spell.name} takes {counted(most, 'target')} at most. Name fewer.")
     targets = _another(scene, work, spell, marked) if is_anew else named or marked
     targets = [each for each in targets if scene[each].status != "dead" and spell.target != "none"]
-    if not (targets or is_anew or marked) and needs_one:
+    if needs_one and not (targets or marked) and work.attempt and work.attempt.carrier is None:
         if "hostile" in spell.tags or spell.target == "other":
             raise Refusal(f"{spell.name} needs a target. Name one.")
         targets = [name]
