@@ -57,7 +57,11 @@ def picked_for(scene: Scene[C, R], name: str, target: str | None, ability: Abili
         return str(whole_number(word, f"The amount for {ability.name}", 1, LARGEST_NUMBER))
     if choices := scene.game.actions.picks(scene[name], scene[target] if target else None, ability):
         words = items(word, "The pick", ",+") if ability.most_picks else [word]
-        picks = dict.fromkeys(pick(each, choices, f"choice for {ability.name}") for each in words or [word])
+        whole, what = {plainly(each): each for each in choices}, f"choice for {ability.name}"
+        picks = dict.fromkeys(
+            each if each in choices else whole.get(plainly(each)) or pick(each, choices, what)
+            for each in words or [word]
+        )
         carrier = scene.game.actions.carrier(scene[name], ability)
         if ability.most_picks and len(picks) > (most := ability.most_picks.number(Circumstances(scene[name]), carrier)):
             scene.forbid(f"{ability.name} allows {counted(most, 'pick')}.")
