@@ -141,7 +141,8 @@ def _effect_for(scene: Scene[C, R], work: Resolution, step: Step[C], bearer: C) 
     )
     if ability.entry:
         tier = work.effect.tier or library.vocabulary.tier(now.me)
-        effect = replace(effect, tier=tier, pick=picked(work, step.pick), notes=tuple(sorted(step.tags & work.tags)))
+        notes = tuple(sorted(step.tags & work.tags.union(work.effect.notes)))
+        effect = replace(effect, tier=tier, pick=picked(work, step.pick), notes=notes)
     if step.amount:
         stacked = (each.amount for each in bearer.effects if each.label == effect.label and "stacks" in ability.tags)
         amount = step.amount.at(now, work.effect)
