@@ -1,10 +1,12 @@
 """Casting a spell."""
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.control import company
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Step
 from rollkeeper.core.abilities.finding import by_name_only, find_key, matching, names_of, plainly
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
@@ -104,18 +106,23 @@ def _attempt(
 def _spell_named(scene: Play, name: str, word: str) -> tuple[Ability[Character], SpellFacts]:
     """One that the caster knows or, for the legality check to refuse and the GM to allow, any of the book's."""
     edition = LIBRARY.of(scene[name])
+    key = _key_meant(edition, tuple(known_spells(scene[name])), word)
+    action, facts = edition.book.action(key), facts_of_spell(edition, key)
+    if action is None or facts is None:
+        raise Refusal(f"{edition.book.headings[key].name} has no action, so it cannot be cast. Correct it.")
+    return action, facts
+
+
+@lru_cache(maxsize=64)
+def _key_meant(edition: Edition[Character], known_keys: tuple[str, ...], word: str) -> str:
+    """Odds run a command once for each outcome, and the list of spells is long."""
     names = names_of(edition, edition.book.keys_of("spell"))
     if not edition.with_book and not matching(word, names):
         whole = LIBRARY.edition(with_book=True)
         names = names_of(whole, whole.book.keys_of("spell"))
         raise by_name_only(names[find_key(word, names, "spell")])
-    known = names_of(edition, known_spells(scene[name]))
-    is_whole = plainly(word) in map(plainly, names.values())
-    key = find_key(word, known if matching(word, known) and not is_whole else known | names, "spell")
-    action, facts = edition.book.action(key), facts_of_spell(edition, key)
-    if action is None or facts is None:
-        raise Refusal(f"{names[key]} has no action, so it cannot be cast. Correct it.")
-    return action, facts
+    known, is_whole = names_of(edition, known_keys), plainly(word) in map(plainly, names.values())
+    return find_key(word, known if matching(word, known) and not is_whole else known | names, "spell")
 
 
 def _heightened(scene: Play, attempt: Attempt, action: Ability[Character], spell: SpellFacts, tier: str) -> Attempt:
