@@ -39,7 +39,9 @@ def test_the_scan_of_headings_finds_what_reading_the_whole_files_does():
 
 def test_no_key_or_label_stands_twice():
     parts = [*EDITION.content.abilities.values(), *(part for entry in entries() for part in entry.parts)]
-    keys = Counter((part.key, part.is_borne) for part in parts)
+    additions = BOOK["status_effects"].parts
+    assert {part.key for part in additions} <= EDITION.content.borne.keys()
+    keys = Counter((part.key, part.is_borne) for part in parts if part not in additions)
     assert [key for key, times in keys.items() if times > 1] == []
 
 

@@ -265,7 +265,10 @@ class ActionRules(Generic[C, R]):
         for each in (ability, *riders):
             is_lent = each is ability and attempt.carrier is not None
             if each.entry and not is_lent and each.key not in library.in_force(actor).actions:
-                yield Objection(f"{actor.name} does not have {each.name}.")
+                if each.granted and each.entry in library.in_force(actor).entries:
+                    yield Objection(f"Nothing has opened {each.name} to {actor.name} just now. Wait for its moment.")
+                else:
+                    yield Objection(f"{actor.name} does not have {each.name}.")
             yield from self.objections_to(each, now, carriers.get(each.key, _NO_EFFECT))
         found = list(library.in_force(actor).forbids["own"])
         if target is not None:

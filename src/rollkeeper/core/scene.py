@@ -125,6 +125,10 @@ class Rulebook(ABC, Generic[C, R]):
         """The game's own spelling of a condition, or else the word itself."""
         return self.library.plain.label_of(word)
 
+    def is_immune(self, scene: Scene[C, R], creature: C, effect: Effect) -> bool:
+        """Whether an ability keeps off an effect that the GM gives. If so, the log says why."""
+        return False
+
     def admitted(self, scene: Scene[C, R], work: Resolution, creature: C, effect: Effect) -> Effect | None:
         """An ability's effect as the creature takes it or, with a line in the log, None if it is immune."""
         return effect

@@ -114,8 +114,11 @@ class Edition(Generic[C]):
         return any(map(binds_source, self._with_model(self.borne(label))))
 
     def _with_model(self, ability: Ability[C] | None) -> list[Ability[C]]:
+        """With the condition that it counts as, and with what the book adds to a common one under the same label."""
         model = self.borne(ability.like) if ability and ability.like else None
-        return [each for each in (model, ability) if each]
+        found = [each for each in (model, ability) if each]
+        common = (each for each in found if self.with_book and not each.entry)
+        return [*found, *filter(None, (self.book.effect(each.key) for each in common))]
 
     def name_of(self, label: str) -> str:
         """For people: an ability's name, or a GM's own label as it is."""

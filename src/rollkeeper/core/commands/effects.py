@@ -74,6 +74,9 @@ def effect(
         own = lasts.on(begun, creature.name, scene.turn) if lasts else begun
         if len(creature.effects) >= MOST_EFFECTS:
             raise Refusal(f"{creature.name} has {MOST_EFFECTS} effects, which is the most. End one first.")
+        with scene.dice.because_of(label, secret=scene.secret):
+            if scene.game.is_immune(scene, creature, own):
+                return creature
         # Its source and its timer may name a hidden creature, so players get the label alone.
         public = f"{creature.name} gains {label}." if shows(creature, begun, scene.game.known_conditions) else None
         scene.dice.tell(Happening.EFFECT_BEGINS, f"{creature.name} gains {own}.", creature, GM_DETAIL, public=public)

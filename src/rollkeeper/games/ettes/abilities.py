@@ -17,6 +17,7 @@ from rollkeeper.games.ettes.words import (
     health,
     songs,
     spells,
+    tactics,
     traps,
 )
 
@@ -33,6 +34,7 @@ LIBRARY: Library[OwnCreature] = Library(
         faith.WORDS,
         songs.WORDS,
         curses.WORDS,
+        tactics.WORDS,
         Vocabulary(tier=lambda who: who.tier, rounds_up=True),
     ),
     partial(read_content, "rollkeeper.games.ettes", "content"),

@@ -123,6 +123,9 @@ class Ettes(Game[Character, HouseRules]):
         giver = Circumstances(scene[work.me], creature, with_magic(work.tags) if work.attempt else NO_TAGS)
         return immunity.admitted(creature, effect, giver, scene.dice)
 
+    def is_immune(self, scene: Play, creature: Character, effect: Effect) -> bool:
+        return creature.kit is not None and immunity.is_immune(creature, effect, None, scene.dice)
+
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
         effect = conditions.as_condition(replace(effect, label=self.label_of(effect.label)), scene.dice)
         if scene.in_fight(creature.name):

@@ -20,6 +20,7 @@ from rollkeeper.games.ettes import (
     spell_steps,
     summoning,
     sustaining,
+    tactic_steps,
     traps,
 )
 from rollkeeper.games.ettes.character import Character
@@ -41,5 +42,6 @@ ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {
     **faith.STEPS,
     **bard_steps.STEPS,
     **curses.STEPS,
+    **tactic_steps.STEPS,
     "attack": exchange.attack,
 }
