@@ -1,7 +1,7 @@
 """An Ettes Eternal sheet, as JSON and at a glance."""
 
 from rollkeeper.core.command import Result
-from rollkeeper.games.ettes import dying, points, spells, sustaining
+from rollkeeper.games.ettes import dying, points, proficiencies, spells, sustaining
 from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
@@ -22,7 +22,7 @@ _AS_KEPT = (
 
 
 def details(character: Character) -> Result:
-    sheet = character.sheet
+    sheet, known = character.sheet, proficiencies.of(character)
     skills = {skill: character.skill(skill) for skill in SKILLS}
     return {
         **{key: getattr(sheet, key) for key in _AS_KEPT},
@@ -43,6 +43,7 @@ def details(character: Character) -> Result:
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,
         "shield": sheet.shield and sheet.shield.name,
+        "proficiencies": None if known is None else sorted(known),
         "reduction": armor_of(character),
         "uses": points.ACTIONS.uses(character),
         "death_successes": character.saves.successes,
