@@ -51,10 +51,15 @@ def names_of(edition: Edition[C], keys: Iterable[str]) -> dict[str, str]:
 
 
 def find_ability(scene: Scene[C, R], name: str, word: str, kind: AbilityKind, what: str) -> Ability[C]:
-    """One that the creature has or, for the legality check to refuse and the GM to allow, any of the book's."""
+    """One that the creature has or, for the legality check to refuse and the GM to allow, any of the book's.
+
+    Of two with one name, it is the one that a passing effect gives.
+    """
     library, creature = scene.game.library, scene[name]
     edition = library.of(creature)
-    known = {each.key: each for each in library.open_to(creature, kind) if "unlisted" not in each.tags}
+    lent = {key for key, (_, giver) in library.in_force(creature).actions.items() if not giver.lasting}
+    open_to = sorted(library.open_to(creature, kind), key=lambda each: each.key not in lent)
+    known = {each.key: each for each in open_to if "unlisted" not in each.tags}
     names = {key: ability.name for key, ability in known.items()}
     in_the_book = [] if _is_whole(word, names) else _whole_in(library.edition(with_book=True), word)
     if in_the_book and not edition.with_book and not matching(word, names):
