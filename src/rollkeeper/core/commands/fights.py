@@ -166,9 +166,9 @@ def join(
 
 def _roll_initiative(scene: Scene[C, R], fighters: Sequence[C], *, totals: bool) -> Sequence[tuple[str, int | None]]:
     ranked = scene.game.rolled_initiative(scene, fighters, totals=totals)
-    for fighter in fighters:
+    for fighter in (scene[each.name] for each in fighters):
         if fighter.effects:
-            use_up(scene, Circumstances(fighter), ("initiative",))
+            use_up(scene, Circumstances(fighter), ("initiative", "initiative_advantage"))
     return ranked
 
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rollkeeper.core import bearing
 from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.resolution import Resolution
+from rollkeeper.core.abilities.triggers import fire_for
 from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
 from rollkeeper.core.amounts import Damage
 from rollkeeper.core.command import Result
@@ -162,6 +163,9 @@ class Ettes(Game[Character, HouseRules]):
     def rolled_initiative(
         self, scene: Play, creatures: Sequence[Character], *, totals: bool
     ) -> Sequence[tuple[str, int | None]]:
+        if not scene.edition.is_plain:
+            fire_for(scene, "will_roll_initiative", [each.name for each in creatures])
+            creatures = [scene[each.name] for each in creatures]
         return scene.dice.settle(turns.initiative, tuple(creatures), totals)
 
     def initiative_rank(self, creature: Character, total: int) -> tuple[int, ...]:

@@ -71,7 +71,8 @@ def perk_key(edition: Edition[Character], perk: Perk) -> str | None:
 def _perks_by_name(edition: Edition[Character]) -> dict[str, list[str]]:
     """A perk's key serves as its name too, which tells two of one name and one tier apart."""
     found: dict[str, list[str]] = {}
-    for key in edition.book.keys_of("perk"):
-        for name in dict.fromkeys(plainly(each).replace(" ", "") for each in (edition.book.headings[key].name, key)):
-            found.setdefault(name, []).append(key)
+    keys = edition.book.keys_of("perk")
+    for name, key in (*((key, key) for key in keys), *((edition.book.headings[key].name, key) for key in keys)):
+        if key not in (alike := found.setdefault(plainly(name).replace(" ", ""), [])):
+            alike.append(key)
     return found
