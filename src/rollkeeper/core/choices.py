@@ -55,7 +55,7 @@ def why_not(scene: Scene[C, R], character: C, entry: Entry[C], picks: list[str])
         return f"The choice for {entry.name} was made for good."
     if earlier and earlier != picks and scene.in_fight(character.name):
         return f"The choice for {entry.name} is made anew at a rest, and not in a fight."
-    return None
+    return scene.game.why_not_chosen(character, entry, picks)
 
 
 def with_picks(character: OwnCreature, key: str, picks: list[str]) -> OwnCreature:

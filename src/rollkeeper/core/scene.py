@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Generic
 
 from rollkeeper.core.abilities.edition import Edition, Talents
-from rollkeeper.core.abilities.entries import Step
+from rollkeeper.core.abilities.entries import Entry, Step
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.vocabulary import Vocabulary
@@ -109,6 +109,10 @@ class Rulebook(ABC, Generic[C, R]):
     def recompute(self, scene: Scene[C, R], before: C, after: C) -> C:
         """Bring derived values up to date, once effects or house rules have changed."""
         return after
+
+    def why_not_chosen(self, creature: C, entry: Entry[C], picks: Sequence[str]) -> str | None:
+        """The game's own objection to a lasting choice."""
+        return None
 
     def tend_followers(self, scene: Scene[C, R], before: Mapping[str, C]) -> None:
         """Send away those whose bond has ended, and have the others follow what has changed in their owners.

@@ -9,6 +9,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import C, changed
@@ -19,6 +20,14 @@ from rollkeeper.core.state import R
 from rollkeeper.core.words import counted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
+
+EARLIER = "earlier_"
+"""Before a pick that its anchor has taken up again, while it keeps both."""
+
+
+def kept_up(edition: Edition[C], pick: str) -> str:
+    """The name of what a pick keeps up."""
+    return edition.name_of(pick.replace(EARLIER, ""))
 
 
 def anchors_of(scene: Scene[C, R], creature: C) -> list[Effect]:
@@ -51,7 +60,7 @@ def let_go(scene: Scene[C, R], name: str, label: str, picks: Sequence[str]) -> N
     creature = scene[name]
     for anchor in (each for each in creature.effects if each.label == label and picks):
         for pick in picks:
-            line = f"{name} is no longer {label} {scene.game.library.of(creature).name_of(pick)}."
+            line = f"{name} is no longer {label} {kept_up(scene.game.library.of(creature), pick)}."
             scene.dice.announce(line, creature, *[GM_ONLY] if creature.foe else [], kind=Happening.EFFECT_ENDS)
         scene.put(with_picks(creature, anchor, [pick for pick in anchor.picks if pick not in picks]))
         cut_ties(scene)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core import bearing
 from rollkeeper.core.abilities.edition import Edition, Talents
+from rollkeeper.core.abilities.entries import Entry
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import fire_for
 from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
@@ -49,6 +50,7 @@ from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, under_cap
 from rollkeeper.games.ettes.routines import ROUTINES
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
+from rollkeeper.games.ettes.spell_choices import why_not_spells
 from rollkeeper.games.ettes.talents import talents_of
 
 _PERSISTENT = "persistent "
@@ -116,6 +118,9 @@ class Ettes(Game[Character, HouseRules]):
         if after.kit:
             after = dying.unless_kept_up(persistent.without_orphans(scene, after), scene.rules, scene.dice)
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
+
+    def why_not_chosen(self, creature: Character, entry: Entry[Character], picks: Sequence[str]) -> str | None:
+        return why_not_spells(creature, entry, picks)
 
     def tend_followers(self, scene: Play, before: Mapping[str, Character]) -> None:
         summoning.tend(scene, before)
