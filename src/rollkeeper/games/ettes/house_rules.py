@@ -29,3 +29,4 @@ class HouseRules(Struct, frozen=True):
     dodge_spells: Annotated[
         Literal["off", "on"], "Whether the target of a spell that is cast may Dodge, Parry or Block it."
     ] = "off"
+    mythic_perks: Annotated[Literal["off", "on"], "Whether the GM may award Mythic Perks after a great quest."] = "off"

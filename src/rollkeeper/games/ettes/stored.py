@@ -267,6 +267,7 @@ class StoredRules(Stored, frozen=True):
     abilities: Literal["manual", "book"] = "manual"
     spell_scaling: Literal["class_tier", "heightened"] = "class_tier"
     dodge_spells: Literal["off", "on"] = "off"
+    mythic_perks: Literal["off", "on"] = "off"
 
 
 STORAGE = Storage(

@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.kits import talent
 from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
+from rollkeeper.games.ettes.mythic import suppressed
 from rollkeeper.games.ettes.skills import TIERS, tier
 from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
 from rollkeeper.games.ettes.words.spells import MANA
@@ -55,7 +56,8 @@ def features(edition: Edition[Character], class_name: str, path: str, level: int
 def _others(edition: Edition[Character], sheet: Sheet) -> Iterator[str]:
     yield sheet.trait
     yield from filter(None, (perk_key(edition, perk) for perk in sheet.perks))
-    yield from (*sheet.spells, *sheet.abilities)
+    yield from sheet.spells
+    yield from (key for key in sheet.abilities if key not in suppressed(sheet))
     if sheet.spells and not sheet.class_name and MANA not in sheet.abilities:
         yield MANA
 

@@ -12,6 +12,7 @@ from rollkeeper.games.ettes.commands import (
     health,
     manoeuvres,
     movement,
+    mythic,
     traps,
 )
 
@@ -28,4 +29,5 @@ COMMANDS = commands_in(
     movement,
     traps,
     casting,
+    mythic,
 )
