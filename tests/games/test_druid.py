@@ -51,3 +51,9 @@ def test_bark_skin_stops_forced_movement_from_expert(level, told):
 )
 def test_a_shapes_flow_action_says_how_anyone_moves(shape, lines, told):
     assert told in last_log(1, f"use Oda wildshape --pick {shape}", *lines)
+
+
+@pytest.mark.parametrize(("riders", "told"), [("", "Ogre resists"), ("--use predictive", "Ogre fails to resist")])
+def test_a_predictive_spell_needs_one_level_more_of_agility(riders, told):
+    setup = "set Oda path=spiritcaller spells=Stumble", "choose Oda eidolon witness", "set Ogre agility=60"
+    assert told in last_log(11, *setup, f"cast Oda stumble Ogre --pick ledge {riders} --dice 50,31")
