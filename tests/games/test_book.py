@@ -48,5 +48,5 @@ def test_no_key_or_label_stands_twice():
 def test_a_worked_case_names_only_entries_of_the_book():
     paths = sorted((CASES / "book").glob("*.txt"))
     titles = [case.title for path in paths for case in check_cases.read_cases(path)]
-    named = {key for title in titles for key in re.match(r"\[(.*?)\]", title)[1].split(", ")}
+    named = {key for title in titles for keys in re.findall(r"^\[(.*?)\]", title) for key in keys.split(", ")}
     assert named - BOOK.headings.keys() == set()

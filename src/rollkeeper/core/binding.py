@@ -137,7 +137,7 @@ def spell(call: Call, commands: Mapping[str, Command]) -> str:
     params = commands[call.command].params.values()
     for param in sorted(params, key=lambda param: param.kind == "command"):
         value = call.args.get(param.key)
-        if value is None or value is False or value == ():
+        if value is None or value is False or value == () or param.arg.document:
             continue
         words += [] if param.positional else [param.flag]
         if param.kind == "fields":
@@ -154,7 +154,7 @@ def worded(call: Call, commands: Mapping[str, Command]) -> str:
     words, details = [call.command], []
     for param in commands[call.command].params.values():
         value = call.args.get(param.key)
-        if value is None or value is False or value == ():
+        if value is None or value is False or value == () or param.arg.document:
             continue
         if param.kind == "fields":
             details += [f"{spoken(key)} {text}" for key, text in value.items()]

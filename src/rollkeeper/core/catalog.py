@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from rollkeeper.core.abilities.own_files import FOE, definitions_in
 from rollkeeper.core.creature import C, OwnCreature
 from rollkeeper.core.fields import Field, Values, american, read_fields
 from rollkeeper.core.stage import Stage
-from rollkeeper.core.state import R, Shelf
+from rollkeeper.core.state import HOMEBREW, R, Shelf
 from rollkeeper.core.words import key_of, pick
 
 Entries: TypeAlias = Mapping[str, Mapping[str, str]]
@@ -33,7 +34,20 @@ class Listing(NamedTuple):
         return Shelf(self.kind, dict[str, str])
 
     def entries(self, scene: Stage[C, R]) -> Entries:
-        return {**self.builtin, **scene.shelf(self.shelf)}
+        return {**self.builtin, **self._of_homebrew(scene), **scene.shelf(self.shelf)}
+
+    def _of_homebrew(self, scene: Stage[C, R]) -> Entries:
+        """A class there has its features too, which are none of these fields."""
+        if not (files := scene.shelf(HOMEBREW)):
+            return {}
+        own = {field.name for field in self.fields}
+        return as_typed(
+            {
+                name: {key: value for key, value in table.items() if key in own or self.kind == FOE}
+                for name, table in definitions_in(files, self.kind).items()
+                if self.kind == FOE or table.keys() >= set(self.required)
+            }
+        )
 
     def find(self, scene: Stage[C, R], word: str) -> tuple[str, Values]:
         """The kind may follow the name, as in tower shield."""
@@ -48,12 +62,13 @@ class Listing(NamedTuple):
 
 
 def foe_templates(fields: Sequence[Field]) -> Listing:
-    return Listing("foe", fields, {})
+    return Listing(FOE, fields, {})
 
 
 def as_typed(entries: Mapping[str, Mapping[str, object]]) -> Entries:
     """Tables of a TOML file, with every value as text."""
-    return {
-        name: {key: ",".join(map(str, v)) if isinstance(v, list) else str(v) for key, v in entry.items()}
-        for name, entry in entries.items()
-    }
+    return {name: {key: _as_typed(value) for key, value in entry.items()} for name, entry in entries.items()}
+
+
+def _as_typed(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)

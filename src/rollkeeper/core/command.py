@@ -58,6 +58,8 @@ class Arg(NamedTuple):
     """A group, such as party, stands only for those of it who are up."""
     floors: bool = False
     """A number may have a fraction, which is dropped."""
+    document: bool = False
+    """Many lines of text, which a title leaves out."""
     ordered: bool = False
     """The order of the names matters, so a form keeps the one in which they are ticked."""
     hint: str = ""

@@ -152,3 +152,8 @@ def read_fields(typed: Mapping[str, str], fields: Iterable[Field]) -> Values:
             raise Refusal(f"{name} is given twice. Keep one.")
         values[name] = by_name[name].read(value)
     return values
+
+
+def as_value(text: str) -> int | str:
+    """A number where one reads back as the same text."""
+    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text) else text

@@ -8,11 +8,12 @@ from rollkeeper.core.aftermath import settle
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Argument, Command, Result
 from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Score
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.stage import Blow
-from rollkeeper.core.state import R, State
+from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.dice.protocol import Dice
 
 
@@ -28,8 +29,13 @@ def perform(
 ) -> tuple[Scene[C, R], Result]:
     scene = Scene(game, state, dice)
     scene.forced, scene.secret, scene.ledger = bool(args.get("force")), secret, ledger
-    result = command.invoke(scene, args)
-    settle(scene)
+    try:
+        result = command.invoke(scene, args)
+        settle(scene)
+    except RecursionError:
+        if not scene.shelf(HOMEBREW):
+            raise
+        raise Refusal("An ability of the homebrew goes on without end, so nothing was done. Correct it.") from None
     game.tend_followers(scene, state.creatures)
     return scene, result
 

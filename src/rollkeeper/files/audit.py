@@ -5,6 +5,8 @@ from typing import Generic, cast
 
 import msgspec
 
+from rollkeeper.core import homebrew
+from rollkeeper.core.abilities.own_files import check_shape
 from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.commands.roster import MOST_CREATURES
 from rollkeeper.core.creature import C
@@ -13,7 +15,7 @@ from rollkeeper.core.fields import read_fields
 from rollkeeper.core.fight import Fight
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R, State
+from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.core.words import fold, printable, quoted
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.files.soundness import SheetChecker, check_plain
@@ -41,7 +43,8 @@ class Audit(Generic[C, R]):
     """An audit follows a history, at a cost that goes with what each entry changed."""
 
     def __init__(self, game: Game[C, R]) -> None:
-        self._codecs = codecs_of(game)
+        self._game, self._codecs, self._rules = game, codecs_of(game), game.rules_type()
+        self._homebrew: dict[str, str] = {}
         self._creature_type = game.creature_type
         self._listings = listings_of(game)
         self._checker = SheetChecker(Scene(game, State(game.rules_type()), LiveDice()))
@@ -65,10 +68,13 @@ class Audit(Generic[C, R]):
                 self._check(key, self._read(key, text))
         if recount:
             self._check_roster()
+        if any(key == "rules" or key.startswith(f"{HOMEBREW.name}:") for key in changes):
+            files = {name: text for name, text in self._homebrew.items() if f"{HOMEBREW.name}:{name}" in self._referred}
+            homebrew.check(Scene(self._game, State(self._rules, shelves={HOMEBREW.name: files}), LiveDice()))
 
     def _read(self, key: str, text: str) -> object:
         self._referred[key] = self._naming.asked = set()
-        if not key.startswith(CREATURE):
+        if not key.startswith((CREATURE, f"{HOMEBREW.name}:")):
             check_plain(msgspec.json.decode(text))
         try:
             return self._codecs[kind_of(key)].decode(text, self._naming)
@@ -83,6 +89,11 @@ class Audit(Generic[C, R]):
         kind, _, name = key.partition(":")
         if key == "roster":
             self._adopt(cast(Roster, record))
+        elif key == "rules":
+            self._rules = cast(R, record)
+        elif kind == HOMEBREW.name:
+            check_shape(cast(str, record), self._game.key)
+            self._homebrew[name] = cast(str, record)
         elif isinstance(record, Fight):
             self._check_fight(record)
         elif isinstance(record, self._creature_type):

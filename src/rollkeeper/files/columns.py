@@ -24,7 +24,7 @@ from rollkeeper.files.headings import (
     resembled,
 )
 from rollkeeper.files.limits import LONGEST_CELL, MOST_COLUMNS, check_count
-from rollkeeper.files.party import RULE, Column, Party, Row, located
+from rollkeeper.files.party import OWN_FILE, RULE, Column, Party, Row, located
 from rollkeeper.games import find_game, game_keys
 
 FILE_COLUMNS = ("effects", "force", "state", "define")
@@ -46,7 +46,7 @@ class PartyReader:
         self._game_fields = {heading_key(field.name) for field in game.fields}
         self.party = Party()
         kinds = {kind: [field.name for field in listing.fields] for kind, listing in listings_of(game).items()}
-        self.kinds = kinds | {RULE: ["value"]}
+        self.kinds = kinds | {RULE: ["value"], OWN_FILE: ["text"]}
         self.own = [*(field.name for field in (*IDENTITY, *game.fields)), *FILE_COLUMNS]
         self.groups = {"fields", *(heading_key(group) for field in game.fields for group in field.groups)}
         self._phrase_lists = {"effects", *(field.name for field in game.fields if field.list_of == "phrases")}

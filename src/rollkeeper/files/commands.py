@@ -3,11 +3,13 @@
 from typing import Annotated, TypeAlias
 
 from rollkeeper.core.command import Arg, Result, command
+from rollkeeper.core.commands.homebrew import File, find_file
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R
+from rollkeeper.core.state import HOMEBREW, R
 from rollkeeper.core.words import counted, listed, printable
+from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.table.table import Context
 
@@ -29,7 +31,7 @@ def import_file(
         str | None, Arg("Read headings as these fields, or skip them: health=hp,size=skip.", repeats=True)
     ] = None,
 ) -> Result:
-    """Bring in characters, foes and definitions, all or nothing; or a whole campaign, into an empty one."""
+    """Bring in characters, foes, definitions or homebrew, all or nothing; or a whole campaign, into an empty one."""
     from rollkeeper.files import disk, formats, limits, party, transfer
 
     with party.located(transfer.short_name(file)):
@@ -88,6 +90,23 @@ def export(
             what = f"A party of {counted(len(only or context.state.creatures), 'creature')}"
             data = transfer.party(context.table, _format_of(file, ", or .md for a recap"), only).data
         return _write(context, file, data, what, replace=True)
+
+
+@command("homebrew export", "homebrew export storms storms.toml", "Homebrew", scope="table", reads=True)
+def export_homebrew(
+    context: Context,
+    file: File,
+    to: Annotated[str, Arg("A .toml file.", rest=True, words="file")],
+) -> Result:
+    """Write one of the campaign's own files of abilities and foes, to change it or to share it."""
+    from rollkeeper.files import formats, party, transfer
+
+    name = find_file(Scene(context.game, context.state, LiveDice()), file)
+    with party.located(transfer.short_name(to)):
+        if formats.extension(to) != ".toml":
+            raise Refusal("Homebrew is written as TOML. End the name with .toml.")
+        text = context.state.shelves[HOMEBREW.name][name]
+        return _write(context, to, text.encode(), f"The homebrew {name}", replace=True)
 
 
 @command("template", "template party.xlsx", TOPIC, scope="table", reads=True)

@@ -2,29 +2,26 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Collection, Iterator, Mapping
 from itertools import islice
 from typing import cast
 
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import as_value
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
+from rollkeeper.core.toml_text import read_toml
 from rollkeeper.core.words import did_you_mean, listed, quoted
 from rollkeeper.files.columns import PartyReader
 from rollkeeper.files.headings import heading_key
-from rollkeeper.files.limits import MOST_COLUMNS, MOST_ROWS, MOST_TOML_LINES, check_count
+from rollkeeper.files.limits import LONGEST_CELL, MOST_COLUMNS, MOST_ROWS, MOST_TOML_LINES, check_count
 from rollkeeper.files.party import RULE, Party, located
 
 PLACE = "#place"
 """The key under which an entry may say where in another file it came from."""
 
 _PEOPLE = ("characters", "character", "party", "creatures")
-# tomllib takes time and memory by the square of a dotted key's length.
-_DEEP_KEY = re.compile(
-    r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}""", re.M
-)
 _TOO_DEEP = "It is nested too deeply for a party file. Start from a blank one."
 _BLANK = "For a blank file: template party.toml"
 
@@ -44,21 +41,9 @@ def as_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def as_value(text: str) -> int | str:
-    """A number where one reads back as the same text."""
-    return int(text) if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text) else text
-
-
 def parse_toml(text: str) -> object:
     check_count(text.count("\n"), MOST_TOML_LINES, "lines")
-    if _DEEP_KEY.search(text):
-        raise Refusal(_TOO_DEEP, typed=_BLANK)
-    try:
-        return tomllib.loads(text)
-    except ValueError as error:
-        raise Refusal(f"It is not valid TOML: {str(error)[:200]}. Correct it; text needs double quotes.") from None
-    except RecursionError:
-        raise Refusal(_TOO_DEEP, typed=_BLANK) from None
+    return read_toml(text, Refusal(_TOO_DEEP, typed=_BLANK))
 
 
 def parse_json(text: str) -> object:
@@ -81,6 +66,14 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
             raise Refusal(f"{quoted(key)} is given twice in one object. Keep one.")
         entry[key] = value
     return entry
+
+
+def is_homebrew(reader: PartyReader, text: str) -> bool:
+    """Whether its first table has a `kind`. It is not parsed, so that a fault in it is told as homebrew's."""
+    first = re.search(r"(?m)^[ \t]*\[(.*)\n((?:(?![ \t]*\[).*\n?)*)", text[:LONGEST_CELL])
+    key = re.split(r"[.\]]", first[1].strip("[ "))[0] if first else ""
+    is_a_section = reader.kind(key) or heading_key(key) in _PEOPLE
+    return first is not None and not is_a_section and re.search(r"(?m)^[ \t]*(kind|like)[ \t]*=", first[2]) is not None
 
 
 def read_document(reader: PartyReader, document: object) -> None:
@@ -202,7 +195,7 @@ def write_toml(document: Mapping[str, object]) -> bytes:
     characters = cast(list[dict[str, object]], document.get("characters", []))
     people = [f"[[characters]]\n{tomli_w.dumps(each)}" for each in characters]
     people = [re.sub(r"(?m)^(\w+) = \[\n([\d\s,]+)\]", _on_one_line, each) for each in people]
-    rest = tomli_w.dumps({key: value for key, value in document.items() if key != "characters"})
+    rest = tomli_w.dumps({key: value for key, value in document.items() if key != "characters"}, multiline_strings=True)
     return "\n".join([rest, *people]).encode()
 
 

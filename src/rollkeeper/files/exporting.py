@@ -9,15 +9,16 @@ from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
+from rollkeeper.core.homebrew import without_foes
 from rollkeeper.core.house_rules import house_rules
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R, State
+from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.files.building import CreatureBuilder
 from rollkeeper.files.columns import is_blank
 from rollkeeper.files.effect_cells import spelled_effects
-from rollkeeper.files.party import RULE, Party, Row
+from rollkeeper.files.party import OWN_FILE, RULE, Party, Row
 from rollkeeper.files.state_cells import state_cell
 
 
@@ -32,6 +33,9 @@ def export_party(game: Game[C, R], state: State[C, R], only: Sequence[str] = ())
     for kind, listing in listings_of(game).items():
         if not (only and kind == "foe"):
             rows += [Row(name, _filled(entry), kind) for name, entry in scene.shelf(listing.shelf).items()]
+    for name, text in scene.shelf(HOMEBREW).items():
+        if text := without_foes(text) if only else text:
+            rows.append(Row(name, {"text": text.strip()}, OWN_FILE))
     usual = house_rules(game.rules_type())
     rules = [rule for key, rule in house_rules(state.rules).items() if rule != usual[key]]
     return Party(rows + [Row(rule.key, {"value": rule.value}, RULE) for rule in rules])
@@ -41,7 +45,7 @@ def column_order(game: Game[C, R]) -> list[str]:
     """The sheet, then the state of play, then what only definitions have."""
     defining = [field.name for listing in game.listings for field in listing.fields]
     fields = [field.name for field in game.fields]
-    return ["name", "foe", "hidden", *fields, "effects", "force", "state", "define", *defining, "value"]
+    return ["name", "foe", "hidden", *fields, "effects", "force", "state", "define", *defining, "value", "text"]
 
 
 def _row(builder: CreatureBuilder[C, R], creature: C) -> Row:

@@ -1,11 +1,10 @@
 """Party files as bytes, in the format that a file's name gives."""
 
-import re
-
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
+from rollkeeper.core.toml_text import as_pasted
 from rollkeeper.core.words import listed
 from rollkeeper.files import documents, templates
 from rollkeeper.files.columns import PartyReader
@@ -14,7 +13,7 @@ from rollkeeper.files.delimited import read_delimited, write_delimited
 from rollkeeper.files.exporting import column_order
 from rollkeeper.files.grids import as_grid
 from rollkeeper.files.limits import LONGEST_CELL, MOST_PARTY_BYTES, check_size
-from rollkeeper.files.party import Party
+from rollkeeper.files.party import OWN_FILE, Party, Row
 
 FORMATS = ("csv", "tsv", "xlsx", "toml", "json")
 IMPORTS = {**{f".{each}": each for each in FORMATS}, ".txt": "tsv", ".xlsm": "xlsx"}
@@ -31,7 +30,8 @@ def format_of(name: str) -> str:
     return IMPORTS[extension(name)]
 
 
-def read_party(reader: PartyReader, format: str, data: bytes, encoding: str | None = None) -> Party:
+def read_party(reader: PartyReader, format: str, data: bytes, encoding: str | None = None, name: str = "") -> Party:
+    """A file of abilities is a party of one definition, under the file's `name`."""
     check_size(len(data), MOST_PARTY_BYTES, "a party file")
     if format == "xlsx":
         from rollkeeper.files.workbooks import read_workbook
@@ -41,9 +41,10 @@ def read_party(reader: PartyReader, format: str, data: bytes, encoding: str | No
     text, reader.party.guess = decode(data, encoding)
     if format in ("csv", "tsv") or not text.strip():
         read_delimited(reader, text)
+    elif format == "toml" and documents.is_homebrew(reader, as_pasted(text)):
+        reader.party.rows.append(Row(name or OWN_FILE, {"text": text}, OWN_FILE, "The file"))
     else:
-        # Text that was typed or pasted may have these, and no field keeps them.
-        text = re.sub("\r\n?", "\n", text).replace("\xa0", " ")
+        text = as_pasted(text)
         documents.read_document(reader, documents.parse_toml(text) if format == "toml" else documents.parse_json(text))
     return reader.party
 

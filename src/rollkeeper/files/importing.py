@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from rollkeeper.core import homebrew
 from rollkeeper.core.command import Result
 from rollkeeper.core.commands.catalog import MOST_ENTRIES, listings_of, shelve_entry
 from rollkeeper.core.commands.house_rules import rule
@@ -13,7 +14,7 @@ from rollkeeper.core.fields import read_fields
 from rollkeeper.core.house_rules import find_rule, with_rule
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R, State
+from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.core.words import fold, key_of, listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.live import LiveDice
@@ -22,7 +23,7 @@ from rollkeeper.files.building import CreatureBuilder, read_cells
 from rollkeeper.files.checking import Plan, RowChecker
 from rollkeeper.files.faults import Fault, FaultList
 from rollkeeper.files.limits import check_count
-from rollkeeper.files.party import RULE, Party, Row
+from rollkeeper.files.party import OWN_FILE, RULE, Party, Row
 
 TYPED_UPDATE = "Give --update for that."
 
@@ -36,7 +37,7 @@ class Imported(NamedTuple):
 
 
 def import_party(scene: Scene[C, R], party: Party, *, update: bool) -> Imported:
-    """House rules come first, then definitions, then the creatures that may use them."""
+    """House rules come first, then homebrew and definitions, then the creatures that may use them."""
     faults = FaultList(party.faults.found)
     if not party.rows and not faults.found:
         raise Refusal("It holds nobody and defines nothing. Fill in a row for each character.")
@@ -46,7 +47,10 @@ def import_party(scene: Scene[C, R], party: Party, *, update: bool) -> Imported:
         if row.kind == RULE:
             with faults.noting(row.place()):
                 _adopt_rule(scene, row)
-    defined, redefined, failed = _define_all(scene, [row for row in party.rows if row.kind not in ("", RULE)], faults)
+    brewed, rebrewed = _put_homebrew_in_play(scene, [row for row in party.rows if row.kind == OWN_FILE], faults)
+    definitions = [row for row in party.rows if row.kind not in ("", RULE, OWN_FILE)]
+    defined, redefined, failed = _define_all(scene, definitions, faults)
+    defined, redefined = brewed + defined, rebrewed + redefined
     rows, present = [row for row in party.rows if not row.kind], {fold(name): scene[name] for name in scene.creatures}
     checker, doubted = RowChecker(scene, faults), [each for each in party.columns.values() if each.doubtful]
     plans = []
@@ -139,6 +143,22 @@ def _adopt_rule(scene: Scene[C, R], row: Row) -> None:
         scene.dice.tell(Happening.OVERRULE, line, GM_ONLY)
     elif theirs != ours.value:
         rule.run(scene, ours.key, theirs)
+
+
+def _put_homebrew_in_play(scene: Scene[C, R], rows: list[Row], faults: FaultList) -> tuple[list[str], list[str]]:
+    """The files that are new, and those that change. Anything after them may name their entries, so a fault stops here.
+
+    A party file for a player has a file without its foes, which changes nothing where the whole of it is.
+    """
+    kept = scene.shelf(HOMEBREW)
+    texts = {homebrew.file_named(scene, row.name): homebrew.tidied(row.cells.get("text", "")) for row in rows}
+    files = {homebrew.forerunner(scene, name, text): text for name, text in texts.items()}
+    changes = {name: text for name, text in files.items() if not homebrew.is_already(kept.get(name), text)}
+    if changes:
+        faults.check()
+        homebrew.put_in_play(scene, changes)
+    titles = {name: f"{OWN_FILE} {name}" for name in changes}
+    return [titles[name] for name in changes if name not in kept], [titles[name] for name in changes if name in kept]
 
 
 def _define_all(scene: Scene[C, R], rows: list[Row], faults: FaultList) -> tuple[list[str], list[str], list[Row]]:

@@ -13,6 +13,8 @@ from rollkeeper.files.faults import Fault, FaultList
 
 RULE = "rule"
 """A house rule travels as a definition of this kind, with one `value`."""
+OWN_FILE = "homebrew"
+"""So does a file of the campaign's own abilities, with its `text`."""
 
 
 class Row(Struct, frozen=True):

@@ -160,7 +160,7 @@ def import_data(
             context.log.append(f"The whole campaign, with {counted(entries, 'entry', 'entries')} of history, {told}.")
             return {"entries": entries}
     reader = reader or PartyReader(context.game, options.columns)
-    found = formats.read_party(reader, format, data, options.encoding)
+    found = formats.read_party(reader, format, data, options.encoding, short_name(name).rpartition(".")[0])
     if options.columns:
         reader.check_choices()
     # A file that is known to be at fault goes through the preview, which finds its other faults and refuses it.

@@ -16,9 +16,10 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.fields import as_value
 from rollkeeper.core.words import quoted
 from rollkeeper.files.columns import PartyReader
-from rollkeeper.files.documents import as_text, as_value
+from rollkeeper.files.documents import as_text
 from rollkeeper.files.grids import HEADER_WITHIN, GridRow, filled, find_header, read_grid
 from rollkeeper.files.headings import heading_key
 from rollkeeper.files.limits import MOST_TAGS, MOST_UNPACKED_BYTES, check_count, check_size

@@ -87,7 +87,8 @@ class Book(Generic[C]):
         return self._index().effect_owners | {key: owner for key, owner, borne in self._own_parts() if borne}
 
     @cached_property
-    def _owners(self) -> Mapping[str, str]:
+    def owners(self) -> Mapping[str, str]:
+        """The entry of each named action, reaction, rider and pool."""
         pools = {pool: key for key, (table, _) in self._own.items() for pool in table.get("pools", ())}
         return self._index().owners | pools | {key: owner for key, owner, borne in self._own_parts() if not borne}
 
@@ -111,6 +112,10 @@ class Book(Generic[C]):
 
     def table_of(self, key: str) -> TomlTable:
         return self._own[key][0] if key in self._own else self._index().table_of(key)
+
+    def text_of(self, key: str) -> str | None:
+        """One of the book's entries as its file has it, or None for one of the campaign's."""
+        return None if key in self._own else self._index().text_of(key)
 
     def keys_of(self, *kinds: str) -> list[str]:
         return [key for key, heading in self.headings.items() if heading.kind in kinds]
@@ -137,5 +142,5 @@ class Book(Generic[C]):
         return owner.pools.get(key) if owner else None
 
     def _owner_of(self, key: str) -> Entry[C] | None:
-        owner = self._owners.get(key, key)
+        owner = self.owners.get(key, key)
         return self[owner] if owner in self.headings else None

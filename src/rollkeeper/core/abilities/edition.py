@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modif
 from rollkeeper.core.abilities.entry_reading import read_entry
 from rollkeeper.core.abilities.in_force import InForce, apply_stages
 from rollkeeper.core.abilities.names import TRUSTED, Names, is_entry, names_in
+from rollkeeper.core.abilities.own_files import abilities_in
 from rollkeeper.core.abilities.quantities import Quantities
 from rollkeeper.core.abilities.reading import PICKED, Reader, parse_tables, with_likeness
 from rollkeeper.core.abilities.vocabulary import Circumstances, Extras, Vocabulary
@@ -54,8 +55,9 @@ class Edition(Generic[C]):
     @cached_property
     def _tables(self) -> tuple[Tables, Tables]:
         """Those of the common content, and those of the campaign's entries."""
-        files = (*self._sources.files().items(), *self.homebrew.items())
-        found = {key: (table, file) for file, text in files for key, table in parse_tables(text, file).items()}
+        files = [(file, parse_tables(text, file)) for file, text in self._sources.files().items()]
+        files += [(file, abilities_in(text)) for file, text in self.homebrew.items()]
+        found = {key: (table, file) for file, tables in files for key, table in tables.items()}
         common = {key: table for key, (table, _) in found.items() if not is_entry(table)}
         return (
             {key: (with_likeness(common[key], common, f"{found[key][1]}, [{key}]"), found[key][1]) for key in common},

@@ -6,6 +6,7 @@ from rollkeeper.core.commands import (
     disclosing,
     effects,
     fights,
+    homebrew,
     house_rules,
     muster,
     rolling,
@@ -14,4 +15,6 @@ from rollkeeper.core.commands import (
     time,
 )
 
-COMMON = commands_in(roster, catalog, muster, showing, rolling, effects, disclosing, fights, time, house_rules)
+COMMON = commands_in(
+    roster, catalog, muster, showing, rolling, effects, disclosing, fights, time, house_rules, homebrew
+)

@@ -1,0 +1,171 @@
+"""Putting a campaign's own files of abilities and foes in play, once nothing in them is at fault."""
+
+from collections.abc import Iterator, Mapping
+
+from rollkeeper.core.abilities.edition import Edition
+from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in, parts_in
+from rollkeeper.core.abilities.own_files import FOE, MOST_IN_ALL, abilities_in, check_shape, tables_in
+from rollkeeper.core.abilities.reading import at_place
+from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.catalog import foe_templates
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.kits import talent
+from rollkeeper.core.options import options
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import HOMEBREW, R, State
+from rollkeeper.core.toml_text import as_pasted
+from rollkeeper.core.words import key_of, listed, plain_text, quoted
+from rollkeeper.dice.live import LiveDice
+from rollkeeper.dice.protocol import GM_ONLY
+
+_LONGEST_NAME = 60
+
+
+def file_named(scene: Scene[C, R], word: str) -> str:
+    """The name under which a file is kept. Only a whole name matches, since it may be a new one."""
+    name = plain_text(word, "A homebrew file's name", _LONGEST_NAME).removesuffix(".toml")
+    if not key_of(name).strip("_") or set(name) & set('"/\\'):
+        raise Refusal(f"{quoted(word)} cannot name a homebrew file. Give a word or a few, with no quote or slash.")
+    return next((known for known in scene.shelf(HOMEBREW) if key_of(known) == key_of(name)), name)
+
+
+def tidied(text: str) -> str:
+    return as_pasted(text).lstrip("\ufeff").strip() + "\n"
+
+
+def forerunner(scene: Scene[C, R], name: str, text: str) -> str:
+    """The file of which a text is a new version: that of its name, or else one whose every entry it has."""
+    with at_place(name):
+        check_shape(text, scene.game.key)
+    kept = scene.shelf(HOMEBREW)
+    alike = (each for each, old in kept.items() if tables_in(old).keys() <= tables_in(text).keys())
+    return name if name in kept else next(alike, name)
+
+
+def is_already(kept: str | None, text: str) -> bool:
+    """Whether a text is the one that is kept, or that without its foes."""
+    return kept is not None and text in (kept, tidied(without_foes(kept)))
+
+
+def without_foes(text: str) -> str:
+    import tomli_w
+
+    return text if (abilities := abilities_in(text)) == tables_in(text) else tomli_w.dumps(abilities)
+
+
+def put_in_play(scene: Scene[C, R], changes: Mapping[str, str | None]) -> None:
+    """Keep these files, or drop those that are None. Every creature then has what its sheet names of them."""
+    before = scene.edition
+    for name, text in changes.items():
+        if text is not None:
+            with at_place(name):
+                check_shape(text, scene.game.key)
+        scene.shelve(HOMEBREW, name, text)
+    check(scene)
+    for name, text in changes.items():
+        scene.dice.say(_summary(scene, name, text), GM_ONLY)
+    _tell_of_losses(scene, before)
+    scene.update_each(scene.creatures, lambda creature: scene.game.recompute(scene, creature, creature))
+
+
+def check(scene: Scene[C, R]) -> None:
+    """Refuse the campaign's files as a whole, under its house rules, if any is at fault."""
+    if not (files := scene.shelf(HOMEBREW)):
+        return
+    if sum(map(len, files.values())) > MOST_IN_ALL:
+        raise Refusal(f"A campaign's homebrew holds at most {MOST_IN_ALL:,} characters. Remove some first.")
+    _check_keys_are_unique(scene.game.library.edition(with_book=scene.edition.with_book), files)
+    _check_words(scene)
+    for file, text in files.items():
+        for key, table in tables_in(text).items():
+            with at_place(f"{file}, [{key}]"):
+                _try_out(scene, key, table)
+
+
+def _check_words(scene: Scene[C, R]) -> None:
+    edition = scene.edition
+    try:
+        edition.check()
+    except Refusal as fault:
+        if edition.with_book:
+            raise
+        scene.game.library.edition(tuple(edition.homebrew.items()), with_book=True).check()
+        raise Refusal(
+            f"That homebrew needs the book's abilities in play. Have the house rule Abilities at book. {fault}",
+            typed="That is rule abilities book.",
+        ) from None
+
+
+def _check_keys_are_unique(game: Edition[C], files: Mapping[str, str]) -> None:
+    """An entry may stand in place of the game's own of that key. Any other likeness would hide one of the two."""
+    replaced = {key for text in files.values() for key in abilities_in(text)}
+    owners = {(key, each.is_borne): key for key, each in game.content.abilities.items()}
+    owners |= {(label, True): owner for label, owner in game.book.effect_owners.items()}
+    owners |= {(key, False): owner for key, owner in game.book.owners.items()}
+    owners |= {(key, False): key for key in game.book.headings}
+    taken = {part: f"The game's own [{owner}]" for part, owner in owners.items() if owner not in replaced}
+    for file, text in files.items():
+        for key, table in abilities_in(text).items():
+            if key in game.content.abilities and is_entry(table):
+                raise Refusal(f"{file}, [{key}]: Every creature has an ability of that key. Choose another.")
+            for part in dict.fromkeys(_keys_of(key, table)):
+                if part in taken:
+                    raise Refusal(f"{file}, [{key}]: {taken[part]} has {quoted(part[0])} too. Rename this one.")
+                taken[part] = f"{file}, [{key}]"
+
+
+def _keys_of(key: str, table: TomlTable) -> Iterator[tuple[str, bool]]:
+    """Each with whether it is the label of an effect."""
+    yield key, table.get("kind") in ("condition", "effect")
+    for part_key, _, part in parts_in(key, table):
+        yield part_key, part["kind"] in ("condition", "effect")
+    if isinstance(pools := table.get("pools"), dict):
+        yield from ((pool, False) for pool in pools)
+
+
+def _try_out(scene: Scene[C, R], key: str, table: TomlTable) -> None:
+    """Make a foe, or show someone who has an entry, so that no sheet can come to be one that cannot be shown."""
+    game, edition = scene.game, scene.edition
+    trial = Scene(game, State(scene.rules, shelves=scene.shelves), LiveDice())
+    try:
+        if table.get("kind") == FOE:
+            _, values = foe_templates(game.fields).find(trial, name_in(key, table))
+            game.create(trial, "It", values, foe=True, hidden=False)
+        elif is_entry(table):
+            _check_listed(trial, key, table)
+            creature = game.create(trial, "It", {}, foe=False, hidden=False)
+            trial.put(creature := changed(creature, kit=game.library.kit(edition, (talent(edition, key, {}),))))
+            game.sheet(creature, scene.rules)
+            options(trial, creature.name)
+            for name in edition.book[key].values:
+                edition.value_of(f"{key}.{name}", Circumstances(creature), talent(edition, key, {})[1])
+    except RecursionError:
+        raise Refusal("One of its numbers depends on itself. Work it out from another.") from None
+
+
+def _check_listed(scene: Scene[C, R], key: str, table: TomlTable) -> None:
+    """An entry of a kind that the catalog lists, such as a class, has that listing's fields too."""
+    for listing in scene.game.listings:
+        if listing.kind == table["kind"]:
+            if (name := name_in(key, table).lower()) not in listing.entries(scene):
+                raise Refusal(f"A {listing.kind} needs {listed(listing.required)}. Give it.")
+            listing.find(scene, name)
+
+
+def _summary(scene: Scene[C, R], name: str, text: str | None) -> str:
+    if text is None:
+        return f"The homebrew {name} is removed."
+    game = scene.game.library.edition(with_book=scene.edition.with_book)
+    names = {key: name_in(key, table) for key, table in tables_in(text).items()}
+    replacing = [names[key] for key in abilities_in(text) if key in game.book or key in game.content.abilities]
+    instead = f" It stands in place of the game's own {listed(replacing, most=20)}." if replacing else ""
+    return f"The homebrew {name} is in play: {listed(names.values(), most=20)}.{instead}"
+
+
+def _tell_of_losses(scene: Scene[C, R], before: Edition[C]) -> None:
+    for creature in scene.creatures.values():
+        lost = [key for key, _ in scene.game.talents(before, creature) if key not in scene.edition.book]
+        if lost:
+            names = listed(before.book.headings[key].name for key in lost)
+            scene.dice.say(f"{creature.name} keeps the name of {names}, which does nothing now.", GM_ONLY)
