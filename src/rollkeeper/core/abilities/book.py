@@ -51,6 +51,8 @@ class Index:
         for found in _HEADING.finditer(text):
             key, kind, name, part, part_key = found.groups()
             if kind:
+                if key in self.headings:
+                    raise ValueError(f"{file} and {self.headings[key].file} both have the key {key}.")
                 self.headings[key] = Heading(kind, name or spoken(key).title(), file)
                 self._starts[key] = self._ends[last] = found.start()
                 last = key
