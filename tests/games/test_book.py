@@ -3,11 +3,14 @@
 import re
 import tomllib
 from collections import Counter
+from importlib import import_module
+from pkgutil import iter_modules
 
 import check_cases
 from case_files import CASES
 
 from rollkeeper.core.facts import read_content
+from rollkeeper.games.ettes import words
 from rollkeeper.games.ettes.abilities import LIBRARY
 
 EDITION = LIBRARY.edition(with_book=True)
@@ -50,3 +53,11 @@ def test_a_worked_case_names_only_entries_of_the_book():
     titles = [case.title for path in paths for case in check_cases.read_cases(path)]
     named = {key for title in titles for keys in re.findall(r"^\[(.*?)\]", title) for key in keys.split(", ")}
     assert named - BOOK.headings.keys() == set()
+
+
+def test_no_word_has_two_meanings():
+    modules = [import_module(f"{words.__name__}.{each.name}") for each in iter_modules(words.__path__)]
+    vocabularies = [module.WORDS for module in modules if hasattr(module, "WORDS")]
+    for table in ("stats", "facts", "quantities", "routines", "occasions", "kinds"):
+        times = Counter(word for each in vocabularies for word in getattr(each, table))
+        assert [word for word in times if times[word] > 1] == [], table

@@ -1,11 +1,11 @@
 """The fields of a sheet that name entries of the book, or of the campaign's homebrew, in any game."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from rollkeeper.core import choices, fields
 from rollkeeper.core.abilities.edition import Edition
-from rollkeeper.core.abilities.finding import find_key, names_of
+from rollkeeper.core.abilities.finding import find_key, matching, names_of
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
@@ -29,14 +29,21 @@ def with_book(library: Library[C], edition: Edition[C]) -> Edition[C]:
     return edition if edition.with_book else library.edition(tuple(edition.homebrew.items()), with_book=True)
 
 
-def read_keys(scene: Scene[C, R], text: str, field: str, *kinds: str, keeps_unknown: bool = False) -> tuple[str, ...]:
-    """The entries of these kinds, or of any, that a list names. A name that is none may be kept as it was typed."""
+def read_keys(
+    scene: Scene[C, R], text: str, field: str, *kinds: str, likely: Collection[str] = (), keeps_unknown: bool = False
+) -> tuple[str, ...]:
+    """The entries of these kinds, or of any, that a list names. A name that is none may be kept as it was typed.
+
+    Of several that a word fits, it is the one among the `likely`.
+    """
     edition = with_book(scene.game.library, scene.edition)
     names = names_of(edition, edition.book.keys_of(*kinds) if kinds else edition.book.headings)
     found = []
     for word in items(text, field):
         with suppress(*(Refusal,) if keeps_unknown else ()):
-            word = find_key(word, names, kinds[0] if kinds else "ability")
+            fitting = matching(word, names)
+            preferred = {key: names[key] for key in likely if key in fitting}
+            word = find_key(word, preferred or names, kinds[0] if kinds else "ability")
         found.append(word)
     return tuple(dict.fromkeys(found))
 

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from rollkeeper.core.command import Arg, Result, command
-from rollkeeper.core.creature import C
+from rollkeeper.core.creature import C, is_quiet
 from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
@@ -18,7 +18,8 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
         rows: list[list[Cell]] = [["HP", game.health(creature)], ["Status", creature.status]]
         rows += [["Now", brief]] if (brief := game.brief(creature, scene.rules, fighting=scene.in_fight(name))) else []
         labels = [effect.label for effect in creature.effects]
-        rows += [[f"Effect {e.id}" if labels.count(e.label) > 1 else "Effect", str(e)] for e in creature.effects]
+        effects = (effect for effect in creature.effects if not is_quiet(creature, effect))
+        rows += [[f"Effect {e.id}" if labels.count(e.label) > 1 else "Effect", str(e)] for e in effects]
         scene.reports += [Report(_label(creature), (), rows), *game.card(creature, scene.rules)]
         return game.sheet(creature, scene.rules)
     order = [name for name in fight.order if scene[name].status != "dead" or name == fight.turn] if fight else []

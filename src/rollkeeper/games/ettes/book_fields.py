@@ -9,7 +9,9 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, Sheet
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.proficiencies import read_proficiencies
+from rollkeeper.games.ettes.talents import class_key, facts_of
 from rollkeeper.games.ettes.weapon_categories import PROFICIENCIES
+from rollkeeper.games.ettes.words.advancement import ClassFacts
 
 FIELDS = (
     fields.text("path", "The path of its class, from level 5."),
@@ -30,7 +32,10 @@ def written(scene: Play, sheet: Sheet, values: Values) -> dict[str, object]:
     """The changes to a sheet. Where abilities are only names, one that the book lacks is kept as it was typed."""
 
     def keys(field: str, *kinds: str) -> tuple[str, ...]:
-        return entry_fields.read_keys(scene, values[field], field, *kinds, keeps_unknown=not scene.edition.with_book)
+        edition, keeps_unknown = entry_fields.with_book(LIBRARY, scene.edition), not scene.edition.with_book
+        own_class = facts_of(edition, class_key(sheet.class_name), ClassFacts)
+        likely = own_class.paths if own_class else ()
+        return entry_fields.read_keys(scene, values[field], field, *kinds, likely=likely, keeps_unknown=keeps_unknown)
 
     changes: dict[str, object] = {}
     for field in ("path", "trait"):

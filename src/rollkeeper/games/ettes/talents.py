@@ -41,11 +41,14 @@ def facts_of(edition: Edition[Character], key: str, shape: type[F]) -> F | None:
     return facts if isinstance(facts, shape) else None
 
 
+def class_key(class_name: str) -> str:
+    return plainly(class_name).replace(" ", "_")
+
+
 def features(edition: Edition[Character], class_name: str, path: str, level: int) -> Iterator[str]:
     """A class and its path, with their features up to a level."""
-    class_key = plainly(class_name).replace(" ", "_")
     for key, facts in (
-        (class_key, facts_of(edition, class_key, ClassFacts)),
+        (class_key(class_name), facts_of(edition, class_key(class_name), ClassFacts)),
         (path, facts_of(edition, path, PathFacts)),
     ):
         if facts and level:
