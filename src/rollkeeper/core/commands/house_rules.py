@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from rollkeeper.core import homebrew
 from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.creature import C
 from rollkeeper.core.house_rules import HouseRule, find_rule, house_rules, with_rule
@@ -40,6 +41,7 @@ def _change(scene: Scene[C, R], rules: R, key: str, *, safely: bool) -> None:
     if safely:
         scene.forbid(warning)
     scene.rules = rules
+    homebrew.check(scene)
     scene.dice.tell(Happening.OVERRULE, f"House rule: {title_of(changed.key)} is now {spoken(changed.value)}.")
     scene.update_each(scene.creatures, lambda creature: scene.game.recompute(scene, creature, creature))
     if warning:

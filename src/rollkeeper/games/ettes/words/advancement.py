@@ -14,9 +14,11 @@ class ClassFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """`features` has the level at which each comes, by its key.
 
     It is proficient with all of `weapons` and `armor`, and with `weapon_picks` of `weapon_choices`. `equipment` are the
-    class items to pick from, and a class with `spells` learns from the list of that name.
+    class items to pick from, and a class with `spells` learns from the list of that name. A class of homebrew gives
+    its `hit_die` here.
     """
 
+    hit_die: str = ""
     features: dict[str, int] = {}
     paths: tuple[str, ...] = ()
     weapons: tuple[str, ...] = ()
