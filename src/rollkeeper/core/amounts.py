@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
 
-from rollkeeper.core.abilities.triggers import after_harm, reach_others
+from rollkeeper.core.abilities.triggers import after_harm, listens, reach_others
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -173,7 +173,9 @@ def deal(
         return hit(target, halved if target.name in half else whole)
 
     by, before = scene[dealer] if dealer else None, [scene[name] for name in names] if scene.bearers() else []
-    scene.update_each(names, strike, apart=not reach_others(scene, scene.game.occasions_in_a_hit))
+    occasions = scene.game.occasions_in_a_hit
+    dealer_listens = by is not None and any(listens(scene, by, occasion) for occasion in occasions)
+    scene.update_each(names, strike, apart=not (dealer_listens or reach_others(scene, occasions)))
     if before:
         tags = {f"type:{kind}" for kind, _ in whole} | ({"area"} if len(names) > 1 else set())
         after_harm(scene, by, before, frozenset(tags))

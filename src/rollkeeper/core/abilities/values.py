@@ -40,7 +40,9 @@ class Formula(NamedTuple, Generic[C]):
         def named(blank: re.Match[str]) -> str:
             number = self.quantities[blank[1]].of(now, effect)
             in_a_die = self.text[blank.end() :].startswith("d") or self.text[: blank.start()].endswith("d")
-            return str(number) if in_a_die or "." in blank[1] else f"{number} ({spoken(blank[1])})"
+            return (
+                str(number) if in_a_die or "." in blank[1] or blank[1] == "held" else f"{number} ({spoken(blank[1])})"
+            )
 
         return _BLANK.sub(named, self.text)
 
