@@ -56,8 +56,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "damage_taken": _OF_A_HIT,
         # It takes none of the damage, the effects or the forced movement that its condition fits.
         "immune": Stat("", Knows.ROLL, "switch", spent=True),
-        # The dealer's: how much DR or resistance it ignores, and what it adds to the persistent damage that it gives.
-        **dict.fromkeys(("ignore_dr", "ignore_resistance"), _OF_A_HIT),
+        # The dealer's: how much resistance it ignores, and what it adds to the persistent damage that it gives.
+        "ignore_resistance": _OF_A_HIT,
         "persistent_dealt": _OF_A_DEED,
         "max_hp": Stat(
             "A change to its maximum HP, which moves its HP as far.", Knows.NOTHING, low=-10_000, high=10_000
