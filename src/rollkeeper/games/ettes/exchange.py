@@ -32,6 +32,7 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import gain_flow
+from rollkeeper.games.ettes.pooled_damage import roll_for
 from rollkeeper.games.ettes.reactions import Clash, Readiness, clash
 from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation, tell_target
 
@@ -196,7 +197,9 @@ def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -
     attacker, before = scene[name], scene[victim]
     now = attacks.on_hit(attacker, strike, outcome.level)
     if is_harmful := "harmless" not in now.tags and not (attacker.kit and LIBRARY.why("no_damage", now)):
-        parts = dice.settle(attacks.roll_damage, attacker, strike, outcome.level, outcome.multiplier)
+        parts = roll_for(
+            before, attacker, dice, attacks.roll_damage, attacker, strike, outcome.level, outcome.multiplier
+        )
         if attacker.kit:
             land_on(scene, victim, parts, now)
         else:
