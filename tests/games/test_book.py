@@ -34,7 +34,7 @@ def test_the_scan_of_headings_finds_what_reading_the_whole_files_does():
     assert [key for key, _ in tables] == list(BOOK.headings)
     for key, table in tables:
         entry = BOOK[key]
-        assert (BOOK.table_of(key), BOOK.headings[key].name) == (table, entry.name)
+        assert (repr(BOOK.table_of(key)), BOOK.headings[key].name) == (repr(table), entry.name)
         for part in entry.parts:
             assert (BOOK.effect(part.key) if part.is_borne else BOOK.action(part.key)) is part, part.key
         assert all(BOOK.pool(pool) is entry.pools[pool] for pool in entry.pools), key

@@ -1,25 +1,35 @@
-"""Tables of facts that ship with a game as TOML."""
+"""Tables of facts that ship with a game as TOML.
+
+Every command reads some, so they are read with rtoml, which takes a tenth of tomllib's time.
+"""
 
 from collections.abc import Iterator
-from importlib.resources import files
-from importlib.resources.abc import Traversable
-from typing import TypeVar
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
+import rtoml
 
 T = TypeVar("T")
 
 
+def _folder_of(package: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent
+
+
 def read_text(package: str, name: str) -> str:
-    return files(package).joinpath(name).read_text(encoding="utf-8")
+    return _folder_of(package).joinpath(name).read_text(encoding="utf-8")
 
 
 def read_content(package: str, folder: str = "content") -> dict[str, str]:
     """The text of each of a game's files of abilities, by its path within the folder."""
-    return dict(_texts_in(files(package).joinpath(folder), ""))
+    return dict(_texts_in(_folder_of(package) / folder, ""))
 
 
-def _texts_in(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
+def _texts_in(folder: Path, path: str) -> Iterator[tuple[str, str]]:
     for file in sorted(folder.iterdir(), key=lambda file: file.name):
         if file.name.endswith(".toml"):
             yield path + file.name, file.read_text(encoding="utf-8")
@@ -27,5 +37,9 @@ def _texts_in(folder: Traversable, path: str) -> Iterator[tuple[str, str]]:
             yield from _texts_in(file, f"{path}{file.name}/")
 
 
+def parse_facts(text: str) -> dict[str, Any]:
+    return rtoml.loads(text)
+
+
 def read_facts(package: str, name: str, shape: type[T]) -> T:
-    return msgspec.toml.decode(read_text(package, name), type=shape)
+    return msgspec.convert(parse_facts(read_text(package, name)), shape)

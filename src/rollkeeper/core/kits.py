@@ -1,10 +1,12 @@
 """Giving creatures their kits, by the edition that their campaign plays."""
 
 from collections.abc import Mapping
+from functools import partial
+from typing import Generic
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.edition import Edition
+from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.scene import Rulebook
@@ -19,9 +21,25 @@ def talent(
     return key, Effect(label, lasting=True, id=-1, tier=tier, amount=times, pick=choices.get(key, ""))
 
 
+class _Unread(Generic[C, R]):
+    """A creature's talents, before they are worked out. They follow from its sheet, so it stands for them."""
+
+    def __init__(self, game: Rulebook[C, R], edition: Edition[C], creature: C) -> None:
+        self._work_out, self._sheet = partial(game.talents, edition, creature), getattr(creature, "sheet", None)
+
+    def __call__(self) -> Talents:
+        return self._work_out()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Unread) and other._sheet == self._sheet
+
+    def __hash__(self) -> int:
+        return hash(self._sheet)
+
+
 def equipped(game: Rulebook[C, R], edition: Edition[C], creature: C) -> C:
     """The same creature if its kit is the right one already."""
-    kit = None if edition is game.library.plain else game.library.kit(edition, game.talents(edition, creature))
+    kit = None if edition is game.library.plain else game.library.kit(edition, _Unread(game, edition, creature))
     return creature if getattr(creature, "kit", kit) is kit else changed(creature, kit=kit)
 
 

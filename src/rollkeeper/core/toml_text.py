@@ -1,14 +1,13 @@
 """TOML that people have written."""
 
 import re
-import tomllib
 from typing import Any
 
 from rollkeeper.core.errors import Refusal
 
 # tomllib takes time and memory by the square of a dotted key's length.
-_DEEP_KEY = re.compile(
-    r"""(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}""", re.M
+_DEEP_KEY = (
+    r"""(?m)(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}"""
 )
 
 
@@ -18,7 +17,9 @@ def as_pasted(text: str) -> str:
 
 
 def read_toml(text: str, too_deep: Refusal) -> dict[str, Any]:
-    if _DEEP_KEY.search(text):
+    import tomllib
+
+    if re.search(_DEEP_KEY, text):
         raise too_deep
     try:
         return tomllib.loads(text)

@@ -5,7 +5,6 @@ which is why they keep to one layout: `[key]`, `kind`, then any `name`, and each
 """
 
 import re
-import tomllib
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeAlias
@@ -13,6 +12,7 @@ from typing import Generic, NamedTuple, TypeAlias
 from rollkeeper.core.abilities.entries import Ability, Entry, Pool
 from rollkeeper.core.abilities.names import TomlTable, name_in, parts_in
 from rollkeeper.core.creature import C
+from rollkeeper.core.facts import parse_facts
 from rollkeeper.core.words import spoken
 
 Tables: TypeAlias = Mapping[str, tuple[TomlTable, str]]
@@ -66,7 +66,7 @@ class Index:
         return self._files[self.headings[key].file][self._starts[key] : self._ends.get(key)].strip() + "\n"
 
     def table_of(self, key: str) -> TomlTable:
-        table: TomlTable = tomllib.loads(self.text_of(key))[key]
+        table: TomlTable = parse_facts(self.text_of(key))[key]
         return table
 
 

@@ -193,7 +193,7 @@ class Edition(Generic[C]):
             return
         entry = self.book[key]
         in_force.entries[key] = carrier
-        in_force.actions |= {part.key: (part, carrier) for part in entry.parts if not (part.is_borne or part.granted)}
+        in_force.givers.append((entry, carrier))
         if entry.standing:
             in_force.add(entry.standing, carrier)
             self._grant(in_force, entry.standing.grants, carrier)
@@ -205,7 +205,7 @@ class Edition(Generic[C]):
         for key in _with_picks(keys, giver):
             action = self.book.action(key)
             if action and (action.granted or key not in self.book):
-                in_force.actions.setdefault(key, (action, giver))
+                in_force.givers.append((action, giver))
             elif key in self.book:
                 label = self.book.headings[key].name.lower()
                 self._give(in_force, key, replace(giver, label=label, id=-1, until=None, uses=0))

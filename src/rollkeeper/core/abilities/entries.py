@@ -1,6 +1,6 @@
 """An ability as a content file gives it. docs/abilities.md has examples."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Generic, Literal, TypeAlias
 
 from msgspec import Struct
@@ -221,4 +221,9 @@ class Entry(Struct, Generic[C], frozen=True, forbid_unknown_fields=True, eq=Fals
     file: str = ""
     facts: object = None
     standing: Ability[C] | None = None
-    parts: tuple[Ability[C], ...] = ()
+    read_parts: Callable[[], tuple[Ability[C], ...]] = tuple
+
+    @property
+    def parts(self) -> tuple[Ability[C], ...]:
+        """Its actions, reactions, riders and effects. A sheet can be shown without reading them."""
+        return self.read_parts()

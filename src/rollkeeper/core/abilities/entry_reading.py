@@ -1,7 +1,9 @@
 """Reading one entry of a book: its own facts, what always holds of it, and its parts."""
 
+from functools import cache, partial
+
 from msgspec import Struct
-from msgspec.structs import fields, replace
+from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, Entry, Pool
 from rollkeeper.core.abilities.names import ABILITY_KINDS, PART_KINDS, TomlTable, name_in, parts_in
@@ -19,12 +21,12 @@ def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entr
     place, kinds = f"{file}, [{key}]", reader.vocabulary.kinds
     with at_place(place):
         kind = check_word(str(table.get("kind")), [*ABILITY_KINDS, *kinds], "kind of ability")
-        particular = [field.encode_name for field in fields(kinds[kind].facts)]
+        particular = kinds[kind].facts.__struct_encode_fields__
         for field in table:
             check_word(field, (*_OWN, "pool", *_STANDING, *PART_KINDS, *_PLURALS, *particular), f"field of a {kind}")
         _check_parts_are_tables(table)
         entry: Entry[C] = reader.convert(_only(table, _OWN), Entry)
-        facts: Struct = reader.convert(_only(table, tuple(particular)), kinds[kind].facts)
+        facts: Struct = reader.convert(_only(table, particular), kinds[kind].facts)
         name = name_in(key, table)
         pools = {each: replace(pool, name=pool.name or spoken(each).title()) for each, pool in entry.pools.items()}
         if "pool" in table:
@@ -39,18 +41,9 @@ def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entr
         if entry.support != "automatic" and not entry.reminder:
             raise ValueError("reminder: Say in a line what is left to the GM.")
     standing = _only(table, _STANDING)
-    parts: list[Ability[C]] = []
-    for part_key, field, part in parts_in(key, table):
-        written = part
-        with at_place(f"{place}: {field}"):
-            if field == "action":
-                written = kinds[kind].completed(part, table | {"key": key})
-            elif field.startswith("effect"):
-                written = kinds[kind].completed_effect(part, table)
-        parts.append(replace(reader.read(part_key, written, f"{place}: {field}", is_part=True), entry=key))
-    if sum(part.key == key and not part.is_borne for part in parts) > 1:
-        with at_place(place):
-            raise ValueError("One action, rider or reaction goes by the entry's name. Give the others their own keys.")
+    read_parts = cache(partial(_read_parts, reader, key, table, place))
+    if not reader.is_trusting:
+        read_parts()
     return replace(
         entry,
         key=key,
@@ -58,9 +51,26 @@ def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entr
         file=file,
         facts=facts,
         pools=pools,
-        parts=tuple(parts),
+        read_parts=read_parts,
         standing=reader.read(name.lower(), {"kind": "effect", **standing}, place) if standing else None,
     )
+
+
+def _read_parts(reader: Reader[C], key: str, table: TomlTable, place: str) -> tuple[Ability[C], ...]:
+    kind = reader.vocabulary.kinds[table["kind"]]
+    parts: list[Ability[C]] = []
+    for part_key, field, part in parts_in(key, table):
+        written = part
+        with at_place(f"{place}: {field}"):
+            if field == "action":
+                written = kind.completed(part, table | {"key": key})
+            elif field.startswith("effect"):
+                written = kind.completed_effect(part, table)
+        parts.append(replace(reader.read(part_key, written, f"{place}: {field}", is_part=True), entry=key))
+    if sum(part.key == key and not part.is_borne for part in parts) > 1:
+        with at_place(place):
+            raise ValueError("One action, rider or reaction goes by the entry's name. Give the others their own keys.")
+    return tuple(parts)
 
 
 def _only(table: TomlTable, names: tuple[str, ...]) -> TomlTable:

@@ -1,9 +1,11 @@
 """The parts of the abilities that one creature has now, sorted so that a rule finds its own at once."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
 from typing import Generic, NamedTuple, get_args
 
-from rollkeeper.core.abilities.entries import Ability, Modifier, Restriction, Side, Step, Trigger, Watched
+from rollkeeper.core.abilities.entries import Ability, Entry, Modifier, Restriction, Side, Step, Trigger, Watched
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -25,8 +27,19 @@ class InForce(Generic[C]):
         self.forbids: dict[Side, list[tuple[Restriction[C], Effect]]] = {side: [] for side in get_args(Side)}
         self.triggers: dict[tuple[Watched, str], list[tuple[Trigger[C], Effect]]] = defaultdict(list)
         self.entries: dict[str, Effect] = {}
-        self.actions: dict[str, tuple[Ability[C], Effect]] = {}
+        self.givers: list[tuple[Entry[C] | Ability[C], Effect]] = []
+        """The entries, and the actions that are granted alone."""
         self.labels: set[str] = set()
+
+    @cached_property
+    def actions(self) -> Mapping[str, tuple[Ability[C], Effect]]:
+        found: dict[str, tuple[Ability[C], Effect]] = {}
+        for given, carrier in self.givers:
+            if isinstance(given, Entry):
+                found |= {part.key: (part, carrier) for part in given.parts if not (part.is_borne or part.granted)}
+            else:
+                found.setdefault(given.key, (given, carrier))
+        return found
 
     def add(self, ability: Ability[C], effect: Effect) -> None:
         for modifier in ability.modifiers:

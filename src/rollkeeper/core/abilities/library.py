@@ -41,11 +41,14 @@ class Kit(Generic[C]):
     Equal kits are one object while they are in use, so that creatures compare and hash quickly.
     """
 
-    __slots__ = ("_game", "_last", "edition", "talents")
-
-    def __init__(self, game: str, edition: Edition[C], talents: Talents) -> None:
-        self._game, self.edition, self.talents = game, edition, talents
+    def __init__(self, game: str, edition: Edition[C], talents: Talents | Callable[[], Talents]) -> None:
+        self._game, self.edition, self._talents = game, edition, talents
         self._last: tuple[tuple[Effect, ...], InForce[C]] | None = None
+
+    @cached_property
+    def talents(self) -> Talents:
+        """A command that asks nothing of them, such as a roll, reads nothing of the book."""
+        return self._talents() if callable(self._talents) else self._talents
 
     def in_force(self, effects: tuple[Effect, ...]) -> InForce[C]:
         if (last := self._last) is None or last[0] is not effects:
@@ -94,7 +97,8 @@ class Library(Generic[C]):
         self._sources = Sources(self.vocabulary, files, cache(lambda: Index(book())), self.applying)
         self._on_trial: Homebrew = ()
         self._editions = lru_cache(32)(self._edition)
-        self.kit: Callable[[Edition[C], Talents], Kit[C]] = lru_cache(4096)(lambda *parts: Kit(game, *parts))
+        self.kit: Callable[[Edition[C], Talents | Callable[[], Talents]], Kit[C]]
+        self.kit = lru_cache(4096)(lambda *parts: Kit(game, *parts))
         self._nothing = InForce[C]()
         self._last: tuple[tuple[Effect, ...], InForce[C]] = (), self._nothing
         _LIBRARIES[game] = self

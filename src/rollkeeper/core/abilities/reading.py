@@ -1,6 +1,5 @@
 """Reading a file of abilities, and refusing any word that the game's vocabulary lacks or cannot judge there."""
 
-import tomllib
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from string import Formatter
@@ -11,13 +10,14 @@ from msgspec.structs import fields, replace
 
 from rollkeeper.core.abilities.coherence import faults
 from rollkeeper.core.abilities.entries import Ability, Modifier, Pool, Restriction, Step
-from rollkeeper.core.abilities.names import Names, TomlTable, name_in
+from rollkeeper.core.abilities.names import TRUSTED, Names, TomlTable, name_in
 from rollkeeper.core.abilities.predicates import Predicate, PredicateReader, check_word
 from rollkeeper.core.abilities.values import FindQuantity, Span, Value
 from rollkeeper.core.abilities.vocabulary import Knows, Stat, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.facts import parse_facts
 from rollkeeper.dice.notation import parse
 
 T = TypeVar("T")
@@ -58,7 +58,7 @@ def at_place(place: str) -> Iterator[None]:
 
 def parse_tables(text: str, file: str) -> dict[str, TomlTable]:
     with at_place(file):
-        return msgspec.convert(tomllib.loads(text), dict[str, TomlTable])
+        return msgspec.convert(parse_facts(text), dict[str, TomlTable])
 
 
 def with_likeness(table: TomlTable, tables: Mapping[str, TomlTable], place: str) -> TomlTable:
@@ -76,9 +76,12 @@ class Reader(Generic[C]):
 
     def __init__(self, vocabulary: Vocabulary[C], names: Names, find_quantity: FindQuantity[C]) -> None:
         self.vocabulary, self._names, self._find = vocabulary, names, find_quantity
+        self.is_trusting = names is TRUSTED
         self.predicates = PredicateReader(vocabulary, names._asdict(), self.value)
 
     def read(self, key: str, table: TomlTable, place: str, *, is_part: bool = False) -> Ability[C]:
+        if self.is_trusting:
+            return self.convert(table | {"key": key, "name": name_in(key, table)}, Ability)
         with at_place(place):
             known = _FIELDS_OF[check_word(str(table.get("kind")), _FIELDS_OF, "kind of ability")]
             if is_part:
