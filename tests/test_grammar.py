@@ -128,3 +128,12 @@ def test_a_name_may_begin_with_party():
     assert Campaign.scratch("ettes").do('add "Party Leader" max_hp=3').result == {"added": ["Party Leader"]}
     with pytest.raises(Refusal, match=r"Leader.* for add\."):
         Campaign.scratch("ettes").do("add Party Leader max_hp=3")
+
+
+@pytest.mark.parametrize("game", ["ettes", "cphera"])
+def test_the_commands_at_hand_are_those_that_reading_all_would_find(game):
+    with Campaign.scratch(game) as campaign:
+        commands = campaign._table.commands
+        assert set(commands.at_hand) == {"roll", "show"}
+        for name, command in commands.at_hand.items():
+            assert [each for each in commands.values() if each.name.startswith(name)] == [command]

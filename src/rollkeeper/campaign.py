@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Self
 
 from msgspec.structs import replace
 
-from rollkeeper import files, forecast
 from rollkeeper.core.binding import bind
 from rollkeeper.core.command import Call, Command, Result
 from rollkeeper.core.commands.roster import add
@@ -23,10 +22,8 @@ from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.roller import Roller
 from rollkeeper.games import find_game
-from rollkeeper.odds import questions
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.store.journal import Journal
-from rollkeeper.table.commands import TABLE_COMMANDS
 from rollkeeper.table.knowledge import known_creatures
 from rollkeeper.table.reply import Reply
 from rollkeeper.table.table import Table, new_journal, refusing
@@ -41,6 +38,10 @@ if TYPE_CHECKING:
 
 def more_commands(game: AnyGame) -> list[Command]:
     """What a table has beside its game's own commands."""
+    from rollkeeper import files, forecast
+    from rollkeeper.odds import questions
+    from rollkeeper.table.commands import TABLE_COMMANDS
+
     return [*TABLE_COMMANDS, *(each for part in (questions, forecast, files) for each in part.commands_for(game))]
 
 

@@ -3,12 +3,12 @@
 import os
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 SUFFIX = ".rollkeeper"
 
 
 def data_folder() -> Path:
+    from platformdirs import user_data_path  # A command that names its campaign has no use for it.
+
     return Path(os.environ.get("ROLLKEEPER_HOME") or user_data_path("rollkeeper", appauthor=False))
 
 

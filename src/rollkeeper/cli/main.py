@@ -7,6 +7,9 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+_OBJECTS_BEFORE_COLLECTING = 200_000
+"""More than a command makes as it starts."""
+
 
 def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
@@ -28,9 +31,10 @@ def main() -> NoReturn:
 
 def _load_and_run() -> int:
     """Modules are never garbage, so the collector is kept from them as they load and as Python exits."""
-    gc.disable()
+    gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     from rollkeeper.cli.program import run_program
 
-    gc.freeze()
-    gc.enable()
-    return run_program(sys.argv[1:])
+    try:
+        return run_program(sys.argv[1:])
+    finally:
+        gc.freeze()

@@ -9,7 +9,6 @@ import click
 from rollkeeper.campaign import create_file
 from rollkeeper.cli.output import STOPPED, JsonOutput, Output, status_of
 from rollkeeper.cli.playing import campaign_path, every_command, named_campaign, playing
-from rollkeeper.cli.scripts import run_script
 from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.words import did_you_mean, listed, quoted
 from rollkeeper.games import find_game, game_keys
@@ -186,6 +185,8 @@ def new(context: click.Context, file: str | None, game: str | None, sample: bool
 @click.pass_context
 def run(context: click.Context, script: str, keep_going: bool, encoding: str | None, scratch: str | None) -> int:
     """Play a script of one command a line; - reads a pipe."""
+    from rollkeeper.cli.scripts import run_script
+
     with playing(_flag(context), None if scratch is None else _known(scratch)) as play:
         return run_script(script, play, _output(context), keep_going=keep_going, encoding=encoding)
 

@@ -7,17 +7,17 @@ from rollkeeper.core.command import Command
 
 
 class CommandIndex(Mapping[str, Command]):
-    """Loading them all takes longer than a roll does, so the `rest` wait until a name is none of those `at_hand`.
+    """Loading them all takes longer than a roll does, so that waits until a name is none of those `at_hand`.
 
-    None of the rest may have the name of one at hand, nor begin with that word.
+    No other command's name may begin with that of one at hand.
     """
 
-    def __init__(self, at_hand: Iterable[Command], rest: Callable[[], Iterable[Command]]) -> None:
-        self.at_hand, self._rest = {command.name: command for command in at_hand}, rest
+    def __init__(self, at_hand: Iterable[Command], every: Callable[[], Iterable[Command]]) -> None:
+        self.at_hand, self._every = {command.name: command for command in at_hand}, every
 
     @cached_property
     def _all(self) -> dict[str, Command]:
-        return self.at_hand | {command.name: command for command in self._rest()}
+        return {command.name: command for command in self._every()}
 
     def __getitem__(self, name: str) -> Command:
         return self.at_hand.get(name) or self._all[name]

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
+from pkgutil import resolve_name
 from typing import Generic
 
 from rollkeeper.core.abilities.edition import Edition, Talents
@@ -55,7 +56,8 @@ class Rulebook(ABC, Generic[C, R]):
     rounds_up: bool = False
     fields: Sequence[Field] = ()
     effect_fields: Sequence[Field] = ()
-    commands: Sequence[Command] = ()
+    commands_at: str | None = None
+    """Where its `commands` are, as "module:attribute", if they are to be imported only when needed."""
     listings: Sequence[Listing] = ()
     party_layout = PartyLayout()
     vocabulary: Mapping[str, Sequence[str]] = {}
@@ -64,12 +66,21 @@ class Rulebook(ABC, Generic[C, R]):
     """The labels that stand for damage that goes on. `effect` hands them to the game's `damage`."""
     actions: ActionRules[C, R] = ActionRules(Library(Vocabulary()))
     """The game's points and its library of abilities."""
-    routines: Mapping[str, Callable[[Scene[C, R], Resolution, Step[C]], None]] = {}
-    """What each step of an ability does."""
+    routines_at: str | None = None
+    """Likewise for its `routines`."""
     occasions_in_a_hit: tuple[str, ...] = ()
     """Those that fire while damage lands on one creature, before `after_harm`."""
     hooks_keep_apart: bool = False
     """Whether the hooks for turns and rounds need no creature but their own, unless one of its triggers does."""
+
+    @cached_property
+    def commands(self) -> Sequence[Command]:
+        return resolve_name(self.commands_at) if self.commands_at else ()
+
+    @cached_property
+    def routines(self) -> Mapping[str, Callable[[Scene[C, R], Resolution, Step[C]], None]]:
+        """What each step of an ability does."""
+        return resolve_name(self.routines_at) if self.routines_at else {}
 
     @cached_property
     def library(self) -> Library[C]:

@@ -6,9 +6,7 @@ from typing import Any
 from rollkeeper.core.errors import Refusal
 
 # tomllib takes time and memory by the square of a dotted key's length.
-_DEEP_KEY = (
-    r"""(?m)(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}"""
-)
+_DEEP_KEY = r"""(?m)(?:^|[{,\[])[ \t]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){16}"""
 
 
 def as_pasted(text: str) -> str:

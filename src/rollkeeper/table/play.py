@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from rollkeeper.core.binding import spell
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call, Command, Result
+from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import AgainstRules, Code, Refusal
 from rollkeeper.core.game import AnyGame
@@ -37,7 +38,7 @@ class OpenCampaign(Protocol):
     """What playing needs of a table."""
 
     game: AnyGame
-    commands: dict[str, Command]
+    commands: CommandIndex
     journal: Journal
     rng: random.Random
 

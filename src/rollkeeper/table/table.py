@@ -4,14 +4,16 @@ import random
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeAlias
 
 import msgspec
 from msgspec.structs import replace
 
 from rollkeeper.core.binding import bind, find_command
-from rollkeeper.core.command import Call, Command
-from rollkeeper.core.commands import COMMON
+from rollkeeper.core.command import Call, Command, commands_in
+from rollkeeper.core.command_index import CommandIndex
+from rollkeeper.core.commands import rolling, showing
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import AnyGame
@@ -49,6 +51,12 @@ def new_journal(game: AnyGame, state: AnyState | None = None) -> Journal:
     return Journal.in_memory(game.key, records, entry_text(Entry(now(), "new")))
 
 
+def _every_command(game: AnyGame, more_commands: MoreCommands) -> tuple[Command, ...]:
+    from rollkeeper.core.commands.common import COMMON
+
+    return (*COMMON, *game.commands, *more_commands(game))
+
+
 class Table:
     """Threads may share one. A command that only reads works on a snapshot, and holds up nobody."""
 
@@ -84,7 +92,10 @@ class Table:
                     f"A copy that the older one can open is kept as {copy}."
                 )
         self._records = Records(self.game)
-        self.commands = {command.name: command for command in (*COMMON, *self.game.commands, *more_commands(self.game))}
+        # Another package's game may have a command of its own under any name.
+        own = () if self.game.commands_at else [command.name for command in self.game.commands]
+        at_hand = [each for each in commands_in(rolling, showing) if not any(n.startswith(each.name) for n in own)]
+        self.commands = CommandIndex(at_hand, partial(_every_command, self.game, more_commands))
         self._state: AnyState | None = None
         self._seen = -1
         self.state()

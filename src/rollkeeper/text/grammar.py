@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from rollkeeper.core.command import Arg, Args, Call, Command, Param
+from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.errors import UsageError
 from rollkeeper.core.request import Request
 from rollkeeper.core.words import did_you_mean, fold, key_of, listed, quoted, yes_or_no
@@ -38,6 +39,8 @@ def parse_words(words: Sequence[str], commands: Mapping[str, Command], names: Co
 
 def leading_command(words: Sequence[str], commands: Mapping[str, Command]) -> tuple[Command, int] | None:
     """The command that these words begin with, and how many of them name it."""
+    if isinstance(commands, CommandIndex) and words and words[0] in commands.at_hand:
+        return commands[words[0]], 1
     names = _by_key(tuple(commands))
     for length in range(min(3, len(words)), 0, -1):
         key = key_of(" ".join(words[:length])).lstrip("/!")

@@ -21,7 +21,6 @@ from rollkeeper.games.cphera.abilities import ABILITIES
 from rollkeeper.games.cphera.afflictions import AFFLICTIONS
 from rollkeeper.games.cphera.card import card
 from rollkeeper.games.cphera.character import Character
-from rollkeeper.games.cphera.commands import COMMANDS
 from rollkeeper.games.cphera.damage import take_hit
 from rollkeeper.games.cphera.damage_types import TYPES
 from rollkeeper.games.cphera.fields import EFFECT_FIELDS, FIELDS
@@ -29,7 +28,6 @@ from rollkeeper.games.cphera.house_rules import HouseRules
 from rollkeeper.games.cphera.party_layout import PARTY_LAYOUT
 from rollkeeper.games.cphera.play import Play
 from rollkeeper.games.cphera.points import ACTIONS
-from rollkeeper.games.cphera.routines import ROUTINES
 
 
 class Cphera(Game[Character, HouseRules]):
@@ -41,13 +39,13 @@ class Cphera(Game[Character, HouseRules]):
     fields = FIELDS
     party_layout = PARTY_LAYOUT
     effect_fields = EFFECT_FIELDS
-    commands = COMMANDS
     listings = (gear.WEAPONS, gear.ARMORS)
     vocabulary = {"ability": ABILITIES, "type": TYPES}  # noqa: RUF012
     afflictions = AFFLICTIONS
     actions = ACTIONS
-    routines = ROUTINES
     hooks_keep_apart = True
+    commands_at = "rollkeeper.games.cphera.commands:COMMANDS"
+    routines_at = "rollkeeper.games.cphera.routines:ROUTINES"
     storage_at = "rollkeeper.games.cphera.stored:STORAGE"
     questions_at = "rollkeeper.games.cphera.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.cphera.forecast:TACTICS"

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.state import Shelf
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.skills import SKILLS
 
@@ -67,3 +68,6 @@ def attempt(progress: Progress, level: Level) -> Progress:
     return replace(
         progress, tally=tally, attempts_left=left, succeeded=progress.succeeded or tally >= progress.successes
     )
+
+
+TASKS = Shelf("extended", Task)

@@ -1,4 +1,7 @@
-"""Ettes Eternal, as the table sees it."""
+"""Ettes Eternal, as the table sees it.
+
+What only a few commands need is imported where it is used, so that the others start sooner.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
@@ -20,7 +23,6 @@ from rollkeeper.core.game import Game
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.report import Report
 from rollkeeper.games.ettes import (
-    adversaries,
     conditions,
     display,
     dying,
@@ -29,18 +31,14 @@ from rollkeeper.games.ettes import (
     immunity,
     persistent,
     recovery,
-    sheets,
-    spelling,
     summoning,
     turns,
 )
 from rollkeeper.games.ettes.afflictions import AFFLICTIONS
-from rollkeeper.games.ettes.card import card
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.commands import COMMANDS
-from rollkeeper.games.ettes.commands.extended import TASKS, repoint_tasks
 from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import TYPES
+from rollkeeper.games.ettes.extended import TASKS
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.ettes.harm import with_magic
@@ -48,9 +46,7 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.party_layout import PARTY_LAYOUT
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, under_cap
-from rollkeeper.games.ettes.routines import ROUTINES
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
-from rollkeeper.games.ettes.spell_choices import why_not_spells
 from rollkeeper.games.ettes.talents import talents_of
 
 _PERSISTENT = "persistent "
@@ -74,15 +70,15 @@ class Ettes(Game[Character, HouseRules]):
     fields = FIELDS
     party_layout = PARTY_LAYOUT
     effect_fields = EFFECT_FIELDS
-    commands = COMMANDS
     shelves = (TASKS,)
     listings = (gear.WEAPONS, gear.ARMORS, gear.SHIELDS, gear.CLASSES)
     vocabulary = _VOCABULARY
     afflictions = AFFLICTIONS
     actions = ACTIONS
-    routines = ROUTINES
     hooks_keep_apart = True
     occasions_in_a_hit = ("would_drop", "resists", "takes_damage", "deals_damage")
+    commands_at = "rollkeeper.games.ettes.commands:COMMANDS"
+    routines_at = "rollkeeper.games.ettes.routines:ROUTINES"
     storage_at = "rollkeeper.games.ettes.stored:STORAGE"
     questions_at = "rollkeeper.games.ettes.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.ettes.forecast:TACTICS"
@@ -92,6 +88,8 @@ class Ettes(Game[Character, HouseRules]):
         return read_text("rollkeeper.games.ettes", "sample.txt")
 
     def templates(self, scene: Play, level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
+        from rollkeeper.games.ettes import adversaries
+
         level = level or adversaries.party_level(scene.party())
         return {kind: partial(adversaries.adversary, kind, level, scene.dice) for kind in adversaries.KINDS}
 
@@ -102,15 +100,23 @@ class Ettes(Game[Character, HouseRules]):
         return talents_of(edition, creature.sheet)
 
     def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
+        from rollkeeper.games.ettes import sheets
+
         return sheets.create(scene, name, values, foe=foe, hidden=hidden)
 
     def change(self, scene: Play, creature: Character, values: Values) -> Character:
+        from rollkeeper.games.ettes import sheets
+
         return sheets.change(scene, creature, values)
 
     def repoint(self, scene: Play, new_name: Callable[[str], str]) -> None:
+        from rollkeeper.games.ettes.commands.extended import repoint_tasks
+
         repoint_tasks(scene, new_name)
 
     def fields_of(self, scene: Play, creature: Character) -> dict[str, str]:
+        from rollkeeper.games.ettes import spelling
+
         return spelling.fields_of(scene, creature)
 
     def recompute(self, scene: Play, before: Character, after: Character) -> Character:
@@ -120,6 +126,8 @@ class Ettes(Game[Character, HouseRules]):
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
     def why_not_chosen(self, creature: Character, entry: Entry[Character], picks: Sequence[str]) -> str | None:
+        from rollkeeper.games.ettes.spell_choices import why_not_spells
+
         return why_not_spells(creature, entry, picks)
 
     def tend_followers(self, scene: Play, before: Mapping[str, Character]) -> None:
@@ -160,6 +168,8 @@ class Ettes(Game[Character, HouseRules]):
         return display.brief(creature, fighting=fighting)
 
     def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        from rollkeeper.games.ettes.card import card
+
         return card(creature, rules)
 
     def initiative(self, scene: Play, creatures: Sequence[Character]) -> list[str]:

@@ -10,7 +10,6 @@ from rollkeeper.core.commands.acting import Riders
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.names import split_suffix
 from rollkeeper.core.report import Bar, Cell, Report
-from rollkeeper.core.state import Shelf
 from rollkeeper.core.words import counted, key_of, pick, plain_text, quoted
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Who
@@ -20,13 +19,12 @@ from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, Need, Skill, Supporters, situation_of, with_skill
 from rollkeeper.games.ettes.commands.checks import lead
 from rollkeeper.games.ettes.contests import roll_check
-from rollkeeper.games.ettes.extended import Progress, Task, attempt
+from rollkeeper.games.ettes.extended import TASKS, Progress, Task, attempt
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.skills import skill_named
 
 TOPIC = "Extended checks"
-TASKS = Shelf("extended", Task)
 
 Label: TypeAlias = Annotated[str, Arg("What the extended check is called.", words="extended")]
 Successes: TypeAlias = Annotated[int, Arg("The successes that it takes.", low=1, high=10_000)]

@@ -1,0 +1,20 @@
+"""The commands that every game has."""
+
+from rollkeeper.core.command import commands_in
+from rollkeeper.core.commands import (
+    catalog,
+    disclosing,
+    effects,
+    fights,
+    homebrew,
+    house_rules,
+    muster,
+    rolling,
+    roster,
+    showing,
+    time,
+)
+
+COMMON = commands_in(
+    roster, catalog, muster, showing, rolling, effects, disclosing, fights, time, house_rules, homebrew
+)
