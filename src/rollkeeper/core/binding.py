@@ -131,13 +131,13 @@ def _bind_names(param: Param, typed: list[str], creatures: Mapping[str, Creature
     return tuple(f"{name}:{suffix}" if suffix else name for name, suffix in found)
 
 
-def spell(call: Call, commands: Mapping[str, Command]) -> str:
-    """A bound call as one line that would make it again."""
+def spell(call: Call, commands: Mapping[str, Command], *, as_title: bool = False) -> str:
+    """A bound call as one line that would make it again. As a title, it lacks any document."""
     words = [call.command]
     params = commands[call.command].params.values()
     for param in sorted(params, key=lambda param: param.kind == "command"):
         value = call.args.get(param.key)
-        if value is None or value is False or value == () or param.arg.document:
+        if value is None or value is False or value == () or (as_title and param.arg.document):
             continue
         words += [] if param.positional else [param.flag]
         if param.kind == "fields":

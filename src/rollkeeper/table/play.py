@@ -115,7 +115,7 @@ class Play:
     def play(self, call: Call, text: str | None = None) -> Result:
         """Play a bound command of the "scene" scope. `text` is how the log names it."""
         command, supply = self.table.commands[call.command], self.take_supply()
-        text = text or spell(call, self.table.commands)
+        text = text or spell(call, self.table.commands, as_title=True)
         pending = Pending(call, text, supply.asked, self.seat, self.request.secret, waiting.moment_of(self.state))
         pending = replace(pending, attended=self.request.attended, rolls_own=supply.auto and not self.seat.is_gm)
         if command.only_reads(call):
