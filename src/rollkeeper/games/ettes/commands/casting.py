@@ -96,7 +96,7 @@ def _attempt(
     if any("random" in edition[key].tags for key in attempt.riders):
         searching = Resolution(name, None, spell.tags, Effect(spell.label), name)
         attempt = replace(attempt, target=next(iter(company(scene, searching, Step("each", among="enemies"))), None))
-    elif "hostile" not in spell.tags and spell.target != "other" and not spell.area:
+    elif ("hostile" not in spell.tags or "self" in spell.tags) and spell.target != "other" and not spell.area:
         attempt = replace(attempt, target=name)
     if attempt.target is None and not spell.area:
         raise Refusal(f"{spell.name} needs a target. Name one.")
