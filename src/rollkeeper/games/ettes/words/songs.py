@@ -109,7 +109,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # It has chosen another instrument. With no choice, it has whichever a Song needs.
         "lacks_two_handed": Fact(lambda who, *_: chosen_instrument(who) not in ("", TWO_HANDED)),
         # The action has a target.
-        "aimed": Fact(lambda _who, _word, now, _effect: now.other is not None, knows=Knows.ROLL),
+        "has_target": Fact(lambda _who, _word, now, _effect: now.other is not None, knows=Knows.ROLL),
         # It has taken this action since its turn began. All attacks count as one action, and so do all spells.
         "repeats": Fact(_repeats, knows=Knows.ROLL),
         # Of the bearer's effects with this label, this one holds the most.
