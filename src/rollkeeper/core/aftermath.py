@@ -42,6 +42,8 @@ def _may_matter(scene: Scene[C, R], name: str, was: C) -> bool:
     """Odds follow only the creatures that are read, so nobody is read whose change could set off nothing."""
     if name not in scene.creatures:
         return False
+    if type(scene.creatures) is dict and (now := scene[name]).effects is was.effects and now.status == was.status:
+        return False
     return any(listens(scene, was, occasion) for occasion in ("ends", "drops", "dies"))
 
 

@@ -47,6 +47,11 @@ class _Unresolved(dict[str, C]):
     def get(self, name: str) -> C | None:  # type: ignore[override]
         return self[name] if name in self else None  # noqa: SIM401
 
+    def copy(self) -> "_Unresolved[C]":
+        twin = _Unresolved(dict(dict.items(self)))
+        twin.left_out = set(self.left_out)
+        return twin
+
     def values(self) -> NoReturn:
         raise LeftOut(self.left_out)
 
@@ -136,6 +141,19 @@ class Stage(Generic[C, R]):
             return
         for name in names:
             self.put(rule(self[name]))
+
+    def stretch(self, rule: Callable[..., T], *args: object) -> T:
+        """`rule(self, *args)`, which odds need not play again while only later rolls change.
+
+        It may change nothing but the stage, and what it gives must never be changed.
+        """
+        if not self.dice.replays:
+            return rule(self, *args)
+        outcome, fields, creatures = self.dice.recall(
+            lambda: (rule(self, *args), {**vars(self)}, self.creatures.copy())
+        )
+        vars(self).update(fields, creatures=creatures.copy())
+        return outcome
 
     def bearers(self) -> list[C]:
         """Those who have effects or kits. It only picks out whom to look at, so it does not count as reading them."""

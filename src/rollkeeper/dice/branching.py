@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from math import lcm
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Ask, Dice, DiceError, Reading, W, Who, Why
@@ -151,23 +151,49 @@ class _Fork:
         self.index = 0
 
 
+class _Stretch(NamedTuple):
+    """What a part of a run came to, and where the run then stood."""
+
+    outcome: _Outcome
+    depth: int
+    stretches_begun: int
+    weight: int
+    total: int
+
+
 class _Branch(Silent):
     """Follows one path through a rule's rolls. `advance` turns to the next, like an odometer."""
+
+    replays = True
 
     def __init__(self, explorer: Explorer) -> None:
         self._explorer = explorer
         self._forks: list[_Fork] = []
-        self._depth = 0
+        self._depth = self._stretches_begun = 0
         self.weight = self.total = 1
+        self._stretches: dict[int, _Stretch] = {}
+        """Those that still lie on the path, by the order in which they began."""
+
+    def recall(self, stretch: Callable[[], T]) -> T:
+        number = self._stretches_begun
+        if (known := self._stretches.get(number)) is None:
+            self._stretches_begun += 1
+            known = _Stretch(stretch(), self._depth, self._stretches_begun, self.weight, self.total)
+            self._stretches[number] = known
+        _, self._depth, self._stretches_begun, self.weight, self.total = known
+        outcome: T = known.outcome
+        return outcome
 
     def advance(self) -> bool:
-        self._depth = 0
+        self._depth = self._stretches_begun = 0
         self.weight = self.total = 1
         forks = self._forks
         while forks:
             last = forks[-1]
             last.index += 1
             if last.index < len(last.outcomes):
+                if self._stretches:
+                    self._stretches = {at: each for at, each in self._stretches.items() if each.depth < len(forks)}
                 return True
             forks.pop()
         return False

@@ -146,6 +146,13 @@ class Dice(ABC):
         Odds may leave out all but those `needed`. Rules call `Scene.each`, which checks that this is sound.
         """
 
+    replays = False
+    """Whether these dice run a rule again and again, each time with a later roll changed."""
+
+    def recall(self, stretch: Callable[[], T]) -> T:
+        """Run a part of a rule, unless an earlier run has done so with all the same rolls up to its end."""
+        return stretch()
+
     @abstractmethod
     def settle(self, rule: Callable[..., T], *args: object) -> T:
         """`rule(*args, dice)`. Odds work it out once for equal arguments and treat it as one weighted die."""

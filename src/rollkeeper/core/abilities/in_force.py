@@ -30,6 +30,8 @@ class InForce(Generic[C]):
         self.givers: list[tuple[Entry[C] | Ability[C], Effect]] = []
         """The entries, and the actions that are granted alone."""
         self.labels: set[str] = set()
+        self.heeded: set[str] = set()
+        """The occasions of other creatures on which it has a trigger."""
 
     @cached_property
     def actions(self) -> Mapping[str, tuple[Ability[C], Effect]]:
@@ -48,6 +50,8 @@ class InForce(Generic[C]):
             self.forbids[restriction.side].append((restriction, effect))
         for trigger in ability.triggers:
             self.triggers[trigger.side, trigger.on].append((trigger, effect))
+            if trigger.side != "own":
+                self.heeded.add(trigger.on)
 
     def reaches_others(self, occasions: tuple[str, ...]) -> bool:
         """Whether a trigger on these occasions may read or change anyone but its bearer, or set off another."""

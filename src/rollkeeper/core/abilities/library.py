@@ -33,6 +33,7 @@ Homebrew = tuple[tuple[str, str], ...]
 
 _LIBRARIES: dict[str, "Library[OwnCreature]"] = {}
 """Each game's, by its key."""
+_NOTHING = InForce[OwnCreature]()
 
 
 class Kit(Generic[C]):
@@ -43,7 +44,8 @@ class Kit(Generic[C]):
 
     def __init__(self, game: str, edition: Edition[C], talents: Talents | Callable[[], Talents]) -> None:
         self._game, self.edition, self._talents = game, edition, talents
-        self._last: tuple[tuple[Effect, ...], InForce[C]] | None = None
+        self.last: tuple[tuple[Effect, ...] | None, InForce[C]] = None, _NOTHING
+        self._in_force = lru_cache(64)(lambda effects: edition.brought_by(effects, self.talents))
 
     @cached_property
     def talents(self) -> Talents:
@@ -51,8 +53,8 @@ class Kit(Generic[C]):
         return self._talents() if callable(self._talents) else self._talents
 
     def in_force(self, effects: tuple[Effect, ...]) -> InForce[C]:
-        if (last := self._last) is None or last[0] is not effects:
-            last = self._last = effects, self.edition.brought_by(effects, self.talents)
+        if (last := self.last)[0] is not effects:
+            last = self.last = effects, self._in_force(effects)
         return last[1]
 
     def is_condition(self, label: str) -> bool:
@@ -160,7 +162,8 @@ class Library(Generic[C]):
         """Rules ask about one creature many times running, and comparing its effects with the cache's takes long."""
         kit: Kit[C] | None = getattr(creature, "kit", None)
         if kit:
-            return kit.in_force(creature.effects)
+            last = kit.last
+            return last[1] if last[0] is creature.effects else kit.in_force(creature.effects)
         if not (effects := creature.effects):
             return self._nothing
         if (last := self._last)[0] is not effects:

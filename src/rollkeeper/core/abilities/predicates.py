@@ -69,6 +69,16 @@ class Predicate(Generic[C]):
                 return False
         return True
 
+    def fails_by(self, tags: frozenset[str]) -> bool:
+        """Whether an action's tags alone rule it out, whoever acts and whatever the table adds."""
+        for clause in self.clauses:
+            for wanted, word, fact, _ in clause:
+                if fact is not None or word in TABLE_TAGS or (word in tags) == wanted:
+                    break
+            else:
+                return True
+        return False
+
     @property
     def tests(self) -> list[Test[C]]:
         return [test for clause in self.clauses for test in clause]

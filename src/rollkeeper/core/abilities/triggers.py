@@ -41,10 +41,21 @@ def listens(scene: Scene[C, R], creature: C, occasion: str) -> bool:
     if ("own", occasion) in library.in_force(creature).triggers:
         return True
     edition = library.of(creature)
-    if edition.is_plain and occasion not in edition.content.awaited_by_sources:
+    if edition.is_plain:
+        if occasion not in edition.content.awaited_by_sources:
+            return False
+    elif not _is_heeded(scene, occasion):
         return False
     bonds = (edition.brought_by((effect,)) for _, effect in scene.bonds(creature.name))
     return any(("source", occasion) in bond.triggers for bond in bonds) or any(_watching(scene, creature, occasion))
+
+
+def _is_heeded(scene: Scene[C, R], occasion: str) -> bool:
+    in_force = scene.game.library.in_force
+    for creature in dict.values(scene.creatures):  # noqa: SIM110 - A generator would double the time of this.
+        if occasion in in_force(creature).heeded:
+            return True
+    return False
 
 
 def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[Trigger[C], str, Effect]]:
@@ -77,14 +88,14 @@ def fire(
     those of others who are up and watch it. With `only`, that effect's alone. With `as_it_was`, those too that the
     occasion itself has ended. One ability that a creature has from two sources fires for each.
     """
-    creature, library = as_it_was or scene[name], scene.game.library
+    creature, library = as_it_was or scene.creatures[name], scene.game.library
     edition = library.of(creature)
     of_action = () if extras is NO_EXTRAS else edition.of_extras(extras).triggers.get(("own", occasion), ())
     if not (of_action or listens(scene, creature, occasion)):
         return
     own = (*of_action, *library.in_force(creature).triggers.get(("own", occasion), ()))
     found = [(trigger, name, effect) for trigger, effect in own if only is None or effect.id == only.id]
-    if only is None:
+    if only is None and (edition.is_plain or _is_heeded(scene, occasion)):
         for bearer, bond in scene.bonds(name):
             bound = edition.brought_by((bond,)).triggers.get(("source", occasion), ())
             found += [(trigger, bearer, bond) for trigger, _ in bound]
@@ -96,6 +107,8 @@ def fire(
         if current is None or (watches and scene[bearer].status != "up"):
             continue
         me, their_tags = bearer if watches else name, tags.difference(TABLE_TAGS)
+        if trigger.when and trigger.when.fails_by(their_tags):
+            continue
         work = Resolution(me, other, their_tags | table_facts(scene, me).tags, current, bearer, amount)
         work.pick = current.pick
         if watches:
@@ -126,7 +139,7 @@ def run_trigger(scene: Scene[C, R], trigger: Trigger[C], work: Resolution) -> No
     if trigger.when and not trigger.when.holds(circumstances(scene, work), effect):
         return
     price = actions.payable(tuple(trigger.cost.items()), fighting="fighting" in work.tags)
-    if actions.shortfall(scene[work.me], price, table_facts(scene, work.me)):
+    if price and actions.shortfall(scene[work.me], price, table_facts(scene, work.me)):
         return
     with deeper(scene, effect.label), dice.because_of(effect.label, secret=effect.secret):
         if trigger.offer:

@@ -1,6 +1,7 @@
 """One whole attack among the creatures of a scene: the roll, the reaction, the damage, the Flow and what follows."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,7 +34,7 @@ from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import gain_flow
 from rollkeeper.games.ettes.pooled_damage import roll_for
-from rollkeeper.games.ettes.reactions import Clash, Readiness, clash
+from rollkeeper.games.ettes.reactions import Clash, Reaction, Readiness, clash
 from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation, tell_target
 
 __all__ = ["after_won_reaction", "attack", "counter", "modified", "other_enemies"]
@@ -84,12 +85,46 @@ def modified(scene: Play, work: Resolution, step: Step[Character], situation: Si
 
 def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Declaration) -> Exchange:
     """The attack's own price has been paid. Only creatures with kits have moments and occasions."""
+    has_kit = scene[name].kit is not None
+    met = (
+        scene.stretch(_meet, name, target, strike, declared)
+        if has_kit
+        else _meet(scene, name, target, strike, declared)
+    )
+    if met is None:
+        return Exchange(Level.FAILURE, False, "none", 0, strike)
+    strike, outcome, won, victim = met
+    dealt, hit, reaction = 0, outcome.hit, outcome.reaction
+    if victim:
+        strike, dealt = _land(scene, name, victim, strike, outcome)
+    if has_kit and not hit:
+        strike = at_moment(scene, name, target, strike, "missed")
+        fire(scene, "misses", name, target, strike.situation.tags, extras=strike.situation.extras)
+        fire(scene, "is_missed", target, name, strike.situation.tags)
+    if won and "counter" in won.assessment.tags:
+        counter(scene, target, name)
+    if has_kit:
+        strike = at_moment(scene, name, target, strike, "attacked", dealt)
+    return Exchange(outcome.level, hit, reaction.key if reaction else "none", dealt, strike)
+
+
+class _Meeting(NamedTuple):
+    """An attack up to its damage. `won` is the reaction that beat it, and `victim` whom it lands on, if anyone."""
+
+    strike: Strike
+    outcome: Clash
+    won: Reaction | None
+    victim: str | None
+
+
+def _meet(scene: Play, name: str, target: str, strike: Strike, declared: Declaration) -> _Meeting | None:
+    """None if what comes before the roll has killed the target or felled the attacker."""
     dice, defender, has_kit = scene.dice, declared.ally or target, scene[name].kit is not None
     if has_kit:
         was_up = scene[name].status == "up"
         strike = _before_the_roll(scene, name, target, _tagged(strike, attacks.noted(name, target, declared)))
         if scene[target].status == "dead" or (was_up and scene[name].status != "up"):
-            return Exchange(Level.FAILURE, False, "none", 0, strike)
+            return None
     # Odds replay a command for each outcome. What is settled is worked out once, though it rolls nothing.
     strike = (
         dice.settle(aiming.aimed, scene[name], strike, declared.hexes)
@@ -112,18 +147,10 @@ def _exchange(scene: Play, name: str, target: str, strike: Strike, declared: Dec
         defence.pay_for_reaction(scene, defender, reaction, outcome)
 
     victim = target if hit else defence.stand_in(scene, defender, won, declared) if won else None
-    dealt = 0
-    if victim:
-        strike, dealt = _land(scene, name, victim, strike, replace(outcome, hit=hit))
-    if has_kit and not hit:
-        strike = at_moment(scene, name, target, strike, "missed")
-        fire(scene, "misses", name, target, strike.situation.tags, extras=strike.situation.extras)
-        fire(scene, "is_missed", target, name, strike.situation.tags)
-    if won and "counter" in won.assessment.tags:
-        counter(scene, target, name)
-    if has_kit:
-        strike = at_moment(scene, name, target, strike, "attacked", dealt)
-    return Exchange(outcome.level, hit, reaction.key if reaction else "none", dealt, strike)
+    if hit and has_kit:
+        strike = at_moment(scene, name, target, _tagged(strike, ["passed"]), "hit")
+        strike = dice.settle(aiming.described, scene[name], strike, outcome.level)
+    return _Meeting(strike, outcome if hit == outcome.hit else replace(outcome, hit=hit), won, victim)
 
 
 def _tagged(strike: Strike, tags: Iterable[str]) -> Strike:
@@ -191,9 +218,6 @@ def _is_averted(scene: Play, name: str, target: str, strike: Strike) -> bool:
 def _land(scene: Play, name: str, victim: str, strike: Strike, outcome: Clash) -> tuple[Strike, int]:
     """Gives the damage before armor. A blow that another takes in the target's place brings in no riders."""
     dice, dealt, has_moments = scene.dice, 0, outcome.hit and scene[name].kit is not None
-    if has_moments:
-        strike = at_moment(scene, name, victim, _tagged(strike, ["passed"]), "hit")
-        strike = dice.settle(aiming.described, scene[name], strike, outcome.level)
     attacker, before = scene[name], scene[victim]
     now = attacks.on_hit(attacker, strike, outcome.level)
     if is_harmful := "harmless" not in now.tags and not (attacker.kit and LIBRARY.why("no_damage", now)):
