@@ -1,6 +1,7 @@
 """What a game gives the table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -27,6 +28,14 @@ class Game(Rulebook[C, R]):
     """A subclass of `Tactics`, which says how creatures fight in a forecast."""
     panel_at: str | None = None
     """A subclass of `Panel`, which gives the game's buttons and figures on the screens."""
+    builder_at: str | None = None
+    """A subclass of `Builder`, which says what a character has yet to choose."""
+    recommended_rules: Mapping[str, str] = MappingProxyType({})
+    """The house rules of a campaign that is begun at the table. One that a script begins has the defaults."""
+
+    def first_evening(self) -> str:
+        """As `sample`, for a campaign that is begun at the table."""
+        return self.sample()
 
     def sample(self) -> str:
         """A script that fills a new campaign with a party and some foes."""

@@ -15,6 +15,7 @@ from rollkeeper.games.ettes.words.advancement import ClassFacts
 
 FIELDS = (
     fields.text("path", "The path of its class, from level 5."),
+    fields.text("secondary_path", "The path of its second class, from level 5 in that."),
     fields.text("trait", "Its ancestry's trait."),
     entry_fields.entry_list("spells", "The spells that it knows."),
     entry_fields.entry_list("abilities", "Any other entries of the book or of homebrew that it has, as a foe may."),
@@ -33,14 +34,15 @@ def written(scene: Play, sheet: Sheet, values: Values) -> dict[str, object]:
 
     def keys(field: str, *kinds: str) -> tuple[str, ...]:
         edition, keeps_unknown = entry_fields.with_book(LIBRARY, scene.edition), not scene.edition.with_book
-        own_class = facts_of(edition, class_key(sheet.class_name), ClassFacts)
+        class_name = sheet.secondary_class if field == "secondary_path" else sheet.class_name
+        own_class = facts_of(edition, class_key(class_name), ClassFacts)
         likely = own_class.paths if own_class else ()
         return entry_fields.read_keys(scene, values[field], field, *kinds, likely=likely, keeps_unknown=keeps_unknown)
 
     changes: dict[str, object] = {}
-    for field in ("path", "trait"):
+    for field, kind in (("path", "path"), ("secondary_path", "path"), ("trait", "trait")):
         if field in values:
-            if (found := keys(field, field))[1:]:
+            if (found := keys(field, kind))[1:]:
                 raise Refusal(f"A character has one {field}. Give one.")
             changes[field] = next(iter(found), "")
     if "spells" in values:
@@ -61,6 +63,7 @@ def entry_names(character: Character, keys: Iterable[str]) -> list[str]:
 def spelled(character: Character) -> dict[str, str]:
     sheet = character.sheet
     lists = {"path": [sheet.path], "trait": [sheet.trait], "spells": sheet.spells, "abilities": sheet.abilities}
+    lists["secondary_path"] = [sheet.secondary_path]
     return {field: entry_fields.spelled_keys(LIBRARY, character, keys) for field, keys in lists.items()} | {
         "choices": entry_fields.spelled_choices(LIBRARY, character, sheet.choices),
         "proficiencies": "" if sheet.proficiencies is None else spelled_list([*sheet.proficiencies]) or "none",

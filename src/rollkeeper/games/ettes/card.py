@@ -154,10 +154,13 @@ def _person(character: Character) -> Report:
     sheet = character.sheet
     level = joined(sheet.class_name.title(), str(sheet.level), by=" ")
     known = (proficiencies.of(character) if attacks.by_the_book(character) else None) or ()
-    second = f" / {sheet.secondary_class.title()} {sheet.secondary_level}" if sheet.secondary_class else ""
+    second = f" / {sheet.secondary_class.title()} {sheet.secondary_level or 'by perk'}" if sheet.secondary_class else ""
+    unspent = {"major": sheet.major_points, "minor": sheet.minor_points}
     facts = {
         "Level": f"{level}{second} ({TIERS[character.tier - 1].capitalize()})",
         "Origin": joined(sheet.ancestry, sheet.background, by=", "),
+        "Class skills": ", ".join(map(str.capitalize, sheet.class_skills)),
+        "Skill points": ", ".join(f"{left} {kind}" for kind, left in unspent.items() if left),
         "Size": sheet.size,
         "Senses": sheet.senses,
         "Proficient": ", ".join(word for word in PROFICIENCIES if word in known),

@@ -51,11 +51,21 @@ class Perk(Struct, frozen=True, array_like=True):
     tier: int = 1
 
 
+class Gain(Struct, frozen=True, array_like=True):
+    """What was chosen for a level, so that it goes again with that level. `building/gains.py` has the kinds."""
+
+    level: int
+    kind: str
+    key: str
+
+
 class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """`skills` follow the order of `SKILLS`. `fixed_hp` replaces the maximum that the rules would give.
 
     `path`, `trait`, `spells` and `abilities` are keys of the book's entries, and `choices` has the pick of each entry
     that leaves one. `offers` are standing orders, by an ability's label. With no `proficiencies`, it has them all.
+    A `secondary_class` with no `secondary_level` is one whose features the Multiclass perk buys. `trained` are the
+    skills that a point has raised since the last session ended.
     """
 
     skills: tuple[int, ...] = (UNTRAINED,) * len(SKILLS)
@@ -90,6 +100,12 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     proficiencies: tuple[str, ...] | None = None
     choices: tuple[tuple[str, str], ...] = ()
     offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
+    secondary_path: str = ""
+    class_skills: tuple[str, ...] = ()
+    major_points: int = 0
+    minor_points: int = 0
+    trained: tuple[str, ...] = ()
+    gains: tuple[Gain, ...] = ()
 
     def base(self, skill: str) -> int:
         return self.skills[_PLACE[skill]]

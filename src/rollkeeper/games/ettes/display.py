@@ -18,6 +18,8 @@ _AS_KEPT = (
     "senses",
     "reaction",
     "notes",
+    "major_points",
+    "minor_points",
 )
 
 
@@ -31,6 +33,7 @@ def details(character: Character) -> Result:
         "hit_die": f"d{sheet.hit_die}",
         "tier": TIERS[character.tier - 1],
         "skills": skills,
+        "class_skills": list(sheet.class_skills),
         "modifiers": {skill: modifier(value) for skill, value in skills.items()},
         "perks": [{"name": perk.name, "tier": TIERS[perk.tier - 1]} for perk in sheet.perks],
         "path": next(iter(entry_names(character, [sheet.path])), None) if sheet.path else None,

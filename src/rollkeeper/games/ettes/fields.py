@@ -32,6 +32,10 @@ def _read_perks(text: str) -> tuple[Perk, ...]:
     return tuple(Perk(plain_text(name, "A perk", 80), tier) for (name, _, _), tier in zip(parts, tiers, strict=True))
 
 
+def _read_skills(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(skill_named(word) for word in items(text, "The list of skills", r",;|\s")))
+
+
 def _known(name: str, help: str, known: list[str]) -> Field:
     """Any text will do, but one of the game's own is spelled as the game spells it."""
 
@@ -72,6 +76,9 @@ FIELDS = (
     fields.text("secondary_class", "A second class, which adds no HP.", FACTS.classes),
     fields.number("secondary_level", "Its level in that class.", 0, TOP_LEVEL),
     *_skill_fields("A skill: 30 if not given, or 10 for a foe.", 1),
+    Field("class_skills", "Its eight class skills, which a minor point cannot raise.", _read_skills, list_of="phrases"),
+    fields.number("major_points", "Its unspent skill points for any skill.", 0, 1000),
+    fields.number("minor_points", "Its unspent skill points for other skills than its class's.", 0, 1000),
     fields.fixed_maximum("max_hp", "A fixed maximum or dice for one, for a quick foe; auto goes back to the rule."),
     fields.numbers("hit_rolls", "One roll for each level, for the house rule of rolled HP.", 1, 100)._replace(
         rolled=True

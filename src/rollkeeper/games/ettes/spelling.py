@@ -13,7 +13,7 @@ from rollkeeper.games.ettes.skills import SKILLS, TIERS
 _PLAIN = Character("", Sheet(), 0, 0)
 _SHEET = (
     *("ancestry", "background", "size", "senses", "speed", "reaction", "max_ap", "max_rp", "uses_flow"),
-    *("legendary_actions", "legendary_resistances", "notes"),
+    *("legendary_actions", "legendary_resistances", "notes", "major_points", "minor_points"),
 )
 _STATE = ("status", "temp_hp", "ap", "rp", "flow", "treated", "first_aided")
 
@@ -28,6 +28,7 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         "level": sheet.level,
         **_classes(scene, sheet),
         **dict(zip(SKILLS, sheet.skills, strict=True)),
+        "class_skills": ", ".join(sheet.class_skills),
         "max_hp": sheet.fixed_hp,
         "hit_rolls": " ".join(map(str, sheet.hit_rolls)),
         "perks": ", ".join(perks),

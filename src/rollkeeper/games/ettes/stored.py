@@ -8,7 +8,7 @@ from msgspec import Meta
 
 from rollkeeper.core.names import has_departed
 from rollkeeper.games.ettes import format_1
-from rollkeeper.games.ettes.character import Armor, Character, DeathSaves, Perk, Persistent, Sheet, Weapon
+from rollkeeper.games.ettes.character import Armor, Character, DeathSaves, Gain, Perk, Persistent, Sheet, Weapon
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.extended import Progress, Task
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -65,6 +65,12 @@ class StoredArmor(Stored, frozen=True):
     grows: bool = False
 
 
+class StoredGain(Stored, frozen=True):
+    level: Annotated[int, Meta(ge=1, le=20)]
+    kind: str
+    key: str
+
+
 class StoredSheet(Stored, frozen=True):
     skills: StoredSkills
     level: int = 1
@@ -98,6 +104,12 @@ class StoredSheet(Stored, frozen=True):
     proficiencies: tuple[str, ...] | None = None
     choices: tuple[tuple[str, str], ...] = ()
     offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
+    secondary_path: str = ""
+    class_skills: tuple[str, ...] = ()
+    major_points: Annotated[int, Meta(ge=0)] = 0
+    minor_points: Annotated[int, Meta(ge=0)] = 0
+    trained: tuple[str, ...] = ()
+    gains: tuple[StoredGain, ...] = ()
 
 
 _in_the_rules_order = attrgetter(*SKILLS)
@@ -111,6 +123,7 @@ def _stored_sheet(sheet: Sheet) -> StoredSheet:
         StoredSheet,
         skills=StoredSkills(**dict(zip(SKILLS, sheet.skills, strict=True))),
         perks=tuple([carried(perk, StoredPerk) for perk in sheet.perks]),
+        gains=tuple([carried(gain, StoredGain) for gain in sheet.gains]),
         weapons=tuple([carried(weapon, StoredWeapon) for weapon in sheet.weapons]),
         armor=sheet.armor and carried(sheet.armor, StoredArmor),
         shield=sheet.shield and carried(sheet.shield, StoredArmor),
@@ -124,6 +137,7 @@ def _loaded_sheet(sheet: StoredSheet) -> Sheet:
         Sheet,
         skills=_in_the_rules_order(sheet.skills),
         perks=tuple([carried(perk, Perk) for perk in sheet.perks]),
+        gains=tuple([carried(gain, Gain) for gain in sheet.gains]),
         weapons=tuple([carried(weapon, Weapon) for weapon in sheet.weapons]),
         armor=sheet.armor and carried(sheet.armor, Armor),
         shield=sheet.shield and carried(sheet.shield, Armor),

@@ -23,7 +23,7 @@ F = TypeVar("F")
 @lru_cache(maxsize=1024)
 def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
     """A talent's amount is how often it was taken. Only the features of a second class have a tier of their own."""
-    second = dict.fromkeys(features(edition, sheet.secondary_class, "", sheet.secondary_level), 1)
+    second = dict.fromkeys(features(edition, sheet.secondary_class, sheet.secondary_path, sheet.secondary_level), 1)
     taken = Counter([*features(edition, sheet.class_name, sheet.path, sheet.level), *_others(edition, sheet)])
     choices, second_tier = dict(sheet.choices), tier(sheet.secondary_level)
     own = dict(
@@ -61,7 +61,8 @@ def _others(edition: Edition[Character], sheet: Sheet) -> Iterator[str]:
     yield from filter(None, (perk_key(edition, perk) for perk in sheet.perks))
     yield from sheet.spells
     yield from (key for key in sheet.abilities if key not in suppressed(sheet))
-    if sheet.spells and not sheet.class_name and MANA not in sheet.abilities:
+    bought = None if sheet.secondary_level else facts_of(edition, class_key(sheet.secondary_class), ClassFacts)
+    if ((sheet.spells and not sheet.class_name) or (bought and bought.spells)) and MANA not in sheet.abilities:
         yield MANA
 
 
