@@ -74,7 +74,7 @@ def _damage(character: Character, strike: Strike, level: Level, kind: str = "") 
     count, extra, _ = attacks.damage_dice(character, strike, level)
     bonus = sum(amount for _, amount in attacks.damage_terms(character, strike, level))
     dice = f"{count}d{attacks.die_of(character, strike, level).value}" if count else ""
-    return " + ".join([joined(dice_text(dice, bonus), kind, by=" "), *(text for text, _ in extra)])
+    return " + ".join([joined(dice_text(dice, bonus), kind, by=" "), *(text for text, _ in extra)]).replace("+ -", "- ")
 
 
 def _by_the_book(character: Character, declared: Strike, strike: Strike, rules: HouseRules) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """The steps that make attacks of their own, and that settle with what and at whom."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -15,12 +15,12 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import asked
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose
+from rollkeeper.dice.protocol import GM_ONLY, Purpose
+from rollkeeper.dice.readings import OneDie
 from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
 from rollkeeper.games.ettes.character import Character, Weapon
-from rollkeeper.games.ettes.checks import Check, Level
 from rollkeeper.games.ettes.exchange import modified, other_enemies
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.readying import act_now
@@ -51,6 +51,8 @@ def strike(scene: Play, work: Resolution, step: Step[Character]) -> None:
     )
     if {f"by={name}", f"at={target}"} <= work.tags:
         attempt = _as_before(attempt, work.tags, is_same_weapon=step.amount is None)
+    elif work.attempt and isinstance(work.attempt.details, Declaration) and "attack" not in work.tags:
+        attempt = _as_declared(attempt, work.attempt, is_first=not work.result)
     if objections := actions.assess(scene, attempt).objections:
         scene.dice.say(f"{title} gives no attack. {objections[0].reason}", GM_ONLY)
         return
@@ -58,7 +60,19 @@ def strike(scene: Play, work: Resolution, step: Step[Character]) -> None:
     with deeper(scene, work.effect.label):
         done = actions.resolve(scene, attempt)
     work.tags |= done.tags & {"passed"}
-    work.result = work.result or done.result
+    if not work.result:
+        # In place, since the steps of `each` and `repeat` run on a copy of the resolution.
+        work.result.update(done.result)
+
+
+def _as_declared(attempt: Attempt, whole: Attempt, *, is_first: bool) -> Attempt:
+    """What was said of an action that makes attacks holds for each of them, but a reaction only for the first."""
+    own, said = attacks.declaration_of(attempt), attacks.declaration_of(whole)
+    situation = said.situation.plus(*own.situation.changes, advantage=own.situation.advantage)
+    if not is_first:
+        said = Declaration(hexes=said.hexes, react="none" if said.react == "none" else None)
+    declared = replace(said, weapon=own.weapon, situation=situation, skill=own.skill, count=own.count)
+    return replace(attempt, tags=attempt.tags | whole.tags, details=declared)
 
 
 def _as_before(attempt: Attempt, tags: frozenset[str], *, is_same_weapon: bool) -> Attempt:
@@ -103,15 +117,32 @@ def repeat(scene: Play, work: Resolution, step: Step[Character]) -> None:
         run_steps(scene, replace(work, other=other, amount=number + 1), step.steps)
 
 
+class Chance(OneDie[bool], frozen=True):
+    """A d100 that is no check of a skill, so nothing bears on it and it has no levels.
+
+    >>> Chance(10).explain([10]), Chance(10).explain([11])
+    ('10 against 10, a success', '11 against 10, a failure')
+    """
+
+    target: int
+
+    def sides(self) -> int:
+        return 100
+
+    def grade(self, face: int) -> bool:
+        return face <= self.target
+
+    def explain(self, faces: Sequence[int]) -> str:
+        return f"{faces[0]} against {self.target}, a {self.outcome(faces)}"
+
+    def outcome(self, faces: Sequence[int]) -> str:
+        return "success" if self.grade(faces[0]) else "failure"
+
+
 def chance(scene: Play, work: Resolution, step: Step[Character]) -> None:
     purpose = Purpose(f"chance:{work.effect.label}", f"roll for {routines.title_of(scene, work)}")
-    passed = scene.dice.settle(_is_lucky, scene[work.me], routines.amount_of(scene, work, step), purpose)
+    passed = scene.dice.read(Chance(routines.amount_of(scene, work, step)), scene[work.me], purpose)
     work.tags = work.tags | {"passed"} if passed else work.tags - {"passed"}
-
-
-def _is_lucky(who: Character, target: int, purpose: Purpose, dice: Dice) -> bool:
-    """It is no check of a skill, so nothing bears on it and it has no criticals."""
-    return dice.read(Check(target, critical=0), who, purpose) >= Level.NORMAL
 
 
 def pick_weapon(scene: Play, work: Resolution, _step: Step[Character]) -> None:

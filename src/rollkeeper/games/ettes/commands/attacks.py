@@ -6,16 +6,17 @@ from typing import Annotated, Literal, TypeAlias
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.finding import plainly
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.finding import matching, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
-from rollkeeper.core.commands.acting import Riders, riders_named
+from rollkeeper.core.commands.acting import Riders, attempt_at, riders_named
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items, spelled_list
 from rollkeeper.core.kits import equipped
-from rollkeeper.core.words import key_of, listed, pick
+from rollkeeper.core.words import counted, key_of, listed, pick
 from rollkeeper.games.ettes import attacks, gear
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
@@ -101,12 +102,19 @@ def attack(
     with _holding(scene, attacker, used):
         riders, details = _with_the_defenders(scene, attacker, intercept or target, riders, details)
         if action == "attack":
-            riders, action = _with_special_attack(scene[attacker], riders)
-        if action != "attack" and weapon is None and not spell and LIBRARY.of(scene[attacker])[action].entry:
-            details = replace(details, weapon=None)
+            riders, action = _with_actions(scene, attacker, riders)
+        if action != "attack" and (special := LIBRARY.of(scene[attacker])[action]).entry:
+            if weapon is None and not spell:
+                details = replace(details, weapon=None)
+            elif "attack" not in special.tags:
+                raise Refusal(
+                    f"{special.name} settles its own weapon. Name none.", typed="Leave out --with and --spell."
+                )
         named, chosen = riders_named(scene, attacker, riders)
-        if hexes and not used.range and hexes > _reach(scene, attacker, used, named):
-            raise _no_range(used)
+        if hexes and not used.range and hexes > (reach := _reach(scene, attacker, target, used, named)):
+            raise Refusal(
+                f"{attacker} reaches {target} only within {counted(reach, 'hex', 'hexes')}. {_no_range(used)}"
+            )
         own = tuple(dict.fromkeys([*(key for key, given in flagged.items() if given), *named]))
         tags = frozenset(tag for tag, given in ways.items() if given)
         return take(scene, Attempt(attacker, action, target, own, cost=cost, tags=tags, details=details, chosen=chosen))
@@ -116,30 +124,45 @@ def _no_range(weapon: Weapon) -> Refusal:
     return Refusal(f"The weapon ({weapon.name}) has no range. Leave out the range, or use a weapon that has one.")
 
 
-def _reach(scene: Play, name: str, weapon: Weapon, riders: tuple[str, ...]) -> int:
+def _reach(scene: Play, name: str, target: str, weapon: Weapon, riders: tuple[str, ...]) -> int:
     """That of the creature with this weapon in its hands, or of a rider that reaches further."""
     holder = replace(scene[name], sheet=replace(scene[name].sheet, weapons=(weapon,)))
+    threat = LIBRARY.total("threat", reach_of(holder), Circumstances(holder, scene[target])).value
     ranges = (LIBRARY.of(holder)[key].range for key in riders)
-    return max([reach_of(holder), *(each.number(Circumstances(holder)) for each in ranges if each)])
+    return max([1, threat, *(each.number(Circumstances(holder)) for each in ranges if each)])
 
 
-def _with_special_attack(attacker: Character, named: str) -> tuple[str, str]:
-    """An ability that is an attack of its own may be named among the riders. Gives the rest, and the action's key."""
-    if not (named and attacker.kit):
+def _with_actions(scene: Play, name: str, named: str) -> tuple[str, str]:
+    """Actions may be named among the riders. Gives the rest of the names, and the key of the action that attacks.
+
+    One that attacks stands in for the plain attack. One that takes no AP and no target is taken first.
+    """
+    if not (named and scene[name].kit):
         return named, "attack"
-    own = [each for each, _ in LIBRARY.in_force(attacker).actions.values() if each.kind == "action"]
-    riders = {plainly(each.name) for each in LIBRARY.open_to(attacker, "rider")}
-    actions = {plainly(each.name): each for each in own if plainly(each.name) not in riders}
-    words = items(named, "The list")
-    if (special := next((word for word in words if plainly(word) in actions), None)) is None:
-        return named, "attack"
-    action, rest = actions[plainly(special)], [word for word in words if word != special]
-    if "attack" not in action.tags or action.target == "none":
-        raise Refusal(
-            f"{action.name} is an action of its own, and goes with no attack. Use it by itself.",
-            typed=f'Type use "{attacker.name}" "{action.label}", and then any targets.',
-        )
-    return spelled_list(rest) if rest else "", action.key
+    own = {each.key: each for each, _ in LIBRARY.in_force(scene[name]).actions.values() if each.kind == "action"}
+    titles = {key: each.name for key, each in own.items() if "unlisted" not in each.tags}
+    riders = {each.key: each.name for each in LIBRARY.open_to(scene[name], "rider")}
+    rest, key = [], "attack"
+    for item in items(named, "The list"):
+        word, _, choice = item.partition(":")
+        found = [] if matching(word, riders) else matching(word, titles)
+        if len(found) != 1:
+            rest.append(item)
+        elif (action := own[found[0]]).target == "none" and not action.cost.get("ap"):
+            take(scene, attempt_at(scene, name, action, (), choice or None, ""))
+        elif key == "attack" and not choice and _makes_attacks(action):
+            key = action.key
+        else:
+            raise Refusal(
+                f"{action.name} is an action of its own, and goes with no attack. Use it by itself.",
+                typed=f'Type use "{name}" "{action.label}", and then any targets.',
+            )
+    return spelled_list(rest) if rest else "", key
+
+
+def _makes_attacks(action: Ability[Character]) -> bool:
+    strikes = any(step.do == "strike" and not step.source for step in action.all_steps())
+    return action.target != "none" and ("attack" in action.tags or (strikes and "spell" not in action.tags))
 
 
 @contextmanager

@@ -112,6 +112,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         **{f"deals_{kind}": _SWITCH for kind in (*TYPES, "pick")},
         # The target may not react so.
         **{f"no_{reaction}": _SWITCH for reaction in ("reaction", *DEFENSES)},
+        # A change to the reach of a melee attack on this target.
+        "threat": Stat("", Knows.ROLL),
         # The RP that a Dodge of this attack costs on top.
         "dodge_cost": _OF_THE_ROLL,
         # The attack counts as ganging up, or cannot.
