@@ -21,6 +21,8 @@ def told(fields: str, *lines: str) -> str:
     ("perks", "lines", "words"),
     [
         ("Illusion Sense", ['use Ada "illusion sense" --dice 60'], "spell level 5 or lower"),
+        ("Illusion Sense", ['check Ada perception --use "illusion sense" --dice 60'], "spell level 5 or lower"),
+        ("Voice Mimic", ['use Ada "voice mimic"'], "listened for 10 minutes"),
         ("True Sight", ['use Ada "true sight"'], "spell level 5 or lower"),
         ("Mana Sight", ['use Ada "mana sight" Hag --dice 30'], "Hag has 6 mana"),
         ("Mana Sight", ['use Ada "mana sight" Hag --dice 31'], "half their mana or more"),
