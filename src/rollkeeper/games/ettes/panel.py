@@ -14,10 +14,10 @@ from rollkeeper.dice.weights import percent
 from rollkeeper.games.ettes import points
 from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, thresholds
-from rollkeeper.games.ettes.commands.extended import TASKS, progress_bar
+from rollkeeper.games.ettes.commands.extended import progress_bar
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.dying import SUCCESSES_NEEDED
-from rollkeeper.games.ettes.extended import Task
+from rollkeeper.games.ettes.extended import TASKS, Task
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.recovery import ailments, why_not_rest
 from rollkeeper.games.ettes.skill_checks import skill_check
