@@ -107,7 +107,8 @@ def draw(scene: Scene[C, R], name: str, pool: str, amount: int) -> None:
     actions, creature = scene.game.actions, scene[name]
     start, size = scene.game.library.of(creature).bounds_of(creature, pool)
     drawn = actions.drawn(creature) | {pool: start - max(0, min(size, actions.left(creature, pool) - amount))}
-    scene.put(changed(creature, drawn=tuple(sorted(each for each in drawn.items() if each[1]))))
+    creature = changed(creature, drawn=tuple(sorted(each for each in drawn.items() if each[1])))
+    scene.put(scene.game.after_draw(scene, creature, pool))
 
 
 def refilled(scene: Scene[C, R], creature: C, moment: Refill) -> C:

@@ -121,6 +121,10 @@ class Rulebook(ABC, Generic[C, R]):
         """Bring derived values up to date, once effects or house rules have changed."""
         return after
 
+    def after_draw(self, scene: Scene[C, R], creature: C, pool: str) -> C:
+        """The creature after a draw on an ability's own pool, which may stand for what it carries."""
+        return creature
+
     def why_not_chosen(self, creature: C, entry: Entry[C], picks: Sequence[str]) -> str | None:
         """The game's own objection to a lasting choice."""
         return None

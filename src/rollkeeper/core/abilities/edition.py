@@ -149,7 +149,7 @@ class Edition(Generic[C]):
         if (pool := self.pool(key)) is None:
             return 0, 0
         now = Circumstances(creature)
-        size = max(0, pool.size.number(now))
+        size = max(0, pool.size.number(now, Effect(key)))
         return min(size, pool.starts.number(now)) if pool.starts else size, size
 
     def left(self, creature: C, key: str) -> int:
@@ -189,9 +189,11 @@ class Edition(Generic[C]):
 
     def _give(self, in_force: InForce[C], key: str, carrier: Effect) -> None:
         """A key that the book has lost, as when homebrew is removed, gives nothing."""
-        if key in in_force.entries or key not in self.book:
+        if key not in self.book:
             return
         entry = self.book[key]
+        if key in in_force.entries and not self.vocabulary.kinds[entry.kind].separate:
+            return
         in_force.entries[key] = carrier
         in_force.givers.append((entry, carrier))
         if entry.standing:

@@ -147,13 +147,15 @@ class Kind(NamedTuple):
     """A kind of entry in a game's book. `facts` is the type of its own fields, and `plural` its heading.
 
     `completed` gives the table of an entry's own action with what all of that kind share, such as a spell's cost.
-    `completed_effect` does so for each of its effects.
+    `completed_effect` does so for each of its effects. A creature may have a `separate` one several times, each with
+    its own tier and pick.
     """
 
     plural: str
     facts: type[Struct] = NoFacts
     completed: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda action, _entry: action
     completed_effect: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda effect, _entry: effect
+    separate: bool = False
 
 
 class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):

@@ -150,6 +150,7 @@ def weapon_tags(attacker: Character, weapon: Weapon) -> list[str]:
         "unarmed": weapon.name == UNARMED.name and weapon.kind == "melee",
         "natural": weapon.name == NATURAL,
     }
+    tags += (rune.tag for rune in weapon.runes if weapon.kind != "spell")
     return [*tags, f"using:{weapon.name}", *type_tags(weapon), *(tag for tag, holds in described_by.items() if holds)]
 
 

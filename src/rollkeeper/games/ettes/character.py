@@ -19,6 +19,19 @@ SHIELD_HAMPERS = ("agility", "athletics", "thievery")
 ARMOR_HAMPERS = (*SHIELD_HAMPERS, "spellcasting")
 
 
+class Rune(Struct, frozen=True):
+    """`key` is that of its entry, and `pick` its type of damage if it has one."""
+
+    key: str
+    tier: int = 1
+    pick: str = ""
+
+    @property
+    def tag(self) -> str:
+        """That of an attack with a weapon that bears it."""
+        return f"rune:{self.key}:{self.tier}:{self.pick}"
+
+
 class Weapon(Struct, frozen=True, omit_defaults=True):
     """With no `count`, one die for each tier. With one it is an adversary's, and with a count of 0 it is flat.
 
@@ -34,6 +47,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True):
     type: str = ""
     category: str = ""
     hands: int = 0
+    runes: tuple[Rune, ...] = ()
 
 
 class Armor(Struct, frozen=True, omit_defaults=True):
@@ -44,6 +58,20 @@ class Armor(Struct, frozen=True, omit_defaults=True):
     penalty: int = 0
     block: int = 0
     grows: bool = False
+    material: str = ""
+    runes: tuple[Rune, ...] = ()
+
+
+class Item(Struct, frozen=True, omit_defaults=True):
+    """Some of one thing in a pack: an `entry` of the book, a piece that is not in use, or only a name."""
+
+    name: str
+    count: int = 1
+    entry: str = ""
+    weapon: Weapon | None = None
+    armor: Armor | None = None
+    shield: Armor | None = None
+    in_hand: bool = False
 
 
 class Perk(Struct, frozen=True, array_like=True):
@@ -66,6 +94,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     that leaves one. `offers` are standing orders, by an ability's label. With no `proficiencies`, it has them all.
     A `secondary_class` with no `secondary_level` is one whose features the Multiclass perk buys. `trained` are the
     skills that a point has raised since the last session ended.
+    `coins` are counted in copper.
     """
 
     skills: tuple[int, ...] = (UNTRAINED,) * len(SKILLS)
@@ -106,6 +135,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     minor_points: int = 0
     trained: tuple[str, ...] = ()
     gains: tuple[Gain, ...] = ()
+    pack: tuple[Item, ...] = ()
+    coins: int = 0
 
     def base(self, skill: str) -> int:
         return self.skills[_PLACE[skill]]

@@ -1,7 +1,7 @@
 """An Ettes Eternal sheet, as JSON and at a glance."""
 
 from rollkeeper.core.command import Result
-from rollkeeper.games.ettes import dying, points, proficiencies, spells, sustaining
+from rollkeeper.games.ettes import dying, inventory, points, proficiencies, spells, sustaining
 from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
@@ -46,6 +46,7 @@ def details(character: Character) -> Result:
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,
         "shield": sheet.shield and sheet.shield.name,
+        **inventory.details(sheet),
         "proficiencies": None if known is None else sorted(known),
         "reduction": armor_of(character),
         "uses": points.ACTIONS.uses(character),

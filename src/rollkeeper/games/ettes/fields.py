@@ -12,6 +12,7 @@ from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, plain_te
 from rollkeeper.games.ettes import book_fields, gear
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Perk, Persistent, StandingOrder
+from rollkeeper.games.ettes.coins import read_coins
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.persistent import ENDED_BY
@@ -96,10 +97,22 @@ FIELDS = (
     fields.text("senses", "Any senses beyond a human's."),
     fields.number("speed", "Hexes in one move.", 0, 1000),
     fields.text(
-        "weapon", "One or more, the usual one first: a name, a die, or sling: d6 ranged 8.", FACTS.weapon, 2000
+        "weapon",
+        "One or more, the usual one first: a name, a die, or sling: d6 ranged 8. Runes follow a +.",
+        FACTS.weapon,
+        2000,
     )._replace(list_of="phrases"),
-    fields.text("armor", "A name, a flat number, or none.", FACTS.armor),
-    fields.text("shield", "A name, a flat number, or none.", FACTS.shield),
+    fields.text(
+        "armor",
+        "A name with any material and runes (light mithril + mobility 2), a flat number, or none.",
+        FACTS.armor,
+        400,
+    ),
+    fields.text("shield", "A name, a flat number, or none. Runes follow a +.", FACTS.shield, 400),
+    fields.text("items", "What is in its pack, such as 2 healing potions, rope, a silver key.", longest=4000)._replace(
+        list_of="phrases", headings=("inventory",)
+    ),
+    Field("coins", "Its money, such as 5g 20s.", read_coins, headings=("money",)),
     *(
         fields.number(
             f"resist_{kind}", "What comes off damage of that type. Below 0 it is a weakness.", -LARGEST_NUMBER

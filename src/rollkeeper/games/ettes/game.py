@@ -29,6 +29,7 @@ from rollkeeper.games.ettes import (
     gear,
     health,
     immunity,
+    inventory,
     persistent,
     recovery,
     summoning,
@@ -125,6 +126,10 @@ class Ettes(Game[Character, HouseRules]):
             after = dying.unless_kept_up(persistent.without_orphans(scene, after), scene.rules, scene.dice)
         return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
+    def after_draw(self, scene: Play, creature: Character, pool: str) -> Character:
+        after = inventory.used_up(scene.edition, creature, pool)
+        return after if after is creature else equipped(self, scene.edition, after)
+
     def why_not_chosen(self, creature: Character, entry: Entry[Character], picks: Sequence[str]) -> str | None:
         from rollkeeper.games.ettes.spell_choices import why_not_spells
 
@@ -170,7 +175,7 @@ class Ettes(Game[Character, HouseRules]):
     def card(self, creature: Character, rules: HouseRules) -> list[Report]:
         from rollkeeper.games.ettes.card import card
 
-        return card(creature, rules)
+        return [*card(creature, rules), *inventory.card(creature.sheet)]
 
     def initiative(self, scene: Play, creatures: Sequence[Character]) -> list[str]:
         return [name for name, _ in self.rolled_initiative(scene, creatures, totals=False)]

@@ -13,7 +13,7 @@ from rollkeeper.core.legality import TableFacts
 from rollkeeper.core.riders import take_up
 from rollkeeper.core.words import listed, spoken
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import GM_DETAIL, Dice, Purpose, Who
+from rollkeeper.dice.protocol import GM_DETAIL, Dice, Purpose, Who, replay
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Check, Level, WithRoll, outcome_tags
@@ -37,6 +37,7 @@ class Rolled(Struct, frozen=True):
 
     `changed_by` are the labels of what changed the outcome, and `seen` the tags of all that the dice showed on the way.
     `meddling` has the circumstances of each onlooker who took up a rider. The kept `roll` is there only if asked for.
+    `improved` is the level that hindsight would give it, if that is better.
     """
 
     level: Level
@@ -47,6 +48,7 @@ class Rolled(Struct, frozen=True):
     roll: int | None = None
     unrolled: bool = False
     near_miss: bool = False
+    improved: Level | None = None
     changed_by: tuple[str, ...] = ()
     seen: frozenset[str] = NO_TAGS
     meddling: tuple[Circumstances[Character], ...] = ()
@@ -58,7 +60,7 @@ class Rolled(Struct, frozen=True):
     def so_far(self, who: Character) -> Circumstances[Character]:
         """While it may still change, any success has `passed`, and one that is short of the need has `failed` too."""
         tags = outcome_tags(self.level, self.passed) | outcome_tags(self.level, self.level >= Level.NORMAL)
-        marks = {"near_miss": self.near_miss, "demanding": self.check.need > Level.NORMAL}
+        marks = {"near_miss": self.near_miss, "improvable": self.improved, "demanding": self.check.need > Level.NORMAL}
         return self.situation.tagged(*tags, *(tag for tag in marks if marks[tag])).of(who, self.skill)
 
     def spends(self, who: Character) -> tuple[Circumstances[Character], tuple[str, ...]]:
@@ -78,6 +80,7 @@ class _Roller(Struct, frozen=True):
     words: str
     against: Who | None
     with_roll: bool
+    hindsight: int = 0
 
 
 def roll_d100(
@@ -132,11 +135,15 @@ def _thrown(roller: _Roller, situation: Situation, dice: Dice, margin: int = 0) 
     if LIBRARY.may_modify(who, situation.other, situation.extras):
         skill = skill_rolled(who, skill, situation)
     purpose = Purpose(roller.key, roller.words.replace("{}", skill.capitalize()), veiled)
-    if not (roller.with_roll or margin):
+    if not (roller.with_roll or margin or roller.hindsight):
         return Rolled(dice.read(check, who, purpose, against=roller.against), skill, check, situation, veiled)
     level, roll = dice.read(WithRoll(check), who, purpose, against=roller.against)
     is_near = margin > 0 and roll is not None and level < Level.NORMAL and roll <= check.target + margin
-    return Rolled(level, skill, check, situation, veiled, roll if roller.with_roll else None, near_miss=is_near)
+    rolled = Rolled(level, skill, check, situation, veiled, roll if roller.with_roll else None, near_miss=is_near)
+    if roller.hindsight and roll is not None:
+        better = replace(check, target=check.target + roller.hindsight).roll(replay([roll]))
+        return replace(rolled, improved=better) if better > level else rolled
+    return rolled
 
 
 def _eventful_roll(roller: _Roller, situation: Situation, dice: Dice) -> Rolled:
@@ -145,7 +152,14 @@ def _eventful_roll(roller: _Roller, situation: Situation, dice: Dice) -> Rolled:
     if roller.table is not None:
         situation = situation.tagged(*roller.table.tags)
     now = situation.of(who, skill_rolled(who, roller.skill, situation))
+    if hindsight := LIBRARY.total("hindsight", 0, now).value:
+        roller = replace(roller, hindsight=hindsight)
     rolled = _unrolled(roller, situation, now, dice) or _rerolled(roller, situation, now, dice)
+    if rolled.improved and (term := LIBRARY.why("uses_hindsight", rolled.so_far(who))):
+        target = rolled.check.target
+        line = f"{who.name}'s target: {target} + {hindsight} {spoken(term.label)} = {target + hindsight}."
+        dice.say(line, who, *[GM_DETAIL] if rolled.veiled else [])
+        rolled = _moved(who, rolled, Total(rolled.improved, (term,)), dice)
     now = rolled.so_far(who)
     rolled = replace(rolled, seen=rolled.seen | (now.tags & OUTCOME_TAGS))
     rolled = _moved(who, rolled, LIBRARY.total("result", rolled.level, now), dice)

@@ -9,7 +9,18 @@ from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies, spells
+from rollkeeper.games.ettes import (
+    book_fields,
+    dying,
+    gear,
+    goods,
+    health,
+    inventory,
+    pieces,
+    points,
+    proficiencies,
+    spells,
+)
 from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -96,11 +107,15 @@ def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
     if "max_hp" in values:
         changes["fixed_hp"] = roll_hit_points(values["max_hp"], name, True, scene.dice)
     if "weapon" in values:
-        changes["weapons"] = tuple(gear.read_weapon(scene, text) for text in items(values["weapon"], "weapon"))
-    for listing in (gear.ARMORS, gear.SHIELDS):
-        if listing.kind in values:
-            changes[listing.kind] = gear.read_armor(scene, listing, values[listing.kind])
+        changes["weapons"] = pieces.told_apart(
+            pieces.read_weapon(scene, each) for each in items(values["weapon"], "weapon")
+        )
+    for slot in ("armor", "shield"):
+        if slot in values:
+            changes[slot] = pieces.read_armor(scene, slot, values[slot])
     sheet = replace(sheet, **changes)
+    if "items" in values:
+        sheet = inventory.with_goods(replace(sheet, pack=()), goods.read_goods(scene, values["items"]))
     if any(field.name in values for field in book_fields.FIELDS):
         sheet = replace(sheet, **book_fields.written(scene, sheet, values))
     if sheet.secondary_level and not sheet.secondary_class:

@@ -1,11 +1,9 @@
 """A character as the fields that would make it again."""
 
-from contextlib import suppress
-
-from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import changed_fields, spelled_list
-from rollkeeper.games.ettes import book_fields, gear, spells
-from rollkeeper.games.ettes.character import Character, Sheet, Weapon
+from rollkeeper.games.ettes import book_fields, gear, goods, pieces, spells
+from rollkeeper.games.ettes.character import Character, Sheet
+from rollkeeper.games.ettes.coins import spelled_coins
 from rollkeeper.games.ettes.fields import read_persistent
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
@@ -33,8 +31,11 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         "hit_rolls": " ".join(map(str, sheet.hit_rolls)),
         "perks": ", ".join(perks),
         **book_fields.spelled(character),
-        "weapon": spelled_list([_weapon(scene, weapon) for weapon in sheet.weapons]),
-        **_armor(scene, sheet),
+        "weapon": spelled_list([pieces.spelled(scene, weapon, "weapon") for weapon in sheet.weapons]),
+        "armor": sheet.armor and pieces.spelled(scene, sheet.armor, "armor"),
+        "shield": sheet.shield and pieces.spelled(scene, sheet.shield, "shield"),
+        "items": goods.spelled_pack(scene, sheet.pack),
+        "coins": spelled_coins(sheet.coins) if sheet.coins else None,
         **{f"resist_{kind}": amount for kind, amount in sheet.resists},
         **changed_fields(sheet, _PLAIN.sheet, _SHEET),
         **changed_fields(character, _PLAIN, _STATE),
@@ -60,23 +61,4 @@ def _classes(scene: Play, sheet: Sheet) -> dict[str, object]:
         fields["hit_die"] = f"d{sheet.hit_die}"
     if sheet.secondary_class in known:
         fields |= {"secondary_class": sheet.secondary_class, "secondary_level": sheet.secondary_level}
-    return fields
-
-
-def _weapon(scene: Play, weapon: Weapon) -> str:
-    if weapon.name in gear.WEAPONS.entries(scene):
-        with suppress(Refusal):
-            if gear.read_weapon(scene, weapon.name) == weapon:
-                return weapon.name
-    gear.read_weapon(scene, spelled := gear.spelled_weapon(weapon))
-    return spelled
-
-
-def _armor(scene: Play, sheet: Sheet) -> dict[str, str]:
-    """Armor has no spelling but its name, so a piece whose definition has changed since is left out."""
-    fields = {}
-    for listing, piece in ((gear.ARMORS, sheet.armor), (gear.SHIELDS, sheet.shield)):
-        with suppress(Refusal):
-            if piece and gear.read_armor(scene, listing, piece.name) == piece:
-                fields[listing.kind] = piece.name
     return fields

@@ -8,7 +8,18 @@ from msgspec import Meta
 
 from rollkeeper.core.names import has_departed
 from rollkeeper.games.ettes import format_1
-from rollkeeper.games.ettes.character import Armor, Character, DeathSaves, Gain, Perk, Persistent, Sheet, Weapon
+from rollkeeper.games.ettes.character import (
+    Armor,
+    Character,
+    DeathSaves,
+    Gain,
+    Item,
+    Perk,
+    Persistent,
+    Rune,
+    Sheet,
+    Weapon,
+)
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.extended import Progress, Task
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -45,6 +56,12 @@ class StoredPerk(Stored, frozen=True):
     tier: int = 1
 
 
+class StoredRune(Stored, frozen=True):
+    key: str
+    tier: Annotated[int, Meta(ge=1, le=4)] = 1
+    pick: str = ""
+
+
 class StoredWeapon(Stored, frozen=True):
     name: str
     sides: int
@@ -55,6 +72,7 @@ class StoredWeapon(Stored, frozen=True):
     type: str = ""
     category: str = ""
     hands: int = 0
+    runes: tuple[StoredRune, ...] = ()
 
 
 class StoredArmor(Stored, frozen=True):
@@ -63,6 +81,18 @@ class StoredArmor(Stored, frozen=True):
     penalty: int = 0
     block: int = 0
     grows: bool = False
+    material: str = ""
+    runes: tuple[StoredRune, ...] = ()
+
+
+class StoredItem(Stored, frozen=True):
+    name: str
+    count: Annotated[int, Meta(ge=1)] = 1
+    entry: str = ""
+    weapon: StoredWeapon | None = None
+    armor: StoredArmor | None = None
+    shield: StoredArmor | None = None
+    in_hand: bool = False
 
 
 class StoredGain(Stored, frozen=True):
@@ -110,9 +140,47 @@ class StoredSheet(Stored, frozen=True):
     minor_points: Annotated[int, Meta(ge=0)] = 0
     trained: tuple[str, ...] = ()
     gains: tuple[StoredGain, ...] = ()
+    pack: tuple[StoredItem, ...] = ()
+    coins: Annotated[int, Meta(ge=0)] = 0
 
 
 _in_the_rules_order = attrgetter(*SKILLS)
+
+
+def _stored_weapon(weapon: Weapon) -> StoredWeapon:
+    return carried(weapon, StoredWeapon, runes=tuple([carried(rune, StoredRune) for rune in weapon.runes]))
+
+
+def _stored_armor(armor: Armor) -> StoredArmor:
+    return carried(armor, StoredArmor, runes=tuple([carried(rune, StoredRune) for rune in armor.runes]))
+
+
+def _stored_item(item: Item) -> StoredItem:
+    return carried(
+        item,
+        StoredItem,
+        weapon=item.weapon and _stored_weapon(item.weapon),
+        armor=item.armor and _stored_armor(item.armor),
+        shield=item.shield and _stored_armor(item.shield),
+    )
+
+
+def _loaded_weapon(weapon: StoredWeapon) -> Weapon:
+    return carried(weapon, Weapon, runes=tuple([carried(rune, Rune) for rune in weapon.runes]))
+
+
+def _loaded_armor(armor: StoredArmor) -> Armor:
+    return carried(armor, Armor, runes=tuple([carried(rune, Rune) for rune in armor.runes]))
+
+
+def _loaded_item(item: StoredItem) -> Item:
+    return carried(
+        item,
+        Item,
+        weapon=item.weapon and _loaded_weapon(item.weapon),
+        armor=item.armor and _loaded_armor(item.armor),
+        shield=item.shield and _loaded_armor(item.shield),
+    )
 
 
 # A sheet seldom changes, yet it is written and read with every wound.
@@ -124,9 +192,10 @@ def _stored_sheet(sheet: Sheet) -> StoredSheet:
         skills=StoredSkills(**dict(zip(SKILLS, sheet.skills, strict=True))),
         perks=tuple([carried(perk, StoredPerk) for perk in sheet.perks]),
         gains=tuple([carried(gain, StoredGain) for gain in sheet.gains]),
-        weapons=tuple([carried(weapon, StoredWeapon) for weapon in sheet.weapons]),
-        armor=sheet.armor and carried(sheet.armor, StoredArmor),
-        shield=sheet.shield and carried(sheet.shield, StoredArmor),
+        weapons=tuple([_stored_weapon(weapon) for weapon in sheet.weapons]),
+        armor=sheet.armor and _stored_armor(sheet.armor),
+        shield=sheet.shield and _stored_armor(sheet.shield),
+        pack=tuple(map(_stored_item, sheet.pack)),
     )
 
 
@@ -138,9 +207,10 @@ def _loaded_sheet(sheet: StoredSheet) -> Sheet:
         skills=_in_the_rules_order(sheet.skills),
         perks=tuple([carried(perk, Perk) for perk in sheet.perks]),
         gains=tuple([carried(gain, Gain) for gain in sheet.gains]),
-        weapons=tuple([carried(weapon, Weapon) for weapon in sheet.weapons]),
-        armor=sheet.armor and carried(sheet.armor, Armor),
-        shield=sheet.shield and carried(sheet.shield, Armor),
+        weapons=tuple([_loaded_weapon(weapon) for weapon in sheet.weapons]),
+        armor=sheet.armor and _loaded_armor(sheet.armor),
+        shield=sheet.shield and _loaded_armor(sheet.shield),
+        pack=tuple(map(_loaded_item, sheet.pack)),
     )
 
 

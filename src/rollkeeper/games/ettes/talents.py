@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.kits import talent
 from rollkeeper.games.ettes import flow_actions
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
+from rollkeeper.games.ettes.item_talents import item_talents
 from rollkeeper.games.ettes.mythic import suppressed
 from rollkeeper.games.ettes.skills import TIERS, tier
 from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
@@ -32,7 +33,8 @@ def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
         if key in edition.book
     )
     carried = (talent(edition, key, choices) for key in flow_actions.keys_given(edition, sheet) if key not in own)
-    return (*own.items(), *{key: replace(each, notes=(flow_actions.CARRIED,)) for key, each in carried}.items())
+    of_weapons = {key: replace(each, notes=(flow_actions.CARRIED,)) for key, each in carried}
+    return (*own.items(), *of_weapons.items(), *item_talents(edition, sheet))
 
 
 def facts_of(edition: Edition[Character], key: str, shape: type[F]) -> F | None:

@@ -9,10 +9,12 @@ from rollkeeper.games.ettes.commands import (
     checks,
     creation,
     extended,
+    goods,
     health,
     manoeuvres,
     movement,
     mythic,
+    outfitting,
     traps,
 )
 
@@ -30,4 +32,6 @@ COMMANDS = commands_in(
     traps,
     casting,
     mythic,
+    goods,
+    outfitting,
 )
