@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, TypeAlias
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, Entry
-from rollkeeper.core.abilities.finding import find_ability, plainly
+from rollkeeper.core.abilities.finding import find_ability, matching, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.routines import tell_reminder
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -176,13 +176,17 @@ def use(
 
 
 def _without_action(scene: Scene[C, R], name: str, word: str) -> Entry[C] | None:
-    """The story entry that a word names in full, if it has nothing to take. One that works by itself is refused."""
+    """The story entry that a word names, if it has nothing to take. One that works by itself is refused."""
     library, typed_name = scene.game.library, plainly(word)
-    if any(plainly(action.name) == typed_name for action in library.open_to(scene[name], "action")):
+    actions = {action.key: action.name for action in library.open_to(scene[name], "action")}
+    if typed_name in map(plainly, actions.values()):
         return None
     book = library.of(scene[name]).book
-    entries = (book[key] for key in library.in_force(scene[name]).entries if plainly(book[key].name) == typed_name)
-    entry = next((each for each in entries if all(part.kind != "action" for part in each.parts)), None)
+    names = {key: book[key].name for key in library.in_force(scene[name]).entries}
+    keys = [key for key, title in names.items() if plainly(title) == typed_name]
+    if not keys and not matching(word, actions) and len(found := matching(word, names)) == 1:
+        keys = found
+    entry = next((book[key] for key in keys if all(part.kind != "action" for part in book[key].parts)), None)
     if entry is not None and any(part.kind == "rider" for part in entry.parts):
         raise Refusal(f"{entry.name} goes with a roll. Declare it with that roll.", typed=f'Add --use "{word}" to it.')
     if entry is not None and not entry.reminder:

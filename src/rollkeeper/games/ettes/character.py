@@ -159,6 +159,7 @@ class Persistent(Struct, frozen=True, omit_defaults=True):
     needs: Literal["normal", "hard", "major", "critical", "never"] = "normal"
     tied: str = ""
     linked: bool = False
+    magical: bool = False
 
 
 class Character(Struct, frozen=True, omit_defaults=True):

@@ -162,6 +162,7 @@ def absorb(
         terms += _armor_working(character if veiled else known, parts, less.stopped, hit if veiled else known_hit)
         if less.resisted:
             terms += f"{signed(-less.resisted)} {'resisted' if less.resisted > 0 else 'weakness'}"
+            terms += _resisted_by(character if veiled else known, parts, hit if veiled else known_hit)
         if soaked:
             terms += f" - {soaked} temporary HP"
         working = f"{described(parts)}{terms} = {amount}" if terms or parts[1:] else described(parts)
@@ -178,14 +179,24 @@ def absorb(
     return character, amount
 
 
+def _resisted_by(character: Character, parts: Damage, hit: Hit) -> str:
+    if character.kit is None:
+        return ""
+    asked = [(stat, kind) for kind, _ in parts if kind for stat in (f"resist_{kind}", "resist")]
+    terms = (term for stat, kind in asked for term in LIBRARY.total(stat, 0, hit.on(character, kind)).terms)
+    labels = dict.fromkeys(term.label for term in terms)
+    return f" ({listed(labels)})" if labels else ""
+
+
 def _armor_working(character: Character, parts: Damage, stopped: int, hit: Hit) -> str:
     if not stopped:
         return ""
     terms = dict.fromkeys(term for kind, _ in parts for term in _armor(character, kind, hit).terms)
     adding = ["armor"] if _worn(character) else []
     adding += [term.label for term in terms if term.amount > 0]
-    lessening = [term.label for term in terms if term.amount < 0] + ([f"{hit.past_dr} ignored"] if hit.past_dr else [])
-    return f" - {stopped} {listed(adding)}" + (f" less {listed(lessening)}" if lessening else "")
+    lessening = [term.label for term in terms if term.amount < 0]
+    ignored = f" (with {hit.past_dr} more ignored)" if hit.past_dr else ""
+    return f" - {stopped} {listed(adding)}" + (f" less {listed(lessening)}" if lessening else "") + ignored
 
 
 def fall(character: Character, own_turn: bool, rules: HouseRules, dice: Dice) -> Character:

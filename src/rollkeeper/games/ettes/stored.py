@@ -236,6 +236,7 @@ class StoredPersistent(Stored, frozen=True):
     needs: Literal["normal", "hard", "major", "critical", "never"] = "normal"
     tied: str = ""
     linked: bool = False
+    magical: bool = False
 
 
 class StoredCharacter(Stored, frozen=True):
