@@ -77,3 +77,10 @@ def offering(library: Library[C], character: C) -> dict[str, str]:
     parts = (part for key in in_force.entries for part in edition.book[key].parts)
     labels += [part.label for part in parts if any(trigger.offer for trigger in part.triggers)]
     return {label: edition.name_of(label) for label in labels}
+
+
+def withdraw_offers(scene: Scene[C, R]) -> None:
+    """Put back the standing orders, once the command is over."""
+    for name, label, order in reversed(scene.declared_offers):
+        if name in scene.creatures:
+            scene.put(with_order(scene[name], label, order))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rollkeeper.core.aftermath import settle
+from rollkeeper.core.choices import withdraw_offers
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Argument, Command, Result
 from rollkeeper.core.creature import C
@@ -36,6 +37,7 @@ def perform(
         if not scene.shelf(HOMEBREW):
             raise
         raise Refusal("An ability of the homebrew goes on without end, so nothing was done. Correct it.") from None
+    withdraw_offers(scene)
     game.tend_followers(scene, state.creatures)
     return scene, result
 

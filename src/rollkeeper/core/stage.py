@@ -86,6 +86,8 @@ class Stage(Generic[C, R]):
         """The creatures as they stood when what follows from ends and falls was last dealt with."""
         self.expired: frozenset[tuple[str, str]] = frozenset()
         """The bearer and the label of each effect whose time has run out since then."""
+        self.declared_offers: tuple[tuple[str, str, str], ...] = ()
+        """The owner, the label and the standing order of each offer that is taken for this command alone."""
         self.is_alone = False
         """Whether a rule runs for one creature on its own, with the others out of reach."""
         self.chain_depth = self.chain_length = 0

@@ -261,7 +261,7 @@ COMMON_ROUTINES = {
 
 COMMON_OCCASIONS = {
     **dict.fromkeys(("begins", "ends", "turn_starts", "turn_ends", "drops", "dies"), Occasion()),
-    **dict.fromkeys(("fight_starts", "fight_ends", "rests"), Occasion()),
+    **dict.fromkeys(("ambushes", "fight_starts", "fight_ends", "rests"), Occasion()),
     **dict.fromkeys(("acted", "targeted", "is_given"), Occasion(has_other=True)),
     **dict.fromkeys(("hits", "is_hit", "harms", "is_harmed", "fells"), Occasion(has_other=True, has_amount=True)),
 }

@@ -10,9 +10,11 @@ from rollkeeper.core.abilities.finding import find_ability, matching, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.routines import tell_reminder
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.actions import take
+from rollkeeper.core.actions import assess, take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
+from rollkeeper.core.commands.choosing import choose
 from rollkeeper.core.creature import C
+from rollkeeper.core.declared_offers import declare_offer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
@@ -39,13 +41,15 @@ class Declared(NamedTuple):
 
 
 def riders_named(scene: Scene[C, R], name: str, text: str) -> Declared:
-    """Each is a name, or `NAME:PICK`."""
+    """Each is a name, or `NAME:PICK`. The name of an offer takes that offer."""
     if not text:
         return Declared()
     if not scene.game.library.open_to(scene[name], "rider"):
         raise Refusal("This game has no ability to declare with an action. Declare none.", typed="Leave out --use.")
     picks: dict[str, str] = {}
     for word, _, choice in (item.partition(":") for item in items(text, "The list")):
+        if not choice and declare_offer(scene, name, word):
+            continue
         rider = find_ability(scene, name, word, "rider", "ability to declare")
         picks[rider.key] = choice and picked_for(scene, name, None, rider, choice)
     return Declared(tuple(picks), tuple((key, choice) for key, choice in picks.items() if choice))
@@ -168,27 +172,51 @@ def use(
     cost: Cost = None,
 ) -> Result:
     """Take any action by its name, at its cost and within its limits."""
-    if entry := _without_action(scene, name, ability):
+    entry, rider = _without_action(scene, name, ability)
+    if entry and entry.choice and choice and not targets:
+        choose.run(scene, name, entry.key, choice.replace("+", ","))
+        return {}
+    if rider:
+        action = _ridden(scene, name, rider, targets, ability)
+        riders, choice = ",".join(filter(None, [f"{rider.key}:{choice}" if choice else rider.key, riders])), None
+    elif entry is None:
+        action = find_ability(scene, name, ability, "action", "action")
+    elif entry.reminder:
         tell_reminder(scene, name, entry.name, entry.reminder)
         return {}
-    action = find_ability(scene, name, ability, "action", "action")
+    elif entry.choice:
+        raise Refusal(f"{entry.name} leaves a choice. Say which.", typed="Give it with --pick.")
+    else:
+        raise Refusal(f"{entry.name} works by itself, so there is nothing to use.")
     return take(scene, replace(attempt_at(scene, name, action, targets, choice, riders), cost=cost))
 
 
-def _without_action(scene: Scene[C, R], name: str, word: str) -> Entry[C] | None:
-    """The story entry that a word names, if it has nothing to take. One that works by itself is refused."""
-    library, typed_name = scene.game.library, plainly(word)
-    actions = {action.key: action.name for action in library.open_to(scene[name], "action")}
-    if typed_name in map(plainly, actions.values()):
-        return None
-    book = library.of(scene[name]).book
-    names = {key: book[key].name for key in library.in_force(scene[name]).entries}
-    keys = [key for key, title in names.items() if plainly(title) == typed_name]
-    if not keys and not matching(word, actions) and len(found := matching(word, names)) == 1:
-        keys = found
-    entry = next((book[key] for key in keys if all(part.kind != "action" for part in book[key].parts)), None)
-    if entry is not None and any(part.kind == "rider" for part in entry.parts):
-        raise Refusal(f"{entry.name} goes with a roll. Declare it with that roll.", typed=f'Add --use "{word}" to it.')
-    if entry is not None and not entry.reminder:
-        raise Refusal(f"{entry.name} works by itself, so there is nothing to use.")
-    return entry
+def _without_action(scene: Scene[C, R], name: str, word: str) -> tuple[Entry[C] | None, Ability[C] | None]:
+    """The creature's entry and its rider that a word names, if it names no action to take."""
+    library, creature, typed_name = scene.game.library, scene[name], plainly(word)
+    if any(
+        plainly(action.name) == typed_name and "unlisted" not in action.tags
+        for action in library.open_to(creature, "action")
+    ):
+        return None, None
+    book = library.of(creature).book
+    entries = [book[key] for key in library.in_force(creature).entries if plainly(book[key].name) == typed_name]
+    actions = {action.key: action.name for action in library.open_to(creature, "action")}
+    if not entries and not matching(word, actions):
+        fitting = matching(word, {key: book[key].name for key in library.in_force(creature).entries})
+        entries = [] if fitting[1:] else [book[key] for key in fitting]
+    if any(part.kind == "action" and "unlisted" not in part.tags for entry in entries for part in entry.parts):
+        return None, None
+    riders = [each for each in library.open_to(creature, "rider") if each.entry and plainly(each.name) == typed_name]
+    riders += [part for entry in entries for part in entry.parts if part.kind == "rider"]
+    return next(iter(entries), None), next(iter(riders), None)
+
+
+def _ridden(scene: Scene[C, R], name: str, rider: Ability[C], targets: tuple[str, ...], word: str) -> Ability[C]:
+    """The common action that a rider goes with from its start: on the target that is named, or else a move."""
+    for action in () if rider.moment else scene.game.library.open_to(scene[name], "action"):
+        if not action.entry and (action.target == "other" if targets else rider.rides in action.tags):
+            attempt = Attempt(name, action.key, next(iter(targets), None))
+            if (targets or action.target == "none") and rider.rides in assess(scene, attempt).tags:
+                return action
+    raise Refusal(f"{rider.name} goes with a roll. Declare it with that roll.", typed=f'Add --use "{word}" to it.')

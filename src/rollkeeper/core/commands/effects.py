@@ -7,7 +7,7 @@ from rollkeeper.core.abilities.content import asks_for_source
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.command import Arg, Names, command
 from rollkeeper.core.commands.afflicting import afflict
-from rollkeeper.core.creature import C, Status, shows
+from rollkeeper.core.creature import C, Status, has, shows
 from rollkeeper.core.durations import Duration, rounds_from
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.errors import Refusal
@@ -84,7 +84,8 @@ def effect(
             return scene.game.begin_effect(scene, creature, own)
 
     scene.update_each(names, begin, apart=scene.edition.is_plain and not in_force.reaches_others(("begins",)))
-    if source is None and (ability := scene.edition.borne(label)) and asks_for_source(ability):
+    is_borne = scene.edition.is_plain or any(has(each, label) for each in scene.bearers() if each.name in names)
+    if source is None and is_borne and (ability := scene.edition.borne(label)) and asks_for_source(ability):
         scene.dice.say(f"It has no source, so what {label} does about its source is left to the GM.", GM_ONLY)
     if label in get_args(Status):
         scene.dice.say(f"That is only a label. For the state itself, set {names[0]}'s status to {label}.", GM_ONLY)

@@ -57,6 +57,8 @@ def start(
         raise Refusal(f"Only those in the order can have surprise. Add {listed(sorted(strays))} to it.")
     ranked: Sequence[tuple[str, int | None]] = [(name, None) for name in names]
     if roll or not names:
+        fire_for(scene, "ambushes", surprise)
+        fighters = [scene[each.name] for each in fighters]
         # The totals serve only a later fight join, and would keep equal orders apart in odds.
         ranked = _roll_initiative(scene, fighters, totals=scene.dice.logs)
     order, totals = tuple(name for name, _ in ranked), tuple((name, n) for name, n in ranked if n is not None)
