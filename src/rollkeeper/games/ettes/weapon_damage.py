@@ -29,7 +29,7 @@ def weapon_in_use(scene: Play, work: Resolution, character: Character, tags: fro
 
     A step tagged as improvised snatches one up where none is carried.
     """
-    if character.name != work.me:
+    if character.name != work.me and f"by={character.name}" not in work.tags:
         return attacks.first_weapon(character)
     is_anothers = any(tag.startswith("by=") for tag in work.tags - {f"by={character.name}"})
     if not is_anothers and (names := [tag.removeprefix("using:") for tag in work.tags if tag.startswith("using:")]):
@@ -48,16 +48,16 @@ def weapon_damage(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """Ruling: with no amount it is that of a normal success, with none of what only an attack gains."""
     one = routines.subject(scene, work, replace(step, to="other") if step.to == "me" else step)
     names = company(scene, work, step) if step.among else [one.name] if one else []
-    name, title = work.me, routines.title_of(scene, work)
+    name, title = work.who(step.source or "me") or work.me, routines.title_of(scene, work)
     weapon = weapon_in_use(scene, work, scene[name])
     strike = Strike(weapon, Situation(tags=frozenset(attacks.weapon_tags(scene[name], weapon))))
     if "opposed" in step.tags:
         names = [each for each in names if not _is_avoided(scene, name, each, strike)]
     if not names:
         return
-    parts = _rolled(scene, work, step, strike)
+    parts = _rolled(scene, replace(work, me=name), step, strike)
     for victim in names:
-        scene.dice.announce(f"{name}'s {title} hurts {victim}.", scene[name], scene[victim])
+        scene.dice.announce(f"{work.me}'s {title} hurts {victim}.", scene[work.me], scene[victim])
         hurt(scene, victim, parts, Circumstances(scene[name], scene[victim], strike.situation.tags | {"armored"}))
         if scene[victim].status == "dead" and scene.in_fight(name) and "no_flow" not in work.tags | step.tags:
             scene.put(gain_flow(scene[name], attacks.FLOW_FOR_KILL, "the kill", scene.dice))

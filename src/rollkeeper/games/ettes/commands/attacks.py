@@ -16,8 +16,8 @@ from rollkeeper.core.commands.acting import Riders, attempt_at, riders_named
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items, spelled_list
 from rollkeeper.core.kits import equipped
-from rollkeeper.core.words import counted, key_of, listed, pick
-from rollkeeper.games.ettes import attacks, gear
+from rollkeeper.core.words import counted, fold, key_of, listed, pick
+from rollkeeper.games.ettes import attacks, pieces
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
 from rollkeeper.games.ettes.character import Character, Weapon
@@ -243,9 +243,12 @@ def _weapon(scene: Play, attacker: Character, word: str | None, *, spell: bool) 
         weapon = next(spells, attacks.first_weapon(attacker))
     elif word and any(key_of(name).startswith(key_of(word)) for name in carried):
         weapon = carried[pick(word, carried, "weapon")]
+    elif packed := [item.weapon for item in attacker.sheet.pack if item.weapon and fold(item.name) == fold(word)]:
+        weapon = packed[0]
+        scene.forbid(f"{attacker.name}'s {weapon.name} is in the pack. Wield it first.")
     else:
         try:
-            weapon = gear.read_weapon(scene, word)
+            weapon = pieces.read_weapon(scene, word)
         except Refusal as refusal:
             raise Refusal(f"{attacker.name} carries {listed(carried) or 'no weapon'}. {refusal}") from None
     return replace(weapon, kind="spell") if spell else weapon

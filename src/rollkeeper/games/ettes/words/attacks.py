@@ -178,7 +178,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "attack": Routine((), ("modifier", "among"), aimed=True, acted=True),
         "strike": Routine((), ("to", "source", "modifier", "tags", "action", "rolls", "amount", "type")),
         # With `among`, one roll serves all of them. Tagged `opposed`, it is a normal success that may be reacted to.
-        "weapon_damage": Routine((), ("to", "amount", "among", "effect", "tags", "double", "halve")),
+        "weapon_damage": Routine((), ("to", "source", "amount", "among", "effect", "tags", "double", "halve")),
         # Its steps run `count` times, each with its number as the amount, going round the living of `among`.
         "repeat": Routine(("count", "steps"), ("among",), sets_amount=True),
         # A d100 at or under the amount leaves the tag `passed`.
