@@ -13,7 +13,7 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
-from rollkeeper.games.ettes import sustaining
+from rollkeeper.games.ettes import sustaining, zones
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, Level, level_in, outcome_tags
@@ -21,6 +21,7 @@ from rollkeeper.games.ettes.contests import make_check
 from rollkeeper.games.ettes.movement import provocation
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.spell_notes import (
+    DIE_STEPS_NOTE,
     FIRST,
     casting_tags,
     hold,
@@ -31,7 +32,7 @@ from rollkeeper.games.ettes.spell_notes import (
 )
 from rollkeeper.games.ettes.spell_steps import follow_harm, roll_ahead, struck, use_up_bonuses
 from rollkeeper.games.ettes.spells import Casting, Declared, casting_in, facts_of_spell, mana, row_of, spell_in
-from rollkeeper.games.ettes.words.spell_entries import NOTED, SpellFacts, tie_of
+from rollkeeper.games.ettes.words.spell_entries import GIVING, NOTED, SpellFacts, tie_of
 
 COUNTERED, REDIRECTED, LEAPING, SPARING = "countered", "redirected", "leaping spell", "sparing spell"
 """Triggers put these on a caster: to stop a spell, or to make their source its target, one more, or none."""
@@ -41,7 +42,8 @@ _SPENT = ("spell_die_steps", "spell_whole", "spell_healing", "spell_deals_pick",
 def cast(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `cast`. The spell has been paid for, so a failure loses its AP and its mana."""
     name, (attempt, spell) = work.me, _spell_of(scene, work)
-    declared = attempt.details if isinstance(attempt.details, Declared) else Declared()
+    usual = Declared(mana=mana(scene[name]) + spell.mana)
+    declared = attempt.details if isinstance(attempt.details, Declared) else usual
     row = attempt.tier or row_of(scene[name], spell, scene.rules)
     work.effect = replace(work.effect, tier=max(1, LIBRARY.total("spell_row", row, circumstances(scene, work)).value))
     carriers = dict(work.extras.carriers) | {attempt.action: work.effect}
@@ -126,6 +128,8 @@ def _aimed_at(scene: Play, work: Resolution, attempt: Attempt) -> list[str]:
     spared = {signal.source for signal in _signals(scene, work.me, SPARING)}
     if LIBRARY.of(scene[work.me])[attempt.action].area == "burst" and "hostile" in work.tags:
         spared.add(work.me)
+    if "enemies_only" in work.tags:
+        spared.update(name for name in attempt.targets if scene[name].foe == scene[work.me].foe)
     named = dict.fromkeys([work.other, *attempt.others]) if work.other else ()
     return [name for name in named if name not in spared]
 
@@ -133,6 +137,8 @@ def _aimed_at(scene: Play, work: Resolution, attempt: Attempt) -> list[str]:
 def with_ongoing_riders(scene: Play, work: Resolution, steps: Sequence[Step[Character]]) -> Sequence[Step[Character]]:
     """A spell's steps, whose effects note it, and the riders that bear on its later damage too."""
     notes = ongoing_notes(work, LIBRARY.of(scene[work.me]))
+    if die_steps := LIBRARY.total("spell_die_steps", 0, circumstances(scene, work)).value:
+        notes |= {f"{DIE_STEPS_NOTE}{die_steps}"}
     work.tags |= notes
     return noting(steps, [*notes, FIRST, f"action:{spell_in(work.tags)}"])
 
@@ -150,11 +156,11 @@ def take_effect(
         if not is_freed:
             sustaining.make_room(scene, name)
         sustaining.take_up(scene, name, key)
-        if not any(each.do in ("apply", "summon") for each in LIBRARY.of(scene[name])[key].all_steps()):
+        if not any(each.do in GIVING for each in LIBRARY.of(scene[name])[key].all_steps()):
             notes = (*sorted(work.tags.intersection(NOTED)), f"action:{key}")
             bare = Effect(work.effect.label, tied=tie_of(key), tier=work.effect.tier, notes=notes)
             scene.put(scene.game.begin_effect(scene, scene[name], bare))
-    run_steps(scene, work, with_ongoing_riders(scene, work, step.steps))
+    run_steps(scene, work, with_ongoing_riders(scene, work, zones.in_new_zone(step.steps, scene[name])))
     if is_freed:
         sustaining.set_free(scene, name, key, spell.critical_lasts)
     if casting.dealt:
@@ -173,6 +179,8 @@ def affect(scene: Play, work: Resolution, step: Step[Character]) -> None:
         return replace(work, other=targets[place], tags=work.tags.union(filter(marks.get, marks)), amount=0)
 
     _leap(scene, work, targets)
+    if step.steps and not targets and "area" in work.tags:
+        scene.dice.say(f"Nobody was named as within {title_of(scene, work)}.", scene[work.me])
     for each in step.steps:
         roll_ahead(scene, [on(place) for place in range(len(targets))], each)
     for place, target in enumerate(targets):

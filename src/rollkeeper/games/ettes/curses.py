@@ -17,17 +17,21 @@ from rollkeeper.core.offers import asked
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
+from rollkeeper.games.ettes import sustaining
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.persistent import afflict
 from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.spell_notes import put_beside
+from rollkeeper.games.ettes.spells import spell_in
 from rollkeeper.games.ettes.words.curses import novice_spells_on, spells_on, sustained_on, under_way
+from rollkeeper.games.ettes.words.spell_entries import tie_of
 
 
 def _targets(work: Resolution) -> tuple[str, ...]:
     return work.attempt.targets if work.attempt else ()
 
 
-def _give(scene: Play, work: Resolution, name: str, effect: Effect, origin: Character) -> None:
+def give_copy(scene: Play, work: Resolution, name: str, effect: Effect, origin: Character) -> None:
     """A copy of an effect of the `origin`, with the persistent damage that hangs on it there."""
     victim = scene[name]
     if victim.status == "dead" or (copy := scene.game.admitted(scene, work, victim, effect)) is None:
@@ -58,7 +62,7 @@ def sacrifice(scene: Play, work: Resolution, step: Step[Character]) -> None:
 def infect(scene: Play, work: Resolution, step: Step[Character]) -> None:
     carrier = scene[work.me]
     if work.other and (effect := next((each for each in carrier.effects if each.label == step.effect), None)):
-        _give(scene, work, work.other, effect, carrier)
+        give_copy(scene, work, work.other, effect, carrier)
 
 
 def switch(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -85,7 +89,7 @@ def spread(scene: Play, work: Resolution, step: Step[Character]) -> None:
     if not others:
         scene.dice.say(f"Nobody was named after {first}, so {label} spreads to nobody.", GM_ONLY)
     for name in (each for each in others if scene[each].foe != caster.foe):
-        _give(scene, work, name, curse, scene[first])
+        give_copy(scene, work, name, curse, scene[first])
 
 
 def pass_on(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -99,8 +103,30 @@ def pass_on(scene: Play, work: Resolution, step: Step[Character]) -> None:
     heir = asked(scene[work.me], purpose, dict.fromkeys(heirs, ""), heirs[0], scene.dice)
     curses = sustained_on(victim, scene[work.me])
     for curse in curses:
-        _give(scene, work, heir, curse, victim)
+        give_copy(scene, work, heir, curse, victim)
     scene.put(end_where(scene, scene[victim.name], curses.__contains__))
+
+
+def keep_loose(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """Each keeper's first pick is the spell's label, and its amount the rounds that the spell had left, if any."""
+    for curse in sustained_on(scene[work.other], scene[work.me]) if work.other else ():
+        pick, rounds = ",".join([curse.label, *curse.picks]), curse.timer.rounds if curse.timer else 0
+        keeper = Effect(step.effect, tier=curse.tier, amount=rounds, pick=pick, notes=curse.notes)
+        put_beside(scene, work.me, replace(keeper, timer=rounds_from(scene.turn, 1)))
+
+
+def take_up_loose(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The spells are sustained again, as far as their caster has room."""
+    caster = scene[work.me]
+    keepers = [each for each in caster.effects if each.label == step.effect]
+    scene.put(replace(caster, effects=tuple(each for each in caster.effects if each not in keepers)))
+    for keeper in keepers if work.other else ():
+        (label, *picks), key = keeper.picks, spell_in(keeper.notes)
+        timer = rounds_from(scene.turn, keeper.amount) if keeper.amount else None
+        curse = replace(keeper, label=label, pick=",".join(picks), amount=0, timer=timer)
+        sustaining.make_room(scene, work.me)
+        sustaining.take_up(scene, work.me, key)
+        give_copy(scene, work, work.other or "", replace(curse, source=work.me, tied=tie_of(key)), scene[work.me])
 
 
 def lodge(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -133,7 +159,7 @@ def surround(scene: Play, work: Resolution, step: Step[Character]) -> None:
             scene.put(end_where(scene, scene[name], is_copy))
         for name in named:
             if scene[name].foe != caster.foe and not any(map(is_copy, scene[name].effects)):
-                _give(scene, work, name, curse, caster)
+                give_copy(scene, work, name, curse, caster)
 
 
 def _is_copy(curse: Effect, effect: Effect) -> bool:
@@ -148,4 +174,7 @@ def tap(scene: Play, work: Resolution, step: Step[Character]) -> None:
         scene.put(scene.game.begin_effect(scene, scene[work.other], effect))
 
 
-STEPS = {step.__name__: step for step in (refuse, sacrifice, infect, switch, spread, pass_on, lodge, surround, tap)}
+STEPS = {
+    step.__name__: step
+    for step in (refuse, sacrifice, infect, switch, spread, pass_on, keep_loose, take_up_loose, lodge, surround, tap)
+}

@@ -14,6 +14,7 @@ from rollkeeper.core.paying import table_facts
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Purpose
+from rollkeeper.games.ettes import zones
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.casting import affect, take_effect, with_ongoing_riders
 from rollkeeper.games.ettes.character import Character
@@ -156,16 +157,20 @@ def _resumed(scene: Play, work: Resolution, spell: Ability[Character], facts: Sp
 
 
 def reach(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """The spell whose effect granted this action does to the targets what it did to those who were named at first."""
+    """The spell whose zone granted this action does to the targets what it did to those who were named at first."""
     edition = LIBRARY.of(scene[work.me])
     key = edition[work.attempt.action].entry if work.attempt else ""
     if work.attempt is None or (facts := facts_of_spell(edition, key)) is None:
         raise Refusal(f"{title_of(scene, work)} has the step reach, but it is no part of a spell. Correct it.")
-    own = _resumed(scene, work, edition[key], facts, work.effect)
+    steps = edition[key].steps[0].steps
+    zone = zones.zone_meant(scene, work, zones.label_in(steps)) or work.effect
+    if present := [name for name in work.attempt.targets if name in zones.inside(scene, work.me, zone)]:
+        scene.forbid(f"{present[0]} is in that {edition[key].name} already.")
+    own = _resumed(scene, work, edition[key], facts, zone)
     targets = [name for name in work.attempt.targets if not is_immune(scene, own, name)]
     own.attempt = Attempt(work.me, key, next(iter(targets), None), others=tuple(targets[1:]), details=Casting())
     own.tags |= {"entering"}
-    affect(scene, own, with_ongoing_riders(scene, own, edition[key].steps[0].steps)[-1])
+    affect(scene, own, with_ongoing_riders(scene, own, zones.in_zone(steps, zone))[-1])
 
 
 STEPS = {

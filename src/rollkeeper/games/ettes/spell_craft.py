@@ -1,4 +1,4 @@
-"""The steps that work on spells themselves: marking one, reshaping it, sending it astray, dispelling it."""
+"""The steps that work on spells themselves: marking one, reshaping it, sending it astray, sharing it, dispelling it."""
 
 from msgspec.structs import replace
 
@@ -12,14 +12,17 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.dice.readings import Pool
-from rollkeeper.games.ettes import held_spells
+from rollkeeper.games.ettes import held_spells, zones
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.casting import LEAPING
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.contests import hold_against
+from rollkeeper.games.ettes.curses import give_copy
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN
 from rollkeeper.games.ettes.skills import divide
+from rollkeeper.games.ettes.spell_notes import put_beside
 from rollkeeper.games.ettes.spells import facts_of_spell, spell_in
 from rollkeeper.games.ettes.sustaining import EARLIER
 from rollkeeper.games.ettes.words.spell_entries import SUSTAINING
@@ -44,6 +47,20 @@ def by_lot(scene: Play, work: Resolution, step: Step[Character]) -> None:
         purpose = Purpose(f"lot:{work.effect.label}", f"lot for {title_of(scene, work)}")
         place = scene.dice.read(Pool(1, len(names)), scene[work.me], purpose)
     run_steps(scene, replace(work, other=names[place - 1], third=work.other), step.steps)
+
+
+def share_spell(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """A spell with targets leaps to the rest. Of one without, they get what it gave, unless that grants an action."""
+    label, source, caster = work.effect.label, work.effect.source or work.bearer, scene[work.other or work.me]
+    edition, spell = LIBRARY.of(caster), f"action:{spell_in(work.tags)}"
+    parts = ((each, edition.borne(each.label)) for each in caster.effects if spell in each.notes)
+    given = [each for each, part in parts if part and "beneficial" in part.tags and not part.grants]
+    for mate in [each for each in scene.bearers() if each.name != work.bearer]:
+        if any((each.label, each.source or mate.name) == (label, source) for each in mate.effects):
+            if "aimed" in work.tags:
+                put_beside(scene, caster.name, Effect(LEAPING, source=mate.name))
+            for effect in () if "aimed" in work.tags else given:
+                give_copy(scene, work, mate.name, replace(effect, source=caster.name), caster)
 
 
 def reshaped(shape: str, size: int, wanted: str) -> int:
@@ -109,8 +126,10 @@ def _defends(scene: Play, work: Resolution, caster: str, level: Level) -> bool:
 
 STEPS = {
     **held_spells.STEPS,
+    **zones.STEPS,
     "mark_spell": mark_spell,
     "by_lot": by_lot,
     "reshape": reshape,
     "dispel": dispel,
+    "share_spell": share_spell,
 }

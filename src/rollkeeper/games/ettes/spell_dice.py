@@ -20,6 +20,7 @@ from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.skills import modifier
+from rollkeeper.games.ettes.spell_notes import DIE_STEPS_NOTE
 from rollkeeper.games.ettes.spells import Casting
 
 DIE_STEPS = (3, 4, 6, 8, 10, 12, 20)
@@ -104,9 +105,13 @@ class SpellRoll:
         if (pool := _POOL.fullmatch(text)) and what == "damage" and not self._bare:
             count = apply_stages(int(pool[1]), bonuses("damage_dice", now), now)
             steps = LIBRARY.total("spell_die_steps", 0, now)
-            text = f"{max(0, count.value)}d{stepped(int(pool[2]), steps.value)}"
+            noted = sum(int(tag.removeprefix(DIE_STEPS_NOTE)) for tag in now.tags if tag.startswith(DIE_STEPS_NOTE))
+            text = f"{max(0, count.value)}d{stepped(int(pool[2]), steps.value or noted)}"
             veiled = any(term.secret for term in count.terms + steps.terms)
-            if labels := " and ".join(dict.fromkeys(term.label for term in count.terms + steps.terms)):
+            causes = [term.label for term in count.terms + steps.terms]
+            if noted and not steps.value:
+                causes.append("the dice of its casting")
+            if labels := " and ".join(dict.fromkeys(causes)):
                 dice.say(f"With {labels}, {now.me.name}'s {pool[0]} is {text}.", *self._about(veiled))
             if count.value <= 0:
                 return 0
@@ -169,7 +174,8 @@ class SpellRoll:
             )
             causes = "".join(f" with {term.label}" for term in times.terms)
             self._veiled |= any(term.secret for term in times.terms)
-            self._working = f"({self._working}) x {times.value} for the critical{causes}"
+            whole = self._working if self._working.isdecimal() else f"({self._working})"
+            self._working = f"{whole} x {times.value} for the critical{causes}"
             parts = tuple((kind, amount * times.value) for kind, amount in parts)
         if self._bare:
             return parts

@@ -13,12 +13,12 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.legality import rider_tags
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.words.spell_entries import NOTED
+from rollkeeper.games.ettes.words.spell_entries import GIVING, NOTED
 
 AWAITING = "awaiting spell"
 """It marks the targets of a spell that is held back, and its amount is the id of the effect that holds the spell."""
 FIRST = "first_target"
-ROW, _RIDER = "row=", "rider:"
+ROW, DIE_STEPS_NOTE, _RIDER = "row=", "die_steps=", "rider:"
 
 
 def rider_notes(work: Resolution, keys: Iterable[str]) -> frozenset[str]:
@@ -58,9 +58,9 @@ def riders_in(notes: Iterable[str], edition: Edition[Character]) -> tuple[Extras
 
 
 def noting(steps: Sequence[Step[Character]], notes: Collection[str]) -> tuple[Step[Character], ...]:
-    """The steps, with these notes on each effect that they give."""
+    """The steps, with these notes on each effect that they give, and on the bond of each creature that they summon."""
     return tuple(
-        replace(step, tags=step.tags.union(notes if step.do == "apply" else ()), steps=noting(step.steps, notes))
+        replace(step, tags=step.tags.union(notes if step.do in GIVING else ()), steps=noting(step.steps, notes))
         for step in steps
     )
 

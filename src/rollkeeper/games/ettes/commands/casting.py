@@ -1,5 +1,7 @@
 """Casting a spell."""
 
+import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -12,9 +14,11 @@ from rollkeeper.core.abilities.finding import by_name_only, find_key, matching, 
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.actions import take
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
-from rollkeeper.core.commands.acting import Riders, attempt_at, picked_for
+from rollkeeper.core.commands.acting import Riders, attempt_at, picked_for, riders_named
+from rollkeeper.core.creature import shows
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import key_of, pick
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
@@ -24,6 +28,9 @@ from rollkeeper.games.ettes.spells import Declared, class_tier, facts_of_spell, 
 from rollkeeper.games.ettes.words.advancement import TierName
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 from rollkeeper.games.ettes.words.spells import MANA
+
+TYPE_SYNONYMS = {"cold": "ice", "lightning": "shock"}
+"""The book has both words for each."""
 
 
 @command(
@@ -58,7 +65,8 @@ def cast(
 ) -> Result:
     """Cast a spell: its AP and mana, the Spellcasting roll, and all that it does to its targets."""
     action, facts = _spell_named(scene, name, spell)
-    attempt = _attempt(scene, name, action, targets, choice, riders)
+    synonyms = TYPE_SYNONYMS | facts.synonyms
+    attempt = _attempt(scene, name, action, targets, choice and _in_its_words(choice, synonyms), riders)
     targets = attempt.targets
     if react and scene.rules.dodge_spells == "off":
         raise Refusal(
@@ -77,15 +85,48 @@ def cast(
     return take(scene, _heightened(scene, attempt, action, facts, heighten) if heighten else attempt)
 
 
+def _in_its_words(choice: str, synonyms: Mapping[str, str]) -> str:
+    return "+".join(synonyms.get(key_of(word)) or word for word in re.split("[,+]", choice))
+
+
+def _asks_whom(ability: Ability[Character]) -> bool:
+    return any(step.do == "name" for step in ability.all_steps())
+
+
+def _statuses(scene: Play, patient: Character, choice: str) -> str:
+    """Of those that the patient is seen to have."""
+    seen = [each for each in patient.effects if shows(patient, each, scene.game.known_conditions)]
+    harmful = [each.label for each in seen if "harmful" in LIBRARY.tags_of(patient, each)]
+    if not (statuses := [*harmful, *(each.type for each in patient.persistent)]):
+        raise Refusal(f"{patient.name} has no status to be rid of. Make no pick.", typed="Leave out --pick.")
+    return ",".join(pick(word, statuses, f"status of {patient.name}") for word in choice.split("+"))
+
+
 def _attempt(
     scene: Play, name: str, spell: Ability[Character], targets: tuple[str, ...], choice: str | None, riders: str
 ) -> Attempt:
-    """A pick goes to the spell or, if that leaves nothing open, to its one rider that does."""
-    attempt, edition = attempt_at(scene, name, spell, targets, None, riders), LIBRARY.of(scene[name])
-    steps = {step.do for step in spell.all_steps()}
-    asking = [edition[key] for key in attempt.riders if edition[key].picks and key not in dict(attempt.chosen)]
+    """A pick goes to the spell or, if that leaves nothing open, to its one rider that does.
+
+    Names that are too many for the spell's targets are its pick, if it or such a rider asks for names.
+    """
+    edition, steps = LIBRARY.of(scene[name]), {step.do for step in spell.all_steps()}
+    declared = riders_named(scene, name, riders)
+    unpicked = [edition[key] for key in declared.riders if key not in dict(declared.chosen)]
+    asking = [rider for rider in unpicked if rider.picks or _asks_whom(rider)]
+    widens = any(each.stat == "targets" for key in declared.riders for each in edition[key].modifiers)
+    if spell.target == "none":
+        targets = tuple(each for each in targets if each != name)
+    room = int(spell.target != "none")
+    takes_names = choice is None and any(map(_asks_whom, [spell, *asking]))
+    if takes_names and spell.target != "several" and not widens and targets[room:]:
+        targets, choice = targets[:room], "+".join(targets[room:])
+    attempt = attempt_at(scene, name, spell, targets, None, riders)
+    if choice is not None and len(asking) > 1:
+        asking = [rider for rider in asking if rider.picks] or asking
     if choice is not None and "store_spell" in steps:
         attempt = replace(attempt, pick=_spell_named(scene, name, choice)[0].key)
+    elif choice is not None and "cleanse" in steps:
+        attempt = replace(attempt, pick=_statuses(scene, scene[attempt.target or name], choice))
     elif choice is not None and len(asking) == 1 and not (spell.picks or "name" in steps):
         chosen = asking[0].key, picked_for(scene, name, None, asking[0], choice)
         attempt = replace(attempt, chosen=(*attempt.chosen, chosen))
@@ -122,6 +163,10 @@ def _key_meant(edition: Edition[Character], known_keys: tuple[str, ...], word: s
         names = names_of(whole, whole.book.keys_of("spell"))
         raise by_name_only(names[find_key(word, names, "spell")])
     known, is_whole = names_of(edition, known_keys), plainly(word) in map(plainly, names.values())
+    if not matching(word, names):
+        for heading in edition.book.headings.values():
+            if plainly(heading.name) == plainly(word):
+                raise Refusal(f"{heading.name} is no spell, so it is not cast.", typed="Type use in place of cast.")
     return find_key(word, known if matching(word, known) and not is_whole else known | names, "spell")
 
 

@@ -21,13 +21,16 @@ NOTED = (
     *("critical", "own_critical", "sustained"),
 )
 """The tags of a casting that its effects keep."""
+GIVING = ("apply", "open_zone", "summon")
+"""The steps by which a spell leaves something behind."""
 _HARMS = ("spell_damage", "spell_attack")
 
 
 class SpellFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """`lists` are the classes that learn it. A critical doubles nothing if it has its `own_critical`.
 
-    With `critical_lasts`, a critical needs no sustaining, and lasts that long or for good.
+    With `critical_lasts`, a critical needs no sustaining, and lasts that long or for good. `synonyms` has other words
+    for its picks, each with the pick that it stands for.
     """
 
     lists: tuple[str, ...] = ()
@@ -35,6 +38,7 @@ class SpellFacts(Struct, frozen=True, forbid_unknown_fields=True):
     sustained: bool = False
     own_critical: bool = False
     critical_lasts: str = ""
+    synonyms: dict[str, str] = {}
 
     @property
     def mana(self) -> int:
@@ -55,14 +59,14 @@ def completed(action: TomlTable, entry: TomlTable) -> TomlTable:
     """A spell's action with its cost and its tags. Its `steps`, and those for `each` target, follow the roll."""
     tie = tie_of(entry["key"]) if entry.get("sustained") else ""
     once, each = (_with_defaults(_listed(action, field, dict), tie) for field in ("steps", "each"))
-    is_named = action.get("target", "none") != "none" and action.get("area") != "burst"
     is_aimed = action.get("target", "none") != "none"
     if each and not is_aimed:
         raise ValueError('each: The spell has no target. Give it target = "other", "anyone" or "several".')
+    typed = f"cast {{name}} {{label}}{' {other}' if is_aimed else ''}[ --pick {{pick}}]"
     one_metamagic = {"when": "metamagics > 1", "says": "A spell takes one metamagic."}
     return {
         "cost": {"ap": CASTING_AP, "mana": SPELL_TIERS.index(entry.get("tier", "novice"))},
-        "typed": f"cast {{name}} {{label}}{' {other}' if is_named else ''}[ --pick {{pick}}]",
+        "typed": typed,
         **{field: value for field, value in action.items() if field != "each"},
         "tags": [*_listed(action, "tags", str), *_tags_of(action, entry, list(_tables_in([*once, *each])))],
         "refused": [*_listed(action, "refused", dict), one_metamagic],
@@ -90,7 +94,7 @@ def _with_defaults(steps: list[TomlTable], tie: str) -> list[TomlTable]:
     def filled(step: TomlTable) -> TomlTable:
         if "steps" in step:
             step = step | {"steps": _with_defaults(_listed(step, "steps", dict), tie)}
-        if step.get("do") == "apply":
+        if step.get("do") in ("apply", "open_zone"):
             return {"source": "me", "tied": tie} | step | {"tags": [*_listed(step, "tags", str), *NOTED]}
         if step.get("do") == "persistent":
             return {"halve": "halved"} | step

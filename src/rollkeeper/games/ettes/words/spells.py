@@ -142,6 +142,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         *(f"{word}:{tier}" for word in ("tier", "heightened") for tier in SPELL_TIERS),
         *(f"resist_with:{skill}" for skill in SKILLS),
         *("aimed", "timed", "resistible"),
+        # A spell that passes over its caster's allies.
+        "enemies_only",
         # It was cast on one creature at most; its roll was 5 or less.
         *("one_target", "natural_critical"),
         # What a rider makes of it. A `penetrating` one reaches the `spell_immune`, one that is `halved` gives half
@@ -176,8 +178,14 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "release_spell": Routine((), ("effect", "tags")),
         # Take 1 from this effect's amount, or else leave the tag `passed`.
         "count_down": Routine(),
-        # In an action that a spell's effect grants: the spell's steps for each target run for its targets.
+        # Give the caster an `effect` that stands for an area, beside any earlier one. What is `tied` to it is inside.
+        "open_zone": Routine(("effect",), ("lasts", "text", "tags", "source", "tied")),
+        # In an action that a zone grants: the targets come into it, and the spell's steps for each run for them.
         "reach": Routine(acted=True),
+        # End one zone. The `steps` have those who were inside as their targets.
+        "close_zone": Routine(("effect", "steps"), acted=True),
+        # The other's spell goes on to all who bear this effect from the same source.
+        "share_spell": Routine(),
         # Add the spell under way to the picks of an effect.
         "mark_spell": Routine(("effect",)),
         # Its steps run with one enemy, drawn by lot, as the other.
