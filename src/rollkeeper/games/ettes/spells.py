@@ -69,10 +69,10 @@ def known_spells(character: Character) -> dict[str, SpellFacts]:
 
 
 def class_tier(caster: Character, spell: SpellFacts) -> int:
-    """That of the class whose spell it is. Novice spells follow the first class."""
+    """That of the class whose spell it is. Novice spells and those of the Multiclass perk follow the first."""
     sheet = caster.sheet
     is_second = sheet.secondary_class in spell.lists and sheet.class_name not in spell.lists
-    return tier(sheet.secondary_level) if spell.mana and is_second else caster.tier
+    return tier(sheet.secondary_level) if spell.mana and is_second and sheet.secondary_level else caster.tier
 
 
 def row_of(caster: Character, spell: SpellFacts, rules: HouseRules) -> int:

@@ -17,7 +17,7 @@ from rollkeeper.core.abilities.vocabulary import (
 )
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.effects import Effect
-from rollkeeper.games.ettes.skills import SKILLS, modifier, tier
+from rollkeeper.games.ettes.skills import SKILLS, divide, modifier, tier
 from rollkeeper.games.ettes.words.spell_entries import (
     SPELL_TIERS,
     MetamagicFacts,
@@ -39,16 +39,19 @@ def casts_by_class(who: OwnCreature, class_name: str) -> bool:
 
 
 def _caster_level(now: Circumstances[OwnCreature], _effect: Effect) -> int:
-    """Classes, "Multiclass Spellcasters": a second class gives the mana only where the first casts no spells."""
+    """Classes, "Multiclass Spellcasters": a second class gives the mana only where the first casts no spells.
+
+    One that the Multiclass perk gives has no level, and counts as half the first's.
+    """
     who, sheet = now.me, now.me.sheet
     is_second = casts_by_class(who, sheet.secondary_class) and not casts_by_class(who, sheet.class_name)
-    level: int = sheet.secondary_level if is_second else sheet.level
+    level: int = (sheet.secondary_level or divide(sheet.level, 2)) if is_second else sheet.level
     return level
 
 
 def _caster_tier(now: Circumstances[OwnCreature], _effect: Effect) -> int:
     sheet = now.me.sheet
-    classes = ((sheet.class_name, sheet.level), (sheet.secondary_class, sheet.secondary_level))
+    classes = ((sheet.class_name, sheet.level), (sheet.secondary_class, sheet.secondary_level or sheet.level))
     return tier(max([1, *(level for name, level in classes if casts_by_class(now.me, name))]))
 
 
