@@ -156,7 +156,7 @@ class SpellRoll:
         parts: list[tuple[str, int]] = []
         for label, (text, effect) in texts.items():
             rolled = self._kept(label, partial(self._roll_extra, text, effect, kind))
-            self._working += f" + {described(rolled)} {label}"
+            self._working += f" + {described(rolled)} {label}".replace("+ -", "- ")
             parts += rolled
         return parts
 
