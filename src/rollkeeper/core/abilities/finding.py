@@ -1,7 +1,7 @@
 """Finding the ability or the entry that someone has typed."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, AbilityKind
@@ -61,17 +61,28 @@ def find_ability(scene: Scene[C, R], name: str, word: str, kind: AbilityKind, wh
     open_to = sorted(library.open_to(creature, kind), key=lambda each: each.key not in lent)
     known = {each.key: each for each in open_to if "unlisted" not in each.tags}
     names = {key: ability.name for key, ability in known.items()}
+    if follow_ups := _follow_ups(known, lent, word):
+        return _one_of(edition.book[follow_ups[0].entry].name, follow_ups)
     in_the_book = [] if _is_whole(word, names) else _whole_in(library.edition(with_book=True), word)
     if in_the_book and not edition.with_book and not matching(word, names):
         raise by_name_only(library.edition(with_book=True).book.headings[in_the_book[0]].name)
     for key in in_the_book if edition.with_book else ():
         parts = [part for part in edition.book[key].parts if part.kind == kind and "unlisted" not in part.tags]
+        if not parts and (standing := edition.book[key].standing):
+            parts = [part for part in known.values() if part.entry in standing.grants]
         own = [part for part in parts if part.key in known]
         if own or (parts and not matching(word, names)):
             return _one_of(edition.book[key].name, own or parts)
     if not any(ability.entry for ability in known.values()):
         return known[pick(word, known, what)]
     return known[find_key(word, names, what)]
+
+
+def _follow_ups(known: Mapping[str, Ability[C]], lent: Collection[str], word: str) -> list[Ability[C]]:
+    """The name of an action that has a command of its own stands, while its effect lasts, for what that lends."""
+    named = (each for key, each in known.items() if key not in lent and plainly(each.name) == plainly(word))
+    entries = {each.entry for each in named if each.typed and not each.typed.startswith("use ")}
+    return [each for key, each in known.items() if key in lent and each.entry and each.entry in entries]
 
 
 def _is_whole(word: str, names: Mapping[str, str]) -> bool:

@@ -45,7 +45,8 @@ def amount_of(scene: Scene[C, R], work: Resolution, step: Step[C]) -> int:
         return LARGEST_NUMBER
     now = circumstances(scene, work)
     amount = step.amount.at(now, work.effect)
-    if scene.dice.logs and (working := step.amount.working(now, work.effect)) and step.amount.names != {"amount"}:
+    is_plain = step.amount.names in ({"amount"}, {"held"})
+    if scene.dice.logs and not is_plain and (working := step.amount.working(now, work.effect)):
         scene.dice.say(f"{work.me}'s {title_of(scene, work)}: {working}.", now.me, *_named_in(step.amount.names, now))
     if isinstance(amount, str):
         purpose = Purpose(f"{step.do}:{work.effect.label}", f"roll for {title_of(scene, work)}")
