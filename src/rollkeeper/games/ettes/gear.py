@@ -49,7 +49,9 @@ def _armor(name: str, values: Values, *, grows: bool = True) -> Armor:
 
 
 def _by_name(*pieces: Weapon | Armor | None) -> dict[str, Weapon | Armor]:
-    return {piece.name: piece for piece in pieces if piece}
+    """As the catalog gave them, without what has been done to them since."""
+    bare = (replace(piece, runes=()) for piece in pieces if piece)
+    return {piece.name: replace(piece, material="") if isinstance(piece, Armor) else piece for piece in bare}
 
 
 HIT_DIE = Field("hit_die", "The hit die, such as d12, in place of a class's.", lambda text: read_die(text, "hit_die"))

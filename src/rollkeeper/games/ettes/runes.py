@@ -9,8 +9,9 @@ from rollkeeper.core.words import listed, spoken
 from rollkeeper.games.ettes.character import Armor, Character, Rune, Weapon
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.talents import facts_of
-from rollkeeper.games.ettes.words.items import RUNE_SLOTS, RuneFacts, Slot
+from rollkeeper.games.ettes.words.items import RuneFacts, Slot
 
+RUNE_SLOTS = 4
 _TIER = re.compile(r"\b(?:(?:t|tier )?(\d{1,3})|(?:tier )?(i{1,3}|iv))\b")
 _NUMERALS = ("i", "ii", "iii", "iv")
 _OTHER_SPELLINGS = {"cold": "ice", "frost": "ice", "lightning": "shock", "against": "vs"}
@@ -28,13 +29,13 @@ def read_rune(edition: Edition[Character], text: str, slot: Slot) -> Rune:
     rest = [_OTHER_SPELLINGS.get(word, word) for word in _TIER.sub("", words).split() if word not in ("rune", "of")]
     key, types = _key_and_types(edition, rest, slot)
     name, facts = edition.book.headings[key].name, _facts(edition, key)
-    if tiers[1:] or not set(tiers) <= set(facts.tiers):
-        raise Refusal(f"The {name} comes in tier {listed(map(str, facts.tiers), 'or')}. Give one.")
+    if tiers[1:] or not set(tiers) <= set(facts.tier_numbers):
+        raise Refusal(f"The {name} comes in tier {listed(map(str, facts.tier_numbers), 'or')}. Give one.")
     if facts.types and (len(types) != 1 or types[0] not in facts.types):
         raise Refusal(f"The {name} is of {listed(facts.types, 'or')}. Give one after its name.")
     if types and not facts.types:
         raise Refusal(f"The {name} has no type of damage. Leave out {listed(types)}.")
-    return Rune(key, tiers[0] if tiers else facts.tiers[0], types[0] if types else "")
+    return Rune(key, tiers[0] if tiers else facts.tier_numbers[0], types[0] if types else "")
 
 
 def _key_and_types(edition: Edition[Character], words: list[str], slot: Slot) -> tuple[str, list[str]]:

@@ -18,7 +18,7 @@ from rollkeeper.games.ettes.inventory import Held
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.weapon_categories import hands_of
-from rollkeeper.games.ettes.words.items import RUNE_SLOTS, Slot
+from rollkeeper.games.ettes.words.items import Slot
 
 Thing: TypeAlias = Annotated[str, Arg("Something that it has.", rest=True)]
 
@@ -183,6 +183,6 @@ def inscribe(
     else:
         sheet = replace(sheet, **{slot: after})
     change(scene, name, sheet)
-    slots = f"{runes.slots_used(after)} of {RUNE_SLOTS} slots"
+    slots = f"{runes.slots_used(after)} of {runes.RUNE_SLOTS} slots"
     scene.dice.say(f"{name} now has {pieces.with_runes(found.item.name, after)} ({slots}).", scene[name])
     pieces.tell_if_idle(scene, "Runes")

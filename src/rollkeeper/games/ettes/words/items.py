@@ -14,7 +14,6 @@ from rollkeeper.games.ettes.damage_types import TYPES
 Slot = Literal["weapon", "armor", "shield"]
 ITEM_KINDS = ("class_item", "potion", "gear", "service")
 IN_HAND = "in_hand"
-RUNE_SLOTS = 4
 
 
 class ItemFacts(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,13 +45,17 @@ class RuneFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """It goes `on` these pieces, at one of its `tiers`, and perhaps with one of some `types` of damage."""
 
     on: tuple[Slot, ...] = ("weapon",)
-    tiers: tuple[int, ...] = (1, 2, 3, 4)
+    tiers: tuple[Literal["T1", "T2", "T3", "T4"], ...] = ("T1", "T2", "T3", "T4")
     types: tuple[str, ...] = ()
     ranged_only: bool = False
 
+    @property
+    def tier_numbers(self) -> list[int]:
+        return [int(tier[1:]) for tier in self.tiers]
+
     def __post_init__(self) -> None:
-        if not self.on or not self.tiers or not all(1 <= tier <= RUNE_SLOTS for tier in self.tiers):
-            raise ValueError(f"A rune goes on a weapon, armor or a shield, and has tiers from 1 to {RUNE_SLOTS}.")
+        if not (self.on and self.tiers):
+            raise ValueError("A rune goes on a weapon, armor or a shield, and has a tier. Give one of each at least.")
         if not set(self.types) <= set(TYPES):
             raise ValueError(f"A rune's types are of damage. Choose from {', '.join(TYPES)}.")
 
@@ -70,7 +73,7 @@ def _completed_potion(action: TomlTable, entry: TomlTable) -> TomlTable:
         "offered": "other ally or not other present",
         **action,
         "tags": [*lists["tags"], "potion"],
-        "modifiers": [*lists["modifiers"], {"stat": "cost", "add": -1, "when": f"noted:{IN_HAND}"}],
+        "modifiers": [*lists["modifiers"], {"stat": "cost", "add": -1, "when": IN_HAND}],
         "steps": [
             {"do": "do", "when": "other present", "steps": given},
             {"do": "do", "when": "not other present", "steps": lists["steps"]},
@@ -101,14 +104,16 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     facts={
         # The attack is made with the weapon or the shield that bears this rune.
         "inscribed": Fact(_is_inscribed, knows=Knows.ROLL),
+        # This item has been drawn.
+        IN_HAND: Fact(lambda _who, _word, _now, effect: IN_HAND in effect.notes, knows=Knows.NOTHING),
     },
     quantities={
         # For the size of an item's own pool: how many of it are carried.
         "carried": Quantity(_carried, Knows.NOTHING),
         "armor penalty": Quantity(_armor_penalty, Knows.NOTHING),
     },
-    # The note on an item that has been drawn; a roll that hindsight would make a better one.
-    tags=(IN_HAND, "improvable"),
+    # Of a roll that hindsight would make a better one.
+    tags=("improvable",),
     kinds={
         "class_item": Kind("class items", ItemFacts),
         "potion": Kind("potions", ItemFacts, _completed_potion),
