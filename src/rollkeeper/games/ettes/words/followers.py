@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from rollkeeper.core.abilities.values import Value
-from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Vocabulary
+from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Stat, Vocabulary
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.followers import owner_of
 from rollkeeper.games.ettes.damage_types import TYPES
@@ -77,6 +77,10 @@ class CompanionFacts(CreatureFacts, frozen=True):
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
+    stats={
+        # A weapon with a number of dice adds all that a character's weapon would.
+        "full_bonuses": Stat("", Knows.NOTHING, "switch"),
+    },
     facts={
         # It is my follower.
         "is_mine": Fact(lambda who, _word, now, _effect: owner_of(who) == now.me.name, knows=Knows.ROLL),
