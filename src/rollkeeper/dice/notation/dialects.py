@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple, TypeAlias
 
 from rollkeeper.dice.notation.modifiers import Modifier, read_term, typed_modifiers
-from rollkeeper.dice.notation.parser import parse
+from rollkeeper.dice.notation.parser import HIDDEN_ROLL, parse
 from rollkeeper.dice.notation.spelling import Cursor, pattern, quote, tidy
 from rollkeeper.dice.notation.terms import Term
 from rollkeeper.dice.protocol import DiceError
@@ -15,8 +15,8 @@ _DICE = pattern(r"(?<![a-z\d])(?:\d+ ?)?d ?(?:\d+|%)")
 _TIMES = pattern(r"x(\d{1,7})(?![\d.d])")
 _WORDS = pattern(r" (?![x\d])[^\s+*/()\[\]{}-]")
 _ENDLESS = pattern(r" ie\b")
-_WHISPER = pattern(r" ?([/!](?:(?:gm|self|blind)roll|(?:gm?|[sb])r))\b")
-_ANY_WHISPER = pattern(r" ?([`\[ ]*)[/!](?:(?:gm|self|blind)roll|(?:gm?|[sb])r)(?: |(?=\d|d\d|\())")
+_WHISPER = pattern(rf" ?([/!](?:{HIDDEN_ROLL}))\b")
+_ANY_WHISPER = pattern(rf" ?([`\[ ]*)[/!](?:{HIDDEN_ROLL})(?: |(?=\d|d\d|\())")
 _SIGNED = pattern(r" ?([+-])d(20|%) ?$")
 
 _STEPS = {"r": "rerolls", "!": "explodes", "m": "applies minimum and maximum", "k": "keeps", "d": "drops"}

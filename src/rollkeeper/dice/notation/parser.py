@@ -19,7 +19,9 @@ from rollkeeper.dice.notation.spelling import Cursor, integer, pattern, plain, q
 from rollkeeper.dice.notation.tree import Call, Chain, Expression, Labelled, Node, Number, labels_of, terms_of, write
 from rollkeeper.dice.protocol import DiceError
 
-_COMMAND = pattern(r" ?(?:[/!](?:(?:gm|public|self|blind)?roll|(?:gm?|[psb])?r)(?: |(?=\d|d\d|\(|$))|(?:roll|r) )")
+HIDDEN_ROLL = "(?:gm|self|blind)roll|(?:gm?|[sb])r"
+"""The commands of other tools for a roll that players do not see."""
+_COMMAND = pattern(rf" ?(?:[/!](?:{HIDDEN_ROLL}|(?:public)?roll|p?r)(?: |(?=\d|d\d|\(|$))|(?:roll|r) )")
 _ADD = pattern(r" ?([+-])")
 _MULTIPLY = pattern(r" ?(\*|//?|x(?= ?(?:-?\.?\d|[({]|\[\[|d ?[\d%]|[a-z]+\()))")
 _NUMBER = pattern(r" ?(?=\.?\d)(\d*)(?:\.(\d+))?")
