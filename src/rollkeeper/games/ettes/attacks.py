@@ -172,7 +172,7 @@ def damage_terms(attacker: Character, strike: Strike, level: Level) -> list[tupl
     terms = [("weapon", weapon.bonus)]
     if attacker.kit and _is_bare(attacker, strike, level):
         return terms if weapon.bonus else []
-    if weapon.count is None:
+    if weapon.count is None or (weapon.count and attacker.kit and LIBRARY.modifies("full_bonuses", attacker)):
         best, value = skill, attacker.skill(skill)
         if skill in ("melee", "ranged") and (agility := attacker.skill("agility")) > value:
             best, value = "agility", agility
