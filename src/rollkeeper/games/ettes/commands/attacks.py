@@ -196,7 +196,7 @@ def _with_the_defenders(
     rest = []
     for word in items(named, "The list"):
         ability = None if plainly(word) in own else theirs.get(plainly(word))
-        if ability is None or ability.kind == "action":
+        if ability is None or ability.kind == "action" or ability.moment == "watched":
             rest.append(word)
         elif ability.kind == "reaction":
             details = replace(details, react=ability.key)
