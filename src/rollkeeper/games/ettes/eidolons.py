@@ -1,4 +1,4 @@
-"""The steps of the Eidolons' Imprints that data cannot say."""
+"""The Eidolons' steps that data cannot say."""
 
 from collections.abc import Sequence
 
@@ -53,4 +53,9 @@ def _is_a_boon(scene: Play, bearer: Character, effect: Effect) -> bool:
     return not kept and source.foe == bearer.foe and (bearer.foe or not effect.secret)
 
 
-STEPS = {"roll_and_choose": roll_and_choose, "unravel": unravel}
+def shed_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    bearer = scene[work.me]
+    scene.put(end_where(scene, bearer, lambda each: "magical" in LIBRARY.tags_of(bearer, each).union(each.notes)))
+
+
+STEPS = {"roll_and_choose": roll_and_choose, "unravel": unravel, "shed_magic": shed_magic}

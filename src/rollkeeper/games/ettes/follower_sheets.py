@@ -1,10 +1,12 @@
 """A follower's sheet: made from its entry and its owner, growing with the owner, and advanced by choice."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Entry
+from rollkeeper.core.abilities.entries import Entry, Pool
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
@@ -14,11 +16,12 @@ from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL, modifier
 from rollkeeper.games.ettes.words.followers import ALL, CreatureFacts
 from rollkeeper.games.ettes.words.health import SIZES
 
-COMMANDS, ADVANCEMENT = "companion_commands", "companion_advancement"
-"""The entries with the rules of those who are commanded, and of the companions that are kept."""
+COMMANDS, ATTACKS, ADVANCEMENT = "companion_commands", "companion_attacks", "companion_advancement"
+"""The entries with the rules of those who are commanded, of companions, and of the companions that are kept."""
 TOP_SKILL = 70
 _DAMAGE = re.compile(r"(?:(\d*)d(\d+))?((?:[+-]?\d+)(?:[+-]\d+)*)?")
 _DIE_STEPS = (4, 6, 8, 10, 12)
+_GROWING = ("level", "hit_rolls", "fixed_hp", "weapons", "armor", "size")
 _WITH_SIZE = {"endurance": 1, "athletics": 1, "agility": -1, "thievery": -1}
 
 
@@ -43,6 +46,8 @@ def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: in
         return owner.sheet.base(lent) if lent else facts.starts_with(skill)
 
     rules = [COMMANDS] if facts.commanded else []
+    if entry.kind == "companion" and facts.adds_skill:
+        rules.append(ATTACKS)
     if entry.kind == "companion" and is_kept(bond):
         rules.append(ADVANCEMENT)
     sheet = Sheet(
@@ -79,10 +84,46 @@ def _weapon(name: str, facts: CreatureFacts, sheet: Sheet, damage: str, reach: i
 
 
 def grown(sheet: Sheet, was: Sheet, now: Sheet) -> Sheet:
-    """A sheet after what its entry makes has changed from `was` to `now`. Its training and the GM's changes stay."""
+    """A sheet after what its entry makes has changed from `was` to `now`. The GM's changes stay."""
     skills = tuple(own + new - old for own, old, new in zip(sheet.skills, was.skills, now.skills, strict=True))
-    changed = [key for key in ("level", "hit_rolls", "fixed_hp", "weapons") if getattr(was, key) != getattr(now, key)]
+    changed = [key for key in _GROWING if getattr(was, key) != getattr(now, key)]
     return replace(sheet, skills=skills, **{key: getattr(now, key) for key in changed})
+
+
+class Advance(NamedTuple):
+    """What a companion has gained for one from a pool. Its bond notes each, in their order."""
+
+    pool: str
+    pick: str
+    amount: int
+
+    def __str__(self) -> str:
+        return f"{self.pool}:{self.pick}:{self.amount}"
+
+
+def advances_of(bond: Effect) -> list[Advance]:
+    found = (re.fullmatch(r"(\w+):(\w+):(\d{1,3})", note) for note in bond.notes)
+    return [Advance(each[1], each[2], int(each[3])) for each in found if each]
+
+
+def advanced(sheet: Sheet, advance: Advance) -> Sheet:
+    _, pick, amount = advance
+    if pick in SKILLS:
+        return raised(sheet, pick, amount)
+    if pick in ("larger", "smaller"):
+        return resized(sheet, 1 if pick == "larger" else -1, amount)
+    return with_more_dice(sheet, amount) if pick == "damage" else with_more_hide(sheet, amount)
+
+
+def as_advanced(entry: Entry[Character], owner: Character, bond: Effect, pools: Mapping[str, Pool[Character]]) -> Sheet:
+    """What an entry makes for this owner, with as many of the advances from each pool as that level allows."""
+    sheet = sheet_for(entry, owner, bond)
+    left = {key: pool.size.number(Circumstances(owner), bond) for key, pool in pools.items()}
+    for advance in advances_of(bond):
+        if left.get(advance.pool, 0) > 0:
+            left[advance.pool] -= 1
+            sheet = advanced(sheet, advance)
+    return sheet
 
 
 def raised(sheet: Sheet, skill: str, amount: int) -> Sheet:

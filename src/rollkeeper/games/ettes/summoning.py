@@ -10,19 +10,31 @@ from rollkeeper.core.abilities.routines import picked, scaled
 from rollkeeper.core.abilities.triggers import circumstances, fire_for, run_steps
 from rollkeeper.core.aftermath import settle
 from rollkeeper.core.commands.roster import new_names, next_of_its_kind, use_number
+from rollkeeper.core.creature import has, with_effect, without
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import COMMANDED, FOLLOWER, bond_of, owner_of
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.references import forget
-from rollkeeper.core.words import fold
+from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import follower_sheets, health
 from rollkeeper.games.ettes.character import Character, Sheet
-from rollkeeper.games.ettes.follower_sheets import COMMANDS, TOP_SKILL, is_kept, sheet_for
+from rollkeeper.games.ettes.follower_sheets import (
+    ADVANCEMENT,
+    COMMANDS,
+    TOP_SKILL,
+    Advance,
+    advances_of,
+    as_advanced,
+    is_kept,
+    sheet_for,
+)
 from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skills import SKILLS
 
+COMPANION_DOWN = "companion down"
 MOST_SUMMONED = 100
 """By one step."""
 
@@ -41,9 +53,10 @@ def summon(scene: Play, work: Resolution, step: Step[Character]) -> None:
     if not is_kept(bond):
         bond = replace(bond, tier=work.effect.tier or now.me.tier)
     sheet = sheet_for(entry, now.me, bond, step.amount.number(now, work.effect) if step.amount else None)
-    bond = replace(bond, notes=(COMMANDED,) if COMMANDS in sheet.abilities else ())
+    commanded = (COMMANDED,) if COMMANDS in sheet.abilities else ()
+    bond = replace(bond, notes=(*commanded, *sorted(step.tags & work.tags)))
     if is_kept(bond) and (returning := _make_room(scene, work.me, entry)):
-        names, sheet = [returning.name], returning.sheet
+        names, sheet, bond = [returning.name], returning.sheet, bond_of(returning) or bond
     else:
         is_taken = any(fold(name) == fold(entry.name) for name in scene.creatures)
         numbered = count if count > 1 or is_taken else next_of_its_kind(scene, entry.name)
@@ -58,7 +71,9 @@ def _timed(scene: Play, work: Resolution, step: Step[Character], bond: Effect) -
     if step.lasts:
         bond = step.lasts.at(circumstances(scene, work), work.effect).on(bond, work.me, scene.turn)
     if bond.timer:
-        bond = replace(bond, timer=replace(bond.timer, rounds=max(1, scaled(scene, work, step, bond.timer.rounds))))
+        rounds = scaled(scene, work, step, bond.timer.rounds)
+        rounds = scene.game.library.total("duration", rounds, circumstances(scene, work)).value
+        bond = replace(bond, timer=replace(bond.timer, rounds=max(1, rounds)))
     return bond
 
 
@@ -114,26 +129,22 @@ def with_owner(scene: Play, work: Resolution, step: Step[Character]) -> None:
 
 
 def advance(scene: Play, work: Resolution, step: Step[Character]) -> None:
-    """The step `advance`: Animal Companions, "Advancement"."""
+    """The step `advance`: Animal Companions, "Advancement". One that the GM allows beyond its pool is for good."""
     follower, pick = scene[work.me], work.pick
-    sheet, amount = follower.sheet, step.amount.number(circumstances(scene, work), work.effect) if step.amount else 0
+    if pick in SKILLS and (rating := follower.sheet.base(pick)) >= TOP_SKILL:
+        raise Refusal(f"{follower.name}'s {pick.capitalize()} is {rating}, the most. Pick another skill.")
+    pool = next(iter(scene.edition[work.attempt.action].cost), "") if work.attempt else ""
+    gain = Advance(pool, pick, step.amount.number(circumstances(scene, work), work.effect) if step.amount else 0)
+    sheet, effects, bond = follower_sheets.advanced(follower.sheet, gain), follower.effects, bond_of(follower)
+    if bond and sum(each.pool == pool for each in advances_of(bond)) < ACTIONS.drawn(follower).get(pool, 0):
+        effects = tuple(replace(bond, notes=(*bond.notes, str(gain))) if each is bond else each for each in effects)
     if pick in SKILLS:
-        if sheet.base(pick) >= TOP_SKILL:
-            raise Refusal(f"{follower.name}'s {pick.capitalize()} is {sheet.base(pick)}, the most. Pick another skill.")
-        sheet = follower_sheets.raised(sheet, pick, amount)
-        change = f"has {pick.capitalize()} {sheet.base(pick)}"
-    elif pick == "damage":
-        sheet, change = (
-            follower_sheets.with_more_dice(sheet, amount),
-            f"has {amount} more damage {'die' if amount == 1 else 'dice'}",
-        )
-    elif pick == "dr":
-        sheet, change = follower_sheets.with_more_hide(sheet, amount), f"has {amount} more DR"
+        change = f"now has {pick.capitalize()} {sheet.base(pick)}"
     else:
-        sheet = follower_sheets.resized(sheet, 1 if pick == "larger" else -1, amount)
-        change = f"is {sheet.size}"
-    scene.dice.say(f"{follower.name} now {change}.", follower)
-    scene.put(scene.game.recompute(scene, follower, replace(follower, sheet=sheet)))
+        more = {"damage": counted(gain.amount, "more damage die", "more damage dice"), "dr": f"{gain.amount} more DR"}
+        change = f"now has {more[pick]}" if pick in more else f"is now {sheet.size}"
+    scene.dice.say(f"{follower.name} {change}.", follower)
+    scene.put(scene.game.recompute(scene, follower, replace(follower, sheet=sheet, effects=effects)))
 
 
 def tend(scene: Play, before: Mapping[str, Character]) -> None:
@@ -149,6 +160,18 @@ def tend(scene: Play, before: Mapping[str, Character]) -> None:
             was = before.get(owner_of(before.get(each.name)) or "")
             if was is not None:
                 _follow(scene, each.name, bond, was)
+    _note_fallen_companions(scene)
+
+
+def _note_fallen_companions(scene: Play) -> None:
+    """A `when` sees no third creature, so a trainer bears a quiet effect while their companion cannot act."""
+    bearers = scene.bearers()
+    kept = (each.name for each in bearers if ADVANCEMENT in each.sheet.abilities)
+    bereft = {scene.owner_of(name) for name in kept if ACTIONS.why_helpless(scene[name])}
+    for each in bearers:
+        if has(each, COMPANION_DOWN) != (each.name in bereft):
+            trainer = without(scene[each.name], COMPANION_DOWN)
+            scene.put(with_effect(trainer, Effect(COMPANION_DOWN)) if each.name in bereft else trainer)
 
 
 def _must_leave(scene: Play, creature: Character) -> bool:
@@ -167,8 +190,8 @@ def _follow(scene: Play, name: str, bond: Effect, was: Character) -> None:
         scene.put(replace(scene[name], foe=owner.foe, hidden=owner.hidden))
     if owner.sheet is was.sheet or not is_kept(bond) or bond.pick not in scene.edition.book:
         return
-    entry, follower = scene.edition.book[bond.pick], scene[name]
-    sheet = follower_sheets.grown(follower.sheet, sheet_for(entry, was, bond), sheet_for(entry, owner, bond))
+    entry, follower, pools = scene.edition.book[bond.pick], scene[name], scene.edition.book[ADVANCEMENT].pools
+    sheet = follower_sheets.grown(follower.sheet, *(as_advanced(entry, each, bond, pools) for each in (was, owner)))
     if sheet.level != follower.sheet.level:
         scene.dice.say(f"{name} follows {owner.name} to level {sheet.level}.", follower, owner)
     if sheet != follower.sheet:

@@ -74,21 +74,13 @@ def _pay_to_craft(scene: Play, name: str, entry: Entry[Character], facts: TrapFa
     crafter = scene[name]
     has_free = FREE_CRAFTS in LIBRARY.in_force(crafter).entries and ACTIONS.left(crafter, FREE_CRAFTS)
     pool = pool or (FREE_CRAFTS if has_free else MATERIALS)
-    price = ((pool, facts.materials if pool == MATERIALS else 1),)
-    if (left := ACTIONS.left(crafter, pool)) < price[0][1]:
-        scene.forbid(f"{entry.name} takes {ACTIONS.worded(price, crafter)}, and {name} has {left} left.")
-    pay(scene, name, price, entry.name)
+    pay(scene, name, ((pool, facts.materials if pool == MATERIALS else 1),), entry.name)
 
 
 def craft(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The step `craft_trap`."""
     (entry, facts), crafter = trap_of(scene, work.pick), scene[work.me]
-    tier, is_grenade, known = TIERS.index(facts.tier) + 1, "grenade" in step.tags, LIBRARY.in_force(crafter).entries
-    own_tier = work.effect.tier or crafter.tier
-    if entry.key not in known or (FREE_CRAFTS in known and tier > own_tier):
-        scene.forbid(f"{crafter.name} does not know the {entry.name}, which is of {facts.tier.title()} tier.")
-    elif is_grenade and tier >= own_tier:
-        scene.forbid(f"A grenade is a tier below its maker's at least, and the {entry.name} is {facts.tier.title()}.")
+    tier, is_grenade = TIERS.index(facts.tier) + 1, "grenade" in step.tags
     _pay_to_craft(scene, work.me, entry, facts, step.pool)
     _restock(scene, work.me, (GRENADE if is_grenade else CRAFTED).format(entry.name.lower()), 1)
     what = f"{entry.name}{' as a grenade' if is_grenade else ''}"
@@ -103,7 +95,7 @@ def place(scene: Play, work: Resolution, step: Step[Character]) -> None:
     label, skill = entry.name.lower(), "ranged" if is_grenade else "survival"
     if is_grenade and not attempt.targets:
         raise Refusal("A grenade goes off as it lands. Name those whom it reaches.")
-    if not _restock(scene, name, (GRENADE if is_grenade else CRAFTED).format(label), -1) and not is_grenade:
+    if not _restock(scene, name, (GRENADE if is_grenade else CRAFTED).format(label), -1):
         _pay_to_craft(scene, name, entry, facts)
     with nullcontext() if attempt.targets else in_secret(scene, scene[name], label):
         check_steps.check(scene, work, Step("check", rolls=(skill,)))
@@ -120,6 +112,13 @@ def place(scene: Play, work: Resolution, step: Step[Character]) -> None:
             scene.dice.announce(line, scene[name], kind=Happening.EFFECT_BEGINS)
     if attempt.targets:
         _set_off(scene, name, entry.key, trap, attempt.targets)
+
+
+def throw(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """The step `throw_trap`."""
+    if attempt := work.attempt:
+        key, riders = trap_of(scene, work.pick)[0].key, (scene.edition[attempt.action].entry, *attempt.riders)
+        work.result = actions.take(scene, replace(attempt, action=key, pick=None, riders=riders))
 
 
 def _cannot_stray(scene: Play, work: Resolution) -> bool:
@@ -176,4 +175,4 @@ def _is_spared(scene: Play, setter: Character, name: str) -> bool:
     return False
 
 
-STEPS = {"craft_trap": craft, "place_trap": place, "spring": spring}
+STEPS = {"craft_trap": craft, "place_trap": place, "throw_trap": throw, "spring": spring}

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from rollkeeper.core.abilities.names import TomlTable
-from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Routine, Stat, Vocabulary
+from rollkeeper.core.abilities.vocabulary import Fact, Kind, Knows, Quantity, Routine, Stat, Vocabulary
 from rollkeeper.core.creature import OwnCreature, has
+from rollkeeper.core.effects import Effect
 from rollkeeper.games.ettes.skills import TIERS
 from rollkeeper.games.ettes.words.advancement import TierName
 
@@ -25,6 +26,12 @@ class TrapFacts(Struct, frozen=True, forbid_unknown_fields=True):
     detection: int = 0
 
 
+def _picked(who: OwnCreature, effect: Effect) -> TrapFacts:
+    book = who.kit.edition.book
+    facts = book[effect.pick].facts if effect.pick in book else None
+    return facts if isinstance(facts, TrapFacts) else TrapFacts()
+
+
 def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
     """Ruling: a free craft may be made as the trap is placed, and one from materials too if no fight is on."""
     tier = str(entry.get("tier", TIERS[0]))
@@ -39,7 +46,14 @@ def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
             "when": ["not grenade", "not crafted", no_free_craft, f"fighting or left:trap_materials < {materials}"],
             "says": f"{{name}} has no {{label}} ready. Crafting one takes {materials} Trap Materials, outside a fight.",
         },
-        {"when": ["grenade", "not crafted_grenade"], "says": "{name} has no {label} grenade. Craft one first."},
+        {
+            "when": ["grenade", "not crafted_grenade", f"tier <= {number}"],
+            "says": "A grenade is a tier below its maker's at least, and the {label} is not.",
+        },
+        {
+            "when": ["grenade", "not crafted_grenade", no_free_craft],
+            "says": "{name} has no {label} grenade, and no free craft left. Craft one first.",
+        },
     ]
     usual = {"cost": {"ap": 2}, "tags": ["trap", "covert"], "target": "several", "steps": [{"do": "place_trap"}]}
     return usual | {"offered": "not other ally"} | action | {"refused": [*refused, *action.get("refused", ())]}
@@ -62,10 +76,17 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "same_pick": Fact(
             lambda who, _word, _now, effect: any((e.label, e.pick) == (effect.label, effect.pick) for e in who.effects)
         ),
+        # It has the entry that was picked.
+        "knows_pick": Fact(lambda who, _word, _now, effect: effect.pick in who.kit.in_force(who.effects).entries),
         # I am in a fight, in which it has had no turn.
         "yet_to_act": Fact(
             lambda who, _word, now, _effect: "fighting" in now.tags and not who.had_turn, knows=Knows.ROLL
         ),
+    },
+    quantities={
+        # The tier of the trap that was picked, from 1, and the Trap Materials that it takes.
+        "trap_tier": Quantity(lambda now, effect: TIERS.index(_picked(now.me, effect).tier) + 1),
+        "trap_cost": Quantity(lambda now, effect: _picked(now.me, effect).materials),
     },
     # A trap is being placed, or thrown, or it goes off.
     tags=("trap", "grenade", "sprung"),
@@ -74,6 +95,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "craft_trap": Routine((), ("pool", "tags")),
         # Roll to place or throw the action's trap. With targets, it goes off at once.
         "place_trap": Routine(acted=True),
+        # Take the action of the trap that was picked on these targets, with this entry's rider.
+        "throw_trap": Routine(acted=True),
         # Use up any placed trap. Each target saves with `rolls`, `amount` is rolled once, and `steps` run for each.
         "spring": Routine((), ("rolls", "effect", "tags", "amount", "halve", "steps"), acted=True, sets_amount=True),
     },
