@@ -13,6 +13,7 @@ from rollkeeper.core.offers import asked
 from rollkeeper.dice.protocol import Purpose
 from rollkeeper.games.ettes import persistent
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.ailments import harmful_effects
 from rollkeeper.games.ettes.character import Character, Persistent
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.contests import roll_check
@@ -86,17 +87,11 @@ def _some_of(scene: Play, work: Resolution, options: list[str], count: int) -> l
     return chosen
 
 
-def _harmful_effects(creature: Character) -> list[str]:
-    """A secret one is never named in a question."""
-    known = (each for each in creature.effects if not (each.secret or each.lasting))
-    return list(dict.fromkeys(each.label for each in known if "harmful" in LIBRARY.tags_of(creature, each)))
-
-
 def cleanse(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """Tagged `check`, it only gives a check against each."""
     if (patient := subject(scene, work, step)) is None:
         return
-    options = [label for label in _harmful_effects(patient) if label != step.effect]
+    options = [label for label in harmful_effects(patient) if label != step.effect]
     options += [_PERSISTENT + kind for kind in persistent.treatable(patient)]
     work.tags -= {"passed"}
     name, count = patient.name, step.count.number(circumstances(scene, work), work.effect) if step.count else 1
@@ -125,7 +120,7 @@ def _passes_against(scene: Play, name: str, label: str) -> bool:
 
 def pick_ailment(scene: Play, work: Resolution, step: Step[Character]) -> None:
     patient = subject(scene, work, step)
-    work.picked(next(iter(_some_of(scene, work, _harmful_effects(patient), 1)), "") if patient else "")
+    work.picked(next(iter(_some_of(scene, work, harmful_effects(patient), 1)), "") if patient else "")
 
 
 STEPS = {

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.in_force import Term
 from rollkeeper.core.abilities.vocabulary import NO_TAGS
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import has
@@ -61,12 +62,16 @@ def of_type(character: Character, kind: str) -> Persistent | None:
     return next((each for each in character.persistent if each.type == kind), None)
 
 
+def immunity_to(character: Character, kind: str, tags: frozenset[str] = NO_TAGS) -> Term | None:
+    return LIBRARY.why("immune", Hit(_TICK.tags | tags).on(character, kind))
+
+
 def afflict(character: Character, new: Persistent, dice: Dice, tags: frozenset[str] = NO_TAGS) -> Character:
     """Of one type, only the higher minimum stays. Ruling: on a tie, the one that was there, unless that is timed."""
     if character.status == "dead":
         dice.announce(f"{character.name} is dead already.", character)
         return character
-    if cause := LIBRARY.why("immune", Hit(_TICK.tags | tags).on(character, new.type)):
+    if cause := immunity_to(character, new.type, tags):
         tell_immunity(character, f"persistent {new.type}", cause, dice)
         return character
     old = of_type(character, new.type)

@@ -37,7 +37,7 @@ from rollkeeper.games.ettes.damage_types import type_named
 from rollkeeper.games.ettes.fields import read_persistent
 from rollkeeper.games.ettes.harm import land_on
 from rollkeeper.games.ettes.patients import further_patients
-from rollkeeper.games.ettes.persistent import afflict, halved
+from rollkeeper.games.ettes.persistent import afflict, halved, immunity_to
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation
@@ -75,6 +75,8 @@ def damage(
         whole = read_persistent(amount)
         if "burning" in said and whole.type != "fire":
             raise Refusal(f"Burning is persistent fire, and not {whole.type}. Keep one of the two words.")
+        if scene.forced and (immune := [name for name in names if immunity_to(scene[name], whole.type)]):
+            raise Refusal(f"Persistent {whole.type} would not hurt {listed(immune)}. Deal untyped damage each round.")
         scene.update_each(names, lambda who: afflict(who, halved(whole) if who.name in half else whole, scene.dice))
         if by is not None:
             scene.dice.say(f"Persistent damage counts for no dealer, so {by} gets no credit for it.", GM_ONLY)
