@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities import routines
+from rollkeeper.core.abilities.control import company
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import circumstances, fire, run_steps
@@ -11,7 +13,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import NO, YES, asked
 from rollkeeper.core.timers import keep_places
 from rollkeeper.core.turns import start_next_turn, the_fight
-from rollkeeper.core.words import counted, spoken
+from rollkeeper.core.words import counted, listed, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, Purpose
 from rollkeeper.games.ettes import proficiencies
@@ -22,6 +24,9 @@ from rollkeeper.games.ettes.movement import reach_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.attacks import FlowActionFacts
+
+_NEIGHBORS = 6
+"""How many hexes touch a hex."""
 
 
 def enter(scene: Play, work: Resolution, step: Step[Character]) -> None:
@@ -48,6 +53,18 @@ def near(scene: Play, work: Resolution, step: Step[Character]) -> None:
     question = f"is {now.other.name} within {counted(hexes, 'hex', 'hexes')} {step.text.format_map(work.blanks())}"
     purpose = Purpose(f"near:{work.effect.label}", f"{routines.title_of(scene, work)}: {question.strip()}")
     if asked(now.me, purpose, {YES: "", NO: ""}, YES, scene.dice) == YES:
+        run_steps(scene, work, step.steps)
+
+
+def crowded(scene: Play, work: Resolution, step: Step[Character]) -> None:
+    """Its owner is asked, if that many enemies are up. Ruling: with nobody to ask, they do not all stand there."""
+    now = circumstances(scene, work)
+    count = step.count.number(now, work.effect) if step.count else 1
+    enemies = [name for name in company(scene, work, Step("each", among="enemies")) if scene[name].status == "up"]
+    if count > min(len(enemies), _NEIGHBORS):
+        return
+    question = f"{routines.title_of(scene, work)}: are {count} or more enemies next to {work.me}"
+    if asked(now.me, Purpose(f"crowded:{work.effect.label}", question), {YES: "", NO: ""}, NO, scene.dice) == YES:
         run_steps(scene, work, step.steps)
 
 
@@ -82,18 +99,25 @@ def cut_in(scene: Play, work: Resolution, _step: Step[Character]) -> None:
         start_next_turn(scene)
 
 
+def _flow_action(edition: Edition[Character], pick: str, price: int) -> tuple[str, str]:
+    """The key and the category of the one that a pick stands for."""
+    for key in edition.book.keys_of("flow_action"):
+        if (facts := facts_of(edition, key, FlowActionFacts)) and facts.flow == price and pick in (key, facts.category):
+            return key, facts.category
+    raise Refusal(f"{spoken(pick).title()} gives no Flow Action for {price} Flow. Pick another.")
+
+
 def lend(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """Only what the actor is proficient in can be taught to another, who then has the teacher as its source."""
-    edition, category, is_taught = LIBRARY.of(scene[work.me]), work.pick, step.to != "me"
+    edition, is_taught = LIBRARY.of(scene[work.me]), step.to != "me"
     price = step.amount.number(circumstances(scene, work), work.effect) if step.amount else 0
-    every = ((key, facts_of(edition, key, FlowActionFacts)) for key in edition.book.keys_of("flow_action"))
-    fitting = (key for key, facts in every if facts and (facts.category, facts.flow) == (category, price))
-    if (key := next(fitting, None)) is None:
-        raise Refusal(f"The {spoken(category).title()} category has no Flow Action for {price} Flow. Pick another.")
-    if is_taught and not proficiencies.has(scene[work.me], category):
-        scene.forbid(f"{work.me} has no {spoken(category).title()} proficiency. Pick another category.")
-    text = f"{{{step.to if is_taught else 'name'}}} may use {edition.book[key].name}."
-    routines.apply(scene, work, replace(step, amount=None, pick=key, text=text, source="me" if is_taught else None))
+    lent = dict(_flow_action(edition, pick, price) for pick in work.pick.split(","))
+    for category in lent.values():
+        if is_taught and not proficiencies.has(scene[work.me], category):
+            scene.forbid(f"{work.me} has no {spoken(category).title()} proficiency. Pick from another category.")
+    text = f"{{{step.to if is_taught else 'name'}}} may use {listed(edition.book[key].name for key in lent)}."
+    given = replace(step, amount=None, pick=",".join(lent), text=text, source="me" if is_taught else None)
+    routines.apply(scene, work, given)
 
 
 STEPS = {
@@ -101,6 +125,7 @@ STEPS = {
     "recall": recall,
     "pick_type": pick_type,
     "near": near,
+    "crowded": crowded,
     "cut_in": cut_in,
     "lend": lend,
 }

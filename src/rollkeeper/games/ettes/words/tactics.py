@@ -13,8 +13,14 @@ def _bears_anothers(who: OwnCreature, label: str, now: Circumstances[OwnCreature
     return any(each.label == label and each.source != now.me.name for each in who.effects)
 
 
-def _is_picked_as(who: OwnCreature, label: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
-    return any(each.label == label and f"pick:{pick}" in now.tags for each in who.effects for pick in each.picks)
+def _is_picked_as(who: OwnCreature, label: str, now: Circumstances[OwnCreature], effect: Effect) -> bool:
+    """A rider's pick is on its carrier, and not among the action's tags."""
+    picks = [tag.removeprefix("pick:") for tag in now.tags if tag.startswith("pick:")] or effect.picks
+    return any(each.label == label and pick in picks for each in who.effects for pick in each.picks)
+
+
+def _has_several_picks(_who: OwnCreature, _word: str, now: Circumstances[OwnCreature], _effect: Effect) -> bool:
+    return sum(tag.startswith("pick:") for tag in now.tags) > 1
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -31,6 +37,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "bound_by_another": Fact(_bears_anothers, "effect", Knows.ROLL),
         # Its effect of this label has the same pick as the action.
         "picked_as": Fact(_is_picked_as, "effect", Knows.ROLL),
+        # The action has more than one pick.
+        "several_picks": Fact(_has_several_picks, knows=Knows.ROLL),
         # The damage is of the type that this effect picked.
         "type_picked": Fact(lambda _who, _word, now, effect: f"type:{effect.pick}" in now.tags, knows=Knows.ROLL),
         # It has done nothing since its turn began.
@@ -45,9 +53,11 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "pick_type": Routine(),
         # Its steps run if the other is within so many hexes, or else within reach.
         "near": Routine(("steps",), ("within", "text"), aimed=True),
+        # Its steps run if so many enemies stand next to the actor.
+        "crowded": Routine(("steps", "count")),
         # The actor moves to just before the other, who is an ally.
         "cut_in": Routine(aimed=True),
-        # The picked category's Flow Action of this price is lent through an effect.
+        # Each pick is a Flow Action of this price, or the category of one. They are lent through an effect.
         "lend": Routine(("effect", "amount"), ("to", "lasts")),
     },
     occasions={"enters": Occasion()},
