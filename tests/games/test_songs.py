@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rollkeeper import Campaign
+from rollkeeper import Campaign, Refusal
 from rollkeeper.games import find_game
 
 ENTRIES = """
@@ -64,7 +64,7 @@ def test_the_highlight_unravels_all_magic_and_reminds_the_gm_of_their_own_effect
     play(gm, 'effect Ogre "red ward"', 'effect Ogre "blue ward"', "effect Ogre blessed melee=+5")
     log = play(gm, 'use Lyra "song of unraveling"', "use Lyra highlight Ogre --dice 50").log
     assert conditions(gm, "Ogre") == ["blessed", "song of unraveling"]
-    assert "You gave Ogre blessed. End by hand what is helpful magic." in log
+    assert "Song of Unraveling spares Ogre's blessed, as it is not known to be helpful magic." in log
 
 
 def test_a_song_follows_its_singer_through_a_rename(gm):
@@ -89,3 +89,71 @@ def test_players_do_not_learn_the_numbers_of_a_foes_song(gm):
     seen = str([tor.view()[part] for part in ("order", "log")])
     assert "Waltz of Warding" in seen
     assert not re.search(r"\b(20|50|temporary|buildup)\b", seen)
+
+
+def sheet_of(campaign, name):
+    return campaign.do(f"show {name}").result
+
+
+@pytest.fixture(params=[(1, 1), (5, 2), (10, 3), (14, 4), (17, 5)], ids=lambda each: f"tier {each[1]}")
+def tier(gm, request):
+    """Lyra has Performer and Expanded Repertoire at this tier, though a Songweaver is never an Apprentice."""
+    level, tier = request.param
+    play(gm, "remove Lyra", f"add Lyra hit_die=d8 level={level} spellcasting=60")
+    play(gm, 'set Lyra "abilities=Performer,Expanded Repertoire"')
+    return tier
+
+
+def test_the_waltz_of_warding_takes_2_a_tier_off_a_hit_and_its_highlight_4(gm, tier):
+    play(gm, "set Tor hp=90", 'use Lyra "waltz of warding"', "damage Tor 25 slashing")
+    assert sheet_of(gm, "Tor")["hp"] == 65 + 2 * tier
+    play(gm, "set Tor hp=90", "use Lyra highlight Tor --dice 50", "damage Tor 25 ice")
+    assert sheet_of(gm, "Tor")["hp"] == 65 + 4 * tier
+
+
+def test_the_rallying_song_gives_5_temporary_hp_a_tier(gm, tier):
+    play(gm, 'use Lyra "rallying song"')
+    assert sheet_of(gm, "Tor")["temp_hp"] == 5 * tier
+
+
+def test_lifesong_heals_3_a_d10_and_a_d6_for_each_tier(gm, tier):
+    play(gm, "use Lyra lifesong", "use Lyra highlight Finn --dice 50" + ",10" * tier, "time 2 hours")
+    assert sheet_of(gm, "Tor")["hp"] == 10 + 2 * 3 * tier
+    play(gm, "set Finn hp=10", "use Lyra chorus --dice 50" + ",6" * tier)
+    assert sheet_of(gm, "Finn")["hp"] == 10 + 6 * tier
+
+
+def test_the_song_of_striking_adds_2_damage_a_tier(gm, tier):
+    play(gm, "set Tor melee=50 weapon=7", 'use Lyra "song of striking"', "attack Tor Ogre --react none --dice 50")
+    assert sheet_of(gm, "Ogre")["hp"] == 90 - 7 - 2 * tier
+
+
+def test_the_chorus_of_dissonance_adds_1_mana_a_tier(gm, tier):
+    play(gm, 'add Sel class=sorcerer level=5 spellcasting=72 "spells=Frost Shard" --foe')
+    play(gm, "use Lyra dissonance", "time 2 hours", "use Lyra chorus --dice 50", 'cast Sel "frost shard" Tor --dice 90')
+    assert sheet_of(gm, "Sel")["mana"] == 13 - 1 - tier
+
+
+def test_the_highlight_of_dissonance_stops_a_silent_spell_too(gm):
+    play(gm, 'add Sel class=sorcerer level=5 spellcasting=72 "spells=Frost Shard" "abilities=Silent" --foe')
+    play(gm, "effect Sel silenced", 'cast Sel "frost shard" Tor --use silent --dice 90', "end-effect Sel silenced")
+    play(gm, "use Lyra dissonance", "use Lyra highlight Sel --dice 50")
+    with pytest.raises(Refusal, match="even silently"):
+        gm.do('cast Sel "frost shard" Tor --use silent')
+
+
+def test_the_song_of_poise_asks_whether_four_are_adjacent_only_if_four_are_up(gm):
+    play(gm, "add Orc max_hp=9 melee=50 weapon=1 --foe --count 3", 'use Lyra "song of poise"')
+    assert gm.do('attack "Orc 1" Tor --ganging-up --dice yes,55').result["hit"]
+    assert not gm.do('attack "Orc 1" Tor --ganging-up --dice 55').result["hit"]
+    play(gm, "remove Ogre")
+    with pytest.raises(Refusal):
+        gm.do('attack "Orc 1" Tor --ganging-up --dice yes,55')
+
+
+def test_the_song_of_unraveling_asks_whether_an_effect_of_the_gms_is_helpful_magic(gm):
+    play(gm, "effect Ogre blessed dr=+2 --rounds 8", "effect Ogre drunk --rounds 8")
+    play(gm, "use Lyra unraveling --dice yes,no", "time 4 rounds")
+    assert sheet_of(gm, "Ogre")["conditions"] == ["drunk", "song of unraveling"]
+    play(gm, "effect Ogre blessed dr=+2", "use Lyra highlight Ogre --dice 50,no,yes")
+    assert sheet_of(gm, "Ogre")["conditions"] == ["drunk", "song of unraveling"]

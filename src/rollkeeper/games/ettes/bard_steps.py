@@ -10,9 +10,9 @@ from rollkeeper.core.abilities.triggers import circumstances
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.offers import asked
+from rollkeeper.core.offers import NO, YES, asked
 from rollkeeper.core.timers import keep_places
-from rollkeeper.core.words import counted, listed, spoken
+from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY, Purpose
 from rollkeeper.games.ettes import ailment_steps, song_steps, songs
@@ -21,8 +21,8 @@ from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 
-_SHORTENED = "shortened"
-"""The note on an effect whose time has been divided."""
+_WEIGHED = "weighed"
+"""The note on an effect whose time has been divided, or is not to be."""
 
 
 def reorder(scene: Play, work: Resolution, _step: Step[Character]) -> None:
@@ -59,21 +59,40 @@ def free_save(scene: Play, work: Resolution, _step: Step[Character]) -> None:
         ailment_steps.cleanse(scene, theirs, Step("cleanse", tags=frozenset(["check"])))
 
 
-def _boons(bearer: Character) -> list[Effect]:
-    return [each for each in bearer.effects if {"magical", "beneficial"} <= LIBRARY.tags_of(bearer, each)]
+def _is_the_gms_own(bearer: Character, effect: Effect) -> bool:
+    return not (effect.lasting or effect.tier or LIBRARY.of(bearer).borne(effect.label))
+
+
+def _is_boon(scene: Play, work: Resolution, bearer: Character, effect: Effect) -> bool:
+    """The bearer is asked about one of the GM's own, though a player never about a secret."""
+    if not _is_the_gms_own(bearer, effect):
+        return {"magical", "beneficial"} <= LIBRARY.tags_of(bearer, effect)
+    title, answer = routines.title_of(scene, work), NO
+    if bearer.foe or not effect.secret:
+        purpose = Purpose(f"boon:{effect.label}", f"{title}: is {effect.label} helpful magic")
+        answer = asked(bearer, purpose, {YES: "", NO: ""}, NO, scene.dice)
+    if answer == NO:
+        scene.dice.say(
+            f"{title} spares {bearer.name}'s {effect.label}, as it is not known to be helpful magic.", GM_ONLY
+        )
+    return answer == YES
 
 
 def shorten_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
     name, divisor = work.me, step.amount.number(circumstances(scene, work), work.effect) if step.amount else 1
-    for boon in _boons(scene[name]):
-        if boon.timer is None or _SHORTENED in boon.notes:
+    for boon in scene[name].effects:
+        if boon.timer is None or _WEIGHED in boon.notes:
+            continue
+        weighed = replace(boon, notes=(*boon.notes, _WEIGHED))
+        if not _is_boon(scene, work, scene[name], boon):
+            if _is_the_gms_own(scene[name], boon):
+                songs.change_effect(scene, name, boon, weighed)
             continue
         rounds = boon.timer.rounds // max(1, divisor)
         left = f"{boon.timer.rounds} / {divisor} = {counted(rounds, 'round')}"
         scene.dice.say(f"{routines.title_of(scene, work)} cuts {name}'s {spoken(boon.label)} to {left}.", GM_ONLY)
         if rounds:
-            shorter = replace(boon, timer=replace(boon.timer, rounds=rounds), notes=(*boon.notes, _SHORTENED))
-            songs.change_effect(scene, name, boon, shorter)
+            songs.change_effect(scene, name, boon, replace(weighed, timer=replace(boon.timer, rounds=rounds)))
         else:
             scene.put(end_where(scene, scene[name], boon.__eq__))
 
@@ -82,7 +101,7 @@ def strip_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The singer picks a secret one only when there is no other, since a question would name it."""
     if (name := work.other) is None:
         return
-    boons, edition = _boons(scene[name]), LIBRARY.of(scene[name])
+    boons = [each for each in scene[name].effects if _is_boon(scene, work, scene[name], each)]
     labels = [each.label for each in boons]
     if step.count and len(set(labels)) > 1:
         known = dict.fromkeys([each.label for each in boons if not each.secret] or labels[:1], "")
@@ -91,9 +110,6 @@ def strip_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
         if len(known) > 1:
             labels = [asked(scene[work.me], purpose, known, labels[0], scene.dice)]
     scene.put(end_where(scene, scene[name], lambda effect: effect in boons and effect.label in labels))
-    own = [each.label for each in scene[name].effects if not (each.lasting or each.tier or edition.borne(each.label))]
-    if own and not (step.count and boons):
-        scene.dice.say(f"You gave {name} {listed(own)}. End by hand what is helpful magic.", GM_ONLY)
 
 
 def _reach(scene: Play, work: Resolution, step: Step[Character]) -> str:

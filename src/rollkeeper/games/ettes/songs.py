@@ -186,12 +186,15 @@ def picked_song(scene: Play, work: Resolution) -> tuple[Song, str]:
 def start_song(scene: Play, work: Resolution, _step: Step[Character]) -> None:
     """It takes the place of itself or, where there is no room, of another."""
     singer = scene[work.me]
-    song = song_of(singer, work.effect.label)
+    if "changes_song" in work.tags:
+        song, pick = picked_song(scene, work)
+    else:
+        song = song_of(singer, work.effect.label)
+        pick = work.pick if LIBRARY.of(singer)[song.key].picks else ""
     if buildup_of(singer, song):
         end(scene, work.me, [song])
     elif len(buildups(singer)) >= max(1, value(singer, f"{PERFORMER}.songs", work.effect)):
         _make_room(scene, work.me)
-    pick = work.pick if LIBRARY.of(singer)[song.key].picks else ""
     begin(scene, work, song, pick, work.attempt.targets if work.attempt else ())
 
 

@@ -143,7 +143,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "song_drops": Occasion(),
     },
     routines={
-        # The entry's own Song begins; the picked one takes over another's buildup; the picked one's Chorus follows.
+        # The entry's Song, or the picked one, begins; the picked one takes over a buildup; its Chorus follows.
         **dict.fromkeys(("start_song", "change_song", "bridge"), Routine(acted=True)),
         # A round of each Song passes; the Melodies reach their hearers anew; all end, by choice or not.
         **dict.fromkeys(("sustain_songs", "spread_songs", "stop_songs", "drop_songs"), Routine()),
