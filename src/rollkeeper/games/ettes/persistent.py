@@ -26,6 +26,7 @@ from rollkeeper.games.ettes.skills import divide
 # Ruling: Endurance ends persistent damage of a type that the book does not list.
 ENDED_BY = dict.fromkeys(ALL_TYPES, "endurance") | dict.fromkeys(("fire", "ice", "acid"), "agility")
 _TICK = Hit(frozenset(("damage", "persistent", "bypass")))
+_MAGICAL_TICK = Hit(_TICK.tags | {"magical"})
 
 
 def _minimum(persistent: Persistent) -> int:
@@ -74,7 +75,7 @@ def afflict(character: Character, new: Persistent, dice: Dice, tags: frozenset[s
     if cause := immunity_to(character, new.type, tags):
         tell_immunity(character, f"persistent {new.type}", cause, dice)
         return character
-    old = of_type(character, new.type)
+    new, old = replace(new, magical="magical" in tags), of_type(character, new.type)
     if old is not None and _outdoes(old, new):
         dice.say(f"{character.name} keeps {old.amount} persistent {old.type}, as its minimum is no lower.", character)
         return character
@@ -132,7 +133,8 @@ def treatable(character: Character) -> list[str]:
 
 def passes_against(scene: Play, name: str, persistent: Persistent) -> bool:
     kind, need = persistent.type, Level[persistent.needs.upper()]
-    situation = Situation(need=need, tags=tags_of_type(kind) - {"physical"} | {"save", "persistent"})
+    tags = tags_of_type(kind) - {"physical"} | {"save", "persistent"}
+    situation = Situation(need=need, tags=tags | {"magical"} if persistent.magical else tags)
     key, words = f"recover:{kind}", f"{{}} check against {kind}"
     if scene[name].kit:
         return roll_check(scene, name, ENDED_BY[kind], situation, key, words) >= need
@@ -149,7 +151,7 @@ def suffer(scene: Play, name: str) -> None:
             continue
         purpose = Purpose(f"persistent:{each.type}", f"persistent {each.type}")
         amount = max(0, scene.dice.read(Total(parse(each.amount), True), scene[name], purpose))
-        land_hit(scene, name, ((each.type, amount),), _TICK, own_turn=True)
+        land_hit(scene, name, ((each.type, amount),), _MAGICAL_TICK if each.magical else _TICK, own_turn=True)
         if each not in scene[name].persistent:
             continue
         if each.rounds == 1 or (each.needs != "never" and passes_against(scene, name, each)):

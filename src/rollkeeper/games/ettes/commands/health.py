@@ -75,9 +75,12 @@ def damage(
         whole = read_persistent(amount)
         if "burning" in said and whole.type != "fire":
             raise Refusal(f"Burning is persistent fire, and not {whole.type}. Keep one of the two words.")
-        if scene.forced and (immune := [name for name in names if immunity_to(scene[name], whole.type)]):
+        tags = frozenset(_KINDS_OF_HARM[word] for word in kinds)
+        if scene.forced and (immune := [name for name in names if immunity_to(scene[name], whole.type, tags)]):
             raise Refusal(f"Persistent {whole.type} would not hurt {listed(immune)}. Deal untyped damage each round.")
-        scene.update_each(names, lambda who: afflict(who, halved(whole) if who.name in half else whole, scene.dice))
+        scene.update_each(
+            names, lambda who: afflict(who, halved(whole) if who.name in half else whole, scene.dice, tags)
+        )
         if by is not None:
             scene.dice.say(f"Persistent damage counts for no dealer, so {by} gets no credit for it.", GM_ONLY)
         return {}
