@@ -73,6 +73,8 @@ def admitted(character: Character, effect: Effect, deed: Circumstances[Character
         return effect
     if is_immune(character, effect, deed, dice):
         return None
+    if "magical" in deed.tags and effect.label in LIBRARY.content.borne:
+        effect = replace(effect, notes=(*effect.notes, "magical"))
     times, timer = _times_suffered(character, effect, deed), effect.timer
     # Ruling: what lasts until someone's next turn is as short as it can be.
     if not times or timer is None or (timer.who and timer.follows == "creature"):
