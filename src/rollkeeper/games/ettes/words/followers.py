@@ -80,6 +80,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     stats={
         # A weapon with a number of dice adds all that a character's weapon would.
         "full_bonuses": Stat("", Knows.NOTHING, "switch"),
+        # Such a weapon adds no skill's modifier.
+        "no_skill_bonus": Stat("", Knows.NOTHING, "switch"),
     },
     facts={
         # It is my follower.
