@@ -177,7 +177,7 @@ def damage_terms(attacker: Character, strike: Strike, level: Level) -> list[tupl
         if skill in ("melee", "ranged") and (agility := attacker.skill("agility")) > value:
             best, value = "agility", agility
         terms += [(best.capitalize(), modifier(value)), (f"for {level.key}", LEVEL_BONUS[level])]
-    elif weapon.count:
+    elif weapon.count and not (attacker.kit and LIBRARY.modifies("no_skill_bonus", attacker)):
         terms.append((skill.capitalize(), modifier(attacker.skill(skill))))
     return [(what, amount) for what, amount in terms if amount]
 
