@@ -124,7 +124,8 @@ class Edition(Generic[C]):
 
     def name_of(self, label: str) -> str:
         """For people: an ability's name, or a GM's own label as it is."""
-        if ability := self.content.abilities.get(label) or self.borne(label) or self.book.action(key_of(label)):
+        key = key_of(label.replace("'", ""))
+        if ability := self.content.abilities.get(label) or self.borne(label) or self.book.action(key):
             return ability.name
         return self.book.names.get(label, label)
 

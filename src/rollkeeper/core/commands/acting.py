@@ -1,16 +1,17 @@
 """What a creature may do now, and doing any of it by name."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
 
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, Entry
-from rollkeeper.core.abilities.finding import find_ability, matching, plainly
+from rollkeeper.core.abilities.finding import find_ability, matching, names_of, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.routines import tell_reminder
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.actions import assess, take
+from rollkeeper.core.choices import options_of, read_picks
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.commands.choosing import choose
 from rollkeeper.core.creature import C
@@ -56,23 +57,35 @@ def riders_named(scene: Scene[C, R], name: str, text: str) -> Declared:
 
 
 def picked_for(scene: Scene[C, R], name: str, target: str | None, ability: Ability[C], word: str) -> str:
-    """The ability's picks, a number if it takes one, or names joined by + if it asks for some."""
+    """The ability's picks, a number if it takes one, names joined by + if it asks for some, or a lasting choice."""
     if ability.takes_amount:
         return str(whole_number(word, f"The amount for {ability.name}", 1, LARGEST_NUMBER))
     if choices := scene.game.actions.picks(scene[name], scene[target] if target else None, ability):
         words = items(word, "The pick", ",+") if ability.most_picks else [word]
-        whole, what = {plainly(each): each for each in choices}, f"choice for {ability.name}"
-        picks = dict.fromkeys(
-            each if each in choices else whole.get(plainly(each)) or pick(each, choices, what)
-            for each in words or [word]
-        )
+        picks = dict.fromkeys(_pick_meant(each, choices, ability) for each in words or [word])
         carrier = scene.game.actions.carrier(scene[name], ability)
         if ability.most_picks and len(picks) > (most := ability.most_picks.number(Circumstances(scene[name]), carrier)):
             scene.forbid(f"{ability.name} allows {counted(most, 'pick')}.")
         return ",".join(picks)
     if any(step.do == "name" for step in ability.all_steps()):
         return "+".join(find_name(each, scene.creatures) for each in word.split("+"))
+    entry = scene.game.library.of(scene[name]).book[ability.entry] if ability.entry else None
+    held = scene.game.library.in_force(scene[name]).entries.get(ability.entry)
+    if entry and entry.choice and held and ability.kind == "rider":
+        if (picks_made := read_picks(scene.edition, entry, word.replace("+", ","))) != held.picks:
+            choose.run(scene, name, entry.key, ",".join(picks_made))
+        return ",".join(picks_made)
     raise Refusal(f"{ability.name} leaves {name} nothing to choose. Make no pick.", typed="Leave out --pick.")
+
+
+def _pick_meant(word: str, choices: Sequence[str], ability: Ability[C]) -> str:
+    """The book's picks go by a word of theirs too."""
+    if word in choices:
+        return word
+    found = matching(word, {each: each for each in choices})
+    if len(found) == 1 and (ability.entry or plainly(found[0]) == plainly(word)):
+        return found[0]
+    return pick(word, choices, f"choice for {ability.name}")
 
 
 def attempt_at(
@@ -172,6 +185,8 @@ def use(
     cost: Cost = None,
 ) -> Result:
     """Take any action by its name, at its cost and within its limits."""
+    if choice and (part := _part_picked(scene, name, ability, choice)):
+        return take(scene, replace(attempt_at(scene, name, part, targets, None, riders), cost=cost))
     entry, rider = _without_action(scene, name, ability)
     if entry and entry.choice and choice and not targets:
         choose.run(scene, name, entry.key, choice.replace("+", ","))
@@ -189,6 +204,22 @@ def use(
     else:
         raise Refusal(f"{entry.name} works by itself, so there is nothing to use.")
     return take(scene, replace(attempt_at(scene, name, action, targets, choice, riders), cost=cost))
+
+
+def _part_picked(scene: Scene[C, R], name: str, word: str, choice: str) -> Ability[C] | None:
+    """The further action of an entry that a pick names, unless the entry has such a pick or choice itself."""
+    library, creature = scene.game.library, scene[name]
+    edition = library.of(creature)
+    found = matching(word, names_of(edition, library.in_force(creature).entries))
+    if len(found) != 1 or choice in scene.creatures:
+        return None
+    parts = {part.key: part for part in edition.book[found[0]].parts if part.kind == "action"}
+    own = parts.pop(found[0], None)
+    picks = scene.game.actions.picks(creature, None, own) if own else ()
+    if matching(choice, {each: each for each in picks} | options_of(edition, edition.book[found[0]])):
+        return None
+    meant = matching(choice, {key: part.name for key, part in parts.items() if "unlisted" not in part.tags})
+    return parts[meant[0]] if len(meant) == 1 else None
 
 
 def _without_action(scene: Scene[C, R], name: str, word: str) -> tuple[Entry[C] | None, Ability[C] | None]:

@@ -23,7 +23,7 @@ MOST_EFFECTS = 100
 TOPIC = "Effects"
 
 
-@command("effect", "effect Kara vigor max_hp=+5 --rounds 3", TOPIC)
+@command("effect", "effect Kara vigor max_hp=+5 --rounds 3", TOPIC, forcible=True)
 def effect(
     scene: Scene[C, R],
     names: Names,
@@ -50,7 +50,8 @@ def effect(
     """Begin a condition, a spell or a worn item. It replaces any effect of the same label.
 
     A condition from another source is a second effect, and a later condition never shortens an earlier. A label that
-    stands for damage that goes on, such as burning, takes its amount as damage=.
+    stands for damage that goes on, such as burning, takes its amount as damage=. It passes over a creature that
+    an ability makes immune, unless it is forced.
     """
     label = scene.edition.label_of(scene.game.label_of(plain_text(label, "A label", 60).lower()))
     if not label:

@@ -8,6 +8,7 @@ from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.routines import picked, title_of
 from rollkeeper.core.abilities.triggers import circumstances
+from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import spoken
@@ -15,6 +16,8 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, level_in, outcome_tags
 from rollkeeper.games.ettes.contests import answer_level, contest, contest_result, make_check, roll_check
+from rollkeeper.games.ettes.harm import with_magic
+from rollkeeper.games.ettes.immunity import is_immune
 from rollkeeper.games.ettes.opposed import Contest
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
@@ -146,11 +149,20 @@ def check(scene: Play, work: Resolution, step: Step[Character]) -> None:
         work.tags = (work.tags - _ROLLED_TAGS) | {f"rolled:{_best(scene, name, step.rolls)}"}
 
 
+def _needs_no_save(scene: Play, work: Resolution, name: str, label: str) -> bool:
+    """Ruling: one who is immune to an effect rolls nothing against it."""
+    deed = Circumstances(scene[work.me], scene[name], with_magic(work.tags) if work.attempt else NO_TAGS)
+    return is_immune(scene[name], Effect(label), deed, scene.dice)
+
+
 def resist(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The other creature saves, unless the step names someone else. The dead resist nothing, and roll nothing."""
     name = _roller(scene, (work.other or work.me) if step.to == "me" else work.who(step.to))
     if name is None:
         _note_resistance(work, None, resisted=False)
+        return
+    if step.effect and _needs_no_save(scene, work, name, spoken(picked(work, step.effect))):
+        _note_resistance(work, None, resisted=True)
         return
     title, situation = title_of(scene, work), _save(scene, work, step, name, _rival(work, step, name))
     is_known = not scene[work.me].foe or work.attempt is not None

@@ -7,6 +7,7 @@ from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
 from rollkeeper.games.ettes.movement import move_speed
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, modifier
+from rollkeeper.games.ettes.words.health import SIZES
 
 _AS_KEPT = (
     "level",
@@ -14,7 +15,6 @@ _AS_KEPT = (
     "secondary_level",
     "ancestry",
     "background",
-    "size",
     "senses",
     "reaction",
     "notes",
@@ -42,6 +42,7 @@ def details(character: Character) -> Result:
         "mana": spells.mana(character),
         "max_mana": spells.max_mana(character),
         "sustaining": ", ".join(sustaining.sustained_names(character)).lower() or None,
+        "size": SIZES[character.size],
         "speed": move_speed(character),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,

@@ -143,7 +143,7 @@ class Ettes(Game[Character, HouseRules]):
         return immunity.admitted(creature, effect, giver, scene.dice)
 
     def is_immune(self, scene: Play, creature: Character, effect: Effect) -> bool:
-        return creature.kit is not None and immunity.is_immune(creature, effect, None, scene.dice)
+        return creature.kit is not None and immunity.is_immune(creature, effect, None, scene.dice, forced=scene.forced)
 
     def begin_effect(self, scene: Play, creature: Character, effect: Effect) -> Character:
         effect = conditions.as_condition(replace(effect, label=self.label_of(effect.label)), scene.dice)

@@ -13,7 +13,7 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.legality import ActionRules, Objection, Points
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.games.ettes import flow_actions
+from rollkeeper.games.ettes import ailments, flow_actions
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
@@ -156,6 +156,8 @@ class EttesActions(ActionRules[Character, HouseRules]):
             return [each.type for each in (target or actor).persistent]
         if any(step.do == "conduct" for step in ability.steps):
             return flow_actions.teachable(actor)
+        if ability.picks and ability.entry and (actor.effects or actor.persistent):
+            return [*ability.picks, *ailments.to_pick(actor, ability)]
         return ability.picks
 
 
