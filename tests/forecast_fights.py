@@ -10,6 +10,8 @@ from rollkeeper.core.house_rules import house_rules
 from rollkeeper.forecast.tactics import tactics_of
 from rollkeeper.games import find_game
 
+OF_THE_BOOK = ("abilities", "spell_scaling", "dodge_spells", "mythic_perks", "class_skill_bundles")
+"""The quick tables hold none of the book's entries, so these fights leave its house rules alone."""
 GAMES = ("ettes", "cphera")
 
 
@@ -72,7 +74,8 @@ def random_fight(game, seed, players, foes, most_hp, *, begun=None):
     rng = random.Random(f"{game} {seed}")
     campaign = table(game, seed=seed)
     for rule in house_rules(find_game(game).rules_type()).values():
-        campaign.do(f"rule {rule.key} {rng.choice(rule.options)}")
+        if rule.key not in OF_THE_BOOK:
+            campaign.do(f"rule {rule.key} {rng.choice(rule.options)}")
     fields = _ettes_fields if game == "ettes" else _cphera_fields
     sides = [[f"Hero{letter}" for letter in "ABCDEF"[:players]], [f"Foe{letter}" for letter in "ABCDEF"[:foes]]]
     for foe, names in enumerate(sides):
