@@ -12,12 +12,13 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import FOLLOWER
 from rollkeeper.games.ettes.character import Armor, Character, Sheet, Weapon
-from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL, modifier
+from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL
 from rollkeeper.games.ettes.words.followers import ALL, CreatureFacts
 from rollkeeper.games.ettes.words.health import SIZES
 
 COMMANDS, ATTACKS, ADVANCEMENT = "companion_commands", "companion_attacks", "companion_advancement"
 """The entries with the rules of those who are commanded, of companions, and of the companions that are kept."""
+STATED_DAMAGE = "stated_damage"
 TOP_SKILL = 70
 _DAMAGE = re.compile(r"(?:(\d*)d(\d+))?((?:[+-]?\d+)(?:[+-]\d+)*)?")
 _DIE_STEPS = (4, 6, 8, 10, 12)
@@ -46,7 +47,9 @@ def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: in
         return owner.sheet.base(lent) if lent else facts.starts_with(skill)
 
     rules = [COMMANDS] if facts.commanded else []
-    if entry.kind == "companion" and facts.adds_skill:
+    if facts.damage and not facts.adds_skill:
+        rules.append(STATED_DAMAGE)
+    elif entry.kind == "companion":
         rules.append(ATTACKS)
     if entry.kind == "companion" and is_kept(bond):
         rules.append(ADVANCEMENT)
@@ -67,17 +70,14 @@ def sheet_for(entry: Entry[Character], owner: Character, bond: Effect, level: in
         return sheet
     damage = str(facts.damage.at(now, bond))
     reaches = (facts.volley, facts.reach) if facts.volley else (facts.reach,)
-    return replace(sheet, weapons=tuple(_weapon(entry.name, facts, sheet, damage, reach) for reach in reaches))
+    return replace(sheet, weapons=tuple(_weapon(entry.name, facts, damage, reach) for reach in reaches))
 
 
-def _weapon(name: str, facts: CreatureFacts, sheet: Sheet, damage: str, reach: int) -> Weapon:
-    """A weapon with a number of dice adds its skill's modifier, so one that must not has that much less of a bonus."""
+def _weapon(name: str, facts: CreatureFacts, damage: str, reach: int) -> Weapon:
     if (found := _DAMAGE.fullmatch(damage.replace(" ", ""))) is None:
         raise Refusal(f"{name} deals {damage}, and a creature's damage is one kind of die and numbers. Correct it.")
     count, sides = (int(found[1] or 1), int(found[2])) if found[2] else (0, 0)
     bonus = sum(map(int, re.findall(r"[+-]?\d+", found[3] or "")))
-    if count and not facts.adds_skill:
-        bonus -= modifier(sheet.base("ranged" if reach else "melee"))
     if reach:
         return Weapon("volley", sides, count, bonus, "ranged", reach, facts.damage_type)
     return Weapon("natural", sides, count, bonus, type=facts.damage_type)

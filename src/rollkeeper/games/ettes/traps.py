@@ -93,8 +93,6 @@ def place(scene: Play, work: Resolution, step: Step[Character]) -> None:
         return
     (entry, facts), name, is_grenade = trap_of(scene, attempt.action), work.me, "grenade" in work.tags
     label, skill = entry.name.lower(), "ranged" if is_grenade else "survival"
-    if is_grenade and not attempt.targets:
-        raise Refusal("A grenade goes off as it lands. Name those whom it reaches.")
     if not _restock(scene, name, (GRENADE if is_grenade else CRAFTED).format(label), -1):
         _pay_to_craft(scene, name, entry, facts)
     with nullcontext() if attempt.targets else in_secret(scene, scene[name], label):

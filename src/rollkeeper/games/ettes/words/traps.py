@@ -54,6 +54,11 @@ def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
             "when": ["grenade", "not crafted_grenade", no_free_craft],
             "says": "{name} has no {label} grenade, and no free craft left. Craft one first.",
         },
+        {
+            "when": ["grenade", "not other present"],
+            "says": "A grenade goes off as it lands. Name those whom it reaches.",
+            "impossible": True,
+        },
     ]
     usual = {"cost": {"ap": 2}, "tags": ["trap", "covert"], "target": "several", "steps": [{"do": "place_trap"}]}
     return usual | {"offered": "not other ally"} | action | {"refused": [*refused, *action.get("refused", ())]}
