@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rollkeeper.core.words import key_of
+from rollkeeper.core.words import key_of, listed
 from rollkeeper.dice.protocol import Ask, Dice, Purpose, Who
 from rollkeeper.dice.readings import Pool
 from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED
@@ -46,13 +46,22 @@ def choose_named(who: Who, kind: str, options: Mapping[str, str], default: str, 
     return words[dice.choose(who, Purpose(kind, kind), {word: options[name] for word, name in words.items()}, usual)]
 
 
-def class_skills(who: Who, class_name: str, picked: Sequence[str], dice: Dice) -> dict[str, int]:
-    """All eight rolls are made first, and then handed out from the highest down. `picked` take the first of them."""
-    asks = [
+def hint(raises: Sequence[str]) -> str:
+    """What an ancestry or a background gives."""
+    skills = listed(map(str.capitalize, raises), "or") if len(raises) < 5 else "any skill outside Combat"
+    return f"+{ORIGIN_BONUS} {skills}"
+
+
+def skill_rolls(who: Who) -> list[Ask[int]]:
+    return [
         Ask(SKILL_ROLL, who, Purpose(f"skill_roll:{number}", f"class skill roll {number}"))
         for number in range(1, CLASS_SKILLS + 1)
     ]
-    rolls = sorted(dice.fold(asks, lambda made, roll: (*made, roll), tuple[int, ...]()), reverse=True)
+
+
+def class_skills(who: Who, class_name: str, picked: Sequence[str], dice: Dice) -> dict[str, int]:
+    """All eight rolls are made first, and then handed out from the highest down. `picked` take the first of them."""
+    rolls = sorted(dice.fold(skill_rolls(who), lambda made, roll: (*made, roll), tuple[int, ...]()), reverse=True)
     skills, free = dict.fromkeys(SKILLS, UNTRAINED), list(SKILLS)
     dice.say(f"{who.name}'s rolls to hand out: {', '.join(map(str, rolls))}.", who)
     for place, roll in enumerate(rolls):

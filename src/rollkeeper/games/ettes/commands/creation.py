@@ -9,6 +9,7 @@ from rollkeeper.core.command import Arg, Name, Result, command
 from rollkeeper.core.commands.roster import TOPIC, Fields, enrol, new_names
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import LONGEST_LIST, NO_FIELDS, Values, items, read_fields
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.words import fold, listed, pick, plain_text
 from rollkeeper.dice.live import LiveDice
@@ -17,7 +18,7 @@ from rollkeeper.games.ettes import creation, gear, sheets
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.skills import SKILLS, TIERS, skill_named
+from rollkeeper.games.ettes.skills import SKILLS, TIERS, UNTRAINED, skill_named
 
 
 @command("create", "create Runa --class druid --ancestry Elf", TOPIC, forcible=True)
@@ -53,6 +54,7 @@ def create(
         classes = {each: f"d{gear.CLASSES.find(scene, each)[1]['hit_die']}" for each in gear.CLASSES.entries(scene)}
         values["class"] = creation.choose_named(who, "class", classes, "fighter", dice)
     scores = creation.class_skills(who, fold(values["class"]), picked, dice)
+    values.setdefault("class_skills", tuple(skill for skill in SKILLS if scores[skill] > UNTRAINED))
     for key, table, skill in (
         ("ancestry", FACTS.ancestries, ancestry_skill),
         ("background", FACTS.backgrounds, background_skill),
@@ -61,17 +63,37 @@ def create(
         if key not in values:
             fitting = {origin: raises for origin, raises in table.items() if skill in (None, *raises)}
             usual = max(fitting, key=lambda origin: max(scores[each] for each in fitting[origin]))
-            hints = {origin: _hint(raises) for origin, raises in fitting.items()}
+            hints = {origin: creation.hint(raises) for origin, raises in fitting.items()}
             values[key] = creation.choose_named(who, key, hints, usual, dice)
         scores = creation.origin_bonus(who, scores, values[key], table[values[key]], skill, key, dice)
     if not values.get("perks") and (label := dice.write(who, Purpose("perk", "first perk"))):
         values["perks"] = (_perk(label, 1),)
+    if scene.edition.with_book:
+        _enrol_by_the_book(scene, name, values | scores)
+        return {"added": [name]}
     enrol(scene, sheets.create(scene, name, values | scores, foe=False, hidden=False))
     if perks := values.get("perks"):
         dice.say(f"{name} takes {listed(each.name for each in perks)}.", who)
     else:
         dice.say(f"One step is left, the first perk. {name} can take it at any time.", who)
     return {"added": [name]}
+
+
+def _enrol_by_the_book(scene: Play, name: str, values: Values) -> None:
+    """Ruling: a perk whose prerequisite the rolls have missed is left open, since the rolls are never lost."""
+    from rollkeeper.games.ettes.building import perks
+    from rollkeeper.games.ettes.building.builder import tell_what_is_owed
+
+    enrol(scene, sheets.create(scene, name, values | {"perks": ()}, foe=False, hidden=False))
+    for perk in values.get("perks", ()):
+        character = scene[name]
+        sheet, reason = perks.taking(character, perk)
+        if reason and not scene.forced:
+            scene.dice.say(f"{name} cannot take that perk. {reason}", character)
+        else:
+            scene.dice.say(f"{name} takes {sheet.perks[-1].name}.", character)
+            scene.put(scene.game.recompute(scene, character, replace(character, sheet=sheet)))
+    tell_what_is_owed(scene, name)
 
 
 def _check_early(scene: Play, name: str, values: Values) -> None:
@@ -101,11 +123,6 @@ def _settle_origin(values: Values, key: str, table: Mapping[str, Sequence[str]],
         raise Refusal(f"That {key} cannot raise {skill_named(skill)}. Choose from {listed(options, 'or', most=20)}.")
 
 
-def _hint(raises: Sequence[str]) -> str:
-    skills = listed(map(str.capitalize, raises), "or") if len(raises) < 5 else "any skill outside Combat"
-    return f"+{creation.ORIGIN_BONUS} {skills}"
-
-
 def _perk(label: str, tier: int) -> Perk:
     label = plain_text(label, "A perk", 80)
     if items(label, "A perk", ",;|:") != [label]:
@@ -121,12 +138,31 @@ def take_perk(
     *,
     tier: Annotated[str, Arg("Its tier, from apprentice to legendary.", words="tier")] = TIERS[0],
 ) -> None:
-    """Take a perk: one for each level, of a tier already reached. A lasting effect gives it a rule."""
+    """Take a perk: one for each level, of a tier already reached. By the book, its prerequisites are checked too."""
     character = scene[name]
     perk = _perk(label, TIERS.index(pick(tier, TIERS, "tier")) + 1)
-    sheet = replace(character.sheet, perks=(*character.sheet.perks, perk))
-    if len(sheet.perks) > LONGEST_LIST:
+    if len(character.sheet.perks) >= LONGEST_LIST:
         raise Refusal(f"{name} has {LONGEST_LIST} perks, which is the most. Edit the sheet to drop some.")
+    if scene.edition.with_book:
+        _take_by_the_book(scene, name, perk)
+        return
+    sheet = replace(character.sheet, perks=(*character.sheet.perks, perk))
     scene.forbid(sheets.why_not_perks(sheet))
+    scene.names_only = True
     scene.dice.say(f"{name} takes {perk.name}: perk {len(sheet.perks)} of {sheet.level}.", character)
-    scene.put(replace(character, sheet=sheet))
+    scene.put(scene.game.recompute(scene, character, replace(character, sheet=sheet)))
+
+
+def _take_by_the_book(scene: Play, name: str, perk: Perk) -> None:
+    # Loaded only now, so that other commands start without them.
+    from rollkeeper.games.ettes.building import perks
+    from rollkeeper.games.ettes.building.builder import tell_what_is_owed
+    from rollkeeper.games.ettes.building.lasting import why_not_new_picks
+
+    character = scene[name]
+    sheet, reason = perks.taking(character, perk)
+    after = equipped(scene.game, scene.edition, replace(character, sheet=sheet))
+    scene.forbid(reason or sheets.why_not_perks(sheet) or why_not_new_picks(character, after))
+    scene.dice.say(f"{name} takes {sheet.perks[-1].name}: perk {len(sheet.perks)} of {sheet.level}.", character)
+    scene.put(scene.game.recompute(scene, character, replace(character, sheet=sheet)))
+    tell_what_is_owed(scene, name)

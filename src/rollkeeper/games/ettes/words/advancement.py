@@ -1,11 +1,14 @@
 """The kinds of entry that a character is built from, and the words for levels."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
 from rollkeeper.core.abilities.vocabulary import Kind, Knows, Quantity, Vocabulary
 from rollkeeper.core.creature import OwnCreature
+from rollkeeper.core.words import did_you_mean, quoted
+from rollkeeper.games.ettes.skills import SKILLS
 
 TierName = Literal["apprentice", "journeyman", "expert", "master", "legendary"]
 
@@ -13,9 +16,9 @@ TierName = Literal["apprentice", "journeyman", "expert", "master", "legendary"]
 class ClassFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """`features` has the level at which each comes, by its key.
 
-    It is proficient with all of `weapons` and `armor`, and with `weapon_picks` of `weapon_choices`. `equipment` are the
-    class items to pick from, and a class with `spells` learns from the list of that name. A class of homebrew gives
-    its `hit_die` here.
+    It is proficient with all of `weapons` and `armor`, and with `weapon_picks` of `weapon_choices`, beside the one
+    pick that everyone has. `equipment` are the class items to pick from, and a class with `spells` learns from the
+    list of that name. A class of homebrew gives its `hit_die` here.
     """
 
     hit_die: str = ""
@@ -54,9 +57,27 @@ class PerkFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """One that it asks for."""
     stacks: int = 1
 
+    def __post_init__(self) -> None:
+        _check_skills((*self.skills, *self.any_skill))
+
 
 class TraitFacts(Struct, frozen=True, forbid_unknown_fields=True):
     ancestry: str = ""
+
+
+class BundleFacts(Struct, frozen=True, forbid_unknown_fields=True):
+    """It is `of` a class, whose class skills then hold one from each of the lists in `skills`."""
+
+    of: str = ""
+    skills: tuple[tuple[str, ...], ...] = ()
+
+    def __post_init__(self) -> None:
+        _check_skills(skill for group in self.skills for skill in group)
+
+
+def _check_skills(skills: Iterable[str]) -> None:
+    if unknown := [skill for skill in skills if skill not in SKILLS]:
+        raise ValueError(f"There is no skill called {quoted(unknown[0])}. {did_you_mean(unknown[0], SKILLS)}".strip())
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
@@ -66,6 +87,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "path": Kind("paths", PathFacts),
         "feature": Kind("class features", FeatureFacts),
         "perk": Kind("perks", PerkFacts),
+        "skill_bundle": Kind("class skill bundles", BundleFacts),
         "trait": Kind("ancestry traits", TraitFacts),
     },
 )
