@@ -2,6 +2,8 @@
 
 from typing import Annotated
 
+from msgspec.structs import replace
+
 from rollkeeper.core import homebrew
 from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.creature import C
@@ -10,6 +12,7 @@ from rollkeeper.core.panel import title_of
 from rollkeeper.core.report import Report
 from rollkeeper.core.scene import Rulebook, Scene
 from rollkeeper.core.state import R, State
+from rollkeeper.core.switching import changes, counted_twice
 from rollkeeper.core.words import listed, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
@@ -40,18 +43,23 @@ def _change(scene: Scene[C, R], rules: R, key: str, *, safely: bool) -> None:
     warning = _warning(scene.game, scene.state(), rules, changed)
     if safely:
         scene.forbid(warning)
+    before = replace(scene.state(), creatures=dict(scene.creatures))
     scene.rules = rules
     homebrew.check(scene)
     scene.dice.tell(Happening.OVERRULE, f"House rule: {title_of(changed.key)} is now {spoken(changed.value)}.")
     scene.update_each(scene.creatures, lambda creature: scene.game.recompute(scene, creature, creature))
+    if scene.game.plays_by_the_book(rules) != scene.game.plays_by_the_book(before.rules):
+        for line in (*changes(scene.game, before, scene.state()), *counted_twice(scene.game, before, rules)):
+            scene.dice.say(line, GM_ONLY)
     if warning:
         scene.dice.say("Undo takes back all that this has done. Changing the rule again would raise nobody.", GM_ONLY)
 
 
 def warnings_for(game: Rulebook[C, R], state: State[C, R], rule: HouseRule) -> list[str]:
-    """For each other setting of a rule that would drop or kill anyone, who and how."""
+    """For each other setting of a rule that would drop or kill anyone, who and how; and what would count twice."""
     others = [with_rule(state.rules, rule.key, option) for option in rule.options if option != rule.value]
-    return [text for rules in others if (text := _warning(game, state, rules, find_rule(rules, rule.key)))]
+    perils = [text for rules in others if (text := _warning(game, state, rules, find_rule(rules, rule.key)))]
+    return perils + [text for rules in others for text in counted_twice(game, state, rules)]
 
 
 def _warning(game: Rulebook[C, R], state: State[C, R], rules: R, changed: HouseRule) -> str | None:
