@@ -32,10 +32,13 @@ from rollkeeper.games.ettes.spell_notes import (
 )
 from rollkeeper.games.ettes.spell_steps import follow_harm, roll_ahead, struck, use_up_bonuses
 from rollkeeper.games.ettes.spells import Casting, Declared, casting_in, facts_of_spell, mana, row_of, spell_in
+from rollkeeper.games.ettes.turned_spells import for_the_other
 from rollkeeper.games.ettes.words.spell_entries import GIVING, NOTED, SpellFacts, tie_of
 
 COUNTERED, REDIRECTED, LEAPING, SPARING = "countered", "redirected", "leaping spell", "sparing spell"
 """Triggers put these on a caster: to stop a spell, or to make their source its target, one more, or none."""
+TURNED = "turned spell"
+"""The sources of these take the place of all of its targets."""
 _SPENT = ("spell_die_steps", "spell_whole", "spell_healing", "spell_deals_pick", "spell_rolls_twice", "spell_maximized")
 
 
@@ -54,6 +57,8 @@ def cast(scene: Play, work: Resolution, step: Step[Character]) -> None:
     _tell_provocation(scene, work)
     fire(scene, "casts", name, work.other, work.tags, extras=work.extras)
     targets = _aimed_at(scene, work, attempt)
+    if turned := [signal.source for signal in _signals(scene, name, TURNED) if signal.source]:
+        targets, work.other, step = turned, turned[0], for_the_other(step) if "self" in work.tags else step
     if _signals(scene, name, COUNTERED) or scene[name].status != "up":
         work.tags |= {"failed"}
         work.result = {"level": Level.FAILURE.key, "cast": False}
