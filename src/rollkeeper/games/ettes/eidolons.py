@@ -11,6 +11,7 @@ from rollkeeper.core.bearing import end_where
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.offers import asked
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
+from rollkeeper.games.ettes import persistent
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.play import Play
@@ -56,6 +57,9 @@ def _is_a_boon(scene: Play, bearer: Character, effect: Effect) -> bool:
 def shed_magic(scene: Play, work: Resolution, step: Step[Character]) -> None:
     bearer = scene[work.me]
     scene.put(end_where(scene, bearer, lambda each: "magical" in LIBRARY.tags_of(bearer, each).union(each.notes)))
+    for each in scene[work.me].persistent:
+        if each.magical:
+            scene.put(persistent.ended(scene, scene[work.me], each.type))
 
 
 STEPS = {"roll_and_choose": roll_and_choose, "unravel": unravel, "shed_magic": shed_magic}

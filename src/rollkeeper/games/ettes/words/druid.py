@@ -22,7 +22,7 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         "roll_and_choose": Routine(("amount", "picks", "count")),
         # It ends one effect that does the other creature good.
         "unravel": Routine(aimed=True),
-        # It ends the actor's magical effects, and the conditions that magic gave them.
+        # It ends the actor's magical effects, and the conditions and persistent damage that magic gave them.
         "shed_magic": Routine(),
     },
 )
