@@ -100,6 +100,8 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # How far the target could be raised once the die has fallen; whether it is.
         "hindsight": Stat("", Knows.ROLL),
         "uses_hindsight": Stat("", Knows.ROLL, "switch"),
+        # It lacks the tools for Applied Healing.
+        "cannot_treat": Stat("", Knows.NOTHING, "switch"),
     },
     facts={
         # The attack is made with the weapon or the shield that bears this rune.
