@@ -17,6 +17,7 @@ ABOVE_THE_GAMES = ("table", "text", "cli", "web", "campaign.py", "participant.py
 MACHINERY = ("core", "dice", "odds", "forecast", "files", "store")
 
 ORDINARY = {
+    "plain English that the commands for goods use too": "among erase from give items piece price split take thing",
     "what every game's creature has": "name hp max_hp status level notes fields initiative side",
     "the commands that any game may offer to the GM's field for damage": "damage heal names amount half type",
     "the flag that any command may have": "force",

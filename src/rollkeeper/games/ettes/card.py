@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollkeeper.core.followers import commander_of
 from rollkeeper.core.quoting import ANOTHERS_TURN, price_list
 from rollkeeper.core.report import Report, dice_text, joined, pairs, with_working
-from rollkeeper.core.words import counted, listed
+from rollkeeper.core.words import counted, listed, spoken
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import attacks, dying, health, points, proficiencies, recovery, turns
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -71,7 +71,11 @@ def _reactions(character: Character, rules: HouseRules) -> Report:
 
 def _fighting(character: Character) -> Report:
     sheet, speed, initiative = character.sheet, move_speed(character), turns.initiative_roll(character)
-    worn = [f"{piece.name} {what}" for piece, what in ((sheet.armor, "armor"), (sheet.shield, "shield")) if piece]
+    worn = [
+        joined(piece.name, spoken(piece.material.removesuffix("_armor")), what, by=" ")
+        for piece, what in ((sheet.armor, "armor"), (sheet.shield, "shield"))
+        if piece
+    ]
     armor = f"{armor_of(character)} off each hit" if worn or armor_of(character) else ""
     resists = {kind: resistance(character, kind) for kind in TYPES}
     earned = (
@@ -91,17 +95,19 @@ def _fighting(character: Character) -> Report:
         "Flow": flow if points.flow_cap(character) else "",
         "Move": f"{counted(speed, 'hex', 'hexes')} ({speed * FEET_PER_HEX} ft, {speed * METRES_PER_HEX} m)",
         "Armor": joined(armor, f"({listed(worn)})" if worn else "", by=" "),
-        "Hampered": _hampered(sheet),
+        "Hampered": _hampered(sheet, by_the_book=attacks.by_the_book(character)),
         "Resists": ", ".join(f"{amount} {kind}" for kind, amount in resists.items() if amount > 0),
         "Weak to": ", ".join(f"{-amount} {kind}" for kind, amount in resists.items() if amount < 0),
     }
     return pairs("In a fight", facts)
 
 
-def _hampered(sheet: Sheet) -> str:
-    worn = ((sheet.armor, "armor", ARMOR_HAMPERS), (sheet.shield, "shield", SHIELD_HAMPERS))
+def _hampered(sheet: Sheet, *, by_the_book: bool) -> str:
+    worn = [(sheet.armor, "armor", ARMOR_HAMPERS), (sheet.shield, "shield", SHIELD_HAMPERS)]
+    worn += [(item.shield, "shield in the pack", SHIELD_HAMPERS) for item in sheet.pack if by_the_book]
     penalties = [
-        f"-{piece.penalty} to {listed(map(str.capitalize, skills))} ({piece.name} {what})"
+        f"-{piece.penalty} to {listed(map(str.capitalize, skills))} ({piece.name} {what}"
+        f"{', before its runes' if piece.runes and piece is sheet.armor and by_the_book else ''})"
         for piece, what, skills in worn
         if piece and piece.penalty
     ]
