@@ -63,20 +63,26 @@ def open_table(path: Path, seed: int | None = None) -> Table:
         raise
 
 
-def scratch_table(game: str, *, sample: bool = False, seed: int | None = None) -> Table:
-    """A table that is never saved. The sample is its starting state, so no undo removes it."""
+def scratch_table(game: str, *, sample: bool = False, seed: int | None = None, at_the_table: bool = False) -> Table:
+    """A table that is never saved. The sample is its starting state, so no undo removes it.
+
+    One that people begin `at_the_table` has the game's recommended rules, and the sample that is made for those.
+    """
     table = Table(new_journal(find_game(game)), more_commands, random.Random(seed))
-    if not sample:
+    lines = [f"rule {key} {value}" for key, value in table.game.recommended_rules.items()] if at_the_table else []
+    if sample:
+        lines += (table.game.first_evening() if at_the_table else table.game.sample()).splitlines()
+    if not lines:
         return table
-    for line in filter(is_command, table.game.sample().splitlines()):
+    for line in filter(is_command, lines):
         table.submit(read_line(table, line))
     journal = new_journal(table.game, table.state())
     table.journal.close()
     return Table(journal, more_commands, table.rng)
 
 
-def create_file(path: Path, game: str, *, sample: bool = False) -> None:
-    journal = scratch_table(game, sample=sample).journal
+def create_file(path: Path, game: str, *, sample: bool = False, at_the_table: bool = False) -> None:
+    journal = scratch_table(game, sample=sample, at_the_table=at_the_table).journal
     try:
         with refusing():
             journal.copy_to(path)

@@ -65,6 +65,9 @@ class Stage(Generic[C, R]):
     The state it was opened on never changes, so a refusal simply drops the copy.
     """
 
+    names_only = False
+    """Whether the command gave what would have had rules, if the book's entries were in play."""
+
     def __init__(self, state: State[C, R], dice: Dice) -> None:
         self.dice = dice
         self.rules = state.rules

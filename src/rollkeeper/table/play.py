@@ -8,6 +8,7 @@ from typing import Protocol, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.finding import by_name_only
 from rollkeeper.core.binding import spell
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call, Command, Result
@@ -32,6 +33,9 @@ from rollkeeper.table.knowledge import known_creatures, known_state, seated
 from rollkeeper.table.remarks import remarks_on
 from rollkeeper.table.reply import Line, Reply, reason_of
 from rollkeeper.table.running import Run, no_dice
+
+_TOLD_OF_THE_BOOK = "told_of_the_book"
+"""It is no part of the history, so that it is said once whatever is undone."""
 
 
 class OpenCampaign(Protocol):
@@ -211,6 +215,10 @@ class Play:
             journal.append(entry_text(entry), changes, public=bool(entry.public_lines))
         if changes and self.pending:
             self.review_waiting()
+        if scene.names_only and self.seat.is_gm and journal.meta(_TOLD_OF_THE_BOOK) is None:
+            journal.set_meta(_TOLD_OF_THE_BOOK, "yes")
+            notice = by_name_only("What a class, a perk or a spell gives")
+            self.remark(notice.reason, typed=notice.typed)
 
     def _origin(self, pending: Pending) -> Pending:
         """What an entry keeps of its command, besides the tape, in order to play it again."""

@@ -5,6 +5,7 @@ What only a few commands need is imported where it is used, so that the others s
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 
 from msgspec.structs import replace
 
@@ -84,9 +85,14 @@ class Ettes(Game[Character, HouseRules]):
     questions_at = "rollkeeper.games.ettes.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.ettes.forecast:TACTICS"
     panel_at = "rollkeeper.games.ettes.panel:EttesPanel"
+    builder_at = "rollkeeper.games.ettes.building.builder:EttesBuilder"
+    recommended_rules = MappingProxyType({"abilities": "book"})
 
     def sample(self) -> str:
         return read_text("rollkeeper.games.ettes", "sample.txt")
+
+    def first_evening(self) -> str:
+        return read_text("rollkeeper.games.ettes", "first-evening.txt")
 
     def templates(self, scene: Play, level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
         from rollkeeper.games.ettes import adversaries
@@ -131,9 +137,11 @@ class Ettes(Game[Character, HouseRules]):
         return after if after is creature else equipped(self, scene.edition, after)
 
     def why_not_chosen(self, creature: Character, entry: Entry[Character], picks: Sequence[str]) -> str | None:
-        from rollkeeper.games.ettes.spell_choices import why_not_spells
 
-        return why_not_spells(creature, entry, picks)
+        # Loaded only now, so that other commands start without it.
+        from rollkeeper.games.ettes.building.lasting import why_not_picks
+
+        return why_not_picks(creature, entry, picks)
 
     def tend_followers(self, scene: Play, before: Mapping[str, Character]) -> None:
         summoning.tend(scene, before)

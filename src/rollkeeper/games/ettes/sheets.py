@@ -49,6 +49,7 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
     character = health.with_hit_rolls(character, scene.rules, scene.dice)
     if unworn := proficiencies.why_not_worn(character):
         scene.dice.say(unworn, character, GM_ONLY)
+    _tell_doubts(scene, character, values)
     maximum, working = health.worked_max_hp(character, scene.rules)
     if character.sheet.fixed_hp is None:
         scene.dice.say(f"{name}'s maximum HP: {working}.", character)
@@ -57,6 +58,11 @@ def create(scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -
 
 def change(scene: Play, character: Character, values: Values) -> Character:
     after = replace(character, sheet=_written(scene, character.name, character.sheet, values))
+    if after.sheet.level < character.sheet.level and after.sheet.gains:
+        # Loaded only now, so that other commands start without it.
+        from rollkeeper.games.ettes.building.lowering import lowered
+
+        after = replace(after, sheet=lowered(scene, character, after.sheet, values))
     recomputed = scene.game.recompute(scene, character, after)
     after = _overridden(scene, recomputed, values)
     follows = {
@@ -66,9 +72,20 @@ def change(scene: Play, character: Character, values: Values) -> Character:
     }
     tell_what_follows(after, follows, scene.dice)
     tell_breaches(after, _breaches(character, scene.rules), _breaches(after, scene.rules), values, scene.dice)
+    _tell_doubts(scene, after, values)
     if _hp_comes_from(after.sheet) != _hp_comes_from(character.sheet):
         tell_if_fixed(after, after.sheet.fixed_hp, values, scene.dice)
     return after
+
+
+def _tell_doubts(scene: Play, character: Character, values: Values) -> None:
+    if not scene.edition.with_book:
+        scene.names_only |= any(values.get(field) for field in ("class", "perks", "path", "trait", "spells"))
+    elif values.keys() & {"perks", "trait", "ancestry", "path", "class"}:
+        from rollkeeper.games.ettes.building.typed_sheets import doubts
+
+        for doubt in doubts(character, values):
+            scene.dice.say(doubt, character, GM_ONLY)
 
 
 def _hp_comes_from(sheet: Sheet) -> object:
@@ -116,7 +133,13 @@ def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
     sheet = replace(sheet, **changes)
     if "items" in values:
         sheet = inventory.with_goods(replace(sheet, pack=()), goods.read_goods(scene, values["items"]))
-    if any(field.name in values for field in book_fields.FIELDS):
+    if scene.edition.with_book and values.keys() & {"perks", "trait"}:
+        from rollkeeper.games.ettes.building.typed_sheets import apart, with_bracketed
+
+        trait, pick = apart(values.get("trait", ""))
+        sheet = replace(sheet, **book_fields.written(scene, sheet, values | ({"trait": trait} if pick else {})))
+        sheet = with_bracketed(scene.edition, sheet, values, pick)
+    elif any(field.name in values for field in book_fields.FIELDS):
         sheet = replace(sheet, **book_fields.written(scene, sheet, values))
     if sheet.secondary_level and not sheet.secondary_class:
         raise Refusal("secondary_level needs a secondary_class. Give both.")

@@ -27,6 +27,9 @@ def talents_of(edition: Edition[Character], sheet: Sheet) -> Talents:
     second = dict.fromkeys(features(edition, sheet.secondary_class, sheet.secondary_path, sheet.secondary_level), 1)
     taken = Counter([*features(edition, sheet.class_name, sheet.path, sheet.level), *_others(edition, sheet)])
     choices, second_tier = dict(sheet.choices), tier(sheet.secondary_level)
+    # A feature that a perk has bought is a talent of its own, or it would have that perk's choice and stacks.
+    picks = (pick for key in choices.keys() & taken.keys() for pick in choices[key].split(",") if pick in edition.book)
+    taken = Counter(sorted(pick for pick in picks if edition.book.headings[pick].kind == "feature")) | taken
     own = dict(
         talent(edition, key, choices, times, 0 if key in taken else second_tier)
         for key, times in (second | taken).items()

@@ -4,6 +4,7 @@ from rollkeeper.core.command import commands_in
 from rollkeeper.core.commands import acting, choosing
 from rollkeeper.games.ettes.commands import (
     actions,
+    advancement,
     attacks,
     casting,
     checks,
@@ -34,4 +35,5 @@ COMMANDS = commands_in(
     mythic,
     goods,
     outfitting,
+    advancement,
 )
