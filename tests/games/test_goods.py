@@ -11,7 +11,7 @@ LADEN = (
     'add Mira max_hp=30 coins="1p 2g 3s 4c" "weapon=mithral sling: d6+1 ranged 8 + range extension 2, d6, d6 + fire 3" '
     '"armor=medium hide + mobility 2 + cold resistance" "shield=steel tower + anchoring" '
     '"items=starting equipment, 1 phase arrow, apprentice wand (in hand), 2 daggers, heavy chitin armor + mobility, '
-    'armor 3, small shield, d8: d8 + knockback, a letter: sealed, 2 7 league boots"'
+    'armor 3, small shield, d8: d8 + knockback, a letter: 3 men at dawn, 2 7 league boots"'
 )
 
 
@@ -66,6 +66,7 @@ def test_buying_makes_change():
         ("stow Ogre idol", "already"),
         ("inscribe Ogre idol vampiric", "takes no rune"),
         ("inscribe Kara longsword vampiric --erase", "lacks"),
+        ('set Kara "weapon=vampiric longsword"', "runes follow"),
         ("set Kara coins=5", "no sum of money"),
         ('set Kara "weapon=sword + vampiric + vampiric 2"', "twice"),
     ],
@@ -229,14 +230,16 @@ def test_where_abilities_are_names_goods_are_kept_and_do_nothing():
 
 @pytest.mark.parametrize(("rune", "effect"), [("slow", "slowed"), ("stun", "stunned"), ("paralysis", "paralyzed")])
 def test_a_protection_rune_gives_advantage_on_the_save(rune, effect):
-    gaze = f'[gaze]\nkind = "action"\ntarget = "other"\nsteps = [{{ do = "resist", rolls = ["willpower"], effect = "{effect}" }}]'
+    save = f'{{ do = "resist", rolls = ["willpower"], effect = "{effect}" }}'
+    gaze = f'[gaze]\nkind = "action"\ntarget = "other"\nsteps = [{save}]'
     with find_game("ettes").library.extended(gaze, with_book=True):
         campaign = table(f"inscribe Kara armor protection vs {rune}")
         assert "Kara resists." in campaign.do("use Ogre gaze Kara --dice 90,20").log
 
 
 def test_the_spy_glass_sees_through_an_illusion_with_no_roll():
-    mirage = '[mirage]\nkind = "action"\ntags = ["illusion"]\ntarget = "other"\nsteps = [{ do = "resist", rolls = ["insight"] }]'
+    save = '{ do = "resist", rolls = ["insight"] }'
+    mirage = f'[mirage]\nkind = "action"\ntags = ["illusion"]\ntarget = "other"\nsteps = [{save}]'
     with find_game("ettes").library.extended(mirage, with_book=True):
         reply = table("give Kara spy glass with true sight", 'use Kara "spy glass"').do("use Ogre mirage Kara")
         assert ("Kara resists." in reply.log, list(reply.rolls)) == (True, [])

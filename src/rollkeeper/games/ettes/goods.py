@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,6 +18,7 @@ from rollkeeper.games.ettes.character import Armor, Character, Item, Weapon
 from rollkeeper.games.ettes.coins import coins_in, spelled_coins, without_thousands
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
+from rollkeeper.games.ettes.weapon_categories import category_named
 from rollkeeper.games.ettes.words.items import ITEM_KINDS, ItemFacts, Slot
 
 _COUNTED = (r"(?P<count>\d+) ?x? (?P<name>.+)", r"(?P<name>.+?) ?\((?P<count>\d+)\)", r"(?P<name>.+) x ?(?P<count>\d+)")
@@ -91,8 +93,10 @@ def _piece_named(scene: Play, text: str) -> Item | None:
     """None unless the catalog has it or it is spelled out, so that a `silver shield pin` is a thing like any other."""
     for slot, listing in pieces.LISTINGS.items():
         bare, named = pieces.apart(scene, text, slot)
-        if slot == "weapon" and re.search(r":\s*\d*d?\d+\b", bare):
-            return stowed(pieces.read_weapon(scene, text), slot)
+        if slot == "weapon" and (damage := re.search(r":\s*\d*(d)?\d+\b", bare)):
+            # A bare number may be a weapon's flat damage, or the start of a note.
+            with suppress(*() if damage[1] else (Refusal,)):
+                return stowed(pieces.read_weapon(scene, text), slot)
         known = set(map(key_of, listing.entries(scene)))
         for name in singulars(bare):
             rest = pieces.material_in(scene, name)[1].split()
@@ -124,10 +128,14 @@ def is_only_a_name(item: Item) -> bool:
 
 
 def likely_meant(scene: Play, item: Item) -> str:
-    """For a thing that is only a name, a question about what it resembles, or nothing."""
+    """For a thing that is only a name, a word on what it resembles, or nothing."""
+    if not is_only_a_name(item):
+        return ""
+    if category_named(fold(item.name)):
+        return pieces.HOW_TO_NAME_A_WEAPON
     book = pieces.book_of(scene).book
     names = (book.headings[key].name for key in book.keys_of(*ITEM_KINDS))
-    return did_you_mean(item.name, [*names, *pieces.LISTINGS["weapon"].entries(scene)]) if is_only_a_name(item) else ""
+    return did_you_mean(item.name, [*names, *pieces.LISTINGS["weapon"].entries(scene)])
 
 
 def read_goods(scene: Play, text: str) -> Goods:

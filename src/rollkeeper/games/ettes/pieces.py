@@ -19,11 +19,13 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Armor, Character, Weapon
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
+from rollkeeper.games.ettes.weapon_categories import category_named
 from rollkeeper.games.ettes.words.items import MaterialFacts, Slot
 
 Piece = TypeVar("Piece", Weapon, Armor)
 LISTINGS: dict[Slot, Listing] = {"weapon": gear.WEAPONS, "armor": gear.ARMORS, "shield": gear.SHIELDS}
 _BEFORE_A_RUNE = re.compile(r"\s*\+\s*(?=[^\W\d])|\s+with\s+", re.IGNORECASE)
+HOW_TO_NAME_A_WEAPON = "A weapon of another name needs its dice, and runes follow it: Fang: d6 slashing + vampiric 2."
 _STANDARD = ("cloth", "leather", "metal")
 """Armor, "Armor Materials": the basic ones, which give nothing."""
 
@@ -63,9 +65,11 @@ def read_weapon(scene: Play, text: str) -> Weapon:
     bare, named = apart(scene, text, "weapon")
     try:
         weapon = gear.read_weapon(scene, bare)
-    except Refusal:
+    except Refusal as refusal:
         material, rest = material_in(scene, bare)
         if ":" in bare or rest in ("", bare):
+            if ":" not in bare and " " in bare.strip() and category_named(fold(bare)):
+                refusal.typed = HOW_TO_NAME_A_WEAPON
             raise
         weapon = replace(gear.read_weapon(scene, rest), name=fold(bare))
         _tell_ornament(scene, material, "a weapon")
@@ -78,7 +82,7 @@ def read_armor(scene: Play, slot: Slot, text: str) -> Armor | None:
     try:
         piece = gear.read_armor(scene, listing, bare)
     except Refusal:
-        material, rest = material_in(scene, bare)
+        material, rest = material_in(scene, re.sub("[()]", " ", bare))
         words = [word for word in fold(rest).split() if word not in (slot, "armour")]
         if " ".join(words) == fold(bare):
             raise

@@ -106,7 +106,7 @@ def _pass_on(scene: Play, name: str, spent: dict[str, int]) -> None:
 def _receive(scene: Play, name: str, given: Goods) -> None:
     change(scene, name, inventory.with_goods(scene[name].sheet, given))
     _tell_purse(scene, name, given.coins)
-    if packed := [item.name for item in given.items if item.weapon or item.armor or item.shield]:
+    if packed := [goods.title_of(item) for item in given.items if item.weapon or item.armor or item.shield]:
         scene.dice.say(f"In {name}'s pack until wielded or worn: {listed(packed)}.", scene[name])
     if any(item.entry for item in given.items):
         tell_if_idle(scene, "Items")

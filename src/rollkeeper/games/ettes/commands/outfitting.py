@@ -91,7 +91,9 @@ def _wield_weapon(scene: Play, name: str, places: list[Held], hand: int, cost: i
         sheet = _packed(inventory.without(sheet, Held(stowed(old, "weapon"), "weapon")), stowed(old, "weapon"))
     *others, weapon = pieces.told_apart([*sheet.weapons, weapon])
     change(scene, name, replace(sheet, weapons=(*others[:hand], weapon, *others[hand:])))
-    instead = f" in place of {old.name}" if old and is_sheathed else " in the off hand" if hand else ""
+    instead = " in the off hand" if hand else ""
+    if old and is_sheathed:
+        instead = f" in place of {pieces.with_runes(old.name, old)}"
     _tell(scene, name, f"wields {pieces.with_runes(weapon.name, weapon)}{instead}", "takes a weapon in hand")
     if not proficiencies.can_wield(scene[name], weapon):
         scene.dice.say(f"{name} is not proficient with it: {attacks.UNPROFICIENT} to attack.", scene[name])
