@@ -131,7 +131,7 @@ def likely_meant(scene: Play, item: Item) -> str:
     """For a thing that is only a name, a word on what it resembles, or nothing."""
     if not is_only_a_name(item):
         return ""
-    if category_named(fold(item.name)):
+    if category_named(fold(item.name)) not in ("", "improvised"):
         return pieces.HOW_TO_NAME_A_WEAPON
     book = pieces.book_of(scene).book
     names = (book.headings[key].name for key in book.keys_of(*ITEM_KINDS))
