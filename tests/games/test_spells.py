@@ -110,3 +110,14 @@ def test_a_spell_that_is_held_back_outlasts_reopening_and_a_new_name(gm, tmp_pat
     with Campaign(tmp_path / "c") as again:
         again.do("next")
         assert again.sheet("Grum")["hp"] == 200 - (8 + 7 + 1)
+
+
+def test_options_aims_a_burst_at_an_enemy(gm):
+    sorcerer(gm, 5, "Frost Nova")
+    lines = [each["command"] for each in gm.do("options Sel").result["options"] if each["command"].startswith("cast")]
+    assert lines[0] == 'cast Sel "frost nova" Ogre'
+
+
+def test_an_area_in_which_nobody_is_named_says_so(gm):
+    sorcerer(gm, 5, "Frost Nova")
+    assert "Nobody was named as within Frost Nova." in gm.do('cast Sel "frost nova" --dice 50').log
