@@ -134,7 +134,6 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
     },
     facts={
         "shield": Fact(lambda who, *_: who.sheet.shield),
-        "armored": Fact(lambda who, *_: who.sheet.armor),
         "armed": Fact(lambda who, *_: who.sheet.weapons),
         "wields": Fact(_wields, words=(*CATEGORIES, *HANDS.values())),
         # It is too large for me to Shove or to Disarm.
