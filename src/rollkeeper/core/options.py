@@ -1,27 +1,116 @@
 """The one list of what a creature may do now."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Generic, NamedTuple
+
+from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
-from rollkeeper.core.legality import Assessment, Objection
+from rollkeeper.core.legality import Assessment, Objection, added
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 
 
 class Option(NamedTuple):
+    """`later` is the price of its riders that are paid for only if they come into play, as on a hit."""
+
     attempt: Attempt
     assessment: Assessment
+    later: Price = ()
 
     @property
     def objection(self) -> Objection | None:
         """Why it cannot be done now, if it cannot."""
         return next(iter(self.assessment.objections), None)
+
+    @property
+    def is_impossible(self) -> bool:
+        return self.objection is not None and self.objection.code is Code.IMPOSSIBLE
+
+
+class Actor(Generic[C, R]):
+    """One creature at one moment, whose attempts are judged."""
+
+    def __init__(self, scene: Scene[C, R], name: str) -> None:
+        self.scene, self.name, self.creature = scene, name, scene[name]
+        self.actions, self.library = scene.game.actions, scene.game.library
+        self.edition, self.table = self.library.of(self.creature), table_facts(scene, name)
+        self.riders = self.library.open_to(self.creature, "rider")
+        self.abilities = [each for each in self.library.open_to(self.creature, "action") if "unlisted" not in each.tags]
+
+    def judge(self, attempt: Attempt) -> Option:
+        option = Option(attempt, self.actions.assess(self.creature, self._target(attempt), attempt, self.table))
+        if not attempt.riders:
+            return option
+        riders = (self.edition[key] for key in attempt.riders)
+        waiting = (rider for rider in riders if rider.moment or rider.paid == "if_used")
+        return option._replace(later=added(*(self.price_of(rider, self.circumstances(option)) for rider in waiting)))
+
+    def price_of(self, rider: Ability[C], now: Circumstances[C]) -> Price:
+        return self.actions.payable(self.actions.rider_price(rider, now), fighting="fighting" in self.table.tags)
+
+    def lacking(self, price: Price) -> Price:
+        """The part of a price that its abilities' own pools have too little for."""
+        own = ((pool, amount) for pool, amount in price if pool not in self.actions.points)
+        return tuple((pool, amount) for pool, amount in own if amount > self.actions.left(self.creature, pool))
+
+    def when_paid(self, rider: Ability[C]) -> str:
+        """Words to follow the price of a rider that is not paid as it is declared."""
+        if not rider.moment:
+            return "if it is used" if rider.paid == "if_used" else ""
+        # The phrases take long to import, and few commands need them.
+        from rollkeeper.core.describing.entries import phrases_of
+
+        return phrases_of(self.scene.game).moments.get(rider.moment, "at its moment")
+
+    def _target(self, attempt: Attempt) -> C | None:
+        return self.scene[attempt.target] if attempt.target else None
+
+    def circumstances(self, option: Option) -> Circumstances[C]:
+        return Circumstances(self.creature, self._target(option.attempt), option.assessment.tags)
+
+    def is_offered(self, option: Option, by: Ability[C]) -> bool:
+        """The `offered` of a rider with a moment is judged only then."""
+        if by.offered is None or by.moment:
+            return not option.is_impossible
+        carrier = self.actions.carrier(self.creature, by)
+        return not option.is_impossible and by.offered.holds(self.circumstances(option), carrier)
+
+    def ways(self, ability: Ability[C]) -> Iterator[Option]:
+        """An action with no rider, wherever it is worth offering."""
+        return (option for option in map(self.judge, self.attempts(ability)) if self.is_offered(option, ability))
+
+    def with_rider(self, plain: Option, rider: Ability[C]) -> Option:
+        return self.judge(replace(plain.attempt, riders=(rider.key,)))
+
+    def attempts(self, ability: Ability[C]) -> Iterator[Attempt]:
+        """At each of its targets, with each pick."""
+        for target in self._targets(ability):
+            picks = ["1"] if ability.takes_amount else [None, *self.actions.picks(self.creature, target, ability)[1:]]
+            yield from (Attempt(self.name, ability.key, target.name if target else None, pick=pick) for pick in picks)
+
+    def _targets(self, ability: Ability[C]) -> list[C | None]:
+        """A hostile action is offered against the other side. In a fight, only those in it are offered as targets."""
+        if ability.target == "none" or (ability.area == "burst" and "{other}" not in ability.typed):
+            return [None]
+        scene, is_hostile = self.scene, "hostile" in ability.tags
+        present = scene.fighters() if scene.in_fight(self.name) else scene.creatures
+        around = (scene[name] for name in present if name in scene.creatures)
+        targets = [each for each in around if not is_hostile or each.foe != self.creature.foe]
+        return [None, *targets] if "covert" in ability.tags else [*targets]
+
+    def word_for(self, ability: Ability[C]) -> str:
+        """What names it in a command: its name, unless another of the creature's has that too."""
+        others = self.riders if ability.kind == "rider" else self.abilities
+        is_shared = any(each is not ability and plainly(each.name) == plainly(ability.name) for each in others)
+        return ability.key if is_shared else ability.label
 
 
 def options(scene: Scene[C, R], name: str) -> list[Option]:
@@ -29,48 +118,13 @@ def options(scene: Scene[C, R], name: str) -> list[Option]:
 
     Those that the rules forbid just now are there with their objection. The impossible are left out.
     """
-    library, table, actor = scene.game.library, table_facts(scene, name), scene[name]
-    riders, found = library.open_to(actor, "rider"), []
-
-    def consider(attempt: Attempt, offered_by: Ability[C]) -> Option | None:
-        target = scene[attempt.target] if attempt.target else None
-        option = Option(attempt, scene.game.actions.assess(actor, target, attempt, table))
-        now = Circumstances(actor, target, option.assessment.tags)
-        if (
-            offered_by.offered
-            and not offered_by.moment
-            and not offered_by.offered.holds(now, scene.game.actions.carrier(actor, offered_by))
-        ):
-            return None
-        if option.objection and option.objection.code is Code.IMPOSSIBLE:
-            return None
-        found.append(option)
-        return option
-
-    for ability in library.open_to(actor, "action"):
-        for attempt in _attempts(scene, actor, ability) if "unlisted" not in ability.tags else ():
-            if (plain := consider(attempt, ability)) and not plain.objection:
-                for rider in riders:
-                    if rider.rides in plain.assessment.tags:
-                        consider(Attempt(name, ability.key, attempt.target, (rider.key,), attempt.pick), rider)
+    actor, found = Actor(scene, name), []
+    for plain in (option for ability in actor.abilities for option in actor.ways(ability)):
+        found.append(plain)
+        for rider in () if plain.objection else actor.riders:
+            if rider.rides in plain.assessment.tags and actor.is_offered(both := actor.with_rider(plain, rider), rider):
+                found.append(both)
     return found
-
-
-def _attempts(scene: Scene[C, R], actor: C, ability: Ability[C]) -> Iterator[Attempt]:
-    """A hostile action is offered against the other side. In a fight, only those in it are offered as targets."""
-    targets: list[C | None] = [None]
-    if ability.target != "none" and ability.area != "burst":
-        present = scene.fighters() if scene.in_fight(actor.name) else scene.creatures
-        around = (scene[name] for name in present if name in scene.creatures)
-        targets = [each for each in around if "hostile" not in ability.tags or each.foe != actor.foe]
-        if "covert" in ability.tags:
-            targets.insert(0, None)
-    if ability.takes_amount:
-        yield from (Attempt(actor.name, ability.key, each.name if each else None, pick="1") for each in targets)
-        return
-    for target in targets:
-        for pick in (None, *scene.game.actions.picks(actor, target, ability)[1:]):
-            yield Attempt(actor.name, ability.key, target.name if target else None, pick=pick)
 
 
 def typed(scene: Scene[C, R], attempt: Attempt) -> str:

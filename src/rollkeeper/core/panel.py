@@ -5,23 +5,23 @@ from pkgutil import resolve_name
 from types import MappingProxyType
 from typing import Generic, NamedTuple
 
-from rollkeeper.core.command import Args, Call, Command, Param
-from rollkeeper.core.creature import C, Creature, health_word
+from rollkeeper.core.command import Args, Call, Command
+from rollkeeper.core.creature import C, Creature, changed, health_word
 from rollkeeper.core.game import Game
 from rollkeeper.core.options import Option
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.state import R, State
-from rollkeeper.core.words import key_of
 
 _SHORT_WORDS = ("an", "as", "at", "by", "do", "go", "if", "in", "is", "it", "me", "no", "of", "on", "or", "to", "up")
 
 
 class Readout(NamedTuple):
-    """A figure. With `most`, it is drawn as pips too."""
+    """A figure. With `most`, it is drawn as pips too or, if it `is_share`, as so many out of that."""
 
     label: str
     value: int | str
     most: int = 0
+    is_share: bool = False
 
 
 class Tile(NamedTuple):
@@ -108,6 +108,10 @@ class Panel(Generic[C, R]):
     """The vocabularies of which each creature has entries of its own. A player may name only those."""
     suffix_words = ""
     """The vocabulary of what may follow a name and a colon."""
+    repertoire_at = "rollkeeper.core.repertoire:Repertoire"
+    """The class that sorts a creature's abilities for the screens."""
+    stand_in: Mapping[str, str] = MappingProxyType({})
+    """The fields of the plain foe against whom a player's prospects are worked out. With none, there are none."""
 
     def __init__(self, game: Game[C, R]) -> None:
         self.game = game
@@ -120,6 +124,10 @@ class Panel(Generic[C, R]):
         """All that players know of a foe's wounds."""
         return health_word(creature)
 
+    def fallen(self, stand_in: C, *, dead: bool) -> C:
+        """The `stand_in` for a foe who is down."""
+        return changed(stand_in, hp=0)
+
     def stats(self, creature: C, rules: R, *, fighting: bool) -> list[Readout]:
         """What changes from turn to turn."""
         brief = self.game.brief(creature, rules, fighting=fighting)
@@ -130,9 +138,19 @@ class Panel(Generic[C, R]):
         left = self.game.actions.left(creature, key)
         return Readout(label, left, max(left, full))
 
+    def stock(self, creature: C, key: str, label: str) -> Readout:
+        """What is left in an ability's own pool, and its size."""
+        edition = self.game.library.of(creature)
+        return Readout(label, edition.left(creature, key), edition.bounds_of(creature, key)[1], is_share=True)
+
     def uses(self, creature: C) -> list[Readout]:
-        """What is left in the pools of its abilities."""
-        return [Readout(name.title(), left) for name, left in self.game.actions.uses(creature).items()]
+        """The pools of its abilities, but for any that `stats` has."""
+        pools = (self.stock(creature, key, name) for key, name in self.game.actions.pools_of(creature).items())
+        return [each for each in pools if each.most]
+
+    def effect_title(self, creature: C, label: str) -> str:
+        """What the tag of one of its conditions or effects says."""
+        return label
 
     def warnings(self, creature: C, rules: R) -> dict[str, str]:
         """By the label of the effect that each is about."""
@@ -180,15 +198,6 @@ class Panel(Generic[C, R]):
     def carried(self, words: str, creature: C, rules: R) -> list[str]:
         """A creature's own entries of one of the `carried_words`, the usual one first."""
         return []
-
-    def declarable(self, command: Command, param: Param, given: Mapping[str, str]) -> list[str] | None:
-        """The riders that go with a command's action and have no switch of their own. None for any other parameter."""
-        if param.arg.words != "rider":
-            return None
-        actions, riders = self.game.library.of_kind("action"), self.game.library.of_kind("rider")
-        named = [each for each in actions if each.key == key_of(given.get("ability", command.name))]
-        tags = {tag for each in named or actions for tag in each.tags}
-        return [title_of(each.key) for each in riders if each.rides in tags and each.key not in command.params]
 
     def words_of_field(self, field: str) -> str:
         """The vocabulary that completes a field's value."""

@@ -10,17 +10,20 @@ from rollkeeper.core.creature import Creature, changed, health_word
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import owner_of
-from rollkeeper.core.options import options
+from rollkeeper.core.game import AnyGame
 from rollkeeper.core.panel import Action, Offers, Readout, Tile, panel_for
+from rollkeeper.core.repertoire import repertoire_of
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.request import GM, Seat
+from rollkeeper.core.rows import Group, Order, groups_of, orders_of
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import AnyState
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.weights import percent
+from rollkeeper.odds.prospects import with_stand_ins
 from rollkeeper.odds.questions.survival import chance_to_live
-from rollkeeper.table.knowledge import known_state, own_creature, seated
+from rollkeeper.table.knowledge import known_state, run_by, seated
 from rollkeeper.table.permissions import claims_for
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.table import Table
@@ -28,7 +31,10 @@ from rollkeeper.table.unsettled import amounts_pending
 
 
 class Summary(NamedTuple):
-    """What a creature's row in the order shows. `secrets` are those of its `conditions` that are wholly secret."""
+    """What a creature's row in the order shows. `secrets` are those of its `conditions` that are wholly secret.
+
+    `titles` has what the tag of each condition says.
+    """
 
     name: str
     foe: bool
@@ -42,6 +48,7 @@ class Summary(NamedTuple):
     secrets: set[str]
     stats: list[Readout]
     warnings: dict[str, str]
+    titles: dict[str, str]
 
 
 class Tag(NamedTuple):
@@ -63,6 +70,10 @@ class Card(NamedTuple):
     checks_note: str
     checks: list[Tile]
     reports: list[Report]
+    pools: list[Readout]
+    groups: list[Group]
+    orders: list[Order]
+    has_actions: bool
     pending: Sequence[str] = ()
     """The damage and healing that waiting commands are about to give it."""
 
@@ -85,22 +96,27 @@ def summary_of(table: Table, state: AnyState, creature: Creature) -> Summary:
         creature.hp,
         creature.max_hp,
         game.health(creature),
-        game.conditions(creature),
+        conditions := game.conditions(creature),
         {each.label for each in creature.effects} - {each.label for each in creature.effects if not each.secret},
         stats,
         panel.warnings(creature, rules),
+        {label: panel.effect_title(creature, label) for label in conditions},
     )
 
 
-def own_card(table: Table, snapshot: Snapshot, seat: Seat) -> Card | None:
-    """A player's card is worked out from the state as they may know it."""
-    known = known_state(seat, table.game, snapshot.state)
-    own = own_creature(seat, known)
-    if own is None:
-        return None
+def own_cards(table: Table, snapshot: Snapshot, seat: Seat) -> list[Card]:
+    """A player's character and its followers, worked out from the state as they may know it."""
+    known = state_for(table.game, seat, snapshot.state)
     seat = seated(seat, known)
-    card = _card(table, known, own, claims_for(seat, snapshot.pending), for_gm=False)
-    return card._replace(pending=amounts_pending(seat, snapshot, own.name))
+    cards = (
+        _card(table, known, each, claims_for(seat, snapshot.pending), for_gm=False) for each in run_by(seat, known)
+    )
+    return [card._replace(pending=amounts_pending(seat, snapshot, card.summary.name)) for card in cards]
+
+
+def state_for(game: AnyGame, seat: Seat, state: AnyState) -> AnyState:
+    """That by which a seat's buttons and forms are judged. For a player it has no number of a foe's."""
+    return state if seat.is_gm else with_stand_ins(game, known_state(seat, game, state))
 
 
 def gm_card(table: Table, snapshot: Snapshot, name: str) -> Card:
@@ -126,17 +142,21 @@ def _card(table: Table, state: AnyState, creature: Creature, held: list[Claim], 
     panel, summary = panel_for(table.game), summary_of(table, state, creature)
     scene = Scene(table.game, state, LiveDice())
     scene.creatures, scene.ledger = _sample_targets(creature, state), Ledger(held)
-    offers = Offers(options(scene, creature.name))
+    own = repertoire_of(table.game, scene, creature.name)
     return Card(
         summary,
         panel.about(creature),
-        [tag for label in dict.fromkeys(summary.conditions) for tag in _tags(creature, label, for_gm=for_gm)],
-        panel.actions(creature, offers, fighting=in_fight(state, creature.name)),
+        [tag for label, title in summary.titles.items() for tag in _tags(creature, label, title, for_gm=for_gm)],
+        panel.actions(creature, Offers(own.best.values()), fighting=in_fight(state, creature.name)),
         panel.upkeep(creature) if for_gm else [],
         panel.checks_title,
         panel.checks_note,
         panel.checks(creature, state.rules),
         panel.card(creature, state.rules),
+        panel.uses(creature),
+        groups_of(own),
+        orders_of(own),
+        bool(own.abilities),
     )
 
 
@@ -147,18 +167,19 @@ def _sample_targets(actor: Creature, state: AnyState) -> dict[str, Creature]:
     """
     kept: dict[object, Creature] = {}
     for name, each in state.creatures.items():
-        is_particular = each is actor or each.effects
+        is_particular = each.effects or not each.foe or name in (actor.name, owner_of(actor))
         sort = name if is_particular else (each.foe, each.status, each.hp < each.max_hp, in_fight(state, name))
         kept.setdefault(sort, each)
     return {each.name: each for each in kept.values()}
 
 
-def _tags(creature: Creature, label: str, *, for_gm: bool) -> list[Tag]:
+def _tags(creature: Creature, label: str, title: str, *, for_gm: bool) -> list[Tag]:
     """A player gets no ids, since the gaps would count secret effects."""
     effects = [effect for effect in creature.effects if effect.label == label]
+    texts = [(each, str(each) if for_gm else _in_brief(each)) for each in effects]
     tags = [
-        Tag(label, str(each), each.id or None, each.secret) if for_gm else Tag(label, _in_brief(each))
-        for each in effects
+        Tag(label, text if title == label else title, *((each.id or None, each.secret) if for_gm else ()))
+        for each, text in texts
     ]
     return tags or [Tag(label, label)]
 

@@ -9,15 +9,20 @@ from rollkeeper.core.commands import fights
 from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.commands.roster import IDENTITY
 from rollkeeper.core.creature import Creature
+from rollkeeper.core.describing.entries import Description
 from rollkeeper.core.fields import Field
 from rollkeeper.core.panel import actor_of, panel_for, title_of
+from rollkeeper.core.repertoire import repertoire_of
 from rollkeeper.core.request import Seat
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.shaping import Declarable, Shape, Shaping, is_shaped, shaping_of
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.live import LiveDice
-from rollkeeper.table.knowledge import known_state, own_creature
+from rollkeeper.table.knowledge import run_by
 from rollkeeper.table.table import Table
 from rollkeeper.text.vocabulary import Suggestions
+from rollkeeper.web.cards import state_for
+from rollkeeper.web.entries import about_entry
 from rollkeeper.web.work import is_path
 
 FEW_FLAGS = 3
@@ -41,14 +46,17 @@ _VERBS = {"set": "Save", "effect": "Begin it", "time": "Let it pass"}
 _CLOSED = ("effect", "rule", "setting", "listing")
 """Vocabularies that are offered as a choice, with no field to type in. A game's `Wording` adds to all three."""
 
-Widget: TypeAlias = Literal["fixed", "one", "select", "several", "switch", "switches", "number", "text", "fields"]
+Widget: TypeAlias = Literal[
+    "fixed", "one", "select", "several", "switch", "switches", "number", "amount", "text", "fields", "declared"
+]
 
 
 class Control(NamedTuple):
     """The input for one parameter. `unset` is what it means to choose nothing.
 
     A value that equals the `default` is not sent. If it `reshapes`, other controls depend on it. The
-    `options` of "switches" are the keys of parameters that exclude one another.
+    `options` of "switches" are the keys of parameters that exclude one another. What is "declared" are abilities
+    that go with the command.
     """
 
     param: Param
@@ -61,10 +69,12 @@ class Control(NamedTuple):
     front: bool
     reshapes: bool
     unset: str
+    is_needed: bool = False
+    declarable: tuple[Declarable, ...] = ()
 
     @property
     def required(self) -> bool:
-        return self.param.required
+        return self.param.required or self.is_needed
 
     @property
     def of_names(self) -> bool:
@@ -91,6 +101,7 @@ class Form(NamedTuple):
 
     While its label is one of the `afflictions`, the form of an effect asks for an amount of damage. `defined` has the
     fields of each entry that a definition would replace, and `reader` is the character whose player sees the edit.
+    It may be `about` an entry of the book.
     """
 
     command: Command
@@ -103,12 +114,18 @@ class Form(NamedTuple):
     afflictions: Mapping[str, Affliction]
     defined: Mapping[str, Mapping[str, str]]
     reader: str | None
+    about: Description | None
 
 
 def has_odds(table: Table, command: Command) -> bool:
     """Whether its odds are shown before it is given."""
     previewed = ("end-effect", "time", *panel_for(table.game).wording.previewed)
     return command.name in previewed or (command.topic != fights.TOPIC and bool(command.headline))
+
+
+def has_preview(table: Table, seat: Seat, command: Command) -> bool:
+    """A player is shown what follows from their own numbers."""
+    return has_odds(table, command) if seat.is_gm else is_shaped(command) and bool(command.headline)
 
 
 def form_for(table: Table, seat: Seat, call: Call, title: str = "") -> Form:
@@ -119,7 +136,7 @@ def form_for(table: Table, seat: Seat, call: Call, title: str = "") -> Form:
 class _Builder:
     def __init__(self, table: Table, seat: Seat, call: Call) -> None:
         self.game, self.seat, self.args, self.command = table.game, seat, call.args, table.commands[call.command]
-        self.state = known_state(seat, table.game, table.state())
+        self.state = state_for(table.game, seat, table.state())
         self.panel = panel_for(table.game)
         self.wording = self.panel.wording
         self.vocabulary = Suggestions(table.commands, table.game, self.state)
@@ -130,7 +147,10 @@ class _Builder:
         self.actor_key = actor_of(self.command)
         acting = call.args.get(self.actor_key or "")
         named = self.state.creatures.get(str(acting[0] if isinstance(acting, list) and acting else acting))
-        self.actor = named if seat.is_gm else own_creature(seat, self.state)
+        own = run_by(seat, self.state)
+        self.actor = named if seat.is_gm or named in own else next(iter(own), None)
+        self.own = self.actor and repertoire_of(self.game, Scene(self.game, self.state, LiveDice()), self.actor.name)
+        self.shaping = shaping_of(self.own, self.command, call) if self.own else Shaping({})
         allowed = self.command.params if seat.is_gm else self.command.players
         self.params = [p for key, p in self.command.params.items() if key in allowed and not is_path(self.command, key)]
 
@@ -140,11 +160,12 @@ class _Builder:
         foes = {name for name, creature in self.state.creatures.items() if creature.foe}
         controls = list(filter(None, map(self._control_or_group, self.params)))
         verb = "Work it out" if name.startswith("odds") else verb
-        title = title or title_of(name)
+        title = self.shaping.title or title or title_of(name)
+        about = about_entry(self.own, self.shaping.entry) if self.own and self.shaping.entry else None
         reader = self.actor.name if name == "set" and self.actor is not None and not self.actor.foe else None
         given, entries = list(self.args), self._entries()
         return Form(
-            self.command, title, verb, given, controls, entries, foes, self.afflictions, self._defined(), reader
+            self.command, title, verb, given, controls, entries, foes, self.afflictions, self._defined(), reader, about
         )
 
     def _defined(self) -> dict[str, dict[str, str]]:
@@ -156,8 +177,9 @@ class _Builder:
 
     def _control_or_group(self, param: Param) -> Control | None:
         """Switches that exclude one another are one control, in the place of the first."""
-        if self.panel.declarable(self.command, param, self.words) == []:
-            return None
+        if param.key in self.shaping.shapes:
+            shape = self.shaping.shapes[param.key]
+            return shape and self._shaped(param, shape)
         keys = [each.key for each in self.params]
         for heading, group in self.wording.one_of.items():
             if param.key in group:
@@ -168,6 +190,17 @@ class _Builder:
                 return Control(param, heading, "switches", chosen, None, options, True, False, "")
         return self._control(param)
 
+    def _shaped(self, param: Param, shape: Shape) -> Control:
+        """What was given already stands. A value that is text holds several joined by commas."""
+        given, value = self.args.get(param.key), shape.value
+        if given and shape.widget != "fixed":
+            is_list = shape.widget in ("several", "declared")
+            words = given.split(",") if isinstance(given, str) else given
+            value = words if is_list else given if isinstance(given, str | int) else given[0]
+        label, unset = shape.label or self._label(param), "Nobody" if param.kind == "names" else "None"
+        rest = shape.reshapes, unset, shape.is_needed, shape.declarable
+        return Control(param, label, shape.widget, value, None, shape.options, True, *rest)
+
     def _control(self, param: Param) -> Control:
         value, default = self.args.get(param.key), None if param.kind == "fields" else param.default
         if value == "party" and param.kind == "names":
@@ -175,6 +208,7 @@ class _Builder:
             value = [each.name for each in party if each.status == "up" or not param.arg.awake]
         few = sum(not each.positional for each in self.params) <= FEW_FLAGS and param.key != "force"
         few = few and self.command.name not in self.wording.folded
+        few = few and not self.shaping.title
         front = param.positional or param.required or param.key in self.args or few
         front = front and (param.key != "template" or self.command.name == "foe" or value is not None)
         options = self._options(param, chosen=value is not None)
@@ -183,11 +217,12 @@ class _Builder:
         widget = self._widget(param, options, compact=not front or (param.kind == "name" and value is not None))
         if param.key == self.actor_key and not self.seat.is_gm:
             widget, value = "fixed", self.actor and self.actor.name
-        elif param.key == self.actor_key and self.command.name == "set" and value:
+        elif param.key == self.actor_key and value and (self.command.name == "set" or self.shaping.title):
             widget = "fixed"
         offers = {each.arg.words for each in self.params}
         reshapes = param.arg.words in ("listing", "rule") or (
-            param.key == self.actor_key and bool({"effect", *self.panel.carried_words} & offers)
+            param.key == self.actor_key
+            and bool({"effect", *self.panel.carried_words} & offers or is_shaped(self.command))
         )
         value, unset = default if value is None else value, self.wording.unset.get(param.key, "None")
         titled = {each: each if param.kind in ("name", "names") else title_of(each) for each in options}
@@ -202,8 +237,6 @@ class _Builder:
             return [each.name for each in self.panel.candidates(self.command.name, param.key, actor, creatures)]
         if self._is_carried(param) and self.actor is not None:
             return self.panel.carried(param.arg.words, self.actor, self.state.rules)
-        if declarable := self.panel.declarable(self.command, param, self.words):
-            return declarable
         if param.arg.rest and param.arg.words == "type":
             return []
         offered = [label for label, each in self.afflictions.items() if each.offered and param.key == "label"]

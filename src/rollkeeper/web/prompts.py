@@ -59,7 +59,7 @@ def for_player(snapshot: Snapshot, seat: Seat) -> str:
         first, more = asking[0], sum(len(each.prompts) for each in asking) - 1
         id = permissions.withdrawable(seat, snapshot.pending)
         mark = mark_of(first.command) if id is not None and snapshot.pending[id] is first.command else None
-        return part("prompts", "prompt", first, more, mark)
+        return part("prompts", "prompt", first, more, mark, seat.followers)
     given = corrections.given_in_waiting(seat, snapshot.pending)
     last = next((row for row in reversed(snapshot.log) if row.public and not row.undone), None)
     return part("prompts", "correctable", given or (corrections.given_in_row(seat, last) if last else []), False)

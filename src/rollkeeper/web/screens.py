@@ -21,7 +21,7 @@ from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import amounts_pending, awaited_by
 from rollkeeper.table.views import view_for
 from rollkeeper.web import prompts, seat_lists
-from rollkeeper.web.cards import in_fight, own_card, summary_of
+from rollkeeper.web.cards import in_fight, own_cards, summary_of
 from rollkeeper.web.drawing import part
 from rollkeeper.web.network import Network
 from rollkeeper.web.room import Room
@@ -172,16 +172,16 @@ class Screens:
 
     def _player(self, seat: Seat) -> Regions:
         table = self._room.table
-        view, card = view_for(seat, self.snapshot), own_card(table, self.snapshot, seat)
+        view, cards = view_for(seat, self.snapshot), own_cards(table, self.snapshot, seat)
         regions = {
             "meta": {"room": self._room.id},
             "turn": part("public_parts", "turn", view),
             "prompts": prompts.for_player(self.snapshot, seat),
             **self._public,
         }
-        if card is None:
+        if not cards:
             return {**regions, "me": part("public_parts", "absent"), "sheet": ""}
         for macro in ("me", "sheet"):
-            draw = partial(part, "public_parts", macro, card, table.commands)
-            regions[macro] = self._piece((macro, seat.creature), card, draw)
+            draw = partial(part, "public_parts", macro, cards, table.commands)
+            regions[macro] = self._piece((macro, seat.creature), cards, draw)
         return regions

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from types import MappingProxyType
 
+from msgspec.structs import replace
+
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.command import Call
 from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, Wording
@@ -34,6 +36,7 @@ class CpheraPanel(Panel[Character, HouseRules]):
     )
     keys = MappingProxyType({"A C M": "Attack, check, move", "P L": "Party check, rest"})
     carried_words = ("weapon",)
+    stand_in = MappingProxyType({"max_hp": "1000"})
 
     def about(self, creature: Character) -> str:
         primary = " and ".join(map(str.capitalize, creature.sheet.primary))
@@ -42,6 +45,9 @@ class CpheraPanel(Panel[Character, HouseRules]):
     def health_word(self, creature: Character) -> str:
         word = super().health_word(creature)
         return "hurt" if word == "unhurt" and creature.sublethal else word
+
+    def fallen(self, stand_in: Character, *, dead: bool) -> Character:
+        return replace(stand_in, hp=-1, dead=dead)
 
     def stats(self, creature: Character, rules: HouseRules, *, fighting: bool) -> list[Readout]:
         if creature.dead:
@@ -57,7 +63,7 @@ class CpheraPanel(Panel[Character, HouseRules]):
             stats.append(Readout("Bleeds", creature.bleeding))
         if creature.hp <= 0:
             stats.append(Readout("Dead at", -creature.endurance))
-        return [*stats, *self.uses(creature)]
+        return stats
 
     def warnings(self, creature: Character, rules: HouseRules) -> dict[str, str]:
         return display.warnings(creature, rules)

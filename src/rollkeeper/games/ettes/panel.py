@@ -4,12 +4,14 @@ from collections.abc import Collection, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
+from msgspec.structs import replace
+
 from rollkeeper.core.command import Call
 from rollkeeper.core.names import last_known_as
 from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, UnderWay, Wording
 from rollkeeper.core.resting import cautions_of_rest
 from rollkeeper.core.state import State
-from rollkeeper.core.words import counted
+from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
 from rollkeeper.games.ettes import points
 from rollkeeper.games.ettes.character import Character, DeathSaves
@@ -22,6 +24,10 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.recovery import ailments, why_not_rest
 from rollkeeper.games.ettes.skill_checks import skill_check
 from rollkeeper.games.ettes.skills import SKILLS
+from rollkeeper.games.ettes.spells import max_mana
+from rollkeeper.games.ettes.sustaining import sustained_names
+from rollkeeper.games.ettes.words.spell_entries import SUSTAINING
+from rollkeeper.games.ettes.words.spells import MANA
 
 _HEALERS = ("first-aid", "treat")
 
@@ -54,10 +60,15 @@ class EttesPanel(Panel[Character, HouseRules]):
     keys = MappingProxyType({"A C M": "Attack, check, move", "P G L": "Party check, group check, rest"})
     carried_words = ("weapon",)
     suffix_words = "skill"
+    repertoire_at = "rollkeeper.games.ettes.repertoire:EttesRepertoire"
+    stand_in = MappingProxyType({"max_hp": "1000", "reaction": "none"})
 
     def about(self, creature: Character) -> str:
         sheet = creature.sheet
         return " ".join(filter(None, (f"Level {sheet.level}", sheet.ancestry, sheet.class_name.title())))
+
+    def fallen(self, stand_in: Character, *, dead: bool) -> Character:
+        return replace(stand_in, hp=0, status="dead" if dead else "stable")
 
     def stats(self, creature: Character, rules: HouseRules, *, fighting: bool) -> list[Readout]:
         if creature.status == "dying":
@@ -76,7 +87,14 @@ class EttesPanel(Panel[Character, HouseRules]):
         if fighting and (sheet.legendary_actions or sheet.legendary_resistances):
             stats.append(self.pool("Legendary", creature, "legendary_actions", sheet.legendary_actions))
             stats.append(self.pool("Resistances", creature, "legendary_resistances", sheet.legendary_resistances))
-        return [*stats, *self.uses(creature)]
+        return [*stats, self.stock(creature, MANA, "Mana")] if _has_mana(creature) else stats
+
+    def uses(self, creature: Character) -> list[Readout]:
+        return [each for each in super().uses(creature) if each.label != "Mana"]
+
+    def effect_title(self, creature: Character, label: str) -> str:
+        names = sustained_names(creature) if label == SUSTAINING else ()
+        return f"{label} {listed(names)}" if names else label
 
     def checks(self, creature: Character, rules: HouseRules) -> list[Tile]:
         def tile(skill: str) -> Tile:
@@ -84,7 +102,7 @@ class EttesPanel(Panel[Character, HouseRules]):
             normal, hard, major = thresholds(check.target)
             edge = {"advantage": " adv", "disadvantage": " dis", "none": ""}[check.edge]
             args = {"names": [creature.name], "skill": skill}
-            return Tile(skill.capitalize(), str(normal), f"/ {hard} / {major}{edge}", _chance(check), "check", args)
+            return Tile(skill.capitalize(), str(normal), f"/ {hard} / {major}{edge}", chance_of(check), "check", args)
 
         return [tile(skill) for skill in SKILLS]
 
@@ -202,6 +220,10 @@ class EttesPanel(Panel[Character, HouseRules]):
         return asked
 
 
+def _has_mana(creature: Character) -> bool:
+    return MANA in points.ACTIONS.pools_of(creature) and max_mana(creature) > 0
+
+
 def _under_way(task: Task) -> UnderWay:
     """One that ended in secret is still under way for the players, so it stays until the GM drops it."""
     progress, own = task.progress, {"label": task.label}
@@ -222,5 +244,5 @@ def _under_way(task: Task) -> UnderWay:
 
 
 @lru_cache(maxsize=1024)
-def _chance(check: Check) -> str:
+def chance_of(check: Check) -> str:
     return percent(check.weights().chance(check.passes))

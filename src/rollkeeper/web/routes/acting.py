@@ -17,7 +17,7 @@ from rollkeeper.table.intent import WhoRolls, meant_by_player
 from rollkeeper.table.reply import Reply
 from rollkeeper.table.waiting import moment_of
 from rollkeeper.web.drawing import emphasized, page
-from rollkeeper.web.forms import form_for, has_odds
+from rollkeeper.web.forms import form_for, has_preview
 from rollkeeper.web.room import Room
 from rollkeeper.web.routes.common import body_of, carry_out, html, json, seat_of, site_of
 from rollkeeper.web.threads import in_thread
@@ -97,4 +97,4 @@ async def form(request: Request) -> Response:
     call = sent.call or Call("")
     permissions.check_arguments(seat, find_command(call.command, room.table.commands), Order(Call(call.command)))
     drawn = await in_thread(lambda: form_for(room.table, seat, call, sent.title))
-    return html("form", form=drawn, gm=seat.is_gm, previews=seat.is_gm and has_odds(room.table, drawn.command))
+    return html("form", form=drawn, gm=seat.is_gm, previews=has_preview(room.table, seat, drawn.command))

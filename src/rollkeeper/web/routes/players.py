@@ -6,11 +6,11 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from rollkeeper.core.panel import panel_for
-from rollkeeper.table.knowledge import own_creature
+from rollkeeper.table.knowledge import own_creature, seated
 from rollkeeper.table.seats import digest, matches, new_token, playable
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.room import Room
-from rollkeeper.web.routes import acting
+from rollkeeper.web.routes import abilities, acting
 from rollkeeper.web.routes.common import (
     admit,
     body_of,
@@ -72,8 +72,12 @@ async def phone(request: Request) -> Response:
 
 
 async def commands(request: Request) -> Response:
-    allowed = [each for each in table_of(request).commands.values() if each.players and each.scope == "scene"]
-    return html("commands", topics={"": [(each, {}) for each in allowed]}, title="What do you do?")
+    """Those of the character or, by its name, of a follower."""
+    table, name = table_of(request), request.query_params.get("name")
+    is_follower = name in seated(seat_of(request), await in_thread(table.state)).followers
+    allowed = [each for each in table.commands.values() if each.players and each.scope == "scene"]
+    calls = [(each, {each.players[0]: name} if is_follower else {}) for each in allowed]
+    return html("commands", topics={"": calls}, title=f"What does {name} do?" if is_follower else "What do you do?")
 
 
 async def leave(request: Request) -> Response:
@@ -99,6 +103,7 @@ ROUTES = [
     Route("/play/form", acting.form, methods=["POST"]),
     Route("/play/withdraw", acting.withdraw, methods=["POST"]),
     Route("/play/leave", leave, methods=["POST"]),
+    *abilities.ROUTES,
     Route("/screen", shared_screen),
     Route("/screen/events", events),
 ]

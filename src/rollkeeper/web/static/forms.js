@@ -9,7 +9,14 @@ import { ask, door, showing } from "./server.js";
 const READERS = {
   fixed: (control) => JSON.parse(control.value),
   one: (control) => $(":checked", control)?.value,
-  several: (control) => ticked(control).map((box) => box.value),
+  several(control) {
+    const values = ticked(control).map((box) => box.value);
+    return "joined" in control.dataset ? values.join() : values;
+  },
+  declared(control) {
+    const withChoice = (box) => [box.value, $("select", box.closest(".declarable"))?.value].filter(Boolean).join(":");
+    return $$("input:checked:enabled", control).map(withChoice).join();
+  },
   switch: (control) => $("input", control).checked,
   fields(control) {
     const changed = $$("[data-field]", control).filter((input) => !input.disabled && input.value !== input.dataset.was);
@@ -45,12 +52,16 @@ function preview(form) {
   form.showOdds(`${door}/preview`, { call: callIn(form) });
 }
 
-/** Some controls belong only with certain labels of an effect, and some with all but those. */
+/** Some controls belong only with certain labels of an effect, some with all but those, and some with certain rolls. */
 function suitLabel(form) {
   const label = $("[data-param=label] input", form)?.value.trim().toLowerCase();
   const has = (list) => JSON.parse(list).includes(label);
   for (const part of $$("[data-only]", form)) part.hidden = !has(part.dataset.only);
   for (const part of $$("[data-unless]", form)) part.hidden = has(part.dataset.unless);
+  for (const part of $$("[data-only-with]", form)) {
+    const [key, values] = JSON.parse(part.dataset.onlyWith);
+    part.hidden = !values.includes($(`[data-param=${key}] :checked`, form)?.value);
+  }
   for (const input of $$("input, select", form)) input.disabled = Boolean(input.closest("[hidden]"));
   for (const input of $$("[data-needed]", form)) input.required = has(input.dataset.needed);
 }
@@ -97,6 +108,8 @@ on("input", "[data-ordered]", (control) => {
   for (const span of $$("[data-place]", control)) delete span.dataset.place;
   order.forEach((box, at) => (box.nextElementSibling.dataset.place = at + 1));
 });
+
+on("input", ".declarable select", (select) => ($("input", select.parentNode).checked = true));
 
 on("input", "form.command", (form) => {
   suitLabel(form);

@@ -1,5 +1,6 @@
 // The GM's screen.
 
+import "./abilities.js";
 import "./ahead.js";
 import "./answers.js";
 import "./awaited.js";

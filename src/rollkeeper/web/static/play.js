@@ -1,5 +1,6 @@
 // A player's phone.
 
+import "./abilities.js";
 import "./answers.js";
 import "./buttons.js";
 import { suggestMode } from "./commands.js";

@@ -1,0 +1,206 @@
+"""A creature's abilities as a sheet lists them: in groups, each with its price and why it cannot be used now."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Generic, NamedTuple
+
+from rollkeeper.core import choices
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.predicates import Test
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.claims import Price
+from rollkeeper.core.command import Args, Call
+from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Code
+from rollkeeper.core.legality import Objection
+from rollkeeper.core.options import Option
+from rollkeeper.core.repertoire import CHOICES, COMMON, REACTIONS, RIDERS, STANDING, STORY, Place, Repertoire
+from rollkeeper.core.report import joined
+from rollkeeper.core.state import R
+from rollkeeper.core.words import counted, listed
+
+
+class Row(NamedTuple):
+    """Its `call` opens a form or, if it is `instant`, is made at once.
+
+    With no call it opens the page of the `entry`, or of a common rider by its key. One that `is_spent` would be of no
+    use even in its owner's turn, with all their points.
+    """
+
+    title: str
+    entry: str
+    notes: tuple[str, ...] = ()
+    chance: str = ""
+    blocked: str = ""
+    call: Call | None = None
+    instant: bool = False
+    is_spent: bool = False
+
+
+class Group(NamedTuple):
+    place: Place
+    rows: list[Row]
+
+    @property
+    def blocked(self) -> str:
+        """The reason that most of its rows share, if they do, which is then said once."""
+        reason, count = Counter(row.blocked for row in self.rows).most_common(1)[0]
+        return reason if count > max(1, len(self.rows) // 2) else ""
+
+
+class Order(NamedTuple):
+    """What is to become of the offers of the ability with this `label`."""
+
+    title: str
+    label: str
+    order: str
+
+    def args(self, name: str, order: str) -> Args:
+        """Those of the command `offer` that changes it."""
+        return {"name": name, "ability": self.label, "order": order}
+
+
+def orders_of(own: Repertoire[C, R]) -> list[Order]:
+    offering = {} if own.edition.is_plain else choices.offering(own.library, own.creature)
+    return sorted(
+        Order(name, label, own.actions.standing_order(own.creature, label)) for label, name in offering.items()
+    )
+
+
+def groups_of(own: Repertoire[C, R]) -> list[Group]:
+    """The usable come first in each. With only the game's common content there are none: the card says it all."""
+    if own.edition.is_plain:
+        return []
+    writer = _Writer(own)
+    placed = [*writer.actions(), *writer.riders()]
+    placed += writer.entries({row.entry for _, row in placed})
+    groups: dict[Place, list[Row]] = {}
+    for place, row in sorted(placed, key=lambda each: (each[0], each[1].is_spent, each[1].title)):
+        groups.setdefault(place, []).append(row)
+    return [Group(*each) for each in groups.items()]
+
+
+def legal_rows(own: Repertoire[C, R]) -> Iterator[tuple[Row, Call | None]]:
+    """What it may do now, the attack first. One that is hostile comes with its call against an opponent."""
+    writer = _Writer(own)
+    opponent = next(
+        (name for name, each in own.scene.creatures.items() if each.foe != own.creature.foe and each.status == "up"),
+        None,
+    )
+    legal = [(own.edition[key], option) for key, option in own.best.items() if not option.objection]
+    for ability, option in sorted(legal, key=lambda each: (each[0].key != "attack", own.place_of(each[0]))):
+        is_against = "hostile" in ability.tags and ability.target != "none"
+        target = (option.attempt.target or opponent) if is_against else None
+        yield writer.row_of(option), own.call_for(ability, target) if target else None
+
+
+class _Writer(Generic[C, R]):
+    def __init__(self, own: Repertoire[C, R]) -> None:
+        self.own, self.me, self.rules = own, own.creature, own.actions
+        self.pools = own.actions.pools_of(own.creature)
+        apart = {each.label for each in own.panel.uses(own.creature)}
+        self.at_the_head = {key for key, name in self.pools.items() if name not in apart}
+        """The pools that the figures at the head of the sheet show."""
+
+    def actions(self) -> Iterator[tuple[Place, Row]]:
+        """An entry's own action is always there. Its others, and the common ones, come and go with their moment."""
+        own = self.own
+        for ability in own.abilities:
+            if option := own.best.get(ability.key):
+                yield own.place_of(ability), self.row_of(option)
+            elif ability.key == ability.entry:
+                row = self.row_of(own.judge(next(own.attempts(ability), Attempt(own.name, ability.key))))
+                yield own.place_of(ability), row._replace(is_spent=True)
+
+    def row_of(self, option: Option) -> Row:
+        own, price, objection = self.own, option.assessment.price, option.objection
+        ability = own.edition[option.attempt.action]
+        leaves_open = ability.target != "none" or ability.takes_amount or len(own.picks_of(ability)) > 1
+        call = own.call_for(ability)
+        return Row(
+            ability.name,
+            ability.entry or ability.key,
+            (*self._priced(ability, price), *self._reach(ability, option)),
+            own.chance(option),
+            self._in_brief(objection, price),
+            call,
+            instant=own.place_of(ability) is not COMMON and call.command == "use" and not leaves_open,
+            is_spent=objection is not None and self._is_spent(ability, option),
+        )
+
+    def riders(self) -> Iterator[tuple[Place, Row]]:
+        own = self.own
+        reactions = own.library.open_to(self.me, "reaction")
+        now, answers = Circumstances(self.me, tags=own.table.tags), {tag for each in reactions for tag in each.tags}
+        for each in (*own.riders, *(each for each in reactions if each.entry)):
+            price = own.price_of(each, now)
+            notes = (*self._priced(each, price), *filter(None, [own.when_paid(each)]))
+            blocked = self._in_brief(own.shortfall(each, price), price)
+            row = Row(each.name, each.entry or each.key, notes, blocked=blocked, is_spent=bool(own.lacking(price)))
+            yield REACTIONS if each.kind == "reaction" or each.rides in ("reaction", *answers) else RIDERS, row
+
+    def entries(self, shown: set[str]) -> Iterator[tuple[Place, Row]]:
+        """Those with a choice, and those that have no row yet."""
+        edition = self.own.edition
+        for key, carrier in self.own.library.in_force(self.me).entries.items():
+            entry = edition.book[key]
+            if entry.choice:
+                made = listed(choices.shown(edition, carrier.picks)) or "Not chosen yet"
+                call = Call("choose", {"name": self.own.name, "ability": key})
+                yield CHOICES, Row(entry.name, key, (made, "each day") if entry.choice.daily else (made,), call=call)
+            elif key not in shown:
+                notes = (f"{self._left(key)} left",) if key in entry.pools and key not in self.at_the_head else ()
+                yield STORY if entry.support == "story" else STANDING, Row(entry.name, key, notes)
+
+    def _priced(self, ability: Ability[C], price: Price) -> Iterator[str]:
+        for pool, amount in price:
+            worded = self.rules.worded(((pool, amount),), self.me)
+            if pool in self.rules.points or pool in self.at_the_head:
+                yield worded
+            elif amount == 1 and self.pools.get(pool) == ability.name:
+                yield f"{self._left(pool)} left"
+            else:
+                yield f"{worded} ({self._left(pool)})"
+
+    def _left(self, pool: str) -> str:
+        return f"{self.rules.left(self.me, pool)} of {self.own.edition.bounds_of(self.me, pool)[1]}"
+
+    def _reach(self, ability: Ability[C], option: Option) -> Iterator[str]:
+        if not (ability.range or ability.size):
+            return
+        now, carrier = self.own.circumstances(option), self.rules.carrier(self.me, ability)
+        reach, size = (
+            value and self.own.library.total(stat, value.number(now, carrier), now).value
+            for stat, value in (("range", ability.range), ("area_size", ability.size))
+        )
+        if reach:
+            yield f"range {reach}"
+        if size:
+            yield counted(size, "hex", "hexes") if ability.area == "hexes" else joined(ability.area, str(size), by=" ")
+
+    def _in_brief(self, objection: Objection | None, price: Price) -> str:
+        """Its row has the price already."""
+        if objection is None:
+            return ""
+        if objection.code is Code.OUT_OF_TURN:
+            return f"Not {self.own.name}'s turn."
+        own_turn, points = "own_turn" in self.own.table.tags, self.rules.points
+        short = (pool for pool, amount in price if amount > self.rules.left(self.me, pool, own_turn=own_turn))
+        is_a_shortfall = objection.code in (Code.CANNOT_PAY, Code.USED_UP) and not self.own.table.commander
+        if not is_a_shortfall or (pool := next(short, None)) is None:
+            return objection.reason
+        if pool in points or pool in self.at_the_head or self.rules.left(self.me, pool):
+            return f"Not enough {points[pool].title if pool in points else self.pools.get(pool, 'left')}."
+        return "None left."
+
+    def _is_spent(self, ability: Ability[C], option: Option) -> bool:
+        """Neither the turn nor the points count, so that a list keeps its order from one turn to the next."""
+        now, carrier = self.own.circumstances(option), self.rules.carrier(self.me, ability)
+        lasting = (each for each in ability.refused if not any(map(_is_passing, each.when.tests)))
+        return any(self.own.lacking(option.assessment.price)) or any(each.when.holds(now, carrier) for each in lasting)
+
+
+def _is_passing(test: Test[C]) -> bool:
+    """Whether it asks about another creature, or whose turn it is."""
+    return test.subject != "me" or test.word == "own_turn"

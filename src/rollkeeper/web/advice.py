@@ -1,0 +1,83 @@
+"""What a creature could do now, and what a command that is not yet given would cost it and is likely to do."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollkeeper.core.claims import Ledger
+from rollkeeper.core.command import Call
+from rollkeeper.core.creature import Creature
+from rollkeeper.core.errors import Code, Refusal
+from rollkeeper.core.repertoire import Repertoire, repertoire_of
+from rollkeeper.core.request import Seat
+from rollkeeper.core.rows import Row, legal_rows
+from rollkeeper.core.words import quoted
+from rollkeeper.dice.live import Due, LiveDice
+from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.prospects import Prospect, aimed_at_one, in_own_turn, opening_of, prospect_of, with_stand_ins
+from rollkeeper.table.knowledge import seated
+from rollkeeper.table.permissions import claims_for
+from rollkeeper.table.snapshots import Snapshot
+from rollkeeper.web.cards import state_for
+
+
+class Advice(NamedTuple):
+    """The legal actions: those `against` a foe, each with the call to weigh it by, and the `others`."""
+
+    name: str
+    against: list[tuple[Row, Call]]
+    others: list[Row]
+    why_none: str
+    is_supposed: bool
+
+
+class Weighed(NamedTuple):
+    price: str
+    roll: Due | None
+    prospect: Prospect | None
+    is_supposed: bool
+
+
+def inquiry_of(snapshot: Snapshot, seat: Seat, name: str) -> Inquiry:
+    """The table as a seat knows it, for a question about a creature that it runs. Any other is refused alike."""
+    seat = seated(seat, snapshot.state)
+    if name not in (snapshot.state.creatures if seat.is_gm else seat.runs):
+        raise Refusal(f"{quoted(name)} is not yours to act for, or is no longer here.")
+    state = state_for(snapshot.game, seat, snapshot.state)
+    return Inquiry(snapshot.game, state, snapshot.commands, held=tuple(claims_for(seat, snapshot.pending)))
+
+
+def repertoire_in(inquiry: Inquiry, name: str) -> Repertoire[Creature, Struct]:
+    scene = inquiry.scene(LiveDice())
+    scene.ledger = Ledger(inquiry.held)
+    return repertoire_of(inquiry.game, scene, name)
+
+
+def advice_for(inquiry: Inquiry, name: str) -> Advice:
+    supposed = in_own_turn(inquiry, name)
+    own = repertoire_in(supposed, name)
+    against, others = [], []
+    for row, weighed_by in legal_rows(own):
+        if weighed_by:
+            against.append((row, weighed_by))
+        else:
+            others.append(row)
+    reasons = (option.objection.reason for option in own.best.values() if option.objection)
+    return Advice(name, against, others, "" if against or others else next(reasons, ""), supposed is not inquiry)
+
+
+def weighed(inquiry: Inquiry, call: Call, name: str) -> Weighed:
+    """The call is bound. Its prospect is against a stand-in for the first opponent among its targets."""
+    is_foe = inquiry.state.creatures[name].foe
+    asked = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state, foes=not is_foe))
+    try:
+        supposed, opening = asked, opening_of(asked, call, name)
+    except Refusal as refusal:
+        if refusal.code is not Code.OUT_OF_TURN:
+            raise
+        supposed = in_own_turn(asked, name)
+        opening = opening_of(supposed, call, name)
+    price = inquiry.game.actions.worded(opening.price, asked.state.creatures[name]) if opening.price else ""
+    aimed = aimed_at_one(supposed, call, name)
+    return Weighed(price, opening.roll, aimed and prospect_of(supposed, *aimed), supposed is not asked)

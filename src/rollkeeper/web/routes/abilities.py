@@ -1,0 +1,88 @@
+"""What the GM's page and a phone both ask about a creature's abilities."""
+
+from msgspec.structs import replace
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from starlette.routing import Route
+
+from rollkeeper.core.binding import bind, find_command
+from rollkeeper.core.command import Call
+from rollkeeper.core.errors import Code, Refusal
+from rollkeeper.core.panel import actor_of, panel_for
+from rollkeeper.core.request import Request as Order
+from rollkeeper.core.shaping import is_shaped
+from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.table import permissions
+from rollkeeper.table.knowledge import seated
+from rollkeeper.table.reply import reason_of
+from rollkeeper.web import work
+from rollkeeper.web.advice import Weighed, advice_for, inquiry_of, repertoire_in, weighed
+from rollkeeper.web.drawing import part
+from rollkeeper.web.entries import opened
+from rollkeeper.web.errors import Denied
+from rollkeeper.web.routes import acting
+from rollkeeper.web.routes.common import seat_of, site_of
+from rollkeeper.web.threads import in_thread
+
+
+async def _about(request: Request) -> tuple[Inquiry, str]:
+    seat, name = seat_of(request), request.query_params.get("name", "")
+    room = site_of(request).the_room()
+    return await in_thread(lambda: inquiry_of(room.snapshot(), seat, name)), name
+
+
+async def entry(request: Request) -> Response:
+    inquiry, name = await _about(request)
+    found = await in_thread(lambda: opened(repertoire_in(inquiry, name), request.query_params.get("key", "")))
+    return HTMLResponse(part("abilities", "page", found, name))
+
+
+async def advice(request: Request) -> Response:
+    inquiry, name = await _about(request)
+    return HTMLResponse(part("abilities", "advice", await in_thread(lambda: advice_for(inquiry, name))))
+
+
+async def _weighed(request: Request) -> Weighed:
+    room, seat, sent = await acting.sent_to(request)
+
+    def ask(progress: work.Progress) -> Weighed:
+        snapshot, call = room.snapshot(), sent.call or Call("")
+        own, command = seated(seat, snapshot.state), find_command(call.command, snapshot.commands)
+        permissions.check_arguments(own, command, Order(call))
+        if not (is_shaped(command) and command.headline and panel_for(snapshot.game).stand_in):
+            raise Refusal(f"{command.name} has no prospects to work out.", code=Code.NO_ODDS)
+        call = permissions.as_own(own, command, call)
+        named = call.args.get(actor_of(command) or "")
+        name = str(named[0] if isinstance(named, list) and named else named)
+        inquiry = replace(inquiry_of(snapshot, own, name), progress=progress)
+        call = bind(call, snapshot.commands, inquiry.state.creatures)
+        permissions.check_actor(own, command, call)
+        permissions.check_carried(own, command, call, inquiry.game, inquiry.state)
+        return weighed(inquiry, call, name)
+
+    return await site_of(request).work.question(ask, request.is_disconnected)
+
+
+async def preview(request: Request) -> Response:
+    """What a player's form comes to so far, or why it would be refused."""
+    try:
+        return HTMLResponse(part("abilities", "preview", await _weighed(request)))
+    except Denied:
+        raise
+    except Refusal as refusal:
+        if refusal.code in (Code.USAGE, Code.NO_ODDS):
+            return HTMLResponse("")
+        return HTMLResponse(part("parts", "caution", reason_of(permissions.refusal_for(seat_of(request), refusal))))
+
+
+async def prospect(request: Request) -> Response:
+    """The figures for one line of the advice. Each is asked for by itself, since together they take seconds."""
+    return HTMLResponse(part("abilities", "figures", (await _weighed(request)).prospect))
+
+
+ROUTES = [
+    *(Route(f"/{door}/entry", entry) for door in ("gm", "play")),
+    *(Route(f"/{door}/advice", advice) for door in ("gm", "play")),
+    *(Route(f"/{door}/prospect", prospect, methods=["POST"]) for door in ("gm", "play")),
+    Route("/play/preview", preview, methods=["POST"]),
+]

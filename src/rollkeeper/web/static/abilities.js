@@ -1,0 +1,92 @@
+// A sheet's abilities: finding one, going to a group, whose sheet is on show, and the figures of the advice.
+
+import { $, $$, make, on } from "./dom.js";
+import { ask, door } from "./server.js";
+
+const SETTLING = 350;
+const ROWS = ".listed li, .orders li, .pools li, .tile";
+let shownName;
+let places = new Map();
+
+const plain = (text) => text.toLowerCase().replace(/['’]/g, "");
+
+/** A row is found by its name, or by that of its group. */
+function sift(list) {
+  const words = plain($("[data-sieve]", list)?.value ?? "").split(" ").filter(Boolean);
+  for (const section of $$("section", list)) {
+    const rows = $$(ROWS, section);
+    for (const row of rows) {
+      const text = plain(`${$(":scope > .label, b", row).textContent} ${$("h3", section).firstChild.textContent}`);
+      row.hidden = !words.every((word) => text.includes(word));
+    }
+    section.hidden = rows.every((row) => row.hidden);
+  }
+  $(".empty", list).hidden = !words.length || Boolean($("section:not([hidden])", list));
+  list.style.minHeight = words.length ? "100dvh" : "";
+}
+
+function showSheet() {
+  const sheets = $$("[data-sheet]");
+  const shown = sheets.find((sheet) => sheet.dataset.sheet === shownName) ?? sheets[0];
+  for (const sheet of sheets) sheet.hidden = sheet !== shown;
+  for (const button of $$("[data-shows]")) button.ariaPressed = button.dataset.shows === shown.dataset.sheet;
+}
+
+/** A finger may be on its way to where a row was. One that the table has just moved there takes no tap. */
+function settle() {
+  const before = places;
+  places = new Map($$(`#sheet :is(${ROWS})`).filter((row) => row.offsetParent).map((row) => [row, `${row.offsetLeft} ${row.offsetTop}`]));
+  for (const [row, place] of places) {
+    if (!before.has(row) || before.get(row) === place) continue;
+    row.classList.add("is-settling");
+    setTimeout(() => row.classList.remove("is-settling"), SETTLING);
+  }
+}
+
+/** The server's HTML knows nothing of what this page has hidden. */
+function restore() {
+  showSheet();
+  $$(".abilities").forEach(sift);
+}
+
+function rearrange() {
+  restore();
+  places = new Map();
+  settle();
+}
+
+document.addEventListener("update", () => {
+  restore();
+  settle();
+});
+document.addEventListener("sheet", restore);
+
+on("input", "[data-sieve]", (input) => {
+  rearrange();
+  const list = input.closest(".abilities");
+  if (list.getBoundingClientRect().top < list.closest(".scroller").getBoundingClientRect().top) list.scrollIntoView();
+});
+
+on("click", "[data-goes]", (button) => {
+  const list = button.closest(".abilities");
+  $("[data-sieve]", list).value = "";
+  rearrange();
+  $$("section", list).find((section) => section.dataset.section === button.dataset.goes).scrollIntoView();
+});
+
+on("click", "[data-shows]", (button) => {
+  shownName = button.dataset.shows;
+  rearrange();
+});
+
+// One at a time and from the top, for as long as the advice is open.
+document.addEventListener("dialog", async () => {
+  for (const row of $$("#dialog [data-weighed]")) {
+    if (!row.isConnected || !$("#dialog").open) return;
+    const html = await ask(`${door}/prospect`, JSON.parse(row.dataset.weighed)).catch(() => "");
+    const figures = make("template", { innerHTML: html }).content;
+    for (const kind of [".chance", ".mean"]) $(kind, row).textContent = $(kind, figures)?.textContent ?? $(kind, row).textContent.replace("…", "?");
+  }
+});
+
+rearrange();
