@@ -83,6 +83,7 @@ DOORS = ["/play/do", "/api/line"]
 PAGES = ["/api/view", "/play", "/api/downloads/recap.md", "/api/downloads/log.md"]
 SLOW_PAGES = ["/play/recap", "/play/print", "/play/commands", "/play/downloads/recap.md", "/api/openapi.json"]
 SLOW_PAGES += ["/play/recap?full=yes", "/play/downloads/log.md", "/play/characters"]
+SLOW_PAGES += ["/play/advice?name=Kara"]
 
 
 class Loaded(random.Random):
@@ -139,6 +140,12 @@ class World:
             *(self.kara.post("/api/commands/attack", json={"args": {"target": name}}) for name in names),
             *(stranger.post("/api/seats", json={"invitation": invitation, "character": name}) for name in names),
             *(self.kara.post("/play/characters", json={"change": "borrow", "character": name}) for name in names),
+            *(self.kara.get("/play/entry", params={"name": name, "key": "power_strike"}) for name in ("Kara", *names)),
+            *(
+                self.kara.post(path, json={"call": {"command": "attack", "args": {"target": name}}})
+                for path in ("/play/preview", "/play/prospect")
+                for name in ("Ogre", *names)
+            ),
             stranger.get(f"/join/{invitation}").raise_for_status(),
             self.screen.get("/screen").raise_for_status(),
             self.kara.post("/api/import?name=party.csv", content="name\nStalker"),

@@ -24,7 +24,7 @@ def test_an_attack_offers_only_riders_that_go_with_it_and_have_no_switch(server)
     kara = server.seat("Kara")
     assert 'data-param="use"' not in form(kara, "attack", "play")
     with server.site.room.table.game.library.extended('[low_blow]\nkind = "rider"\nrides = "attack"', "trial.toml"):
-        assert re.findall(r'data-fills="([^"]*)"', form(kara, "attack", "play")) == ["Low blow"]
+        assert re.findall(r'type="checkbox" value="([^"]*)"', form(kara, "attack", "play")) == ["low_blow"]
         assert server.do('attack Kara Ogre --use "Low blow"')["ok"]
 
 

@@ -20,14 +20,13 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
 from rollkeeper.core.names import find_name
-from rollkeeper.core.options import Option, options, typed
-from rollkeeper.core.report import Report
+from rollkeeper.core.option_reports import option_reports
+from rollkeeper.core.options import options, typed
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import LARGEST_NUMBER, counted, key_of, listed, pick, whole_number
 
 TOPIC = "Fighting"
-_MOST_TARGETS_SHOWN = 6
 
 Riders: TypeAlias = Annotated[
     str, Arg("Abilities declared with it, joined by commas.", flag="use", words="rider", repeats=True)
@@ -112,7 +111,7 @@ def choices_left_open(game: Game[C, R], given: Mapping[str, str]) -> Iterable[st
 @command("options", "options Kara", TOPIC, reads=True, players=("name",), public=("options", "blocked"))
 def list_options(scene: Scene[C, R], name: Name) -> Result:
     """List what a creature may do now, each with its cost, and why it may not do the rest."""
-    found, actions = options(scene, name), scene.game.actions
+    found = options(scene, name)
     legal = [option for option in found if not option.objection]
     open_titles = {option.assessment.title for option in legal}
     blocked = {
@@ -120,28 +119,14 @@ def list_options(scene: Scene[C, R], name: Name) -> Result:
         for option in found
         if (objection := option.objection) and option.assessment.title not in open_titles
     }
-    rows = [
-        (
-            f"{title}: {choice}" if choice else title,
-            actions.worded(alike[0].assessment.price, scene[name]),
-            _targets(alike),
-            typed(scene, alike[0].attempt),
-        )
-        for (title, choice), alike in _by_action(legal).items()
-    ]
-    note = "" if rows else f"{name} can do nothing now."
-    scene.reports.append(Report(f"What {name} may do", ("Action", "Costs", "Targets", "Type"), rows, note, typed=1))
-    reasons: dict[str, list[str]] = {}
-    for title, objection in blocked.items():
-        reasons.setdefault(objection.reason, []).append(title)
-    if reasons:
-        scene.reports.append(Report("Not now", (), [(listed(titles, most=5), why) for why, titles in reasons.items()]))
+    scene.reports.extend(option_reports(scene, name, found))
     return {
         "options": [
             {
                 "action": option.assessment.title,
                 "target": option.attempt.target,
                 "cost": dict(option.assessment.price),
+                **({"later": dict(option.later)} if option.later else {}),
                 "command": typed(scene, option.attempt),
             }
             for option in legal
@@ -150,17 +135,6 @@ def list_options(scene: Scene[C, R], name: Name) -> Result:
             {"action": title, "reason": each.reason, "code": each.code.value} for title, each in blocked.items()
         ],
     }
-
-
-def _by_action(found: Iterable[Option]) -> dict[tuple[str, str | None], list[Option]]:
-    alike: dict[tuple[str, str | None], list[Option]] = {}
-    for option in found:
-        alike.setdefault((option.assessment.title, option.attempt.pick), []).append(option)
-    return alike
-
-
-def _targets(alike: list[Option]) -> str:
-    return listed((option.attempt.target for option in alike if option.attempt.target), "or", _MOST_TARGETS_SHOWN)
 
 
 @command(

@@ -61,6 +61,7 @@ async function loadSheet() {
   const query = new URLSearchParams(targets.map((name) => ["name", name]));
   const regions = await newest(`/gm/sheet?${query}`);
   for (const [id, html] of Object.entries(regions ?? {})) morph(document.getElementById(id), html);
+  document.dispatchEvent(new CustomEvent("sheet"));
 }
 
 function toggle(name, others) {
