@@ -42,7 +42,7 @@ def _formula(setting: Setting[C], text: str) -> str:
         text = text.replace(part, setting.say(phrase))
 
     def filled(blank: re.Match[str]) -> str:
-        words = _quantity(setting, blank[1])
+        words = quantity(setting, blank[1])
         in_a_die = text[blank.end() :].startswith("d") or text[: blank.start()].endswith("d")
         is_a_sum = blank[0] != text and re.search(" [-+] ", words)
         return f"({words})" if (in_a_die and not is_number(words)) or is_a_sum else words
@@ -50,16 +50,16 @@ def _formula(setting: Setting[C], text: str) -> str:
     text = _BLANK.sub(filled, text)
     if _SUM.fullmatch(text):
         return str(bounds(parse(text), setting.edition.vocabulary.rounds_up)[0] or 0)
-    return _IDLE.sub("", text).replace(" * ", " × ").replace("+ -", "- ")
+    return _IDLE.sub("", text).replace(" * ", " × ").replace("+ -", "- ").replace(" // ", " / ")
 
 
-def _quantity(setting: Setting[C], name: str) -> str:
+def quantity(setting: Setting[C], name: str) -> str:
     first, _, rest = name.partition(" ")
     if first == "half" and rest:
-        whole = _quantity(setting, rest)
+        whole = quantity(setting, rest)
         return str((int(whole) + setting.edition.vocabulary.rounds_up) // 2) if is_number(whole) else f"half {whole}"
     if first in ("other", "third", "source") and rest:
-        return _quantity(setting.but(me=setting.person(first)), rest)
+        return quantity(setting.but(me=setting.person(first)), rest)
     if name in ("tier", "held", "amount"):
         return {"tier": str(setting.carrier.tier), "held": setting.held, "amount": setting.amount}[name]
     if "." in name:
@@ -69,6 +69,8 @@ def _quantity(setting: Setting[C], name: str) -> str:
         return str(setting.edition.vocabulary.quantities[name].of(Circumstances(setting.creature), setting.carrier))
     if not phrase:
         phrase, word = look_up(setting.phrases.quantities, name)
+    if name.startswith("left:") and setting.is_uses(word):
+        return setting.term("uses_left")
     named = setting.pool if name.startswith("left:") else setting.action if name.startswith("used:") else setting.word
     return setting.say(phrase or f"{{who:'s}} {spoken(name)}", word=word and named(word))
 
@@ -76,8 +78,8 @@ def _quantity(setting: Setting[C], name: str) -> str:
 def value_name(setting: Setting[C], name: str) -> str:
     """What `ENTRY.VALUE` is called."""
     key, _, value = name.partition(".")
-    phrase = setting.phrases.stats.get(name)
-    return phrase.label if phrase and phrase.label else f"the {spoken(value)} of {setting.word(key)}"
+    phrase, _ = look_up(setting.phrases.stats, name)
+    return setting.say(phrase.label if phrase else f"the {spoken(value)} of {{word}}", word=setting.word(key))
 
 
 def _entry_value(setting: Setting[C], name: str) -> str:
@@ -106,5 +108,5 @@ def duration(setting: Setting[C], text: str) -> str:
         unit = timed[2] or "round"
         if "{" in text or timed[1].isdecimal():
             return f"for {amount_of(_formula(setting, timed[1]), unit, f'{unit}s')}"
-    words = _BLANK.sub(lambda blank: _quantity(setting, blank[1]), text)
+    words = _BLANK.sub(lambda blank: quantity(setting, blank[1]), text)
     return words if words.startswith("until") else f"for {words}"

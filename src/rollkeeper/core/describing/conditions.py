@@ -10,12 +10,13 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.predicates import Predicate, Test
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount, is_number
-from rollkeeper.core.describing.grammar import YOU, Person, with_article
+from rollkeeper.core.describing.grammar import YOU, Person, joined, with_article
 from rollkeeper.core.describing.phrasebook import TagPhrase, look_up
 from rollkeeper.core.describing.setting import Setting
 from rollkeeper.core.words import listed, spoken
 
 _COMPARISON = re.compile(r"(.+) (>=|<=|>|<|=) (.+)")
+_COUNT = re.compile(r"(?:(other|third|source) )?(left|used):(\w+)")
 _SIGNS = {
     ">=": (operator.ge, "at least", "less than"),
     "<=": (operator.le, "at most", "more than"),
@@ -52,7 +53,7 @@ class Condition(NamedTuple):
         wanted, barred = Deed(self.deed.wanted), (Deed(((tag,),)) for tag in self.deed.barred)
         it_is = [f"it is {wanted.worded(usual, plural=False)}"] if wanted else []
         it_is_not = listed((each.worded(usual, plural=False) for each in barred), "or")
-        return listed([*it_is, *([f"it is not {it_is_not}"] if it_is_not else []), *self.clauses])
+        return joined([*it_is, *([f"it is not {it_is_not}"] if it_is_not else []), *self.clauses], "and")
 
 
 def _noun_phrase(clauses: Sequence[Sequence[TagPhrase]], usual: str, plural: bool) -> str:
@@ -66,24 +67,21 @@ def _noun_phrase(clauses: Sequence[Sequence[TagPhrase]], usual: str, plural: boo
         return listed((tag.alone for tag in clauses[0]), "or")
     if not (nouns or usual or clauses):
         return ""
-    heads = max(nouns, key=lambda each: len(each[0])) if nouns else [usual or "effect"]
+    heads = max(nouns, key=lambda each: (each != ["action"], len(each[0]))) if nouns else [_implied(clauses, usual)]
     forms = [(head.split("/") + [f"{head}s"])[plural] for head in heads]
     before = [listed((tag.before for tag in tags), "or") for tags in clauses if tags[0].before]
-    after = [_either([tag.after for tag in tags]) for tags in clauses if tags[0].after]
+    after = [
+        re.sub(r"(,| or) against", r"\1", listed((tag.after for tag in tags), "or"))
+        for tags in clauses
+        if tags[0].after
+    ]
     words = " ".join([*before, listed(dict.fromkeys(forms), "or"), *after])
     return words if plural or heads[0].endswith(f"/{forms[0]}") else with_article(words)
 
 
-def _either(phrases: Sequence[str], joiner: str = "or") -> str:
-    """
-    >>> _either(["you are prone", "you are blind"])
-    'you are prone or blind'
-    """
-    split = [phrase.split() for phrase in dict.fromkeys(phrases)]
-    shared = 0
-    while split[1:] and all(words[shared + 1 :] and words[shared] == split[0][shared] for words in split):
-        shared += 1
-    return " ".join([*split[0][:shared], listed((" ".join(words[shared:]) for words in split), joiner, most=40)])
+def _implied(clauses: Sequence[Sequence[TagPhrase]], usual: str) -> str:
+    implied = (tags[0].of for tags in clauses if all(tag.of for tag in tags))
+    return next(implied, usual or "effect") if usual in ("", "roll", "action") else usual
 
 
 def tag_phrase(setting: Setting[C], tag: str) -> TagPhrase:
@@ -111,8 +109,7 @@ def condition(setting: Setting[C], when: Predicate[C] | None) -> Condition | Non
         elif len(tags) == len(left) == 1:
             barred.append(tags[0])
         else:
-            words = _either([_as_clause(setting, test, each) for test, each in left])
-            clauses.append(f"either {words}" if left[1:] and when and when.clauses[1:] else words)
+            clauses.append(joined((_as_clause(setting, test, each) for test, each in left), "or"))
     return Condition(Deed(tuple(wanted), tuple(barred)), tuple(dict.fromkeys(clauses)))
 
 
@@ -130,9 +127,11 @@ def _as_clause(setting: Setting[C], test: Test[C], found: str | TagPhrase) -> st
 def _judged(setting: Setting[C], test: Test[C]) -> bool | str | TagPhrase:
     """Whether the test passes, if that is known; or else its clause, or its tag."""
     if test.fact is None:
+        if test.word == "passed" and setting.passed:
+            return setting.passed[not test.wanted]
         tag = tag_phrase(setting, test.word)
-        if tag.assumed is not None:
-            return tag.assumed == test.wanted
+        if (assumed := tag.single if setting.single and tag.single is not None else tag.assumed) is not None:
+            return assumed == test.wanted
         return (tag.yes if test.wanted else tag.no) or tag
     who = replace(setting.person(test.subject), denied=not test.wanted)
     name = fact_name(setting, test)
@@ -140,14 +139,19 @@ def _judged(setting: Setting[C], test: Test[C]) -> bool | str | TagPhrase:
         return _compared(setting, test, who)
     if (known := _known(setting, name, test)) is not None:
         return known == test.wanted
-    counter = setting.counter(test.word) if name in ("has", "bound") else None
+    if f"fact:{name}" in setting.phrases.tags:
+        return tag_phrase(setting, f"fact:{name}")
+    counter = setting.counter(test.word) if test.fact.arguments == "effect" else None
     phrase = setting.phrases.facts.get(f"{name}:{test.word}", setting.phrases.facts.get(name))
     if isinstance(phrase, bool):
         return phrase == test.wanted
-    if counter and counter.has:
-        phrase = counter.has
-    it = Person("it", denied=not test.wanted)
-    return setting.say(phrase or f"{{who:be}} {spoken(name)}", who=who, it=it, word=_argument(setting, test))
+    phrase = (counter and counter.has) or phrase or f"{{who:be}} {spoken(name)}"
+    return _clause(setting, phrase, who, word=_argument(setting, test))
+
+
+def _clause(setting: Setting[C], phrase: str, who: Person, **blanks: str) -> str:
+    it, choice = (Person(name, denied=who.denied) for name in ("it", "the choice"))
+    return setting.say(phrase, who=who, it=it, choice=choice, **blanks)
 
 
 def fact_name(setting: Setting[C], test: Test[C]) -> str | None:
@@ -155,8 +159,18 @@ def fact_name(setting: Setting[C], test: Test[C]) -> str | None:
     return next((name for name, fact in setting.edition.vocabulary.facts.items() if fact is test.fact), None)
 
 
+def asks_for_a_target(setting: Setting[C], clause: Sequence[Test[C]]) -> bool | None:
+    """For a clause that only tells whether a target was named, the answer that it wants."""
+    is_such = len(clause) == 1 and clause[0].subject == "other" and fact_name(setting, clause[0]) in ("up", "present")
+    return clause[0].wanted if is_such else None
+
+
 def _known(setting: Setting[C], name: str, test: Test[C]) -> bool | None:
-    """Which entries a creature has is known."""
+    """Which entries a creature has is known, and what it has chosen."""
+    if name == "chose" and setting.chosen:
+        return test.word in setting.chosen
+    if name == "sourced":
+        return setting.sourced
     if name != "knows" or setting.person(test.subject) is not YOU:
         return None
     if test.word == setting.entry.key:
@@ -179,11 +193,17 @@ def _argument(setting: Setting[C], test: Test[C]) -> str:
 
 def _compared(setting: Setting[C], test: Test[C], who: Person) -> bool | str:
     if (phrase := setting.phrases.tests.get(test.word)) is not None:
-        it = Person("it", denied=not test.wanted)
-        return phrase == test.wanted if isinstance(phrase, bool) else setting.say(phrase, who=who, it=it)
+        return phrase == test.wanted if isinstance(phrase, bool) else _clause(setting, phrase, who)
     first, sign, second = _COMPARISON.findall(test.word)[0]
     left, right = (amount(setting, setting.edition.reader.value(side)) for side in (first, second))
     compare, holds, fails = _SIGNS[sign]
     if is_number(left) and is_number(right):
         return bool(compare(int(left), int(right))) == test.wanted
+    if (count := _COUNT.fullmatch(first)) and is_number(right) and (sign != "=" or right == "0"):
+        role, sort, key = count.groups()
+        least = int(right) + (sign in (">", "<=", "="))
+        who = replace(setting.person(role or "me"), denied=test.wanted != (sign in (">", ">=")))
+        if sort == "used":
+            return _clause(setting, setting.phrases.terms["has_used"], who, word=setting.action(key), n=str(least))
+        return _clause(setting, setting.phrases.terms["has_left"], who, word=setting.count_of(key, str(least)) if least > 1 else f"any {'uses' if setting.is_uses(key) else setting.pool(key)}")
     return " ".join(filter(None, (left, "is", holds if test.wanted else fails, right)))

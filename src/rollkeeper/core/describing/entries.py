@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
 from rollkeeper.core.creature import C, changed
+from rollkeeper.core.describing.grammar import sentence
 from rollkeeper.core.describing.parts import Passage, facts, kind_phrase, passages
 from rollkeeper.core.describing.phrasebook import Phrasebook, phrasebook
 from rollkeeper.core.describing.setting import Setting
@@ -110,7 +111,7 @@ def _described(package: str, edition: Edition[C], key: str, carrier: Effect, cre
         "".join(phrases.tiers[carrier.tier - 1 : carrier.tier]),
         tuple(facts(setting)),
         told,
-        "" if is_said else entry.reminder,
+        "" if is_said or not entry.reminder else sentence(entry.reminder),
         entry.ruling,
         page,
         "" if file else next((link for start, link in phrases.pages.items() if path.startswith(start)), ""),

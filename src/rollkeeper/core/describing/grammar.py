@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-_BLANK = re.compile(r"\{(\w+)(?::([^{}]*))?\}")
+from rollkeeper.core.words import listed
+
+_BLANK = re.compile(r"\{(\w+)(?::((?:[^{}]|\{\w+\})*))?\}")
+_FIGURES = re.compile(r"[-+×/()\dd ]+(?: [a-z]+)?|\w*d\d\w*")
 _OPTIONAL = re.compile(r"\[([^\[\]]*)\]")
+_SUBJECT = re.compile(r"((?:you|they|it|(?:the|that) \w+) (?:is|are|has|have) )(.+)")
+_LONG = 130
 _IRREGULAR = {
     "be": ("is", "are", "is not", "are not"),
     "was": ("was", "were", "was not", "were not"),
@@ -55,7 +60,9 @@ class Line(NamedTuple):
 
 
 def fill(phrase: str, blanks: Mapping[str, str | Person]) -> str:
-    """A part in square brackets is left out if any of its blanks is empty. `{n:hex/hexes}` counts, and `{n:+}` signs.
+    """A part in square brackets is left out if any of its blanks is empty. `{word:a}` has its article.
+
+    `{n:hex/hexes}` counts, and `{n:+}` or `{n:+damage}` signs.
 
     >>> fill("{to:move} {n:hex/hexes}[ for {lasts}]", {"to": YOU, "n": "1"})
     'you move 1 hex'
@@ -65,11 +72,11 @@ def fill(phrase: str, blanks: Mapping[str, str | Person]) -> str:
         value, form = blanks.get(blank[1], ""), blank[2] or ""
         if isinstance(value, Person) or not form or not value:
             return format(value, form) if value else ""
-        if form == "+":
-            return value if value.startswith("-") else f"+{value}"
-        if form == "-":
-            return value.removeprefix("-")
-        return amount_of(value, *form.split("/"))
+        if form == "a":
+            return with_article(value)
+        if form.startswith("+"):
+            return _signed(value, fill(form[1:], blanks))
+        return amount_of(value, *(fill(unit, blanks).strip() for unit in form.split("/")))
 
     def kept(part: re.Match[str]) -> str:
         return part[1] if all(blanks.get(name) for name, _ in _BLANK.findall(part[1])) else ""
@@ -82,9 +89,17 @@ def amount_of(amount: str, one: str, many: str = "") -> str:
     >>> amount_of("2d4", "round", "rounds"), amount_of("half your level", "round", "rounds")
     ('2d4 rounds', 'rounds equal to half your level')
     """
-    if re.search("[a-z]{3}", amount):
+    if not _FIGURES.fullmatch(amount):
         return f"{many or one} equal to {amount}"
     return f"{amount} {one if amount == '1' else many or one}"
+
+
+def _signed(amount: str, unit: str) -> str:
+    if _FIGURES.fullmatch(amount):
+        return f"{'' if amount.startswith('-') else '+'}{amount} {unit}".strip()
+    if amount.startswith("-"):
+        return f"a penalty equal to {amount[1:]}"
+    return f"{f'extra {unit}' if unit else 'a bonus'} equal to {amount}"
 
 
 def sentence(text: str) -> str:
@@ -100,7 +115,25 @@ def under(lead: str, lines: Iterable[Line], joint: str = ":") -> list[Line]:
     below = list(lines)
     if not below or not lead:
         return below
-    if any(line.depth == 0 for line in below[1:]) or (below[1:] and joint == ":"):
-        return [Line(f"{lead}:"), *(Line(line.text, line.depth + 1) for line in below)]
     first = below[0].text
-    return [Line(f"{lead}{':' if first.startswith(('if ', 'when ')) else joint} {first}"), *below[1:]]
+    if below[1:] or ":" in first or len(lead + first) > _LONG:
+        return [Line(f"{lead}:"), *(Line(line.text, line.depth + 1) for line in below)]
+    return [Line(f"{lead}{':' if first.startswith(('if ', 'when ')) else joint} {first}")]
+
+
+def joined(clauses: Iterable[str], joiner: str) -> str:
+    """Clauses in a row that begin with one subject and verb say those once.
+
+    >>> joined(["you are prone", "you are blind", "it is dark"], "or")
+    'you are prone or blind, or it is dark'
+    """
+    groups: list[tuple[str, list[str]]] = []
+    for clause in dict.fromkeys(clauses):
+        start, rest = found.groups() if (found := _SUBJECT.fullmatch(clause)) else ("", clause)
+        if start and groups and groups[-1][0] == start and not re.match("not? |.* or ", groups[-1][1][-1]):
+            groups[-1][1].append(rest)
+        else:
+            groups.append((start, [rest]))
+    said = [start + listed(rests, joiner, most=40) for start, rests in groups]
+    is_nested = said[1:] and any(" or " in each or " and " in each for each in said)
+    return f", {joiner} ".join(said) if is_nested else listed(said, joiner, most=40)

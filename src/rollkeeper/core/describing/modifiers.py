@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from rollkeeper.core.abilities.entries import Modifier, Restriction, Side
 from rollkeeper.core.abilities.predicates import Predicate
+from rollkeeper.core.abilities.vocabulary import Knows
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount, value_name
-from rollkeeper.core.describing.conditions import Condition, condition, denied, fact_name
-from rollkeeper.core.describing.grammar import Line, Person
+from rollkeeper.core.describing.conditions import Condition, asks_for_a_target, condition, denied, fact_name
+from rollkeeper.core.describing.grammar import Line, Person, joined
 from rollkeeper.core.describing.phrasebook import StatPhrase, look_up
 from rollkeeper.core.describing.setting import Setting
 from rollkeeper.core.words import listed, spoken
 
 _STAGES = ("add", "multiply", "divide", "at_least", "at_most")
 _NO_CHANGE = {"add": "0", "multiply": "1", "divide": "1"}
+_TANGLED, _ALL = 2, 100
 _WORD, _PICK = "\0", "\1"
 """They keep the places in which sentences that are otherwise alike may differ."""
 
@@ -28,10 +30,10 @@ class _Draft(NamedTuple):
 
 def modifier_lines(setting: Setting[C], modifiers: Iterable[Modifier[C]]) -> list[Line]:
     """Those that differ only in their stat's word, or in the pick that they wait for, make one sentence."""
-    alike: dict[str, list[_Draft]] = {}
+    alike: dict[tuple[str, bool], list[_Draft]] = {}
     for draft in (draft for each in modifiers for draft in _drafts(setting, each)):
-        alike.setdefault(draft.text, []).append(draft)
-    return [Line(_merged(setting, text, drafts)) for text, drafts in alike.items()]
+        alike.setdefault((draft.text, bool(draft.pick)), []).append(draft)
+    return [Line(_merged(setting, text, drafts)) for (text, _), drafts in alike.items()]
 
 
 def _merged(setting: Setting[C], text: str, drafts: list[_Draft]) -> str:
@@ -41,30 +43,37 @@ def _merged(setting: Setting[C], text: str, drafts: list[_Draft]) -> str:
     text = text.replace(_WORD, setting.term("every_aptitude") if is_every else listed(words, most=40))
     if _PICK in text and drafts[1:]:
         return f"{text.replace(_PICK, picks)}, as chosen"
-    return f"if the choice is {picks}, {text.replace(_PICK, picks)}" if picks else text
+    text = text.replace(_PICK, picks)
+    if not picks:
+        return text
+    return f"if the choice is {picks}{f' and {text[3:]}' if text.startswith('if ') else f', {text}'}"
 
 
 def _sided(setting: Setting[C], side: Side) -> Setting[C]:
     if side == "against":
-        return setting.but(me=Person(f"anyone acting against {setting.bearer}", whose="their"), other=setting.bearer)
+        return setting.but(me=Person("the one acting"), other=setting.bearer)
     return setting.but(me=setting.source) if side == "source" else setting
 
 
 def _drafts(setting: Setting[C], modifier: Modifier[C]) -> Iterator[_Draft]:
-    setting = _sided(setting, modifier.side)
-    clauses = modifier.when.clauses if modifier.when else ()
-    chosen = [each for each in clauses if not each[1:] and each[0].wanted and fact_name(setting, each[0]) == "chose"][
-        :1
-    ]
-    if (when := condition(setting, Predicate(each for each in clauses if each not in chosen))) is None:
+    setting, (phrase, word) = _sided(setting, modifier.side), _phrase(setting, modifier.stat)
+    clauses, pick = [], ""
+    for clause in modifier.when.clauses if modifier.when else ():
+        name = fact_name(setting, clause[0]) if clause[0].wanted and not clause[1:] else None
+        if name == "chose" and not pick and not setting.chosen:
+            pick = setting.word(clause[0].word)
+        elif name == "noted" and clause[0].word.endswith(f":{modifier.stat}"):
+            word = setting.term("noted_aptitude")
+        else:
+            clauses.append(clause)
+    if (when := condition(setting, Predicate(clauses))) is None:
         return
-    phrase, word = _phrase(setting, modifier.stat)
-    pick = setting.word(chosen[0][0].word) if chosen else ""
+    if modifier.side == "against":
+        setting = setting.but(me=Person(f"anyone acting against {setting.bearer}"))
     for change, number in _changes(setting, modifier, phrase):
         text = _sentence(setting, phrase, change, number, when, _PICK if pick and word == pick else _WORD)
-        text = re.sub(rf"\b{re.escape(pick)}\b", _PICK, text) if pick else text
         if text:
-            yield _Draft(text, word, pick)
+            yield _Draft(re.sub(rf"\b{re.escape(pick)}\b", _PICK, text) if pick else text, word, pick)
 
 
 def _phrase(setting: Setting[C], stat: str) -> tuple[StatPhrase, str]:
@@ -72,8 +81,8 @@ def _phrase(setting: Setting[C], stat: str) -> tuple[StatPhrase, str]:
     if stat in setting.edition.vocabulary.aptitudes and stat not in phrases:
         return phrases["aptitude"], setting.word(stat)
     phrase, word = look_up(phrases, stat)
-    if "." in stat:
-        return phrase or StatPhrase(label=value_name(setting, stat)), ""
+    if "." in stat and not phrase:
+        return StatPhrase(label=value_name(setting, stat)), ""
     named = setting.pool if stat.startswith("cost:") else setting.word
     return phrase or StatPhrase(f"{{who:'s}} {spoken(stat)}", f"{{who:have}} {spoken(stat)}"), word and named(word)
 
@@ -90,6 +99,8 @@ def _changes(setting: Setting[C], modifier: Modifier[C], phrase: StatPhrase) -> 
         for stage, number in stages.items():
             if stage == "add" and number.startswith("-") and (phrase.less or not phrase.add):
                 yield phrase.less or terms["less"], number[1:]
+            elif stage == "add" and phrase.all and number.isdecimal() and int(number) >= _ALL:
+                yield phrase.all, ""
             elif (stage, number) == ("at_most", "0") and phrase.none:
                 yield phrase.none, ""
             elif number != _NO_CHANGE.get(stage):
@@ -98,36 +109,46 @@ def _changes(setting: Setting[C], modifier: Modifier[C], phrase: StatPhrase) -> 
 
 
 def _sentence(setting: Setting[C], phrase: StatPhrase, change: str, number: str, when: Condition, word: str) -> str:
-    deeds = when.deed.worded(phrase.deed, plural=True)
+    deeds = when.deed.worded(phrase.deed, plural=True) or phrase.any
     if setting.deed and phrase.deed and not when.deed:
         deeds = f"that {setting.deed}"
     label = setting.say(phrase.label, word=word, deeds=deeds)
     text = setting.say(change, n=number, word=word, stat=label, deeds=deeds)
-    if text and when.deed and deeds not in text:
+    if text and when.deed and phrase.on and deeds not in text:
         text += f" {phrase.on} {deeds}"
-    return f"if {listed(when.clauses)}, {text}" if text and when.clauses else text
+    return f"if {joined(when.clauses, 'and')}, {text}" if text and when.clauses else text
 
 
 def forbidden_lines(setting: Setting[C], restrictions: Iterable[Restriction[C]]) -> Iterator[Line]:
+    """One that hangs on more than the sort of action is clearer in the words with which it refuses."""
     for restriction in restrictions:
         sided = _sided(setting, restriction.side)
-        if (when := condition(sided, restriction.when)) is not None:
-            text = sided.term("forbids", deeds=when.deed.worded("action", plural=True))
-            yield Line(f"{text} if {listed(when.clauses)}" if when.clauses else text)
+        if (when := condition(sided, restriction.when)) is None:
+            continue
+        if when.clauses[1:] or any(test.fact and test.knows > Knows.BEARER for test in restriction.when.tests):
+            yield Line(sided.own_words(restriction.says))
+            continue
+        who = Person(f"anyone acting against {setting.bearer}") if restriction.side == "against" else sided.me
+        words = sided.term("forbids", who=who, deeds=when.deed.worded("action", plural=True))
+        yield Line(f"if {when.clauses[0]}, {words}" if when.clauses else words)
 
 
 def refusal_lines(setting: Setting[C], restrictions: Iterable[Restriction[C]]) -> Iterator[Line]:
-    """One that only says what is lacking is turned round, into what is needed."""
-    needs, bars = [], []
+    """One that says what is lacking is turned round, into what is needed. A tangled one is told in its own words."""
+    needs, others = [], []
     for restriction in restrictions:
-        clauses = restriction.when.clauses
-        if (when := condition(setting, restriction.when)) is None:
+        clauses = list(restriction.when.clauses)
+        if clauses[1:]:
+            clauses = [clause for clause in clauses if asks_for_a_target(setting, clause) is not True] or clauses
+        if (when := condition(setting, Predicate(clauses))) is None or not (words := when.worded(setting.deed)):
             continue
-        if all(len(clause) == 1 and not clause[0].wanted for clause in clauses):
+        if all(len(clause) == 1 and not clause[0].wanted for clause in clauses) and not clauses[2:]:
             needed = condition(setting, denied(clause[0] for clause in clauses))
             needs += [needed.worded(setting.deed)] if needed else []
+        elif sum(map(len, clauses)) > _TANGLED and len(words) > len(restriction.says):
+            others.append(setting.term("refusal", text=setting.own_words(restriction.says)))
         else:
-            bars.append(when.worded(setting.deed))
+            others.append(f"not if {words}")
     if any(needs):
-        yield Line(f"only if {listed(dict.fromkeys(filter(None, needs)))}")
-    yield from (Line(f"not if {bar}") for bar in dict.fromkeys(bars) if bar)
+        yield Line(f"only if {joined(filter(None, needs), 'and')}")
+    yield from map(Line, dict.fromkeys(others))

@@ -11,11 +11,11 @@ from rollkeeper.core.abilities.values import Value
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount
 from rollkeeper.core.describing.conditions import Deed, condition, tag_phrase
-from rollkeeper.core.describing.grammar import Line, Person, fill, sentence
+from rollkeeper.core.describing.grammar import YOU, Line, Person, fill, sentence
 from rollkeeper.core.describing.modifiers import refusal_lines
 from rollkeeper.core.describing.phrasebook import KindPhrase
 from rollkeeper.core.describing.setting import Setting
-from rollkeeper.core.describing.steps import effect_lines, notes, price, rule_lines, step_lines, usual_duration
+from rollkeeper.core.describing.steps import as_borne, effect_lines, giving, held_by, notes, price, rule_lines, usual_duration
 from rollkeeper.core.words import listed, spoken
 
 
@@ -59,10 +59,9 @@ def _fact(setting: Setting[C], value: object, each: str, joiner: str) -> str:
 
 def pool_lines(setting: Setting[C]) -> Iterator[Line]:
     for key, pool in setting.entry.pools.items():
-        is_uses = key == setting.entry.key and key not in setting.phrases.words and pool.starts is None
         yield Line(
             setting.term(
-                "uses" if is_uses else "pool" if pool.starts is None else "counter",
+                "uses" if setting.is_uses(key) else "pool" if pool.starts is None else "counter",
                 pool=setting.pool(key),
                 size=amount(setting, pool.size),
                 starts=amount(setting, pool.starts),
@@ -87,17 +86,21 @@ def choice_lines(setting: Setting[C]) -> Iterator[Line]:
 
 
 def passages(setting: Setting[C]) -> Iterator[Passage]:
-    """What always holds comes first. An effect has a passage only if no step has told of it."""
+    """An effect is told where it is first given, and the entry's own action is the first to be asked."""
     entry = setting.entry
-    lines = [*pool_lines(setting), *choice_lines(setting)]
-    if entry.standing:
-        lines += rule_lines(setting.but(held=str(setting.carrier.amount or 1)), entry.standing)
-    found = [Passage("", (), tuple(lines))]
-    for part in sorted(entry.parts, key=lambda part: (part.is_borne, "unlisted" in part.tags, part.key != entry.key)):
-        if (part.key, part.is_borne) not in setting.told:
+    found: dict[Ability[C] | None, Passage] = {}
+    setting = setting.but(chosen=setting.carrier.picks if entry.choice else ())
+    parts = sorted(entry.parts, key=lambda part: (part.is_borne, "unlisted" in part.tags, part.key != entry.key))
+    first = [part for part in parts if part.key == entry.key and not part.is_borne]
+    for part in (*first, None, *parts):
+        if part is None:
+            standing = setting.but(held=str(setting.carrier.amount or 1))
+            lines = rule_lines(standing, entry.standing) if entry.standing else []
+            found[part] = Passage("", (), (*pool_lines(setting), *choice_lines(setting), *lines))
+        elif (part.key, part.is_borne) not in setting.told:
             setting.told.add((part.key, part.is_borne))
-            found.append(_effect(setting, part) if part.is_borne else _action(setting.but(label=part.name), part))
-    for title, terms, told in found:
+            found[part] = _effect(setting, part) if part.is_borne else _action(setting.but(label=part.name), part)
+    for title, terms, told in (found.pop(None), *found.values()):
         if terms or told:
             yield Passage(title, terms, tuple(Line(sentence(line.text), line.depth) for line in told))
 
@@ -106,10 +109,13 @@ def _effect(setting: Setting[C], effect: Ability[C]) -> Passage:
     kind, name = kind_phrase(setting), setting.effect(effect.key)
     is_own = effect.key == setting.entry.name.lower()
     bearer = Person("the bearer", whose="their")
-    inner = setting.but(me=bearer, bearer=bearer, label=name)
+    is_mine = {step.to for step in giving(setting, effect)} == {"me"}
+    who = YOU if is_mine else bearer
+    inner = as_borne(setting.but(me=who, bearer=who, source=setting.source if is_mine or not effect.entry else YOU), effect)
     if is_own and kind.held in setting.entry.values:
         inner = inner.but(held=amount(setting, setting.entry.values[kind.held]))
-    if setting.counter(effect.key) or not (lines := effect_lines(inner, effect)):
+    only_grants = effect.entry and not (effect.modifiers or effect.triggers or effect.forbids or effect.like)
+    if only_grants or setting.counter(effect.key) or not (lines := effect_lines(inner, effect)):
         return Passage("", (), ())
     title = kind.effect if is_own and kind.effect else "" if not effect.entry else name
     terms = ("Condition" if effect.is_condition else "Effect", usual_duration(inner, effect))
@@ -118,7 +124,14 @@ def _effect(setting: Setting[C], effect: Ability[C]) -> Passage:
 
 def _action(setting: Setting[C], part: Ability[C]) -> Passage:
     rides = tag_phrase(setting, part.rides) if part.rides else None
-    setting = setting.but(deed=(rides.noun.partition("/")[0] or "roll") if rides else part.kind)
+    setting = setting.but(
+        deed=(rides.noun.partition("/")[0] or rides.of or "roll") if rides else part.kind,
+        single=part.target != "several" or amount(setting, part.most) == "1",
+        chosen=() if part.picks or part.granted else setting.chosen,
+        within=(part,),
+    )
+    if giver := next((each for each in setting.entry.parts if part.key in each.grants), None):
+        setting = setting.but(held=held_by(setting, giver))
     if part.takes_amount:
         setting = setting.but(amount=setting.term("named_amount"))
     lines = list(refusal_lines(setting, part.refused))
@@ -128,7 +141,7 @@ def _action(setting: Setting[C], part: Ability[C]) -> Passage:
         )
     if part.rolls:
         lines.append(Line(setting.term("rolls", rolls=setting.words(part.rolls))))
-    lines += [*step_lines(setting.but(within=(part,)), part.steps), *rule_lines(setting, part)]
+    lines += rule_lines(setting, part)
     lines += map(Line, notes(setting, part.tags))
     if (
         part.moment
@@ -139,7 +152,9 @@ def _action(setting: Setting[C], part: Ability[C]) -> Passage:
         lines.insert(0, Line(f"only if {words}"))
     if part.while_helpless:
         lines.append(Line(setting.term("while_helpless")))
-    sort = part.kind.capitalize()
+    if rides and not lines:
+        lines.append(Line(setting.term("declare")))
+    sort = kind_phrase(setting).action if (part.key, part.kind) == (setting.entry.key, "action") else part.kind.capitalize()
     if rides:
         deed = Deed(((rides,),)).worded("roll", plural=False)
         moment = part.moment and setting.phrases.moments.get(part.moment, spoken(part.moment))
@@ -153,7 +168,7 @@ def _reach(setting: Setting[C], part: Ability[C]) -> Iterator[str]:
     if part.area:
         yield setting.term(f"area:{part.area}", size=amount(setting, part.size))
     if most or not part.area:
-        yield setting.term(f"target:{'other' if most == '1' else part.target}", most=most)
+        yield setting.term(f"target:{'other' if most == '1' else 'most' if most else part.target}", most=most)
     if reach:
         yield setting.term("range:1" if reach == "1" else "range", range=reach)
     if part.limit:

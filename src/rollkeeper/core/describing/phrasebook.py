@@ -18,16 +18,19 @@ T = TypeVar("T")
 class TagPhrase(Struct, frozen=True, forbid_unknown_fields=True):
     """A tag is a `noun` for what is done, or words that go `before` or `after` that noun, or else a whole clause.
 
-    `alone` names it where there is no noun. One that is `assumed` is not worth a player's while, and counts as that.
+    `alone` names it where there is no noun. One that is `assumed` is not worth a player's while, and counts as that,
+    as it counts as `single` in an action with one target. `of` is the noun that it implies.
     """
 
     noun: str = ""
     before: str = ""
     after: str = ""
     alone: str = ""
+    of: str = ""
     yes: str = ""
     no: str = ""
     assumed: bool | None = None
+    single: bool | None = None
     note: str = ""
     """What is said of an action, an effect or a step that has the tag."""
 
@@ -35,7 +38,8 @@ class TagPhrase(Struct, frozen=True, forbid_unknown_fields=True):
 class StatPhrase(Struct, frozen=True, forbid_unknown_fields=True):
     """A stat's `label` serves the usual phrase of each change that has none of its own.
 
-    `deed` is what it bears on if its condition does not say, and `on` the word that leads to that.
+    `deed` is what it bears on if its condition does not say, and `on` the word that leads to that. With no
+    `deed`, it bears on `any` such thing.
     """
 
     label: str = ""
@@ -48,25 +52,36 @@ class StatPhrase(Struct, frozen=True, forbid_unknown_fields=True):
     at_most: str = ""
     none: str = ""
     """For at most 0."""
+    all: str = ""
+    """For adding so much that it means everything."""
     deed: str = "roll"
     on: str = "on"
+    any: str = ""
     scale: dict[str, str] = {}
     """Words for its numbers, where a bound is set."""
 
 
 class StepPhrase(Struct, frozen=True, forbid_unknown_fields=True):
-    """`to` is whom it is done to if the step does not say, and `other` what its own steps call the other creature."""
+    """`to` is whom it is done to if the step does not say, and `other` what its own steps call the other creature.
+
+    It `adds` a quantity to its amount unless it is tagged `bare`, and later steps call that `amount`.
+    """
 
     says: str
     to: str = ""
     other: str = ""
+    adds: str = ""
+    passed: tuple[str, str] | None = None
+    """What later steps say for the tag `passed`, and for its lack."""
+    amount: str = ""
 
 
 class OccasionPhrase(Struct, frozen=True, forbid_unknown_fields=True):
-    """`says` may have `{deed}`, which is left empty if the condition says nothing of it."""
+    """`says` may have `{deed}`, which is `any` if the condition says nothing of it."""
 
     says: str
     deed: str = "action"
+    any: str = ""
     other: str = "the target"
     amount: str = "that amount"
 
@@ -83,17 +98,20 @@ class KindPhrase(Struct, frozen=True, forbid_unknown_fields=True):
     """`fields` has a phrase for each of its facts: for a table, one for the whole and one for each row.
 
     `held` is the value of the entry that its own effect is given with, and `effect` that effect's heading.
+    `action` says what its own action is.
     """
 
     name: str
     fields: dict[str, str | tuple[str, str]] = {}
     held: str = ""
     effect: str = ""
+    action: str = "Action"
 
 
 class Phrasebook(Struct, frozen=True, forbid_unknown_fields=True):
     """A key with a star stands for every word of that shape, and its phrase has the rest of the word as `{word}`.
 
+    A fact that is told as a tag stands among the tags, after `fact:`.
     The `steady` quantities follow from a sheet, so a creature's own are filled in. `tests` has whole comparisons, and
     `formulas` parts of a value. `pages` has the address for each start of a page's path.
     """

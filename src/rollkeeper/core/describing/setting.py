@@ -9,7 +9,7 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Entry
 from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.creature import C
-from rollkeeper.core.describing.grammar import YOU, Person, fill
+from rollkeeper.core.describing.grammar import YOU, Person, amount_of, fill
 from rollkeeper.core.describing.phrasebook import EffectPhrase, Phrasebook
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import listed, spoken
@@ -36,12 +36,18 @@ class Setting(Struct, Generic[C], frozen=True):
     source: Person = Person("its source")
     held: str = "its amount"
     amount: str = "that amount"
-    pick: str = "the choice"
+    pick: str = "what was chosen"
     label: str = "it"
     deed: str = ""
     """Within an action or a rider, the noun for what is being done."""
+    chosen: tuple[str, ...] = ()
+    """What the creature has chosen for the entry, where that is the pick."""
+    passed: tuple[str, str] | None = None
+    sourced: bool | None = None
+    single: bool = False
+    """Whether the action at hand has one target at most."""
     within: tuple[Ability[C], ...] = ()
-    """The actions whose steps are being told in place."""
+    """The actions and effects within whose telling this is."""
     told: set[tuple[str, bool]] = field(default_factory=set)
 
     def but(self, **changes: object) -> "Setting[C]":
@@ -101,6 +107,14 @@ class Setting(Struct, Generic[C], frozen=True):
     def pool(self, key: str) -> str:
         pool = self.edition.pool(key)
         return self.phrases.words.get(key) or (pool and pool.name) or titled(key)
+
+    def is_uses(self, pool: str) -> bool:
+        """An entry's own pool is its uses, unless it is a counter or the game has a word for it."""
+        own = self.entry.pools.get(pool) if pool == self.entry.key else None
+        return own is not None and own.starts is None and pool not in self.phrases.words
+
+    def count_of(self, pool: str, amount: str) -> str:
+        return amount_of(amount, "use", "uses") if self.is_uses(pool) else amount_of(amount, self.pool(pool))
 
 
 def titled(key: str) -> str:

@@ -1,29 +1,30 @@
 """Steps and triggers in words, with the rules of each effect where it is first given."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import groupby
 
+from rollkeeper.core.abilities.content import asks_for_source
 from rollkeeper.core.abilities.entries import Ability, Step, Trigger
 from rollkeeper.core.abilities.names import TomlTable, parts_in
 from rollkeeper.core.abilities.own_files import tables_in
 from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.creature import C
-from rollkeeper.core.describing.amounts import amount, duration, span
-from rollkeeper.core.describing.conditions import Deed, condition, tag_phrase
-from rollkeeper.core.describing.grammar import THEY, YOU, Line, Person, amount_of, under
+from rollkeeper.core.describing.amounts import amount, duration, is_number, quantity, span
+from rollkeeper.core.describing.conditions import Deed, asks_for_a_target, condition, tag_phrase
+from rollkeeper.core.describing.grammar import THEY, YOU, Line, Person, joined, under
 from rollkeeper.core.describing.modifiers import forbidden_lines, modifier_lines
 from rollkeeper.core.describing.phrasebook import OccasionPhrase, StepPhrase
 from rollkeeper.core.describing.setting import Setting
 from rollkeeper.core.words import listed, spoken
 
 _GIVING = ("apply", "enter")
+_TARGET = Person("the target")
+_ALL = 20
+"""A count as high as this means every one."""
 
 
 def price(setting: Setting[C], cost: dict[str, int]) -> str:
-    """An entry's own pool is its uses."""
-    own = setting.entry.key if setting.entry.key not in setting.phrases.words else ""
-    each = (amount_of(str(n), *(("use", "uses") if pool == own else (setting.pool(pool),))) for pool, n in cost.items())
-    return listed(words for words in each if not words.startswith("0 "))
+    return listed(setting.count_of(pool, str(number)) for pool, number in cost.items() if number)
 
 
 def notes(setting: Setting[C], tags: Iterable[str]) -> list[str]:
@@ -37,10 +38,15 @@ def rule_lines(setting: Setting[C], ability: Ability[C]) -> list[Line]:
     lines += forbidden_lines(setting, ability.forbids)
     if ability.suspends:
         lines.append(Line(setting.term("suspends", effect=setting.effect(ability.suspends))))
-    if granted := listed(dict.fromkeys(map(setting.action, ability.grants)), most=40):
-        lines.append(Line(setting.term("grants", names=granted)))
+    book = setting.edition.book
+    entries = [key for key in ability.grants if key in book and not book.action(key)]
+    for term, keys in (("has", entries), ("grants", [key for key in ability.grants if key not in entries])):
+        if keys:
+            lines.append(Line(setting.term(term, names=listed(dict.fromkeys(map(setting.action, keys)), most=40))))
     if ability.rolls and ability.is_borne:
         lines.append(Line(setting.term("escape", rolls=setting.words(ability.rolls))))
+    if ability.steps:
+        lines += step_lines(setting, ability.steps)
     return lines + trigger_lines(setting, ability.triggers)
 
 
@@ -50,12 +56,19 @@ def trigger_lines(setting: Setting[C], triggers: Iterable[Trigger[C]]) -> list[L
     for trigger in triggers:
         lead, lines = _trigger(setting, trigger)
         leads.setdefault(tuple(lines), []).append(lead)
-    return [line for lines, each in leads.items() for line in under(", or ".join(dict.fromkeys(each)), lines, ",")]
+    told = []
+    for same, each in leads.items():
+        first, *more = dict.fromkeys(each)
+        if any("," in lead for lead in each):
+            told += under(first, same) + [Line(f"{lead}: {setting.term('again')}") for lead in more if same]
+        else:
+            told += under(listed([first, *more], "or"), same, ",")
+    return told
 
 
 def _trigger(setting: Setting[C], trigger: Trigger[C]) -> tuple[str, list[Line]]:
     phrase = setting.phrases.occasions.get(trigger.on) or OccasionPhrase(f"on {spoken(trigger.on)}")
-    inner = setting.but(other=Person(phrase.other), amount=phrase.amount, deed=phrase.deed.partition("/")[0])
+    inner = setting.but(other=Person(phrase.other), amount=phrase.amount, deed=phrase.deed.partition("/")[0], single=False)
     who = setting.me
     if trigger.side == "source":
         inner = inner.but(me=(who := setting.source))
@@ -65,25 +78,51 @@ def _trigger(setting: Setting[C], trigger: Trigger[C]) -> tuple[str, list[Line]]
     if (when := condition(inner, trigger.when)) is None:
         return "", []
     deed = when.deed.worded(phrase.deed, plural=False) if when.deed or "[" not in phrase.says else ""
+    deed = deed or phrase.any
     lead = inner.say(phrase.says, who=who, deed=deed)
-    rest = listed(when.clauses) if deed in lead else when.worded(phrase.deed)
+    rest = joined(when.clauses, "and") if deed in lead else when.worded(phrase.deed)
     lead += f", if {rest}" if rest else ""
     lines, cost = step_lines(inner, trigger.steps), price(setting, trigger.cost)
     if trigger.offer:
         choices = setting.words(trigger.picks) if trigger.picks[1:] else ""
-        offer = inner.term("offer", cost=cost, offer=inner.own_words(trigger.offer), picks=choices)
-        return lead, under(offer, lines) or [Line(offer)]
+        offer = inner.term("paid_offer" if cost else "offer", cost=cost, picks=choices)
+        return f"{lead}, {offer}", lines or [Line(inner.own_words(trigger.offer))]
     return lead, under(cost and f"for {cost}", lines, ",")
 
 
 def step_lines(setting: Setting[C], steps: Iterable[Step[C]]) -> list[Line]:
     """Steps in a row that have one condition are told under it."""
-    found = ((condition(setting, step.when), step) for step in steps)
-    worded = [(when.worded(setting.deed or "action"), step) for when, step in found if when is not None]
-    lines = []
-    for words, alike in groupby(worded, key=lambda each: each[0]):
-        lines += under(words and f"if {words}", [line for _, step in alike for line in _step(setting, step)], ",")
-    return lines
+    told = []
+    for step in steps:
+        if (when := _lead(setting, step)) is not None:
+            lines, setting = _step(setting, step), _after(setting, step)
+            told += [(when, line) for line in lines]
+    runs = groupby(told, key=lambda each: each[0])
+    return [line for when, run in runs for line in under(when and f"if {when}", (line for _, line in run), ",")]
+
+
+def _lead(setting: Setting[C], step: Step[C]) -> str | None:
+    if step.among and step.when and len(step.when.clauses) == 1 and not setting.single:
+        named = asks_for_a_target(setting, step.when.clauses[0])
+        if named is not None:
+            return "" if named and step.among == "targets" else setting.term("named" if named else "unnamed")
+    when = condition(setting, step.when)
+    return None if when is None else when.worded(setting.deed or "action")
+
+
+def _after(setting: Setting[C], step: Step[C]) -> Setting[C]:
+    """A sum that is only put by for later steps is told in those."""
+    if _is_put_by(step):
+        return setting.but(amount=amount(setting, step.amount))
+    phrase = _phrase(setting, step)
+    if phrase.passed or step.rolls:
+        setting = setting.but(passed=phrase.passed)
+    later = setting.say(phrase.amount, amount=amount(setting, step.amount))
+    return setting.but(amount=later) if later else setting
+
+
+def _is_put_by(step: Step[C]) -> bool:
+    return step.do == "roll" and not (step.when or step.picks or step.double or step.halve or not step.amount or step.amount.dice)
 
 
 def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
@@ -95,16 +134,17 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
         return taken
     phrase = _phrase(setting, step)
     blanks = _blanks(setting, step, phrase)
-    if any(blanks[name] == "0" for name in ("amount", "count")) and step.do != "roll" and not step.steps:
-        return [] if f"{step.do}:0" not in setting.phrases.steps else [Line(_say(setting, f"{step.do}:0", blanks))]
-    words = setting.say(phrase.says, **blanks) + _scaling(setting, step)
+    if _is_put_by(step) or ("0" in (blanks["amount"], blanks["count"]) and step.do != "roll" and not step.steps):
+        return []
+    is_for_one = setting.single and (step.among == "targets" or phrase.other == _TARGET.name)
+    words = "" if is_for_one and step.steps else setting.say(phrase.says, **blanks) + _scaling(setting, step)
     if words and (remarks := notes(setting, step.tags)):
         words += f" ({'; '.join(remarks)})"
     if not step.steps:
-        return [Line(words)] if words else []
-    is_another = phrase.other and step.among != "targets"
+        return [Line(words)] if words and phrase.other != _TARGET.name else []
+    is_another = phrase.other and phrase.other != _TARGET.name and step.among != "targets"
     inner = setting.but(other=Person(phrase.other), third=setting.other) if is_another else setting
-    lines = step_lines(inner, step.steps)
+    lines = step_lines(_after(inner, step), step.steps)
     return [Line(words), *lines] if words.endswith(".") else under(words, lines, ",")
 
 
@@ -128,18 +168,24 @@ def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str,
     tags = tuple(tag_phrase(setting, tag) for tag in sorted(step.tags))
     effect = step.effect and setting.effect(step.effect)
     numbers = {name: amount(setting, getattr(step, name)) for name in ("amount", "count", "within", "modifier")}
+    by = setting.person(step.source or "me")
+    if phrase.adds and numbers["amount"] and "bare" not in step.tags:
+        numbers["amount"] += f" + {quantity(setting.but(me=by), phrase.adds)}"
+    if is_number(numbers["count"]) and int(numbers["count"]) >= _ALL:
+        numbers["count"] = "all"
     among = step.among and setting.phrases.terms[f"among:{step.among}"].split("/")
     return {
         **numbers,
         "to": to,
-        "by": setting.person(step.source or "me"),
+        "by": by,
         "effect": effect,
         "type": ""
         if not step.type
         else setting.term("picked_type")
         if step.type == PICKED
         else setting.word(step.type),
-        "pool": step.pool and setting.pool(step.pool),
+        "pool": step.pool and ("uses" if setting.is_uses(step.pool) else setting.pool(step.pool)),
+        "points": step.pool and setting.count_of(step.pool, numbers["amount"]),
         "action": step.action and setting.action(step.action),
         "entry": step.entry and setting.word(step.entry),
         "rolls": setting.words(step.rolls),
@@ -149,7 +195,7 @@ def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str,
         "tied": _tie(setting, step),
         "picks": setting.words(step.picks),
         "table": ", ".join(f"{place} {setting.word(pick)}" for place, pick in enumerate(step.picks, 1)),
-        "picked": step.pick and setting.word(step.pick),
+        "picked": "" if step.pick in ("", PICKED) else setting.word(step.pick),
         "text": setting.own_words(step.text) or (setting.entry.reminder if step.do == "remind" else ""),
         "one": setting.say(among[0], effect=effect) if among else "",
         "all": setting.say(among[1], effect=effect) if among else "",
@@ -183,30 +229,54 @@ def _told_in_place(setting: Setting[C], step: Step[C]) -> list[Line] | None:
     setting.told.add((action.key, False))
     other = setting.other if step.to == "me" and not step.source else setting.person(step.to)
     inner = setting.but(me=setting.person(step.source or "me"), other=other, within=(*setting.within, action))
-    return step_lines(inner, action.steps) + rule_lines(inner, action)
+    return rule_lines(inner, action)
 
 
 def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
     blanks, to = _blanks(setting, step, StepPhrase("")), setting.person(step.to)
     ability, counter = setting.edition.borne(step.effect), setting.counter(step.effect)
-    borne = setting.but(bearer=to, source=setting.me)
-    blanks["lasts"] = blanks["lasts"] or blanks["tied"] or (usual_duration(borne, ability) if ability else "")
+    borne = setting.but(bearer=to, source=setting.person(step.source or "me"))
+    blanks["lasts"] = span(borne, step.lasts) or blanks["tied"] or (usual_duration(borne, ability) if ability else "")
     if blanks["count"] == "0" or str(blanks["lasts"]).startswith("for 0 "):
         return []
     if counter:
         return [Line(setting.say(counter.given, **blanks) + _scaling(setting, step))] if counter.given else []
-    lines, is_one_amount = [], ability is not None and len(set(_amounts_given(setting, ability))) <= 1
+    lines = []
     if ability and _is_told_here(setting, ability):
         setting.told.add((ability.key, True))
         who = YOU if to is YOU else THEY
-        held = blanks["amount"] if is_one_amount and blanks["amount"] else "its amount"
-        inner = borne.but(me=who, bearer=who, held=held, label=blanks["effect"], deed="", other=Person("the target"))
+        source = borne.source if borne.source is YOU else Person(f"the source of {blanks['effect']}")
+        inner = as_borne(setting.but(me=who, bearer=who, source=source), ability)
         lines = effect_lines(inner, ability)
-    if lines and is_one_amount:
+        blanks["by"] = "" if borne.source in (YOU, to) or not asks_for_source(ability) else borne.source
+    else:
+        blanks["by"] = ""
+    if ability and (ability.key, True) in setting.told and len(_amounts_given(setting, ability)) == 1:
         blanks["amount"] = ""
     key = "apply:condition" if ability and not ability.entry and ability.kind == "condition" else "apply"
     words = _say(setting, key, blanks) + _scaling(setting, step)
     return under(words, lines) or [Line(words)]
+
+
+def as_borne(setting: Setting[C], effect: Ability[C]) -> Setting[C]:
+    """For the rules of an effect, with what is the same wherever the entry gives it."""
+
+    sourced = {bool(step.source or step.tied) and (step.source or "me") != step.to for step in giving(setting, effect)}
+    return setting.but(
+        held=held_by(setting, effect),
+        sourced=sourced.pop() if len(sourced) == 1 else None,
+        other=_TARGET if setting.me is YOU else Person("their target"),
+        label=setting.effect(effect.key),
+        chosen=(),
+        deed="",
+        single=False,
+        within=(*setting.within, effect),
+    )
+
+
+def held_by(setting: Setting[C], effect: Ability[C]) -> str:
+    amounts = _amounts_given(setting, effect)
+    return amounts.pop() if len(amounts) == 1 else f"the amount of {setting.effect(effect.key)}"
 
 
 def effect_lines(setting: Setting[C], effect: Ability[C]) -> list[Line]:
@@ -229,16 +299,21 @@ def _written(setting: Setting[C], effect: Ability[C]) -> TomlTable:
 
 
 def _is_told_here(setting: Setting[C], effect: Ability[C]) -> bool:
-    """The entry's own are, and those of an entry that is nothing but effects. A game's conditions are known."""
+    """The entry's own are, unless one gives another, and those of an entry that is nothing but effects."""
     if not effect.entry or (effect.key, True) in setting.told:
         return False
-    owner = setting.edition.book[effect.entry]
-    return owner is setting.entry or (not owner.standing and all(part.is_borne for part in owner.parts))
+    if (owner := setting.edition.book[effect.entry]) is setting.entry:
+        return "quiet" in effect.tags or not any(each.is_borne for each in setting.within)
+    return not owner.standing and all(part.is_borne for part in owner.parts)
 
 
-def _amounts_given(setting: Setting[C], effect: Ability[C]) -> Iterator[str]:
-    entry = setting.entry
-    for part in filter(None, (entry.standing, *entry.parts)):
-        for step in part.all_steps():
-            if step.effect == effect.key and step.amount and condition(setting, step.when) is not None:
-                yield amount(setting, step.amount)
+def giving(setting: Setting[C], effect: Ability[C]) -> list[Step[C]]:
+    steps = (step for part in (setting.entry.standing, *setting.entry.parts) if part for step in part.all_steps())
+    return [step for step in steps if step.do in _GIVING and step.effect == effect.key and condition(setting, step.when) is not None]
+
+
+def _amounts_given(setting: Setting[C], effect: Ability[C]) -> set[str]:
+    """They are read on the giver. One that depends on the moment counts as two, since it is no one amount."""
+    steps = [step for step in giving(setting, effect) if step.amount]
+    found = {amount(setting.but(me=YOU, other=_TARGET), step.amount) for step in steps}
+    return found | {""} if any(step.amount and step.amount.names & {"amount", "held"} for step in steps) and found else found
