@@ -1,6 +1,7 @@
 """The campaign's own abilities and foes, each file of them written as the game's own are."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
 from rollkeeper.core import homebrew
@@ -63,9 +64,7 @@ def copy(
     ] = None,
 ) -> Result:
     """Begin a file of the campaign's own with a copy of an entry or of a foe, to be changed."""
-    name = name and plain_text(name, "The name", LONGEST_NAME)
-    if name is not None and (not _key(name) or re.search(r'[",:;+{}\\]| or ', name)):
-        raise Refusal(f"{quoted(name)} cannot name an entry. Begin with a letter from A to Z, and use only words.")
+    name = None if name is None else valid_title(name)
     title, text = _copy_of_foe(scene, original, name) or _copy_of_entry(scene, original, name)
     file = homebrew.file_named(scene, title)
     if file in scene.shelf(HOMEBREW):
@@ -86,7 +85,20 @@ def find_file(scene: Scene[C, R], word: str) -> str:
     return pick(word.removesuffix(".toml"), files, "homebrew file")
 
 
-def _key(name: str) -> str:
+def valid_title(name: str) -> str:
+    name = plain_text(name, "The name", LONGEST_NAME)
+    if not key_for(name) or re.search(r'[",:;+{}\\]| or ', name):
+        raise Refusal(f"{quoted(name)} cannot name an entry. Begin with a letter from A to Z, and use only words.")
+    return name
+
+
+def copiable_foes(scene: Scene[C, R]) -> dict[str, Mapping[str, str]]:
+    """The fields of each kind of foe on the table, and of each template of the campaign's."""
+    foes = {kind: scene.game.fields_of(scene, foe) for kind, foe in models(scene.creatures).items()}
+    return foes | dict(listings_of(scene.game)[FOE].entries(scene))
+
+
+def key_for(name: str) -> str:
     return re.sub("^[^a-z].*|[^a-z0-9_]", "", plainly(name).replace(" ", "_"))
 
 
@@ -95,12 +107,11 @@ def _copy_of_foe(scene: Scene[C, R], word: str, name: str | None) -> tuple[str, 
 
     game = scene.game
     passing = {field.name for field in game.fields if field.override}
-    foes = {kind: game.fields_of(scene, foe) for kind, foe in models(scene.creatures).items()}
-    foes |= listings_of(game)[FOE].entries(scene)
+    foes = copiable_foes(scene)
     if (kind := next((each for each in foes if plainly(each) == plainly(word)), None)) is None:
         return None
     fields = {key: as_value(text) for key, text in foes[kind].items() if text and key not in passing}
-    return name or kind, tomli_w.dumps({_key(name or kind) or FOE: {"kind": FOE, "name": name or kind, **fields}})
+    return name or kind, tomli_w.dumps({key_for(name or kind) or FOE: {"kind": FOE, "name": name or kind, **fields}})
 
 
 def _copy_of_entry(scene: Scene[C, R], word: str, name: str | None) -> tuple[str, str]:
@@ -113,9 +124,9 @@ def _copy_of_entry(scene: Scene[C, R], word: str, name: str | None) -> tuple[str
         raise Refusal(f"{entry.name} is in the homebrew {entry.file} already. Change that, or give the copy a name.")
     if name is None:
         return entry.name, text or ""
-    if _key(name) in edition.book:
+    if key_for(name) in edition.book:
         raise Refusal(f"There is an entry called {name} already. Give the copy another name.")
-    text = renamed(entry, text or tomli_w.dumps({entry.key: edition.book.table_of(entry.key)}), _key(name), name)
+    text = renamed(entry, text or tomli_w.dumps({entry.key: edition.book.table_of(entry.key)}), key_for(name), name)
     for listing in scene.game.listings:
         if listing.kind == entry.kind:
             usual = listing.entries(scene)[entry.name.lower()]

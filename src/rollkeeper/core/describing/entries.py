@@ -53,23 +53,32 @@ class Description(NamedTuple):
         return [*found, self.reminder] if self.reminder else found
 
     @property
+    def mark(self) -> str:
+        return SUPPORT[self.support]
+
+    @property
+    def whose(self) -> str:
+        """Who has made its ruling."""
+        return "The GM's" if self.file else "Rollkeeper's"
+
+    @property
     def text(self) -> str:
         """The same, as one paragraph."""
         return " ".join(line.strip() for line in self.lines)
 
 
 def phrases_of(game: Rulebook[C, R]) -> Phrasebook:
-    return phrasebook(_package(game))
+    return phrasebook(package_of(game))
 
 
-def _package(game: Rulebook[C, R]) -> str:
+def package_of(game: Rulebook[C, R]) -> str:
     return getattr(sys.modules.get(type(game).__module__), "__package__", None) or ""
 
 
 def describe(game: Rulebook[C, R], edition: Edition[C], key: str, tier: int = 0) -> Description:
     """An entry, or a common ability, at a tier from 1. With none, it is the lowest at which the entry can be had."""
     entry = entry_of(edition, key)
-    return _described(_package(game), edition, key, Effect("", tier=tier or first_tier(game, entry)), None)
+    return _described(package_of(game), edition, key, Effect("", tier=tier or first_tier(game, entry)), None)
 
 
 def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Description:
@@ -79,7 +88,7 @@ def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Descr
     carrier = game.library.in_force(creature).entries.get(key) or Effect(entry.name.lower())
     tier = carrier.tier or game.library.vocabulary.tier(creature)
     at_rest = changed(creature, hp=1, effects=tuple(each for each in creature.effects if each.lasting))
-    return _described(_package(game), edition, key, replace(carrier, tier=tier), at_rest)
+    return _described(package_of(game), edition, key, replace(carrier, tier=tier), at_rest)
 
 
 def entry_of(edition: Edition[C], key: str) -> Entry[C]:

@@ -116,7 +116,7 @@ def under(lead: str, lines: Iterable[Line], joint: str = ":") -> list[Line]:
     if not below or not lead:
         return below
     first = below[0].text
-    if below[1:] or ":" in first or len(lead + first) > _LONG:
+    if below[1:] or len(lead + first) > (_LONG * 2 // 3 if ":" in first else _LONG):
         return [Line(f"{lead}:"), *(Line(line.text, line.depth + 1) for line in below)]
     return [Line(f"{lead}{':' if first.startswith(('if ', 'when ')) else joint} {first}")]
 

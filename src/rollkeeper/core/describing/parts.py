@@ -15,7 +15,16 @@ from rollkeeper.core.describing.grammar import YOU, Line, Person, fill, sentence
 from rollkeeper.core.describing.modifiers import refusal_lines
 from rollkeeper.core.describing.phrasebook import KindPhrase
 from rollkeeper.core.describing.setting import Setting
-from rollkeeper.core.describing.steps import as_borne, effect_lines, giving, held_by, notes, price, rule_lines, usual_duration
+from rollkeeper.core.describing.steps import (
+    as_borne,
+    effect_lines,
+    giving,
+    held_by,
+    notes,
+    price,
+    rule_lines,
+    usual_duration,
+)
 from rollkeeper.core.words import listed, spoken
 
 
@@ -33,7 +42,8 @@ def kind_phrase(setting: Setting[C]) -> KindPhrase:
 
 def facts(setting: Setting[C]) -> Iterator[str]:
     """Those of its kind, such as what a perk asks for."""
-    own, phrases = setting.entry.facts, kind_phrase(setting).fields
+    own, kind = setting.entry.facts, kind_phrase(setting)
+    phrases = (setting.phrases.kinds[kind.like].fields if kind.like else {}) | kind.fields
     for field in fields(own) if isinstance(own, Struct) else ():
         if value := getattr(own, field.name):
             phrase = phrases.get(field.name, f"{spoken(field.name)}: {{value}}")
@@ -53,7 +63,7 @@ def _fact(setting: Setting[C], value: object, each: str, joiner: str) -> str:
         rows = ({"key": setting.word(key), "value": _fact(setting, row, each, joiner)} for key, row in value.items())
         return listed((fill(each, row) for row in rows), joiner, most=40)
     if isinstance(value, tuple):
-        return setting.words(value, joiner)
+        return setting.words(tuple(map(str, value)), joiner)
     return amount(setting, value) if isinstance(value, Value) else setting.word(str(value))
 
 
@@ -111,7 +121,9 @@ def _effect(setting: Setting[C], effect: Ability[C]) -> Passage:
     bearer = Person("the bearer", whose="their")
     is_mine = {step.to for step in giving(setting, effect)} == {"me"}
     who = YOU if is_mine else bearer
-    inner = as_borne(setting.but(me=who, bearer=who, source=setting.source if is_mine or not effect.entry else YOU), effect)
+    inner = as_borne(
+        setting.but(me=who, bearer=who, source=setting.source if is_mine or not effect.entry else YOU), effect
+    )
     if is_own and kind.held in setting.entry.values:
         inner = inner.but(held=amount(setting, setting.entry.values[kind.held]))
     only_grants = effect.entry and not (effect.modifiers or effect.triggers or effect.forbids or effect.like)
@@ -154,7 +166,11 @@ def _action(setting: Setting[C], part: Ability[C]) -> Passage:
         lines.append(Line(setting.term("while_helpless")))
     if rides and not lines:
         lines.append(Line(setting.term("declare")))
-    sort = kind_phrase(setting).action if (part.key, part.kind) == (setting.entry.key, "action") else part.kind.capitalize()
+    sort = (
+        kind_phrase(setting).action
+        if (part.key, part.kind) == (setting.entry.key, "action")
+        else part.kind.capitalize()
+    )
     if rides:
         deed = Deed(((rides,),)).worded("roll", plural=False)
         moment = part.moment and setting.phrases.moments.get(part.moment, spoken(part.moment))

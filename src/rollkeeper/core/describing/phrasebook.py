@@ -103,9 +103,13 @@ class KindPhrase(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: str
     fields: dict[str, str | tuple[str, str]] = {}
+    like: str = ""
+    """The kind whose `fields` it has too."""
     held: str = ""
     effect: str = ""
     action: str = "Action"
+    steps: dict[str, str] = {}
+    """The label of each further list of steps that its action may have."""
 
 
 class Phrasebook(Struct, frozen=True, forbid_unknown_fields=True):
@@ -132,6 +136,8 @@ class Phrasebook(Struct, frozen=True, forbid_unknown_fields=True):
     terms: dict[str, str] = {}
     pages: dict[str, str] = {}
     tiers: tuple[str, ...] = ()
+    usual: tuple[str, ...] = ()
+    """The stats and the steps that a form offers first."""
 
 
 def look_up(table: Mapping[str, T], word: str) -> tuple[T | None, str]:

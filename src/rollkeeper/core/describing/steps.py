@@ -35,7 +35,7 @@ def rule_lines(setting: Setting[C], ability: Ability[C]) -> list[Line]:
     """What holds while an effect is borne, or during an action."""
     lines = [Line(setting.term("like", effect=setting.effect(ability.like)))] if ability.like else []
     lines += modifier_lines(setting, ability.modifiers)
-    lines += forbidden_lines(setting, ability.forbids)
+    lines += dict.fromkeys(forbidden_lines(setting, ability.forbids))
     if ability.suspends:
         lines.append(Line(setting.term("suspends", effect=setting.effect(ability.suspends))))
     book = setting.edition.book
@@ -68,7 +68,9 @@ def trigger_lines(setting: Setting[C], triggers: Iterable[Trigger[C]]) -> list[L
 
 def _trigger(setting: Setting[C], trigger: Trigger[C]) -> tuple[str, list[Line]]:
     phrase = setting.phrases.occasions.get(trigger.on) or OccasionPhrase(f"on {spoken(trigger.on)}")
-    inner = setting.but(other=Person(phrase.other), amount=phrase.amount, deed=phrase.deed.partition("/")[0], single=False)
+    inner = setting.but(
+        other=Person(phrase.other), amount=phrase.amount, deed=phrase.deed.partition("/")[0], single=False
+    )
     who = setting.me
     if trigger.side == "source":
         inner = inner.but(me=(who := setting.source))
@@ -113,7 +115,12 @@ def _lead(setting: Setting[C], step: Step[C]) -> str | None:
 def _after(setting: Setting[C], step: Step[C]) -> Setting[C]:
     """A sum that is only put by for later steps is told in those."""
     if _is_put_by(step):
-        return setting.but(amount=amount(setting, step.amount))
+        words = amount(setting, step.amount)
+        if scaling := _scaling(setting, step):
+            words += f" ({scaling.removeprefix(', ')})"
+        if when := _lead(setting, step):
+            words = f"{setting.amount} ({words} if {when})" if is_number(setting.amount) else words
+        return setting.but(amount=words)
     phrase = _phrase(setting, step)
     if phrase.passed or step.rolls:
         setting = setting.but(passed=phrase.passed)
@@ -122,7 +129,7 @@ def _after(setting: Setting[C], step: Step[C]) -> Setting[C]:
 
 
 def _is_put_by(step: Step[C]) -> bool:
-    return step.do == "roll" and not (step.when or step.picks or step.double or step.halve or not step.amount or step.amount.dice)
+    return step.do == "roll" and not step.picks and step.amount is not None and not step.amount.dice
 
 
 def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
@@ -168,6 +175,7 @@ def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str,
     tags = tuple(tag_phrase(setting, tag) for tag in sorted(step.tags))
     effect = step.effect and setting.effect(step.effect)
     numbers = {name: amount(setting, getattr(step, name)) for name in ("amount", "count", "within", "modifier")}
+    numbers["modifier"] = numbers["modifier"] if numbers["modifier"] != "0" else ""
     by = setting.person(step.source or "me")
     if phrase.adds and numbers["amount"] and "bare" not in step.tags:
         numbers["amount"] += f" + {quantity(setting.but(me=by), phrase.adds)}"
@@ -309,11 +317,19 @@ def _is_told_here(setting: Setting[C], effect: Ability[C]) -> bool:
 
 def giving(setting: Setting[C], effect: Ability[C]) -> list[Step[C]]:
     steps = (step for part in (setting.entry.standing, *setting.entry.parts) if part for step in part.all_steps())
-    return [step for step in steps if step.do in _GIVING and step.effect == effect.key and condition(setting, step.when) is not None]
+    return [
+        step
+        for step in steps
+        if step.do in _GIVING and step.effect == effect.key and condition(setting, step.when) is not None
+    ]
 
 
 def _amounts_given(setting: Setting[C], effect: Ability[C]) -> set[str]:
     """They are read on the giver. One that depends on the moment counts as two, since it is no one amount."""
     steps = [step for step in giving(setting, effect) if step.amount]
     found = {amount(setting.but(me=YOU, other=_TARGET), step.amount) for step in steps}
-    return found | {""} if any(step.amount and step.amount.names & {"amount", "held"} for step in steps) and found else found
+    return (
+        found | {""}
+        if any(step.amount and step.amount.names & {"amount", "held"} for step in steps) and found
+        else found
+    )

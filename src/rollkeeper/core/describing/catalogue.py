@@ -1,0 +1,120 @@
+"""The entries that someone may look up: the book's, and those of the campaign's own that are no secret from them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Generic, NamedTuple
+
+from rollkeeper.core.abilities.finding import matching, plainly
+from rollkeeper.core.abilities.names import ABILITY_KINDS, name_in
+from rollkeeper.core.abilities.own_files import abilities_in, tables_in
+from rollkeeper.core.creature import C
+from rollkeeper.core.describing.entries import Description, describe, describe_own, entry_of, first_tier, phrases_of
+from rollkeeper.core.entry_fields import with_book
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import HOMEBREW, R
+from rollkeeper.core.words import pick
+
+_GIVEN_BY_THE_GM = ("ability", *ABILITY_KINDS)
+
+
+class Listed(NamedTuple):
+    key: str
+    name: str
+    kind: str
+
+
+class Catalogue(Generic[C, R]):
+    """The `reader`'s own entries are given with its numbers.
+
+    A player's scene has no homebrew. Of that they may read what someone of the party has, and whatever a character
+    could be built from, unless it shares its file with a foe.
+    """
+
+    def __init__(self, scene: Scene[C, R], reader: C | None = None) -> None:
+        self._scene, self._reader, library = scene, reader, scene.game.library
+        self._book = library.edition(with_book=True)
+        self._edition = with_book(library, library.of(reader) if reader else scene.edition)
+        self._open = self._open_homebrew()
+        book = {key: Listed(key, each.name, each.kind) for key, each in self._book.book.headings.items()}
+        self.entries = book | self._open
+
+    def _open_homebrew(self) -> dict[str, Listed]:
+        scene, found = self._scene, {}
+        party = [scene.game.library.in_force(each) for each in scene.creatures.values() if not each.foe]
+        had = {key for each in party for key in (*each.entries, *each.labels)}
+        for file, text in self._edition.homebrew.items():
+            abilities = abilities_in(text)
+            has_foes = len(abilities) < len(tables_in(text))
+            for key, table in abilities.items():
+                kind = entry_of(self._edition, key).kind
+                if file in scene.shelf(HOMEBREW) or key in had or not (has_foes or kind in _GIVEN_BY_THE_GM):
+                    found[key] = Listed(key, name_in(key, table), kind)
+        return found
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The heading of each kind that has any entries."""
+        known, present = self._edition.vocabulary.kinds, {each.kind for each in self.entries.values()}
+        plurals = {kind: f"{kind}s" for kind in ABILITY_KINDS} | {kind: each.plural for kind, each in known.items()}
+        order = sorted(plurals, key=lambda kind: kind in _GIVEN_BY_THE_GM)
+        return {kind: plurals[kind][0].upper() + plurals[kind][1:] for kind in order if kind in present}
+
+    def kind_named(self, word: str) -> str | None:
+        """By the whole of its key, its name or its heading."""
+        phrases = phrases_of(self._scene.game).kinds
+        for kind, heading in self.kinds.items():
+            if plainly(word) in map(
+                plainly, (kind, f"{kind}s", heading, phrases[kind].name if kind in phrases else kind)
+            ):
+                return kind
+        return None
+
+    def tier_named(self, word: str) -> int:
+        if not (tiers := phrases_of(self._scene.game).tiers):
+            raise Refusal(f"{self._scene.game.title} has no tiers. Leave the tier out.")
+        numbers = [str(place) for place, _ in enumerate(tiers, 1)]
+        return int(word) if word in numbers else tiers.index(pick(word, tiers, "tier")) + 1
+
+    def support(self, key: str) -> str:
+        book = (self._edition if key in self._open else self._book).book
+        return book[key].support if key in book else "automatic"
+
+    def counts(self) -> dict[str, Counter[str]]:
+        counts = {kind: Counter[str]() for kind in self.kinds}
+        for key, each in self.entries.items():
+            counts[each.kind][self.support(key)] += 1
+        return counts
+
+    def of_kind(self, kind: str | None) -> list[Listed]:
+        return sorted((each for each in self.entries.values() if kind in (None, each.kind)), key=lambda each: each.name)
+
+    def named(self, words: str, among: Iterable[Listed]) -> list[Listed]:
+        return [self.entries[key] for key in matching(words, {each.key: each.name for each in among})]
+
+    def search(self, words: str, kind: str | None = None) -> list[Listed]:
+        """Those with all the words in their names, and then those with them anywhere in their descriptions."""
+        among, wanted = self.of_kind(kind), plainly(words).split()
+
+        def fits(text: str) -> bool:
+            plain = f" {plainly(text)}"
+            return bool(wanted) and all(f" {word}" in plain for word in wanted)
+
+        by_name = [*self.named(words, among), *(each for each in among if fits(each.name))]
+        told = ((each, self.described(each.key)) for each in among)
+        return list(
+            dict.fromkeys([*by_name, *(each for each, d in told if fits(" ".join((d.name, *d.facts, d.text))))])
+        )
+
+    def described(self, key: str, tier: int = 0) -> Description:
+        game, reader = self._scene.game, self._reader
+        if reader and not tier and key in game.library.in_force(reader).entries:
+            return describe_own(game, reader, key, self._scene.rules)
+        return describe(game, self._edition if key in self._open else self._book, key, tier)
+
+    def tiers_of(self, key: str) -> list[str]:
+        """Those from its first, or none if it is the same at all of them."""
+        game = self._scene.game
+        first = first_tier(game, entry_of(self._edition if key in self._open else self._book, key))
+        told = [self.described(key, tier) for tier in range(first, len(phrases_of(game).tiers) + 1)]
+        return [each.tier for each in told] if len({(each.facts, each.passages) for each in told}) > 1 else []
