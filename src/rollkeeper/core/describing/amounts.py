@@ -16,7 +16,8 @@ from rollkeeper.dice.notation import bounds, parse
 T = TypeVar("T")
 
 _BLANK = re.compile(r"\{([^{}]*)\}")
-_SUM = re.compile(r"[-+*/()\d ]+")
+_SUM = re.compile(r"(?:[-+*/(),\d ]|min|max)+")
+_BOUND = re.compile(r"(min|max)\(([^(),]+), ([^(),]+)\)")
 _NUMBER = re.compile(r"-?\d+")
 _IDLE = re.compile(r"(?<![\d.])1 \* | \* 1(?![\dd])| [+-] 0(?![\dd])|^0 \+ ")
 
@@ -50,6 +51,9 @@ def _formula(setting: Setting[C], text: str) -> str:
     text = _BLANK.sub(filled, text)
     if _SUM.fullmatch(text):
         return str(bounds(parse(text), setting.edition.vocabulary.rounds_up)[0] or 0)
+    text = _BOUND.sub(
+        lambda found: f"the {'lower' if found[1] == 'min' else 'higher'} of {found[2]} and {found[3]}", text
+    )
     return _IDLE.sub("", text).replace(" * ", " × ").replace("+ -", "- ").replace(" // ", " / ")
 
 

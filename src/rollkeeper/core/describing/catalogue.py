@@ -8,7 +8,7 @@ from rollkeeper.core.abilities.finding import matching, plainly
 from rollkeeper.core.abilities.names import ABILITY_KINDS, name_in
 from rollkeeper.core.abilities.own_files import abilities_in, tables_in
 from rollkeeper.core.creature import C
-from rollkeeper.core.describing.entries import Description, describe, describe_own, entry_of, first_tier, phrases_of
+from rollkeeper.core.describing.entries import Description, describe, describe_own, entry_of, phrases_of, tiers_for
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.scene import Scene
@@ -71,10 +71,12 @@ class Catalogue(Generic[C, R]):
         return None
 
     def tier_named(self, word: str) -> int:
-        if not (tiers := phrases_of(self._scene.game).tiers):
+        phrases = phrases_of(self._scene.game)
+        if not phrases.tiers:
             raise Refusal(f"{self._scene.game.title} has no tiers. Leave the tier out.")
-        numbers = [str(place) for place, _ in enumerate(tiers, 1)]
-        return int(word) if word in numbers else tiers.index(pick(word, tiers, "tier")) + 1
+        lists = (phrases.tiers, *(kind.tiers for kind in phrases.kinds.values()))
+        tiers = {name: place for names in lists for place, name in enumerate(names, 1)}
+        return int(word) if word in map(str, tiers.values()) else tiers[pick(word, tiers, "tier")]
 
     def support(self, key: str) -> str:
         book = (self._edition if key in self._open else self._book).book
@@ -107,14 +109,17 @@ class Catalogue(Generic[C, R]):
         )
 
     def described(self, key: str, tier: int = 0) -> Description:
+        """At the nearest tier at which it can be had."""
         game, reader = self._scene.game, self._reader
         if reader and not tier and key in game.library.in_force(reader).entries:
             return describe_own(game, reader, key, self._scene.rules)
-        return describe(game, self._edition if key in self._open else self._book, key, tier)
+        edition = self._edition if key in self._open else self._book
+        if tier and (tiers := tiers_for(phrases_of(game), entry_of(edition, key))):
+            tier = min(tiers, key=lambda each: abs(each - tier))
+        return describe(game, edition, key, tier)
 
     def tiers_of(self, key: str) -> list[str]:
         """Those from its first, or none if it is the same at all of them."""
-        game = self._scene.game
-        first = first_tier(game, entry_of(self._edition if key in self._open else self._book, key))
-        told = [self.described(key, tier) for tier in range(first, len(phrases_of(game).tiers) + 1)]
+        entry = entry_of(self._edition if key in self._open else self._book, key)
+        told = [self.described(key, tier) for tier in tiers_for(phrases_of(self._scene.game), entry)]
         return [each.tier for each in told] if len({(each.facts, each.passages) for each in told}) > 1 else []

@@ -68,7 +68,7 @@ def _noun_phrase(clauses: Sequence[Sequence[TagPhrase]], usual: str, plural: boo
     if not (nouns or usual or clauses):
         return ""
     heads = max(nouns, key=lambda each: (each != ["action"], len(each[0]))) if nouns else [_implied(clauses, usual)]
-    forms = [(head.split("/") + [f"{head}s"])[plural] for head in heads]
+    forms = [[*head.split("/"), f"{head}s"][plural] for head in heads]
     before = [listed((tag.before for tag in tags), "or") for tags in clauses if tags[0].before]
     after = [
         re.sub(r"(,| or) against", r"\1", listed((tag.after for tag in tags), "or"))
@@ -205,5 +205,12 @@ def _compared(setting: Setting[C], test: Test[C], who: Person) -> bool | str:
         who = replace(setting.person(role or "me"), denied=test.wanted != (sign in (">", ">=")))
         if sort == "used":
             return _clause(setting, setting.phrases.terms["has_used"], who, word=setting.action(key), n=str(least))
-        return _clause(setting, setting.phrases.terms["has_left"], who, word=setting.count_of(key, str(least)) if least > 1 else f"any {'uses' if setting.is_uses(key) else setting.pool(key)}")
+        return _clause(
+            setting,
+            setting.phrases.terms["has_left"],
+            who,
+            word=setting.count_of(key, str(least))
+            if least > 1
+            else f"any {'uses' if setting.is_uses(key) else setting.pool(key)}",
+        )
     return " ".join(filter(None, (left, "is", holds if test.wanted else fails, right)))

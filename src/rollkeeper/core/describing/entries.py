@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
-from rollkeeper.core.creature import C, changed
-from rollkeeper.core.describing.grammar import sentence
+from rollkeeper.core.creature import C, OwnCreature, changed
+from rollkeeper.core.describing.grammar import Line, sentence
 from rollkeeper.core.describing.parts import Passage, facts, kind_phrase, passages
 from rollkeeper.core.describing.phrasebook import Phrasebook, phrasebook
 from rollkeeper.core.describing.setting import Setting
@@ -78,7 +78,13 @@ def package_of(game: Rulebook[C, R]) -> str:
 def describe(game: Rulebook[C, R], edition: Edition[C], key: str, tier: int = 0) -> Description:
     """An entry, or a common ability, at a tier from 1. With none, it is the lowest at which the entry can be had."""
     entry = entry_of(edition, key)
-    return _described(package_of(game), edition, key, Effect("", tier=tier or first_tier(game, entry)), None)
+    return _described(
+        package_of(game),
+        edition,
+        key,
+        Effect("", tier=tier or min(tiers_for(phrases_of(game), entry), default=1)),
+        None,
+    )
 
 
 def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Description:
@@ -96,19 +102,31 @@ def entry_of(edition: Edition[C], key: str) -> Entry[C]:
     if key in edition.book:
         return edition.book[key]
     ability = edition.content.abilities[key]
-    return Entry(ability.kind, key, ability.name, pools={key: ability.pool} if ability.pool else {}, parts=(ability,))
+    return Entry(
+        ability.kind,
+        key,
+        ability.name,
+        pools={key: ability.pool} if ability.pool else {},
+        read_parts=lambda: (ability,),
+    )
 
 
-def first_tier(game: Rulebook[C, R], entry: Entry[C]) -> int:
-    tiers = [name.lower() for name in phrases_of(game).tiers]
-    return tiers.index(name) + 1 if (name := getattr(entry.facts, "tier", None)) in tiers else 1
+def tiers_for(phrases: Phrasebook, entry: Entry[C]) -> dict[int, str]:
+    """The names of the tiers at which it can be had, by their numbers: from its own `tier`, or its own `tiers`."""
+    names = (phrases.kinds[entry.kind].tiers if entry.kind in phrases.kinds else ()) or phrases.tiers
+    first = next((place for place, name in enumerate(names) if name.lower() == getattr(entry.facts, "tier", "")), 0)
+    allowed = getattr(entry.facts, "tiers", names)
+    return {place: name for place, name in enumerate(names, 1) if place > first and name in allowed}
 
 
 @lru_cache(maxsize=4096)
-def _described(package: str, edition: Edition[C], key: str, carrier: Effect, creature: C | None) -> Description:
+def _described(package: str, edition: Edition[C], key: str, carrier: Effect, creature: OwnCreature) -> Description:
     entry, phrases = entry_of(edition, key), phrasebook(package)
     setting = Setting(edition, phrases, entry, carrier, creature, label=entry.name)
     told = tuple(passages(setting))
+    own_facts = tuple(facts(setting))
+    if not (told or own_facts or entry.reminder or entry.ruling):
+        told = (Passage("", (), (Line(setting.term("nothing")),)),)
     is_said = any(entry.reminder[1:] in line.text for passage in told for line in passage.lines)
     file = entry.file if entry.file in edition.homebrew else ""
     page, path = _source(package, entry.file) if entry.file and not file else ("", "")
@@ -117,8 +135,8 @@ def _described(package: str, edition: Edition[C], key: str, carrier: Effect, cre
         entry.name,
         kind_phrase(setting).name,
         entry.support,
-        "".join(phrases.tiers[carrier.tier - 1 : carrier.tier]),
-        tuple(facts(setting)),
+        tiers_for(phrases, entry).get(carrier.tier, ""),
+        own_facts,
         told,
         "" if is_said or not entry.reminder else sentence(entry.reminder),
         entry.ruling,

@@ -64,13 +64,16 @@ class StatPhrase(Struct, frozen=True, forbid_unknown_fields=True):
 class StepPhrase(Struct, frozen=True, forbid_unknown_fields=True):
     """`to` is whom it is done to if the step does not say, and `other` what its own steps call the other creature.
 
-    It `adds` a quantity to its amount unless it is tagged `bare`, and later steps call that `amount`.
+    It `adds` a quantity to its amount unless it has the tag `plain`, and later steps call that `amount`.
     """
 
     says: str
     to: str = ""
     other: str = ""
+    gives: bool = False
+    """Whether it gives its `effect`, whose rules are then told."""
     adds: str = ""
+    plain: str = ""
     passed: tuple[str, str] | None = None
     """What later steps say for the tag `passed`, and for its lack."""
     amount: str = ""
@@ -103,6 +106,8 @@ class KindPhrase(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: str
     fields: dict[str, str | tuple[str, str]] = {}
+    tiers: tuple[str, ...] = ()
+    """In place of the game's."""
     like: str = ""
     """The kind whose `fields` it has too."""
     held: str = ""

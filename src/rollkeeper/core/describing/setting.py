@@ -1,5 +1,6 @@
 """What is known while one entry is described, and the names that it gives to people and to things."""
 
+from collections.abc import Iterable
 from typing import Generic
 
 from msgspec import Struct, field
@@ -84,7 +85,7 @@ class Setting(Struct, Generic[C], frozen=True):
         is_entry = word in self.edition.book and word not in self.edition.vocabulary.harms
         return self.edition.book.headings[word].name if is_entry else spoken(word)
 
-    def words(self, words: tuple[str, ...], joiner: str = "or") -> str:
+    def words(self, words: Iterable[str], joiner: str = "or") -> str:
         return listed(map(self.word, words), joiner, most=40)
 
     def effect(self, label: str) -> str:

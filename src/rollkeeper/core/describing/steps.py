@@ -17,7 +17,6 @@ from rollkeeper.core.describing.phrasebook import OccasionPhrase, StepPhrase
 from rollkeeper.core.describing.setting import Setting
 from rollkeeper.core.words import listed, spoken
 
-_GIVING = ("apply", "enter")
 _TARGET = Person("the target")
 _ALL = 20
 """A count as high as this means every one."""
@@ -133,7 +132,7 @@ def _is_put_by(step: Step[C]) -> bool:
 
 
 def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
-    if step.do in _GIVING:
+    if _phrase(setting, step).gives:
         return _given(setting, step)
     if step.do == "end" and (counter := setting.counter(step.effect)):
         return [Line(setting.say(counter.ended, to=setting.person(step.to)))] if counter.ended else []
@@ -144,7 +143,8 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
     if _is_put_by(step) or ("0" in (blanks["amount"], blanks["count"]) and step.do != "roll" and not step.steps):
         return []
     is_for_one = setting.single and (step.among == "targets" or phrase.other == _TARGET.name)
-    words = "" if is_for_one and step.steps else setting.say(phrase.says, **blanks) + _scaling(setting, step)
+    words = "" if is_for_one and step.steps else setting.say(phrase.says, **blanks)
+    words += _scaling(setting, step) if words and not step.steps else ""
     if words and (remarks := notes(setting, step.tags)):
         words += f" ({'; '.join(remarks)})"
     if not step.steps:
@@ -177,7 +177,7 @@ def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str,
     numbers = {name: amount(setting, getattr(step, name)) for name in ("amount", "count", "within", "modifier")}
     numbers["modifier"] = numbers["modifier"] if numbers["modifier"] != "0" else ""
     by = setting.person(step.source or "me")
-    if phrase.adds and numbers["amount"] and "bare" not in step.tags:
+    if phrase.adds and numbers["amount"] and phrase.plain not in step.tags:
         numbers["amount"] += f" + {quantity(setting.but(me=by), phrase.adds)}"
     if is_number(numbers["count"]) and int(numbers["count"]) >= _ALL:
         numbers["count"] = "all"
@@ -207,7 +207,7 @@ def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str,
         "text": setting.own_words(step.text) or (setting.entry.reminder if step.do == "remind" else ""),
         "one": setting.say(among[0], effect=effect) if among else "",
         "all": setting.say(among[1], effect=effect) if among else "",
-        "tagged": Deed((tags,)).worded("effect", plural=True) if step.do == "end" and tags else "",
+        "tagged": Deed((tags,)).worded("", plural=True) if step.do == "end" and tags else "",
         "free": "" if "paid" in step.tags else "at no cost",
     }
 
@@ -261,7 +261,8 @@ def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
         blanks["by"] = ""
     if ability and (ability.key, True) in setting.told and len(_amounts_given(setting, ability)) == 1:
         blanks["amount"] = ""
-    key = "apply:condition" if ability and not ability.entry and ability.kind == "condition" else "apply"
+    is_common = step.do == "apply" and ability and not ability.entry and ability.kind == "condition"
+    key = "apply:condition" if is_common else step.do
     words = _say(setting, key, blanks) + _scaling(setting, step)
     return under(words, lines) or [Line(words)]
 
@@ -320,7 +321,7 @@ def giving(setting: Setting[C], effect: Ability[C]) -> list[Step[C]]:
     return [
         step
         for step in steps
-        if step.do in _GIVING and step.effect == effect.key and condition(setting, step.when) is not None
+        if step.effect == effect.key and _phrase(setting, step).gives and condition(setting, step.when) is not None
     ]
 
 

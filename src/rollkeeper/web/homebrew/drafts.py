@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from rollkeeper.campaign import more_commands, read_line
 from rollkeeper.core.abilities.names import is_entry, name_in
-from rollkeeper.core.abilities.own_files import FOE, tables_in
+from rollkeeper.core.abilities.own_files import FOE, abilities_in, tables_in
 from rollkeeper.core.command import Call
 from rollkeeper.core.commands.homebrew import key_for, valid_title
 from rollkeeper.core.creature import Creature
@@ -152,7 +152,7 @@ def _give(table: Table, bearer: str, key: str, kind: str, name: str) -> list[str
     if field is None:
         raise Refusal(f"No field of a sheet takes {quoted(name)}, so nobody can be given it.")
     had = items(game.fields_of(scene, scene[bearer]).get(field.name, ""), field.name) if field.list_of else []
-    _call(table, "set", name=bearer, fields={field.name: spelled_list([*had, name])})
+    _call(table, "set", names=[bearer], fields={field.name: spelled_list([*had, name])})
     return [f"{bearer} is given {name}."]
 
 
@@ -176,7 +176,9 @@ def things_to_try(table: Table, draft: Draft, bearer: str) -> dict[str, str]:
     scene, keys = _scene(table), tables_in(tidied(draft.text)).keys()
     if bearer not in scene.creatures:
         return {}
-    edition, found, plain = scene.edition, {}, {}
+    edition, has_foes = scene.edition, len(abilities_in(tidied(draft.text))) < len(keys)
+    found: dict[str, str] = {}
+    plain: dict[str, tuple[str, str]] = {}
     rival = next(
         (name for name, each in scene.creatures.items() if each.foe != scene[bearer].foe and each.status == "up"), None
     )
@@ -188,7 +190,7 @@ def things_to_try(table: Table, draft: Draft, bearer: str) -> dict[str, str]:
             parts = [edition[key] for key in (attempt.action, *attempt.riders)]
             label = f"{name}: {option.assessment.title}" + (f" ({attempt.pick})" if attempt.pick else "")
             label += f" on {attempt.target}" if attempt.target else ""
-            if name == bearer and any((part.entry or part.key) in keys for part in parts):
+            if name == bearer and any((part.entry or part.key) in keys or (part.entry and has_foes) for part in parts):
                 found.setdefault(label, typed(scene, attempt))
             elif attempt.action == "attack" and not attempt.riders:
                 plain.setdefault(name, (label, typed(scene, attempt)))

@@ -56,7 +56,7 @@ def form_of(scene: Scene[C, R]) -> Result:
             if listing.kind == kind
             for field in listing.fields
         )
-        own = [*listed, *_facts(kind, each.facts, words)]
+        own = [*{field.key.removesuffix("!"): field for field in (*_facts(kind, each.facts, words), *listed)}.values()]
         shapes[f"kind:{kind}"] = [name, *own, *others]
         if more := phrases.kinds[kind].steps if kind in phrases.kinds else {}:
             shapes[f"action:{kind}"] = [
@@ -163,7 +163,7 @@ def _stat(setting: Setting[C], word: str) -> str:
 def _step(setting: Setting[C], word: str) -> str:
     phrase = setting.phrases.steps.get(word, "")
     blanks = {"amount": str(_SOME), "points": "points", "effect": "an effect", "rolls": "a check", "text": ""}
-    blanks |= {name: "…" for name in ("against", "picks", "pool", "action", "entry", "table", "one", "all")}
+    blanks |= dict.fromkeys(("against", "picks", "pool", "action", "entry", "table", "one", "all"), "…")
     says = (phrase if isinstance(phrase, str) else phrase.says).replace("[", "[{none}")
     words = setting.say(says, to=setting.other, by=setting.me, **blanks).replace(str(_SOME), "N").strip(" .:")
     return f"{spoken(word)}: {words}" if words else spoken(word)

@@ -48,7 +48,7 @@ class Trial(Draft, frozen=True):
     """Its lines are all played again each time, from the same `seed`."""
 
     bearer: str = ""
-    lines: Annotated[list[str], Meta(max_length=MOST_TRIED)] = []
+    lines: Annotated[tuple[str, ...], Meta(max_length=MOST_TRIED)] = ()
     seed: int = 0
 
 
