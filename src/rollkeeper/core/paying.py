@@ -104,11 +104,15 @@ def pay(scene: Scene[C, R], name: str, price: Price, what: str) -> None:
 
 def draw(scene: Scene[C, R], name: str, pool: str, amount: int) -> None:
     """Take from an ability's own pool or, with an amount below 0, give back."""
-    actions, creature = scene.game.actions, scene[name]
+    scene.put(after_drawing(scene, scene[name], pool, amount))
+
+
+def after_drawing(scene: Scene[C, R], creature: C, pool: str, amount: int) -> C:
+    actions = scene.game.actions
     start, size = scene.game.library.of(creature).bounds_of(creature, pool)
     drawn = actions.drawn(creature) | {pool: start - max(0, min(size, actions.left(creature, pool) - amount))}
     creature = changed(creature, drawn=tuple(sorted(each for each in drawn.items() if each[1])))
-    scene.put(scene.game.after_draw(scene, creature, pool))
+    return scene.game.after_draw(scene, creature, pool)
 
 
 def refilled(scene: Scene[C, R], creature: C, moment: Refill) -> C:

@@ -7,6 +7,7 @@ from rollkeeper.core.abilities.effect_fields import effect_fields
 from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
+from rollkeeper.core.pool_field import USES_LEFT
 from rollkeeper.core.words import LARGEST_NUMBER, pick, whole_number
 from rollkeeper.games.cphera import gear
 from rollkeeper.games.cphera.abilities import ABILITIES, BONUSES, LIBRARY
@@ -80,6 +81,7 @@ FIELDS = (
     fields.number("bleeding", "What it bleeds each round now.", override=True),
     fields.number("ap_spent", "The AP that it has spent since its turn began.", 0, 1000, override=True),
     Field("ability_damage", "Its ability damage, such as strength 2, or none.", _read_ability_damage, override=True),
+    USES_LEFT,
     fields.number("nights", "The nights that it has rested towards healing ability damage.", 0, 6, override=True),
     fields.number("armor_damage", "The damage that its armor has taken.", override=True),
 )

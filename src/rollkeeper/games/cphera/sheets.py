@@ -9,6 +9,7 @@ from rollkeeper.core.creature import has, without_secrets
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
+from rollkeeper.core.pool_field import with_uses
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import action_points, gear, hit_points
 from rollkeeper.games.cphera.abilities import ABILITIES
@@ -127,6 +128,7 @@ def _why_not_rolls(sheet: Sheet) -> str | None:
 def _overridden(scene: Play, character: Character, values: Values) -> Character:
     """HP and status follow each other unless both are given. An override rolls nothing."""
     character = replace(character, **{ours: values[key] for key, ours in _STATE.items() if key in values})
+    character = with_uses(scene, character, values.get("uses_left", ()))
     hp, status = values.get("hp"), values.get("status")
     if hp is not None and hp > character.max_hp:
         raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max HP too.")

@@ -8,6 +8,7 @@ from rollkeeper.core.amounts import read_damage
 from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
+from rollkeeper.core.pool_field import USES_LEFT
 from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, plain_text, quoted
 from rollkeeper.games.ettes import book_fields, gear
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -129,6 +130,7 @@ FIELDS = (
     fields.number("hp", "Its HP now.", override=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),
     fields.number("temp_hp", "Its temporary HP now.", override=True),
+    USES_LEFT,
     fields.number("mana", "Its mana now. One whose class gives none then has a pool of that size.", override=True),
     fields.number("death_successes", "Its death saves so far.", 0, 2, override=True),
     fields.number("death_rolls_left", "The death saves that it has left.", 0, 100, override=True),

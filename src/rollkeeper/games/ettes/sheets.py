@@ -7,6 +7,7 @@ from rollkeeper.core.breaches import Breaches, over, tell_breaches, tell_if_fixe
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
+from rollkeeper.core.pool_field import with_uses
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import (
@@ -203,6 +204,7 @@ def _overridden(scene: Play, character: Character, values: Values) -> Character:
         character = replace(character, spared_hp=0)
     if "mana" in values:
         character = spells.with_mana(scene, character, values["mana"])
+    character = with_uses(scene, character, values.get("uses_left", ()))
     saves = character.saves
     saves = DeathSaves(values.get("death_successes", saves.successes), values.get("death_rolls_left", saves.rolls_left))
     return replace(character, saves=saves, **{ours: values[key] for key, ours in _STATE.items() if key in values})
