@@ -17,7 +17,7 @@ from rollkeeper.core.words import spoken
 
 def holds_abilities(field: Field) -> bool:
     """Whether it is the field of a sheet that takes entries of any kind."""
-    return any(name.endswith("abilities") for name in (field.name, *field.headings))
+    return field.name == "abilities" or "special abilities" in field.headings
 
 
 class EntryWords(Generic[C, R]):

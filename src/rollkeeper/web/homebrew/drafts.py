@@ -172,7 +172,7 @@ def play(table: Table, lines: Sequence[str], progress: work.Progress) -> list[Pl
 
 
 def things_to_try(table: Table, draft: Draft, bearer: str) -> dict[str, str]:
-    """Lines by their labels: what the bearer may do by the draft's entries, and then plain attacks and turns."""
+    """Lines by their labels: what the draft gives the bearer, even if it would be refused, and then plain attacks and turns."""
     scene, keys = _scene(table), tables_in(tidied(draft.text)).keys()
     if bearer not in scene.creatures:
         return {}
@@ -185,14 +185,14 @@ def things_to_try(table: Table, draft: Draft, bearer: str) -> dict[str, str]:
     for name in filter(None, (bearer, rival)):
         for option in options(scene, name):
             attempt = option.attempt
-            if option.objection or attempt.target not in (None, bearer, rival):
+            if attempt.target not in (None, bearer, rival):
                 continue
             parts = [edition[key] for key in (attempt.action, *attempt.riders)]
             label = f"{name}: {option.assessment.title}" + (f" ({attempt.pick})" if attempt.pick else "")
             label += f" on {attempt.target}" if attempt.target else ""
             if name == bearer and any((part.entry or part.key) in keys or (part.entry and has_foes) for part in parts):
                 found.setdefault(label, typed(scene, attempt))
-            elif attempt.action == "attack" and not attempt.riders:
+            elif attempt.action == "attack" and not (attempt.riders or option.objection):
                 plain.setdefault(name, (label, typed(scene, attempt)))
     turns = (
         {"Next turn": "next"} if scene.fight else {"Start a fight": "fight start everyone", "A round passes": "next"}
