@@ -98,6 +98,10 @@ class Rulebook(ABC, Generic[C, R]):
         """The entries that a creature's sheet gives it."""
         return ()
 
+    def tier_for(self, creature: C, entry: Entry[C], rules: R) -> int:
+        """The tier at which a creature uses an entry, where that is not simply the one with which it has it; else 0."""
+        return 0
+
     def templates(self, scene: Scene[C, R], level: int | None) -> Mapping[str, Callable[[str], Mapping[str, str]]]:
         """The game's own kinds of foe. Each gives the fields of one, by its name; with no level, to suit the party."""
         return {}

@@ -171,15 +171,19 @@ class _Completer(NamedTuple, Generic[C, R]):
                 {f"{name}=": each.help for name, each in fields.items() if f"{name}=" not in given}
             )
         elif field := fields.get(key_of(key)):
-            yield from self.word.after(len(key) + 1).in_list(self.vocabulary.of_field(field))
+            yield from self.word.after(len(key) + 1).in_list(self.vocabulary.to_complete_field(field))
 
     def _values(self, param: Param, given: Mapping[str, str]) -> Iterable[Completion]:
         if param.arg.words == "file":
             return self.word.files() if self.files else ()
         if param.arg.suffix and ":" in self.word.text.rpartition(",")[2]:
             return self.word.after(self.word.text.rindex(":") + 1).matching(self.vocabulary.of_suffix())
-        words = self.vocabulary.of(param, given)
-        return self.word.in_list(words) if param.kind == "names" else self.word.matching(words)
+        words = self.vocabulary.to_complete(param, given)
+        return (
+            self.word.in_list(words)
+            if param.kind == "names" or param.arg.words == "rider"
+            else self.word.matching(words)
+        )
 
     def _take(self, rest: deque[str]) -> str:
         """One value: a word, or the several of a list with gaps or of a name typed without quotes."""

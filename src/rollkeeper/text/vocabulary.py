@@ -19,6 +19,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import fold, key_of
 from rollkeeper.dice.live import LiveDice
+from rollkeeper.text.entry_words import EntryWords
 
 Words: TypeAlias = Mapping[str, str]
 
@@ -45,6 +46,16 @@ class Suggestions(Generic[C, R]):
         if param.key == "name" and (listing := self._listing(given)):
             return _bare(self._scene.shelf(listing.shelf))
         return _bare(param.choices) or self.named(param.arg.words, given)
+
+    def to_complete(self, param: Param, given: Words) -> Words:
+        """With the names of entries, which are too many for a form."""
+        entries = EntryWords(self._scene, given).of(param.arg.words) if param.arg.words else {}
+        return {**self.of(param, given), **entries}
+
+    def to_complete_field(self, field: Field) -> Words:
+        usual = self.of_field(field)
+        entries = EntryWords(self._scene, {}).of_field(field)
+        return {**usual, **{name: hint for name, hint in entries.items() if name.lower() not in usual}}
 
     def named(self, kind: str, given: Words) -> Words:
         """The vocabulary that an `Arg.words` names."""

@@ -13,11 +13,23 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.guard import Gatekeeper
 from rollkeeper.web.live import Hub
-from rollkeeper.web.routes import api, campaigns, files, gm, planning, players, printing, recap, seats
+from rollkeeper.web.routes import (
+    api,
+    campaigns,
+    catalogue,
+    files,
+    gm,
+    homebrew,
+    planning,
+    players,
+    printing,
+    recap,
+    seats,
+)
 from rollkeeper.web.routes.common import ROLES, refused, site_of
 from rollkeeper.web.site import Site
 
-_DOORS = (gm, seats, campaigns, planning, files, recap, printing, players, api)
+_DOORS = (gm, seats, campaigns, planning, files, recap, catalogue, homebrew, printing, players, api)
 _FAULT = "Rollkeeper has met a fault of its own, and the command was not carried out. Its terminal has the details."
 
 

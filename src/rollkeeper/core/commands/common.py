@@ -8,6 +8,7 @@ from rollkeeper.core.commands import (
     fights,
     homebrew,
     house_rules,
+    lookup,
     muster,
     rolling,
     roster,
@@ -16,5 +17,5 @@ from rollkeeper.core.commands import (
 )
 
 COMMON = commands_in(
-    roster, catalog, muster, showing, rolling, effects, disclosing, fights, time, house_rules, homebrew
+    roster, catalog, muster, showing, lookup, rolling, effects, disclosing, fights, time, house_rules, homebrew
 )

@@ -21,6 +21,10 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
         effects = (effect for effect in creature.effects if not is_quiet(creature, effect))
         rows += [[f"Effect {e.id}" if labels.count(e.label) > 1 else "Effect", str(e)] for e in effects]
         scene.reports += [Report(_label(creature), (), rows), *game.card(creature, scene.rules)]
+        if getattr(creature, "kit", None):
+            from rollkeeper.core.ability_card import ability_card
+
+            scene.reports += ability_card(game.library, creature)
         return game.sheet(creature, scene.rules)
     order = [name for name in fight.order if scene[name].status != "dead" or name == fight.turn] if fight else []
     listed = [name for name in scene.fighters() if name in order or scene.owner_of(name)]

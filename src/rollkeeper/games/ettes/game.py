@@ -50,6 +50,7 @@ from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, under_cap
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
 from rollkeeper.games.ettes.talents import talents_of
+from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 
 _PERSISTENT = "persistent "
 _VOCABULARY = {
@@ -102,6 +103,11 @@ class Ettes(Game[Character, HouseRules]):
 
     def plays_by_the_book(self, rules: HouseRules) -> bool:
         return rules.abilities == "book"
+
+    def tier_for(self, creature: Character, entry: Entry[Character], rules: HouseRules) -> int:
+        from rollkeeper.games.ettes.spells import row_of
+
+        return row_of(creature, entry.facts, rules) if isinstance(entry.facts, SpellFacts) else 0
 
     def talents(self, edition: Edition[Character], creature: Character) -> Talents:
         return talents_of(edition, creature.sheet)

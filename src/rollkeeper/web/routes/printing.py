@@ -4,6 +4,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from rollkeeper.core.creature import without_secrets
+from rollkeeper.core.describing.paper import on_paper
 from rollkeeper.core.errors import Refusal
 from rollkeeper.table.knowledge import own_creature
 from rollkeeper.web.cards import card_to_hand_out
@@ -20,7 +22,8 @@ async def printed(request: Request) -> Response:
         if creature is None:
             raise Refusal("That character is no longer at the table. Pick another.")
         card, tallies = card_to_hand_out(table, state, creature.name)
-        return html("print", game=table.game, card=card, tallies=tallies, gm=seat.is_gm)
+        abilities = on_paper(table.game, without_secrets(creature), state.rules)
+        return html("print", game=table.game, card=card, tallies=tallies, abilities=abilities, gm=seat.is_gm)
 
     return await in_thread(draw)
 
