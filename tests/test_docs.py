@@ -2,18 +2,19 @@
 
 A block marked `console ettes` or `console cphera` starts an empty campaign, and `console continued` goes on with it.
 A line that starts with `> ` is a command, and the lines after it are its log or its refusal.
-The blocks marked `toml ettes` or `toml cphera` are abilities, which the game has while that page is played.
+A `toml` block that starts with a comment such as `# storms.toml` is a file of that name, for `import`.
 """
 
 import doctest
 import re
-from contextlib import ExitStack
+from collections import Counter
 from pathlib import Path
 
 import pytest
 
 from rollkeeper import Campaign, Refusal
-from rollkeeper.games import find_game
+from rollkeeper.core.abilities.entries import Step
+from rollkeeper.games.ettes.abilities import LIBRARY
 
 ROOT = Path(__file__).parent.parent
 PAGES = {
@@ -21,7 +22,7 @@ PAGES = {
     for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 }
 TRANSCRIPT = re.compile(r"^```console (\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
-ABILITIES = re.compile(r"^```toml (\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+FILE = re.compile(r"^```toml\n# (\S+\.toml)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PYTHON = re.compile(r"^```pycon\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -33,16 +34,16 @@ def said(campaign, line):
 
 
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if TRANSCRIPT.search(text)])
-def test_a_transcript_replays_line_for_line(page):
+def test_a_transcript_replays_line_for_line(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name, text in FILE.findall(PAGES[page]):
+        Path(name).write_text(text, encoding="utf-8")
     campaign = None
-    with ExitStack() as extensions:
-        for number, (game, text) in enumerate(ABILITIES.findall(PAGES[page]), 1):
-            extensions.enter_context(find_game(game).library.extended(text, f"{page}, example {number}"))
-        for game, block in TRANSCRIPT.findall(PAGES[page]):
-            campaign = campaign if game == "continued" else Campaign.scratch(game)
-            for step in re.split(r"^> ", block, flags=re.MULTILINE)[1:]:
-                line, *printed = step.splitlines()
-                assert said(campaign, line) == printed, line
+    for game, block in TRANSCRIPT.findall(PAGES[page]):
+        campaign = campaign if game == "continued" else Campaign.scratch(game)
+        for step in re.split(r"^> ", block, flags=re.MULTILINE)[1:]:
+            line, *printed = step.splitlines()
+            assert said(campaign, line) == printed, line
 
 
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if PYTHON.search(text)])
@@ -73,3 +74,34 @@ def test_every_command_and_house_rule_is_in_the_manual(game):
     with Campaign.scratch(game) as campaign:
         names = [*campaign.do("help").result["commands"], *campaign.do("rule").result["rules"]]
     assert [name for name in names if not re.search(rf"`(rollkeeper )?{name}\b", manual)] == []
+
+
+def entries():
+    book = LIBRARY.edition(with_book=True).book
+    return [book[key] for key in book.headings]
+
+
+def test_the_counts_of_entries_are_the_catalogues():
+    counts = Counter((entry.kind, entry.support) for entry in entries())
+    page = " ".join(PAGES["docs/book.md"].split()).lower()
+    for key, kind in LIBRARY.vocabulary.kinds.items():
+        whole, partly, story = (counts[key, support] for support in ("automatic", "partly", "story"))
+        told = f"| {kind.plural} | {whole} | {partly} | {story} |" if partly or story else f" {whole} {kind.plural}"
+        assert told.lower() in page
+
+
+def test_the_partly_automatic_entries_are_listed():
+    table = re.search(r"^\| Partly automatic \| Left to the GM.*?\n\n", PAGES["docs/book.md"], re.MULTILINE | re.DOTALL)
+    listed = [row.split("|")[1].strip() for row in table[0].strip().splitlines()[2:]]
+    assert listed == sorted(entry.name for entry in entries() if entry.support == "partly")
+
+
+def test_the_words_that_the_reference_gives_for_ettes_are_in_its_vocabulary():
+    section = PAGES["docs/abilities.md"].partition("\n## The words of Ettes Eternal\n")[2].partition("\n## ")[0]
+    given, vocabulary = set(re.findall(r"`([a-z_:]+)`", section)), LIBRARY.vocabulary
+    tables = ("stats", "facts", "quantities", "tags", "routines", "occasions", "moments", "kinds", "points")
+    shapes = (Step, *(kind.facts for kind in vocabulary.kinds.values()))
+    known = {word for table in tables for word in getattr(vocabulary, table)}
+    known |= {field for shape in shapes for field in shape.__struct_fields__}
+    assert given - known == set()
+    assert vocabulary.kinds.keys() - given == set()
