@@ -154,6 +154,8 @@ def _put_homebrew_in_play(scene: Scene[C, R], rows: list[Row], faults: FaultList
     texts = {homebrew.file_named(scene, row.name): homebrew.tidied(row.cells.get("text", "")) for row in rows}
     files = {homebrew.forerunner(scene, name, text): text for name, text in texts.items()}
     changes = {name: text for name, text in files.items() if not homebrew.is_already(kept.get(name), text)}
+    for name in (name for name in files if name not in changes):
+        scene.dice.say(f"The campaign has the homebrew {name} already, just as the file does.", GM_ONLY)
     if changes:
         faults.check()
         homebrew.put_in_play(scene, changes)

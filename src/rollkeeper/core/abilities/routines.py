@@ -106,7 +106,7 @@ def remind_of(scene: Scene[C, R], name: str, ability: Ability[C]) -> None:
 
 def tell_reminder(scene: Scene[C, R], name: str, title: str, reminder: str) -> None:
     if reminder:
-        scene.dice.say(f"{title}, for the GM: {reminder}", scene[name])
+        scene.dice.say(f"{title[0].upper()}{title[1:]}, for the GM: {reminder}", scene[name])
 
 
 def _kept_by_a_foe(creature: C) -> list[Who]:

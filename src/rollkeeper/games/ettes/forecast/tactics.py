@@ -9,7 +9,7 @@ from rollkeeper.core.words import listed
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.tactics import AID, FOCUS, FOCUS_MEANS, STAND, Intent
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import first_weapon
+from rollkeeper.games.ettes.attacks import by_the_book, first_weapon
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
@@ -91,7 +91,12 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
             "Nothing ends the helplessness of {}, which counts as being down.": lambda c: (
                 c.status == "up" and not self.is_standing(c)
             ),
-            "No weapon is on the sheet of {}, so a one-handed one is assumed.": lambda c: not c.sheet.weapons,
+            "No weapon is on the sheet of {}, so a one-handed one is assumed.": lambda c: (
+                not c.sheet.weapons and not by_the_book(c)
+            ),
+            "What works by itself counts for {}, but they cast nothing and use no ability or item by name.": lambda c: (
+                c.kit and (c.sheet.class_name or c.sheet.perks or c.sheet.spells or c.sheet.abilities)
+            ),
         }
         named = {text: [c.name for c in scene.creatures.values() if holds(c)] for text, holds in found.items()}
         return [text.format(listed(names)) for text, names in named.items() if names]
