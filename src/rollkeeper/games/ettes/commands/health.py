@@ -28,6 +28,7 @@ from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import dying, health, recovery, turns
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import LEVEL_TAGS
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.check_riders import declared
@@ -182,6 +183,8 @@ def treat(
     scene.forbid(
         "Applied Healing waits until the fight is over." if scene.in_fight(name) or scene.in_fight(by) else None
     )
+    if LIBRARY.number("cannot_treat", 0, scene[by]):
+        scene.forbid(f"Applied Healing needs a Healer's Kit, and {by} carries none.")
     wants_luck, tags = _luck(luck, choose), frozenset(["treatment"])
     situation = declared(scene, by, "medicine", Situation(tags=tags, other=patient if patient.kit else None), riders)
     names = [name, *further_patients(scene, by)]
