@@ -75,6 +75,15 @@ class Answer(NamedTuple):
     noun: str
     level: int
     told: str
+    of_dice: bool
+
+
+class Spending(NamedTuple):
+    """What a character has to spend at any time, and the button for it."""
+
+    text: str
+    label: str
+    call: Call
 
 
 class Builder(ABC, Generic[C, R, B]):
@@ -94,8 +103,15 @@ class Builder(ABC, Generic[C, R, B]):
     def preview(self, build: B) -> list[Report]:
         """The character as it stands so far."""
 
-    def is_in_play(self, rules: R) -> bool:
-        return True
+    @abstractmethod
+    def describe(self, build: B, key: str) -> Sequence[str]:
+        """The lines that say what an entry would do for this character."""
+
+    @abstractmethod
+    def is_in_play(self, rules: R) -> bool: ...
+
+    @abstractmethod
+    def to_spend(self, creature: C) -> Spending | None: ...
 
     def owed(self, scene: Scene[C, R], name: str) -> str:
         """What a creature has yet to choose, in a few words, or nothing."""
@@ -137,7 +153,7 @@ class Walk(Struct, Generic[B], frozen=True):
         else:
             build, option = question.take(value), question.option(value)
             told = option.told or option.name
-        answer = Answer(question.key, value, question.noun, question.level, told)
+        answer = Answer(question.key, value, question.noun, question.level, told, bool(question.rolls))
         return Walk(self.builder, build, (*self.answers, answer))
 
     def summary(self) -> list[tuple[str, str]]:

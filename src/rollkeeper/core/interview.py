@@ -1,6 +1,7 @@
 """Answering a builder's questions within one command: from what was typed with it, and else by asking."""
 
 from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Generic
 
 from rollkeeper.core.abilities.finding import find_key, matching
@@ -37,12 +38,20 @@ class Interview(Generic[C, R, B]):
         self._times_asked = 0
 
     def carry_out(self) -> Walk[B]:
-        while question := self._walk.next_question():
+        while question := self._next_question():
             value = self._take_typed(question) or self._unasked(question) or self._ask(question)
             if value:
                 self._walk = self._walk.after(question, value)
         self._check_all_used()
         return self._walk
+
+    def _next_question(self) -> Question[B] | None:
+        """Where a list ends by skipping the rest, the questions that it does not answer are passed over."""
+        question = self._walk.next_question()
+        if question and question.any_order and SKIP in map(key_of, words := self._typed.get(question.key, ())):
+            alike = (each for each in self._walk.builder.questions(self._walk.build) if each.key == question.key)
+            return next((each for each in alike if _is_legal(each, words[0])), question)
+        return question
 
     def _take_typed(self, question: Question[B]) -> str | None:
         if not (words := list(self._typed.get(question.key, ()))):
@@ -64,7 +73,7 @@ class Interview(Generic[C, R, B]):
         """In a list that may be in any order, what is locked now waits for a later question of the same key."""
         if not question.any_order:
             return 0
-        named = [word for word in words if key_of(word) != SKIP]
+        named = list(takewhile(lambda word: key_of(word) != SKIP, words))
         others = [each for each in self._walk.builder.questions(self._walk.build) if each.key == question.key][1:]
         for place, word in enumerate(named):
             is_for_another = not matching(word, _names(question)) and any(matching(word, _names(e)) for e in others)

@@ -58,7 +58,7 @@ def _overlap(game: Rulebook[C, R], creature: C, effect: Effect) -> str | None:
     named = [name for name in entries.values() if f" {name.lower()} " in f" {spoken(effect.label).replace('-', ' ')} "]
     if named or edition.book.effect(effect.label):
         name = named[0] if named else edition.name_of(effect.label)
-        return f"counts twice by the book, which applies {name} itself. End the effect."
+        return f"stands for {name}, which the book applies itself. End the effect, so that nothing counts twice."
     for stat, _ in effect.changes if effect.lasting else ():
         labels = {carrier.label for _, carrier in in_force.modifiers["own"].get(stat, ())}
         if givers := [name for name in entries.values() if name.lower() in labels]:

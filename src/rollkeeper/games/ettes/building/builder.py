@@ -1,16 +1,19 @@
 """All of Ettes Eternal's questions in their order, and putting a finished build on the table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
 
-from rollkeeper.core.building import Builder, Option, Question, Walk
+from rollkeeper.core.building import Builder, Option, Question, Spending, Walk
+from rollkeeper.core.command import Call
 from rollkeeper.core.commands.roster import enrol
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.report import Report, joined, pairs
+from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import health
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.building import equipment, lasting, multiclass, origins, perks, points, spells
 from rollkeeper.games.ettes.building.gains import with_gain
 from rollkeeper.games.ettes.building.progress import Asked, Build
@@ -18,6 +21,8 @@ from rollkeeper.games.ettes.character import Character, Sheet
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILL_GROUPS, TIER_LEVELS, TIERS, TOP_LEVEL
+
+_LEVEL = "level"
 
 
 class EttesBuilder(Builder[Character, HouseRules, Build]):
@@ -37,17 +42,36 @@ class EttesBuilder(Builder[Character, HouseRules, Build]):
             yield _level(build)
         yield from _owed(build)
 
+    def describe(self, build: Build, key: str) -> Sequence[str]:
+        # Loaded only now, so that a command starts without it.
+        from rollkeeper.core.describing.entries import describe
+
+        described = describe(build.scene.game, build.edition, key, tier=build.character.tier)
+        facts = [f"{fact}." for fact in described.facts]
+        is_all_facts = build.edition.book.headings[key].kind in ("class", "path")
+        return [*facts, *described.lines] if is_all_facts else [*described.lines, *facts]
+
+    def to_spend(self, creature: Character) -> Spending | None:
+        major, minor = creature.sheet.major_points, creature.sheet.minor_points
+        call = Call("train", {"name": creature.name, "minor": not major})
+        return Spending(f"Skill points: {major} major, {minor} minor.", "Train", call) if major or minor else None
+
     def preview(self, build: Build) -> list[Report]:
         sheet, is_fixed = build.sheet, build.scene.rules.hit_points == "maximum" or build.sheet.fixed_hp is not None
         hp = f"{health.worked_max_hp(build.character, build.scene.rules)[0]} HP" if is_fixed else "HP yet to be rolled"
         skills = {
             group: ", ".join(
-                f"{skill.capitalize()} {sheet.base(skill) + build.points.count(skill)}" for skill in members
+                f"{skill.capitalize()}\N{NO-BREAK SPACE}{sheet.base(skill) + build.points.count(skill)}"
+                for skill in members
             )
             for group, members in SKILL_GROUPS.items()
         }
         title = joined(f"Level {sheet.level}", sheet.ancestry, sheet.class_name.title(), by=" ")
-        return [pairs(f"{title}, {hp}", skills)] if sheet.class_name or not build.is_new else []
+        return (
+            [pairs(f"{title}, {hp}", {"New features": _new_features(build)} | skills)]
+            if sheet.class_name or not build.is_new
+            else []
+        )
 
 
 def _owed(build: Build) -> Iterator[Asked]:
@@ -61,6 +85,12 @@ def _owed(build: Build) -> Iterator[Asked]:
     yield from sorted(chain.from_iterable(part(build) for part in parts), key=lambda question: question.level)
 
 
+def _new_features(build: Build) -> str:
+    had = () if build.is_new else LIBRARY.in_force(build.scene[build.character.name]).entries
+    headings = [build.edition.book.headings[key] for key in LIBRARY.in_force(build.character).entries if key not in had]
+    return listed((each.name for each in headings if each.kind == "feature"), most=len(headings))
+
+
 def _level(build: Build) -> Asked:
     """A newcomer is likeliest to join the party at its level."""
     name, now = build.character.name, build.sheet.level
@@ -69,9 +99,11 @@ def _level(build: Build) -> Asked:
     def option(key: str) -> Option:
         level = int(key)
         opens = f"{TIERS[TIER_LEVELS.index(level)].capitalize()} tier" if level in TIER_LEVELS[1:] else ""
-        return Option(
-            f"Level {level}", "only the choices that are owed" if level == now and not build.is_new else opens
-        )
+        if build.is_new:
+            return Option(f"Level {level}", opens, told=key)
+        if level == now:
+            return Option(f"Level {level}", "what is owed", told=f"stays at {now}")
+        return Option(f"Level {level}", opens, told=f"from {now} to {level}")
 
     def lock(key: str) -> str | None:
         if build.is_new or int(key) > now or any(question.is_open for question in _owed(build)):
@@ -85,7 +117,7 @@ def _level(build: Build) -> Asked:
     return Question(
         key="level",
         title="level",
-        noun="",
+        noun=_LEVEL,
         keys=[str(level) for level in dict.fromkeys((usual, *range(now, TOP_LEVEL + 1)))],
         option=option,
         lock=lock,
@@ -105,7 +137,10 @@ def land(scene: Play, walk: Walk[Build]) -> None:
         )
         dice.tell(Happening.LEVEL, f"{name} reaches level {level}.{opened}", character, amount=level)
     for heading, told in walk.summary():
-        dice.say(f"{name}'s {heading}: {told}.", character)
+        if heading != _LEVEL:
+            dice.say(f"{name}'s {heading}: {told}.", character)
+    if features := _new_features(walk.build):
+        dice.say(f"{name} gains {features}.", character)
     if walk.build.is_new:
         character = health.with_hit_rolls(character, scene.rules, dice)
         maximum, working = health.worked_max_hp(character, scene.rules)

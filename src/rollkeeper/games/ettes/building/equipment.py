@@ -1,9 +1,13 @@
-"""Classes, "Weapon Proficiencies" and "Starting Equipment", for a new character."""
+"""Classes, "Weapon Proficiencies" and "Starting Equipment", for a new character.
 
-from collections.abc import Iterator, Sequence
+Ruling: for a class that is proficient with shields, the set of armor may include one.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 
 from rollkeeper.core.abilities.finding import names_of
 from rollkeeper.core.building import Option, Question
+from rollkeeper.core.catalog import Listing
 from rollkeeper.games.ettes import gear, goods, inventory, proficiencies
 from rollkeeper.games.ettes.attacks import SKILL_OF, UNARMED
 from rollkeeper.games.ettes.building.perks import proficiency_name, why_not_proficiency
@@ -30,7 +34,10 @@ def questions(build: Build) -> Iterator[Asked]:
     if "weapon" not in build.answered:
         yield _weapon(build)
     if "armor" not in build.answered and any(proficiencies.has(build.character, kind) for kind in ARMOR_KINDS):
-        yield _armor(build)
+        yield _worn(build, "armor", gear.ARMORS, {kind: kind for kind in ARMOR_KINDS})
+    has_a_hand_free = all(hands_of(weapon) == 1 for weapon in build.sheet.weapons)
+    if "shield" not in build.answered and proficiencies.has(build.character, "shields") and has_a_hand_free:
+        yield _worn(build, "shield", gear.SHIELDS, dict.fromkeys(FACTS.shield, "shields"))
     if build.answered.count("class_items") < CLASS_ITEMS:
         yield _class_item(build)
 
@@ -82,8 +89,9 @@ def _weapon(build: Build) -> Asked:
             return None
         return f"{build.character.name} is not proficient with {category_of(weapons[name])} weapons."
 
-    def rank(name: str) -> tuple[int, str, int]:
-        return -build.sheet.base(SKILL_OF[weapons[name].kind]), category_of(weapons[name]), -weapons[name].sides
+    def rank(name: str) -> tuple[int, int, int]:
+        weapon, order = weapons[name], [*(build.sheet.proficiencies or ()), *CATEGORIES]
+        return -build.sheet.base(SKILL_OF[weapon.kind]), order.index(category_of(weapon)), -weapon.sides
 
     return Question(
         key="weapon",
@@ -98,26 +106,29 @@ def _weapon(build: Build) -> Asked:
     )
 
 
-def _armor(build: Build) -> Asked:
-    pieces = {name: gear.read_armor(build.scene, gear.ARMORS, name) for name in (*ARMOR_KINDS, NO_ARMOR)}
+def _worn(build: Build, slot: str, listing: Listing, needs: Mapping[str, str]) -> Asked:
+    """`needs` has the proficiency for each piece."""
+    pieces = {name: gear.read_armor(build.scene, listing, name) for name in (*needs, NO_ARMOR)}
 
     def option(name: str) -> Option:
-        if (armor := pieces[name]) is None:
+        if (piece := pieces[name]) is None:
             return Option("None")
-        hampers = f", -{armor.penalty} to the skills that it hampers" if armor.penalty else ""
-        return Option(name.capitalize(), f"stops {armor.reduction}, and 1 more each tier{hampers}")
+        grows = " and 1 more each tier" if piece.grows else ""
+        block = f", Block {piece.block:+}" if piece.block else ""
+        hampers = f", -{piece.penalty} to the skills that it hampers" if piece.penalty else ""
+        return Option(name.capitalize(), f"stops {piece.reduction}{grows}{block}{hampers}")
 
     def lock(name: str) -> str | None:
-        if name == NO_ARMOR or proficiencies.has(build.character, name):
+        if name == NO_ARMOR or proficiencies.has(build.character, needs[name]):
             return None
-        return f"{build.character.name} is not proficient with {name} armor."
+        return f"{build.character.name} is not proficient with {proficiency_name(needs[name]).lower()}."
 
     return Question(
-        key="armor",
-        title="armor",
-        noun="armor",
+        key=slot,
+        title=slot,
+        noun=slot,
         keys=list(pieces),
         option=option,
         lock=lock,
-        take=lambda name: build.having_answered("armor").changed(armor=pieces[name]),
+        take=lambda name: build.having_answered(slot).changed(**{slot: pieces[name]}),
     )

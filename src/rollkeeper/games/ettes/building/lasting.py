@@ -40,7 +40,10 @@ def path_questions(build: Build) -> Iterator[Asked]:
 def _path_question(build: Build, field: Kind, class_name: str, keys: list[str], level: int) -> Asked:
     def option(key: str) -> Option:
         features = (facts_of(build.edition, key, PathFacts) or PathFacts()).features
-        return build.entry_option(key)._replace(detail=", ".join(choices.shown(build.edition, features)))
+        first = min(features, key=features.__getitem__, default="")
+        return build.entry_option(key)._replace(
+            detail=f"starts with {choices.shown(build.edition, [first])[0]}" if first else ""
+        )
 
     return Question(
         key=field,

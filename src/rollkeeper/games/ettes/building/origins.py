@@ -27,8 +27,8 @@ def questions(build: Build) -> Iterator[Asked]:
     if build.is_new and "rolls" not in build.answered:
         yield from _bundle(build)
         yield _rolls(build)
-    for _ in range(len(sheet.class_skills), CLASS_SKILLS):
-        yield _class_skill(build)
+    for nth in range(len(sheet.class_skills), CLASS_SKILLS):
+        yield _class_skill(build, nth + 1)
     yield from _origin(build, "ancestry", sheet.ancestry, FACTS.ancestries)
     if sheet.ancestry and not sheet.trait:
         yield _trait(build)
@@ -122,13 +122,14 @@ def _with_raised(build: Build, skill: str, by: int) -> Build:
     return build.with_sheet(with_skill(build.sheet, skill, creation.raised(build.sheet.base(skill), by)))
 
 
-def _class_skill(build: Build) -> Asked:
+def _class_skill(build: Build, nth: int) -> Asked:
     """The rolls are handed out from the highest down, which allows any assignment."""
     sheet, chosen = build.sheet, build.sheet.class_skills
     groups = (facts_of(build.edition, build.bundle, BundleFacts) or BundleFacts()).skills
     unmet = [group for group in groups if not set(group) & set(chosen)]
     wanted = [skill for group in unmet for skill in group]
-    likely = [*wanted, *creation.suggested(sheet.class_name)] if build.is_new else []
+    casting = ["spellcasting"] if build.class_facts.spells else []
+    likely = [*wanted, *casting, *creation.suggested(sheet.class_name)] if build.is_new else []
 
     def lock(skill: str) -> str | None:
         if skill in chosen:
@@ -150,7 +151,7 @@ def _class_skill(build: Build) -> Asked:
     gain = f" (+{build.rolls[0]})" if build.rolls else ""
     return Question(
         key="class_skills",
-        title=f"class skill {len(chosen) + 1} of {CLASS_SKILLS}{gain}",
+        title=f"class skill {nth} of {CLASS_SKILLS}{gain}",
         noun="class skill",
         keys=list(dict.fromkeys((*likely, *sorted(SKILLS, key=lambda skill: -sheet.base(skill))))),
         option=option,
@@ -162,7 +163,8 @@ def _class_skill(build: Build) -> Asked:
 
 def _origin(build: Build, field: str, chosen: str, table: Mapping[str, Sequence[str]]) -> Iterator[Asked]:
     """An ancestry or a background and, for a new character, the skill that it raises, if there is more than one."""
-    names = {key_of(name): name for name in table}
+    fitting = sorted(table, key=lambda name: min(map(build.rank_of, table[name]))) if build.is_new else table
+    names = {key_of(name): name for name in fitting}
 
     def option(key: str) -> Option:
         raises = table[names[key]]
@@ -184,7 +186,7 @@ def _origin(build: Build, field: str, chosen: str, table: Mapping[str, Sequence[
             key=f"{field}_skill",
             title=f"skill for the {chosen}'s +{ORIGIN_BONUS}",
             noun=f"{field} skill",
-            keys=sorted(table[chosen], key=lambda skill: -build.sheet.base(skill)),
+            keys=sorted(table[chosen], key=build.rank_of),
             option=lambda skill: _raised(build, skill, ORIGIN_BONUS),
             take=lambda skill: _with_raised(build, skill, ORIGIN_BONUS).having_answered(field),
         )

@@ -18,7 +18,7 @@ from rollkeeper.games.ettes.building.perk_slots import MULTICLASS, perk_slots, t
 from rollkeeper.games.ettes.building.progress import Asked, Build, entries_of
 from rollkeeper.games.ettes.building.typed_sheets import apart, not_a_perk, with_pick
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
-from rollkeeper.games.ettes.skills import TIER_LEVELS, TIERS, tier
+from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, tier
 from rollkeeper.games.ettes.talents import facts_of, perk_key
 from rollkeeper.games.ettes.weapon_categories import ARMOR_KINDS, PROFICIENCIES
 from rollkeeper.games.ettes.words.advancement import PerkFacts
@@ -127,9 +127,20 @@ def with_perk(edition: Edition[Character], sheet: Sheet, key: str, level: int) -
 
 
 @lru_cache(maxsize=8)
-def _best_first(edition: Edition[Character]) -> list[str]:
-    perks = entries_of(edition, "perk", PerkFacts)
-    return sorted(perks, key=lambda key: (-tier_of(perks[key]), perks[key].group, _name(edition, key)))
+def _all_perks(edition: Edition[Character]) -> dict[str, PerkFacts]:
+    return entries_of(edition, "perk", PerkFacts)
+
+
+def _best_first(build: Build) -> list[str]:
+    """By tier, and then by the class skill that a perk asks for. Combat perks go with the better weapon skill."""
+    perks = _all_perks(build.edition)
+
+    def rank(key: str) -> tuple[int, int, str, str]:
+        facts = perks[key]
+        skills = [*facts.skills, *facts.any_skill, *(("melee", "ranged") if facts.group == "combat" else ())]
+        return -tier_of(facts), min(map(build.rank_of, skills), default=len(SKILLS)), facts.group, key
+
+    return sorted(perks, key=rank)
 
 
 def _option(edition: Edition[Character], key: str) -> Option:
@@ -139,18 +150,18 @@ def _option(edition: Edition[Character], key: str) -> Option:
 
 
 def questions(build: Build) -> Iterator[Asked]:
-    for slot in perk_slots(build.edition, build.sheet):
-        if not slot.key:
-            yield _question(build, slot.level)
+    if levels := [slot.level for slot in perk_slots(build.edition, build.sheet) if not slot.key]:
+        keys = _best_first(build)
+        yield from (_question(build, level, keys) for level in levels)
 
 
-def _question(build: Build, level: int) -> Asked:
+def _question(build: Build, level: int, keys: list[str]) -> Asked:
     return Question(
         key="perks",
         title=f"perk for level {level}",
         noun="perk",
         level=level,
-        keys=_best_first(build.edition),
+        keys=keys,
         option=partial(_option, build.edition),
         lock=lambda key: why_not_perk(build.character, key, level),
         take=lambda key: build.with_sheet(with_perk(build.edition, build.sheet, key, level)),

@@ -53,6 +53,11 @@ class Build(Struct, frozen=True):
     def having_answered(self, key: str) -> "Build":
         return replace(self, answered=(*self.answered, key))
 
+    def rank_of(self, skill: str) -> int:
+        """0 for the first class skill, and so on. Options that go with a low one are offered first."""
+        skills = self.sheet.class_skills
+        return skills.index(skill) if skill in skills else len(SKILLS)
+
     def entry_option(self, key: str) -> Option:
         return Option(self.edition.book.headings[key].name, entry=key)
 

@@ -28,8 +28,8 @@ def build(
         Mapping[str, str],
         Arg(
             "Any choices: level, class, bundle=yes, rolls, class_skills, ancestry, ancestry_skill, trait, background, "
-            "background_skill, proficiencies, weapon, armor, class_items, points=melee:6,keep, path, perks, spells, "
-            "secondary_class, or an ability's name. perks=skip leaves those for later.",
+            "background_skill, proficiencies, weapon, armor, shield, class_items, points=melee:6,keep, path, perks, "
+            "spells, secondary_class, or an ability's name. perks=skip leaves those owed.",
             "fields",
         ),
     ] = NO_FIELDS,
