@@ -15,6 +15,7 @@ from rollkeeper.web.guard import Gatekeeper
 from rollkeeper.web.live import Hub
 from rollkeeper.web.routes import (
     api,
+    building,
     campaigns,
     catalogue,
     files,
@@ -29,7 +30,7 @@ from rollkeeper.web.routes import (
 from rollkeeper.web.routes.common import ROLES, refused, site_of
 from rollkeeper.web.site import Site
 
-_DOORS = (gm, seats, campaigns, planning, files, recap, catalogue, homebrew, printing, players, api)
+_DOORS = (gm, seats, campaigns, planning, files, recap, catalogue, homebrew, printing, players, building, api)
 _FAULT = "Rollkeeper has met a fault of its own, and the command was not carried out. Its terminal has the details."
 
 

@@ -13,7 +13,7 @@ from rollkeeper.core.house_rules import house_rules
 from rollkeeper.core.panel import panel_for, role_of
 from rollkeeper.core.words import quoted
 from rollkeeper.text.completion import completions
-from rollkeeper.web import work
+from rollkeeper.web import building, work
 from rollkeeper.web.cards import gm_card, in_fight
 from rollkeeper.web.drawing import part
 from rollkeeper.web.routes import acting, campaigns
@@ -56,6 +56,7 @@ async def sheet(request: Request) -> Response:
         card = gm_card(table, snapshot, names[0])
         care = panel_for(table.game).care(state.creatures[names[0]], fighting=in_fight(state, names[0]))
         body = part("gm_sheet", "body", card, care, names, state.fight.order if state.fight else (), table.commands)
+        body += building.under_sheet(table, state, names[0])
         return {"sheet-head": part("gm_sheet", "head", card), "sheet-body": body}
 
     return json(await in_thread(draw))
@@ -81,7 +82,9 @@ async def rules(request: Request) -> Response:
 
 
 async def new_character(request: Request) -> Response:
-    return html("new", creation=panel_for(table_of(request).game).creation())
+    table = table_of(request)
+    drafts = await in_thread(lambda: building.choices_for_the_gm(table))
+    return html("new", creation=panel_for(table.game).creation(), drafts=drafts)
 
 
 async def commands(request: Request) -> Response:

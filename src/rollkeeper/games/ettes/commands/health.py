@@ -233,9 +233,16 @@ def level_up(scene: Play, names: Names) -> None:
         scene.dice.say(f"{after.name} may take a new perk, of up to the {tier} tier.", after)
         if after.sheet.fixed_hp is not None:
             scene.dice.say(stays_fixed(after), after, GM_ONLY)
-        return health.recompute(after, scene.rules, scene.dice)
+        return scene.game.recompute(scene, before, after)
 
     scene.update_each(names, advance)
+    scene.names_only = not scene.edition.with_book
+    if scene.edition.with_book and scene.dice.logs:
+        # Loaded only now, so that other commands start without it.
+        from rollkeeper.games.ettes.building.builder import tell_what_is_owed
+
+        for name in names:
+            tell_what_is_owed(scene, name)
 
 
 def _luck(luck: bool, choose: bool) -> bool | None:
