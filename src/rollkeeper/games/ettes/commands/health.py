@@ -27,7 +27,7 @@ from rollkeeper.core.resting import Hours, Interrupted, Resters, rest_all
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import dying, health, recovery, turns
+from rollkeeper.games.ettes import dying, recovery, turns
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import LEVEL_TAGS
 from rollkeeper.games.ettes.character import Character
