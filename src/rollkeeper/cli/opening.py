@@ -70,4 +70,4 @@ def _first_campaign(path: Path, lines: Lines, output: Output) -> None:
             output.refusal(refusal)
         except EOFError:
             raise Refusal(f"No campaign was made. Make one with: rollkeeper new --game {'|'.join(games)}") from None
-    create_file(path, game, sample=sample)
+    create_file(path, game, sample=sample, at_the_table=True)

@@ -108,7 +108,7 @@ class CampaignFolder:
         raise Refusal("That campaign has been moved or deleted. Reload the page, and pick another.")
 
     def create(self, name: str, game: str, *, sample: bool) -> Path:
-        table = scratch_table(game, sample=sample)
+        table = scratch_table(game, sample=sample, at_the_table=True)
         with closing(table.journal):
             return self._keep(table, name)
 
