@@ -34,8 +34,7 @@ from rollkeeper.table.table import Table, new_journal
 from rollkeeper.text.entry_words import holds_abilities
 from rollkeeper.web import work
 
-STAND_INS = {"Hero": False, "Dummy": True}
-"""For a table that has nobody on that side, each with whether it is a foe."""
+HERO, DUMMY = "Stand-in", "Dummy"
 _STAND_IN_HP = 50
 
 
@@ -127,17 +126,22 @@ def set_up(table: Table, draft: Draft, bearer: str) -> tuple[str, list[str]]:
     write(table, draft)
     tables, log = tables_in(tidied(draft.text)), []
     foes = [_add_foe(table, name_in(key, each)) for key, each in tables.items() if each.get("kind") == FOE]
-    for name, is_foe in STAND_INS.items():
-        creatures = table.state().creatures
-        if name not in creatures and all(each.foe != is_foe for each in creatures.values()):
-            log += _call(table, "add", name=name, fields={"max_hp": _STAND_IN_HP}, foe=is_foe).log
-    creatures = table.state().creatures
-    if bearer not in creatures:
-        bearer = next(iter(foes), None) or next(name for name, each in creatures.items() if not each.foe)
+    _add_stand_ins(table)
+    bearer = bearer if bearer in table.state().creatures else next(iter(foes), HERO)
     for key, each in tables.items():
         if bearer not in foes and each.get("kind") != FOE and is_entry(each):
             log += _give(table, bearer, key, each["kind"], name_in(key, each))
     return bearer, [*(f"{name} is added." for name in foes), *log]
+
+
+def _add_stand_ins(table: Table) -> None:
+    """One with no class, at the party's level, whom nothing else bears on; and a foe, if there is none."""
+    scene = _scene(table)
+    level = max((table.game.sheet(each, scene.rules)["level"] for each in scene.party()), default=1)
+    has_foe = any(each.foe and each.status == "up" for each in scene.creatures.values())
+    for name in (HERO,) if has_foe else (HERO, DUMMY):
+        if name not in scene.creatures:
+            _call(table, "add", name=name, fields={"level": level, "max_hp": _STAND_IN_HP}, foe=name == DUMMY)
 
 
 def _give(table: Table, bearer: str, key: str, kind: str, name: str) -> list[str]:
