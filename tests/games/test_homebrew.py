@@ -193,7 +193,7 @@ def test_a_fault_is_refused_with_its_place_and_changes_nothing(ettes, text, told
 
 def test_two_files_cannot_share_a_key_nor_one_go_that_another_needs(ettes):
     write(ettes, hag("ettes").partition("[bog_hag]")[0])
-    with pytest.raises(Refusal, match="too. Rename"):
+    with pytest.raises(Refusal, match=r"too\. Rename"):
         write(ettes, "[mire_grasp]\nkind = 'ability'", "theirs")
     write(ettes, "[imp]\nkind = 'foe'\nabilities = 'mire grasp'", "theirs")
     with pytest.raises(Refusal, match="theirs"):

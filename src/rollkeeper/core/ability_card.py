@@ -11,10 +11,10 @@ def entries_by_kind(library: Library[C], creature: C) -> dict[str, list[str]]:
     """The keys of its entries under the heading of each kind, without those that a passing effect lends."""
     kit = getattr(creature, "kit", None)
     headings, kinds = library.of(creature).book.headings, library.vocabulary.kinds
-    found: dict[str, list[str]] = {kind: [] for kind in sorted(kinds, key=lambda kind: kind == "ability")}
-    for key in kit.in_force(()).entries if kit else ():
-        found[headings[key].kind].append(key)
-    return {kinds[kind].plural[0].upper() + kinds[kind].plural[1:]: keys for kind, keys in found.items() if keys}
+    found: dict[str, list[str]] = {}
+    for key in sorted(kit.in_force(()).entries if kit else (), key=lambda key: headings[key].kind == "ability"):
+        found.setdefault(headings[key].kind, []).append(key)
+    return {kinds[kind].plural[0].upper() + kinds[kind].plural[1:]: keys for kind, keys in found.items()}
 
 
 def pools_left(edition: Edition[C], creature: C, key: str) -> list[str]:

@@ -87,12 +87,12 @@ def _check_words(scene: Scene[C, R]) -> None:
     edition = scene.edition
     try:
         edition.check()
-    except Refusal as fault:
+    except Refusal:
         if edition.with_book:
             raise
         scene.game.library.edition(tuple(edition.homebrew.items()), with_book=True).check()
         raise Refusal(
-            f"That homebrew needs the book's abilities in play. Have the house rule Abilities at book. {fault}",
+            "That homebrew needs the book's abilities in play. Have the house rule Abilities at book.",
             typed="That is rule abilities book.",
         ) from None
 

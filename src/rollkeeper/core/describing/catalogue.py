@@ -57,7 +57,7 @@ class Catalogue(Generic[C, R]):
         """The heading of each kind that has any entries."""
         known, present = self._edition.vocabulary.kinds, {each.kind for each in self.entries.values()}
         plurals = {kind: f"{kind}s" for kind in ABILITY_KINDS} | {kind: each.plural for kind, each in known.items()}
-        order = sorted(plurals, key=lambda kind: kind in _GIVEN_BY_THE_GM)
+        order = sorted(plurals, key=lambda kind: plurals[kind].lower())
         return {kind: plurals[kind][0].upper() + plurals[kind][1:] for kind in order if kind in present}
 
     def kind_named(self, word: str) -> str | None:

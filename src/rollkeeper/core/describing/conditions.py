@@ -76,6 +76,7 @@ def _noun_phrase(clauses: Sequence[Sequence[TagPhrase]], usual: str, plural: boo
         if tags[0].after
     ]
     words = " ".join([*before, listed(dict.fromkeys(forms), "or"), *after])
+    words = re.sub(r"\b(\w+) \1\b", r"\1", words)
     return words if plural or heads[0].endswith(f"/{forms[0]}") else with_article(words)
 
 
@@ -127,6 +128,8 @@ def _as_clause(setting: Setting[C], test: Test[C], found: str | TagPhrase) -> st
 def _judged(setting: Setting[C], test: Test[C]) -> bool | str | TagPhrase:
     """Whether the test passes, if that is known; or else its clause, or its tag."""
     if test.fact is None:
+        if (known := _known_tag(setting, test.word)) is not None:
+            return known == test.wanted
         if test.word == "passed" and setting.passed:
             return setting.passed[not test.wanted]
         tag = tag_phrase(setting, test.word)
@@ -150,8 +153,8 @@ def _judged(setting: Setting[C], test: Test[C]) -> bool | str | TagPhrase:
 
 
 def _clause(setting: Setting[C], phrase: str, who: Person, **blanks: str) -> str:
-    it, choice = (Person(name, denied=who.denied) for name in ("it", "the choice"))
-    return setting.say(phrase, who=who, it=it, choice=choice, **blanks)
+    it, choice, a_target = (Person(name, denied=who.denied) for name in ("it", "the choice", "a target"))
+    return setting.say(phrase, who=who, it=it, choice=choice, a_target=a_target, **blanks)
 
 
 def fact_name(setting: Setting[C], test: Test[C]) -> str | None:
@@ -165,10 +168,19 @@ def asks_for_a_target(setting: Setting[C], clause: Sequence[Test[C]]) -> bool | 
     return clause[0].wanted if is_such else None
 
 
+def _known_tag(setting: Setting[C], tag: str) -> bool | None:
+    if tag.startswith("pick:") and setting.picks:
+        is_open = tag.removeprefix("pick:") in setting.picks
+        return None if is_open and setting.picks[1:] else is_open
+    return tag in setting.tags or None
+
+
 def _known(setting: Setting[C], name: str, test: Test[C]) -> bool | None:
     """Which entries a creature has is known, and what it has chosen."""
     if name == "chose" and setting.chosen:
         return test.word in setting.chosen
+    if name == "chose" and setting.picks and setting.within[-1].kind == "rider":
+        return _known_tag(setting, f"pick:{test.word}")
     if name == "sourced":
         return setting.sourced
     if name != "knows" or setting.person(test.subject) is not YOU:
@@ -176,7 +188,7 @@ def _known(setting: Setting[C], name: str, test: Test[C]) -> bool | None:
     if test.word == setting.entry.key:
         return True
     kit = getattr(setting.creature, "kit", None)
-    return test.word in kit.in_force(()).entries if kit else None
+    return test.word in kit.in_force(()).entries if kit else False if setting.alone else None
 
 
 def _argument(setting: Setting[C], test: Test[C]) -> str:

@@ -92,7 +92,7 @@ def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Descr
     edition = game.library.of(creature)
     entry = entry_of(edition, key)
     carrier = game.library.in_force(creature).entries.get(key) or Effect(entry.name.lower())
-    tier = carrier.tier or game.library.vocabulary.tier(creature)
+    tier = game.tier_for(creature, entry, rules) or carrier.tier or game.library.vocabulary.tier(creature)
     at_rest = changed(creature, hp=1, effects=tuple(each for each in creature.effects if each.lasting))
     return _described(package_of(game), edition, key, replace(carrier, tier=tier), at_rest)
 

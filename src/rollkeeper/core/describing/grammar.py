@@ -87,10 +87,10 @@ def fill(phrase: str, blanks: Mapping[str, str | Person]) -> str:
 def amount_of(amount: str, one: str, many: str = "") -> str:
     """
     >>> amount_of("2d4", "round", "rounds"), amount_of("half your level", "round", "rounds")
-    ('2d4 rounds', 'rounds equal to half your level')
+    ('2d4 rounds', 'a number of rounds equal to half your level')
     """
     if not _FIGURES.fullmatch(amount):
-        return f"{many or one} equal to {amount}"
+        return f"{f'a number of {many}' if many else one} equal to {amount}"
     return f"{amount} {one if amount == '1' else many or one}"
 
 

@@ -138,11 +138,17 @@ def refusal_lines(setting: Setting[C], restrictions: Iterable[Restriction[C]]) -
     needs, others = [], []
     for restriction in restrictions:
         clauses = list(restriction.when.clauses)
+        if not clauses[1:] and clauses and asks_for_a_target(setting, clauses[0]) is False and not setting.single:
+            continue
         if clauses[1:]:
             clauses = [clause for clause in clauses if asks_for_a_target(setting, clause) is not True] or clauses
-        if (when := condition(setting, Predicate(clauses))) is None or not (words := when.worded(setting.deed)):
+        unnamed = [clause for clause in clauses if clauses[1:] and asks_for_a_target(setting, clause) is False]
+        if (when := condition(setting, Predicate(each for each in clauses if each not in unnamed))) is None:
             continue
-        if all(len(clause) == 1 and not clause[0].wanted for clause in clauses) and not clauses[2:]:
+        when = when._replace(clauses=(*when.clauses, setting.term("unnamed"))) if unnamed else when
+        if not (words := when.worded(setting.deed)):
+            continue
+        if all(len(clause) == 1 and not clause[0].wanted for clause in clauses) and not (clauses[2:] or unnamed):
             needed = condition(setting, denied(clause[0] for clause in clauses))
             needs += [needed.worded(setting.deed)] if needed else []
         elif sum(map(len, clauses)) > _TANGLED and len(words) > len(restriction.says):

@@ -1,16 +1,19 @@
 """The parts of an entry in words: its own facts, its pools and its choice, and each action, rider and effect."""
 
+import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import fields
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.values import Value
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount
-from rollkeeper.core.describing.conditions import Deed, condition, tag_phrase
+from rollkeeper.core.describing.conditions import Condition, Deed, condition, tag_phrase
 from rollkeeper.core.describing.grammar import YOU, Line, Person, fill, sentence
 from rollkeeper.core.describing.modifiers import refusal_lines
 from rollkeeper.core.describing.phrasebook import KindPhrase
@@ -26,6 +29,8 @@ from rollkeeper.core.describing.steps import (
     usual_duration,
 )
 from rollkeeper.core.words import listed, spoken
+
+_KNOWS = re.compile(r"(?<!other )(?<!third )knows:(\w+)")
 
 
 class Passage(NamedTuple):
@@ -63,7 +68,9 @@ def _fact(setting: Setting[C], value: object, each: str, joiner: str) -> str:
         rows = ({"key": setting.word(key), "value": _fact(setting, row, each, joiner)} for key, row in value.items())
         return listed((fill(each, row) for row in rows), joiner, most=40)
     if isinstance(value, tuple):
-        return setting.words(tuple(map(str, value)), joiner)
+        if any(isinstance(row, tuple) for row in value):
+            return "; ".join(_fact(setting, row, each, "or") for row in value)
+        return setting.words(map(str, value), joiner)
     return amount(setting, value) if isinstance(value, Value) else setting.word(str(value))
 
 
@@ -83,11 +90,14 @@ def pool_lines(setting: Setting[C]) -> Iterator[Line]:
 def choice_lines(setting: Setting[C]) -> Iterator[Line]:
     if choice := setting.entry.choice:
         kind = setting.edition.vocabulary.kinds.get(choice.of)
+        count = amount(setting, choice.count) or "1"
+        is_one = count == "1" and choice.options
         yield Line(
             setting.term(
                 "choice" if choice.options or kind else "free_choice",
-                count=amount(setting, choice.count) or "1",
-                options=setting.words(choice.options, "and") or (f"the {kind.plural}" if kind else ""),
+                count="" if is_one else count,
+                options=setting.words(choice.options, "or" if is_one else "and")
+                or (f"the {kind.plural}" if kind else ""),
                 daily=setting.term("daily") if choice.daily else "",
                 gives=setting.term("gives") if choice.grants else "",
                 chosen=setting.words(setting.carrier.picks, "and"),
@@ -96,21 +106,22 @@ def choice_lines(setting: Setting[C]) -> Iterator[Line]:
 
 
 def passages(setting: Setting[C]) -> Iterator[Passage]:
-    """An effect is told where it is first given, and the entry's own action is the first to be asked."""
+    """The entry's own action comes first, and then what always holds. An effect is told where it is first given."""
     entry = setting.entry
     found: dict[Ability[C] | None, Passage] = {}
     setting = setting.but(chosen=setting.carrier.picks if entry.choice else ())
     parts = sorted(entry.parts, key=lambda part: (part.is_borne, "unlisted" in part.tags, part.key != entry.key))
-    first = [part for part in parts if part.key == entry.key and not part.is_borne]
+    first = [part for part in parts if part.key == entry.key and part.kind == "action" and not part.granted]
     for part in (*first, None, *parts):
         if part is None:
             standing = setting.but(held=str(setting.carrier.amount or 1))
             lines = rule_lines(standing, entry.standing) if entry.standing else []
-            found[part] = Passage("", (), (*pool_lines(setting), *choice_lines(setting), *lines))
+            found[part] = Passage("", (), tuple(lines))
         elif (part.key, part.is_borne) not in setting.told:
             setting.told.add((part.key, part.is_borne))
             found[part] = _effect(setting, part) if part.is_borne else _action(setting.but(label=part.name), part)
-    for title, terms, told in (found.pop(None), *found.values()):
+    opening = Passage("", (), (*pool_lines(setting), *choice_lines(setting)))
+    for title, terms, told in (opening, *found.values(), Passage("", (), tuple(_changed_elsewhere(setting)))):
         if terms or told:
             yield Passage(title, terms, tuple(Line(sentence(line.text), line.depth) for line in told))
 
@@ -144,12 +155,15 @@ def _action(setting: Setting[C], part: Ability[C]) -> Passage:
     )
     if giver := next((each for each in setting.entry.parts if part.key in each.grants), None):
         setting = setting.but(held=held_by(setting, giver))
+    setting = setting.but(tags=part.tags | {part.rides}, picks=_open_picks(setting, part))
+    if f"amount:{part.moment}" in setting.phrases.terms:
+        setting = setting.but(amount=setting.term(f"amount:{part.moment}"))
     if part.takes_amount:
         setting = setting.but(amount=setting.term("named_amount"))
     lines = list(refusal_lines(setting, part.refused))
-    if part.picks[1:]:
+    if setting.picks[1:]:
         lines.append(
-            Line(setting.term("picks", picks=setting.words(part.picks), most=amount(setting, part.most_picks)))
+            Line(setting.term("picks", picks=setting.words(setting.picks), most=amount(setting, part.most_picks)))
         )
     if part.rolls:
         lines.append(Line(setting.term("rolls", rolls=setting.words(part.rolls))))
@@ -177,6 +191,33 @@ def _action(setting: Setting[C], part: Ability[C]) -> Passage:
         sort = setting.term("rider", deed=deed, moment=moment)
     terms = (sort, price(setting, part.cost) or setting.term("free"), *_reach(setting, part))
     return Passage("" if part.name == setting.entry.name else part.name, tuple(filter(None, terms)), tuple(lines))
+
+
+def _open_picks(setting: Setting[C], part: Ability[C]) -> tuple[str, ...]:
+    """Without those that are always refused, as one is that only another entry opens."""
+
+    def is_refused(pick: str) -> bool:
+        found = (condition(setting.but(picks=(pick,), alone=True), each.when) for each in part.refused)
+        return any(when == Condition() for when in found)
+
+    return tuple(pick for pick in part.picks if not is_refused(pick)) or part.picks
+
+
+def _changed_elsewhere(setting: Setting[C]) -> Iterator[Line]:
+    """Some of an entry's work may be written in others, which ask whether a creature has it."""
+    book, key = setting.edition.book, setting.entry.key
+    others = [each for each in _askers(setting.edition).get(key, ()) if each != key]
+    if others:
+        yield Line(setting.term("elsewhere", names=listed(dict.fromkeys(book.headings[each].name for each in others))))
+
+
+@lru_cache(maxsize=8)
+def _askers(edition: Edition[C]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for key in edition.book.headings:
+        for asked in dict.fromkeys(_KNOWS.findall(edition.book.text_of(key) or str(edition.book.table_of(key)))):
+            found.setdefault(asked, []).append(key)
+    return found
 
 
 def _reach(setting: Setting[C], part: Ability[C]) -> Iterator[str]:

@@ -141,6 +141,8 @@ class Phrasebook(Struct, frozen=True, forbid_unknown_fields=True):
     terms: dict[str, str] = {}
     pages: dict[str, str] = {}
     tiers: tuple[str, ...] = ()
+    labels: dict[str, str] = {}
+    """What a form calls the facts of a kind, where the key is not enough."""
     usual: tuple[str, ...] = ()
     """The stats and the steps that a form offers first."""
 

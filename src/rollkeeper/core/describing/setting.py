@@ -1,5 +1,6 @@
 """What is known while one entry is described, and the names that it gives to people and to things."""
 
+import re
 from collections.abc import Iterable
 from typing import Generic
 
@@ -15,6 +16,7 @@ from rollkeeper.core.describing.phrasebook import EffectPhrase, Phrasebook
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import listed, spoken
 
+_OPENING = re.compile(r"^(?:An?|The|That|This|They|It|In|On|To|As|At|For|Until|Once|If|No|Nothing|Tell|Say)\b")
 _SMALL_WORDS = ("a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to")
 
 
@@ -43,6 +45,12 @@ class Setting(Struct, Generic[C], frozen=True):
     """Within an action or a rider, the noun for what is being done."""
     chosen: tuple[str, ...] = ()
     """What the creature has chosen for the entry, where that is the pick."""
+    picks: tuple[str, ...] = ()
+    """Those that are open in the action at hand."""
+    tags: frozenset[str] = frozenset()
+    """Those that the action at hand is sure to have."""
+    alone: bool = False
+    """Whether to take it that its owner has no other entry, where that is not known."""
     passed: tuple[str, str] | None = None
     sourced: bool | None = None
     single: bool = False
@@ -72,6 +80,7 @@ class Setting(Struct, Generic[C], frozen=True):
         blanks = {
             role: owner if who is YOU else "the bearer" if who.plural else who.name for role, who in names.items()
         }
+        text = _OPENING.sub(lambda word: word[0].lower(), text).replace("the {pick} ", "the chosen ")
         return text.format_map(blanks | {"pick": self.pick, "label": self.label, "amount": self.amount})
 
     def word(self, word: str) -> str:

@@ -59,7 +59,8 @@ def trigger_lines(setting: Setting[C], triggers: Iterable[Trigger[C]]) -> list[L
     for same, each in leads.items():
         first, *more = dict.fromkeys(each)
         if any("," in lead for lead in each):
-            told += under(first, same) + [Line(f"{lead}: {setting.term('again')}") for lead in more if same]
+            again = [Line(setting.term("again"))] if same[1:] else same
+            told += [*under(first, same), *(line for lead in more for line in under(lead, again))]
         else:
             told += under(listed([first, *more], "or"), same, ",")
     return told
@@ -70,7 +71,7 @@ def _trigger(setting: Setting[C], trigger: Trigger[C]) -> tuple[str, list[Line]]
     inner = setting.but(
         other=Person(phrase.other), amount=phrase.amount, deed=phrase.deed.partition("/")[0], single=False
     )
-    who = setting.me
+    inner, who = inner.but(tags=frozenset()), setting.me
     if trigger.side == "source":
         inner = inner.but(me=(who := setting.source))
     elif trigger.side != "own":
@@ -92,14 +93,19 @@ def _trigger(setting: Setting[C], trigger: Trigger[C]) -> tuple[str, list[Line]]
 
 
 def step_lines(setting: Setting[C], steps: Iterable[Step[C]]) -> list[Line]:
-    """Steps in a row that have one condition are told under it."""
+    """Steps in a row that have one condition are told under it, and conditions with one outcome together."""
     told = []
     for step in steps:
         if (when := _lead(setting, step)) is not None:
             lines, setting = _step(setting, step), _after(setting, step)
             told += [(when, line) for line in lines]
-    runs = groupby(told, key=lambda each: each[0])
-    return [line for when, run in runs for line in under(when and f"if {when}", (line for _, line in run), ",")]
+    runs = [(when, [line for _, line in run]) for when, run in groupby(told, key=lambda each: each[0])]
+    found = []
+    for (lines, is_simple), alike in groupby(runs, key=lambda run: (run[1], run[0] and " and " not in run[0])):
+        whens = [when for when, _ in alike]
+        for when in [joined(whens, "or")] if is_simple else whens:
+            found += under(when and f"if {when}", lines, ",")
+    return found
 
 
 def _lead(setting: Setting[C], step: Step[C]) -> str | None:
@@ -232,19 +238,30 @@ def _told_in_place(setting: Setting[C], step: Step[C]) -> list[Line] | None:
     action = setting.edition.book.action(step.action)
     if action is None or "unlisted" not in action.tags or action.cost:
         return None
-    if action in setting.within:
-        return [Line(setting.term("again"))]
+    if action in setting.within or ((action.key, False) in setting.told and _takes_another(action)):
+        return [Line(setting.term("as_before", action=action.name))]
     setting.told.add((action.key, False))
     other = setting.other if step.to == "me" and not step.source else setting.person(step.to)
-    inner = setting.but(me=setting.person(step.source or "me"), other=other, within=(*setting.within, action))
+    inner = setting.but(
+        me=setting.person(step.source or "me"),
+        other=other,
+        picks=(),
+        tags=frozenset(),
+        within=(*setting.within, action),
+    )
     return rule_lines(inner, action)
+
+
+def _takes_another(action: Ability[C]) -> bool:
+    return any(step.do == "take" for step in action.all_steps())
 
 
 def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
     blanks, to = _blanks(setting, step, StepPhrase("")), setting.person(step.to)
     ability, counter = setting.edition.borne(step.effect), setting.counter(step.effect)
     borne = setting.but(bearer=to, source=setting.person(step.source or "me"))
-    blanks["lasts"] = span(borne, step.lasts) or blanks["tied"] or (usual_duration(borne, ability) if ability else "")
+    lasts = span(borne, step.lasts) or (usual_duration(borne, ability) if ability else "")
+    blanks["lasts"] = f"{lasts} at most, {blanks['tied']}" if lasts and blanks["tied"] else lasts or blanks["tied"]
     if blanks["count"] == "0" or str(blanks["lasts"]).startswith("for 0 "):
         return []
     if counter:
@@ -277,6 +294,8 @@ def as_borne(setting: Setting[C], effect: Ability[C]) -> Setting[C]:
         other=_TARGET if setting.me is YOU else Person("their target"),
         label=setting.effect(effect.key),
         chosen=(),
+        picks=(),
+        tags=frozenset(),
         deed="",
         single=False,
         within=(*setting.within, effect),

@@ -135,13 +135,20 @@ def set_up(table: Table, draft: Draft, bearer: str) -> tuple[str, list[str]]:
 
 
 def _add_stand_ins(table: Table) -> None:
-    """One with no class, at the party's level, whom nothing else bears on; and a foe, if there is none."""
+    """One with no class, at the party's level and with the table's best scores; and a foe, if there is none."""
     scene = _scene(table)
     level = max((table.game.sheet(each, scene.rules)["level"] for each in scene.party()), default=1)
+    sheets = [table.game.fields_of(scene, each) for each in scene.creatures.values()]
+    scores = {
+        aptitude: max(found)
+        for aptitude in table.game.library.vocabulary.aptitudes
+        if (found := [int(each[aptitude]) for each in sheets if each.get(aptitude, "").isdecimal()])
+    }
     has_foe = any(each.foe and each.status == "up" for each in scene.creatures.values())
     for name in (HERO,) if has_foe else (HERO, DUMMY):
         if name not in scene.creatures:
-            _call(table, "add", name=name, fields={"level": level, "max_hp": _STAND_IN_HP}, foe=name == DUMMY)
+            fields = {"level": level, "max_hp": _STAND_IN_HP, **(scores if name == HERO else {})}
+            _call(table, "add", name=name, fields=fields, foe=name == DUMMY)
 
 
 def _give(table: Table, bearer: str, key: str, kind: str, name: str) -> list[str]:

@@ -13,6 +13,7 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.conditions import Deed, condition, tag_phrase
 from rollkeeper.core.describing.entries import phrases_of
+from rollkeeper.core.describing.grammar import Person
 from rollkeeper.core.describing.modifiers import modifier_lines
 from rollkeeper.core.describing.phrasebook import OccasionPhrase
 from rollkeeper.core.describing.setting import Setting, titled
@@ -56,7 +57,12 @@ def form_of(scene: Scene[C, R]) -> Result:
             if listing.kind == kind
             for field in listing.fields
         )
-        own = [*{field.key.removesuffix("!"): field for field in (*_facts(kind, each.facts, words), *listed)}.values()]
+        own = [
+            *{
+                field.key.removesuffix("!"): field
+                for field in (*_facts(kind, each.facts, words, phrases.labels), *listed)
+            }.values()
+        ]
         shapes[f"kind:{kind}"] = [name, *own, *others]
         if more := phrases.kinds[kind].steps if kind in phrases.kinds else {}:
             shapes[f"action:{kind}"] = [
@@ -74,6 +80,7 @@ def form_of(scene: Scene[C, R]) -> Result:
         "shapes": {shape: [field._asdict() for field in fields] for shape, fields in shapes.items()},
         "words": words,
         "usual": phrases.usual,
+        "kinds": {FOE: FOE} | {kind: each.name for kind, each in phrases.kinds.items()},
         "steps": {word: {"needs": each.needs, "takes": each.takes} for word, each in vocabulary.routines.items()},
         "switches": [word for word, stat in vocabulary.stats.items() if stat.form in ("switch", "rolls")],
     }
@@ -101,7 +108,7 @@ def _sheet_field(field: Field, words: dict[str, Labels], *, always: bool) -> For
     return FormField(key, "several:" if field.list_of else f"text:field:{field.name}", _label(field.name), hint)
 
 
-def _facts(kind: str, facts: type[Struct], words: dict[str, Labels]) -> Iterator[FormField]:
+def _facts(kind: str, facts: type[Struct], words: dict[str, Labels], labels: Labels) -> Iterator[FormField]:
     info = inspect.type_info(facts)
     for field in info.fields if isinstance(info, inspect.StructType) else ():
         shape = field.type.types[0] if isinstance(field.type, inspect.UnionType) else field.type
@@ -111,12 +118,16 @@ def _facts(kind: str, facts: type[Struct], words: dict[str, Labels]) -> Iterator
                 sort = f"one:{kind}.{field.name}"
             case inspect.DictType():
                 sort = "numbers:entries" if field.name == "features" else "values:aptitudes"
+            case inspect.VarTupleType(item_type=inspect.VarTupleType()):
+                sort = "other"
             case inspect.VarTupleType():
                 sort = "several:"
             case _:
                 usual = {inspect.BoolType: "switch", inspect.IntType: "number", inspect.StrType: "text"}
                 sort = usual.get(type(shape), "value")
-        yield FormField(field.encode_name + ("!" if field.required else ""), sort, _label(field.name))
+        yield FormField(
+            field.encode_name + ("!" if field.required else ""), sort, labels.get(field.name, _label(field.name))
+        )
 
 
 def _sorted(labels: Iterable[tuple[str, str]]) -> Labels:
@@ -163,9 +174,12 @@ def _stat(setting: Setting[C], word: str) -> str:
 def _step(setting: Setting[C], word: str) -> str:
     phrase = setting.phrases.steps.get(word, "")
     blanks = {"amount": str(_SOME), "points": "points", "effect": "an effect", "rolls": "a check", "text": ""}
-    blanks |= dict.fromkeys(("against", "picks", "pool", "action", "entry", "table", "one", "all"), "…")
+    blanks |= dict.fromkeys(
+        ("against", "picks", "pool", "action", "entry", "table", "one", "all", "within", "count"), "…"
+    )
     says = (phrase if isinstance(phrase, str) else phrase.says).replace("[", "[{none}")
-    words = setting.say(says, to=setting.other, by=setting.me, **blanks).replace(str(_SOME), "N").strip(" .:")
+    words = setting.say(says, to=Person("someone"), by=setting.me, **blanks)
+    words = " ".join(words.replace(str(_SOME), "N").split()).strip(" .:")
     return f"{spoken(word)}: {words}" if words else spoken(word)
 
 
@@ -182,6 +196,8 @@ def _tests(setting: Setting[C]) -> Iterator[tuple[str, str]]:
         for word in (edition.content.conditions if name == "has" else fact.words or [""])
         if fact.arguments == "none" or name == "has"
     ]
+    for place, tier in enumerate(setting.phrases.tiers, 1):
+        yield from ((f"tier = {place}", f"the tier is {tier}"), (f"tier >= {place}", f"the tier is {tier} or higher"))
     labels = set()
     for test in (*vocabulary.tags, *TABLE_TAGS, *facts, *(f"other {fact}" for fact in facts)):
         found = condition(setting, edition.reader.predicates.read(test))

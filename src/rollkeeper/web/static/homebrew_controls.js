@@ -43,14 +43,21 @@ export const switchBox = (value, set) => make("input", { type: "checkbox", check
 /** The words with their labels, the `usual` ones first. Any other can be typed. */
 export function choiceBox(value, set, labels, { usual = [], empty = "Choose…", ...more } = {}) {
   const option = (word) => new Option(labels[word] ?? word, word);
-  const first = usual.filter((word) => word in labels);
-  const rest = Object.keys(labels).filter((word) => !first.includes(word));
-  const groups = first.length
-    ? [make("optgroup", { label: "Usual" }, ...first.map(option)), make("optgroup", { label: "Others" }, ...rest.map(option))]
-    : rest.map(option);
-  const own = value === undefined || value in labels ? [] : [option(value)];
-  const select = make("select", more, new Option(empty, ""), ...own, ...groups, new Option("Something else…", OTHER));
-  select.value = value ?? "";
+  const select = make("select", more, ...(value === undefined ? [] : [option(value)]));
+  function fill() {
+    if (select.length > 1) return;
+    const first = usual.filter((word) => word in labels);
+    const rest = Object.keys(labels).filter((word) => !first.includes(word));
+    const groups = first.length
+      ? [make("optgroup", { label: "Usual" }, ...first.map(option)), make("optgroup", { label: "Others" }, ...rest.map(option))]
+      : rest.map(option);
+    const own = value === undefined || value in labels ? [] : [option(value)];
+    select.replaceChildren(new Option(empty, ""), ...own, ...groups, new Option("Something else…", OTHER));
+    select.value = value ?? "";
+  }
+  // A long entry has a hundred choices of hundreds of words, so one that is made is filled only when it is reached.
+  if (value === undefined) fill();
+  else for (const type of ["focus", "pointerdown"]) select.addEventListener(type, fill);
   select.classList.toggle("long-choice", Object.values(labels).some((label) => label.length > 24));
   select.onchange = () => {
     if (select.value !== OTHER) return set(select.value || undefined);

@@ -30,7 +30,7 @@ export class Form {
   draw() {
     const focused = document.activeElement.id;
     const entries = Object.entries(this.document).filter(([, table]) => isTable(table));
-    this.element.replaceChildren(...entries.map(([key, table]) => this.entry(key, table, entries.length > 1)));
+    this.element.replaceChildren(...entries.map(([key, table]) => this.entry(key, table, entries.length > 1)), this.adder());
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   }
 
@@ -38,6 +38,20 @@ export class Form {
     this.changed();
     this.draw();
   };
+
+  /** A class needs its features, and a foe may bring its own abilities. */
+  adder() {
+    const name = make("input", { placeholder: "Its name", ariaLabel: "Name of another entry", maxLength: 50 });
+    const kinds = Object.entries(this.rules.kinds).sort(([, a], [, b]) => a.localeCompare(b));
+    const kind = make("select", { ariaLabel: "Kind of another entry" }, ...kinds.map(([key, label]) => new Option(label, key)));
+    const add = () => {
+      const key = name.value.trim().toLowerCase().replaceAll(/\s+/g, "_").replaceAll(/^[^a-z]+|[^a-z0-9_]/g, "");
+      if (!key || key in this.document) return name.select();
+      this.document[key] = { kind: kind.value, name: name.value.trim() };
+      return this.redraw();
+    };
+    return make("div", { className: "line" }, "Another entry in this file", name, kind, button("Add it", add));
+  }
 
   entry(key, table, canGo) {
     const { shapes } = this.rules;
@@ -121,7 +135,8 @@ export class Form {
     if (isOne) control.id = path;
     const name = isOne ? make("label", { htmlFor: path }, label) : make("span", {}, label);
     const caption = make("div", { className: "caption" }, name, ...(always ? [] : [remover(label, drop)]));
-    const className = WHOLE.includes(sort) ? "field whole" : "field";
+    const isWide = key === "name" || (control.matches("input") && control.value.length > 16);
+    const className = WHOLE.includes(sort) ? "field whole" : isWide ? "field wide" : "field";
     const field = make("div", { className }, caption, control, ...(hint ? [make("small", { className: "hint" }, hint)] : []));
     return isOne ? field : Object.assign(field, { role: "group", ariaLabel: label });
   }
@@ -162,7 +177,10 @@ export class Form {
       case "switch":
         return controls.switchBox(value, set);
       case "one":
-        return choiceBox(value, setAndDraw, this.words(about), { usual: ["stats", "steps"].includes(about) ? this.rules.usual : [] });
+        return choiceBox(value, setAndDraw, this.words(about), {
+          usual: ["stats", "steps"].includes(about) ? this.rules.usual : [],
+          empty: about === "roles" ? "As the step usually has it" : "Choose…",
+        });
       case "several":
         return controls.severalBox(value, set, this.words(about), label, this.redraw);
       case "numbers":
