@@ -131,15 +131,23 @@ def typed(scene: Scene[C, R], attempt: Attempt) -> str:
     """The line that makes this attempt. A part of `typed` in square brackets stands only with a pick that is given."""
     library = scene.game.library.of(scene[attempt.actor])
     ability, target = library[attempt.action], scene[attempt.target] if attempt.target else None
-    usual = f"use {{name}} {_word(ability.label)}{' {other}' if target else ''}[ --pick {{pick}}]"
-    always, _, with_pick = (ability.typed or usual).rstrip("]").partition("[")
+    riders = [library[key] for key in attempt.riders]
+    own = ability.typed if not riders or _takes(scene, ability.typed, "use") else ""
+    flagged = [each for each in riders if each.typed and _takes(scene, own, each.typed[2:].replace("-", "_"))]
+    usual = f"use {{name}} {{label}}{' {other}' if target else ''}[ --pick {{pick}}]"
+    always, _, with_pick = (own or usual).rstrip("]").partition("[")
     pick = attempt.pick or next(iter(scene.game.actions.picks(scene[attempt.actor], target, ability)), "")
     line = (always + with_pick if attempt.pick else always).format(
         name=_word(attempt.actor), other=_word(attempt.target or ""), pick=_word(pick), label=_word(ability.label)
     )
-    flags = [library[key].typed for key in attempt.riders if library[key].typed and ability.typed]
-    others = [library[key].label for key in attempt.riders if not (library[key].typed and ability.typed)]
-    return " ".join([line, *flags, *(["--use", _word(",".join(others))] if others else [])])
+    others = ",".join(each.label for each in riders if each not in flagged)
+    return " ".join([line, *(each.typed for each in flagged), *(["--use", _word(others)] if others else [])])
+
+
+def _takes(scene: Scene[C, R], line: str, key: str) -> bool:
+    """Whether the command with which a line begins has this argument."""
+    name = line.partition(" ")[0]
+    return any(command.name == name and key in command.params for command in scene.game.commands)
 
 
 def _word(text: str) -> str:

@@ -17,7 +17,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.legality import Objection, rider_tags
 from rollkeeper.core.options import Actor, Option
-from rollkeeper.core.panel import Panel, panel_for
+from rollkeeper.core.panel import Action, Panel, panel_for
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import spoken
@@ -39,9 +39,19 @@ OWN = Place(0, "Actions", "Actions")
 COMMON = Place(40, "Common", "Common actions")
 RIDERS = Place(50, "With a roll", "Declared with a roll")
 REACTIONS = Place(55, "With a roll", "With a reaction")
+GEAR = Place(46, "Gear", "Gear")
 CHOICES = Place(60, "Choices", "Choices")
 STORY = Place(70, "Standing", "For the story")
 STANDING = Place(75, "Standing", "Always at work")
+
+
+class Thing(NamedTuple):
+    """Something that a creature carries. The `entries` say what it does, and the `actions` handle it."""
+
+    title: str
+    notes: tuple[str, ...]
+    entries: tuple[str, ...]
+    actions: list[Action]
 
 
 class Repertoire(Actor[C, R]):
@@ -85,19 +95,27 @@ class Repertoire(Actor[C, R]):
         """The forms with which a rider can be declared though they take no action, each with its title."""
         return iter(())
 
+    def things(self) -> list[Thing]:
+        return []
+
+    def suggested(self, command: str, key: str) -> Mapping[str, str]:
+        """What a form offers for an argument that is typed, each with its title."""
+        return {}
+
     def narrowed(self, key: str, action: Ability[C] | None) -> Sequence[str] | None:
         """Those of an argument's choices that are open with this action. None if they do not depend on it."""
         return None
 
     @cached_property
     def best(self) -> dict[str, Option]:
-        """For each action that `options` would list, a way to take it: a legal one, if there is any."""
-        found = {}
+        """For each action that `options` would list, the way to take it that has the least against it."""
+        found: dict[str, Option] = {}
         for ability in self.abilities:
             for option in self.ways(ability):
-                if ability.key not in found or not option.objection:
+                against = len(option.assessment.objections)
+                if against < len(found.setdefault(ability.key, option).assessment.objections):
                     found[ability.key] = option
-                if not option.objection:
+                if not against:
                     break
         return found
 

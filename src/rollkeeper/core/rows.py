@@ -2,7 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from copy import copy
 from typing import Generic, NamedTuple
+
+from msgspec.structs import replace
 
 from rollkeeper.core import choices
 from rollkeeper.core.abilities.entries import Ability
@@ -15,10 +18,13 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
 from rollkeeper.core.legality import Objection
 from rollkeeper.core.options import Option
-from rollkeeper.core.repertoire import CHOICES, COMMON, REACTIONS, RIDERS, STANDING, STORY, Place, Repertoire
+from rollkeeper.core.repertoire import CHOICES, COMMON, GEAR, REACTIONS, RIDERS, STANDING, STORY, Place, Repertoire
 from rollkeeper.core.report import joined
 from rollkeeper.core.state import R
 from rollkeeper.core.words import counted, listed
+
+THING = "thing:"
+"""Before the title of something that is carried, where the key of an entry would stand."""
 
 
 class Row(NamedTuple):
@@ -69,14 +75,16 @@ def orders_of(own: Repertoire[C, R]) -> list[Order]:
 
 
 def groups_of(own: Repertoire[C, R]) -> list[Group]:
-    """The usable come first in each. With only the game's common content there are none: the card says it all."""
-    if own.edition.is_plain:
-        return []
-    writer = _Writer(own)
-    placed = [*writer.actions(), *writer.riders()]
-    placed += writer.entries({row.entry for _, row in placed})
+    """The usable come first in each. With only the game's common content, the card says it all but the gear."""
+    things, placed = own.things(), list[tuple[Place, Row]]()
+    if not own.edition.is_plain:
+        writer = _Writer(own)
+        placed = [*writer.actions(), *writer.riders()]
+        placed += writer.entries({row.entry for _, row in placed}.union(*(each.entries for each in things)))
+    placed.sort(key=lambda each: (each[1].is_spent, each[1].title))
+    placed += [(GEAR, Row(each.title, THING + each.title, each.notes)) for each in things]
     groups: dict[Place, list[Row]] = {}
-    for place, row in sorted(placed, key=lambda each: (each[0], each[1].is_spent, each[1].title)):
+    for place, row in sorted(placed, key=lambda each: each[0]):
         groups.setdefault(place, []).append(row)
     return [Group(*each) for each in groups.items()]
 
@@ -104,14 +112,24 @@ class _Writer(Generic[C, R]):
         """The pools that the figures at the head of the sheet show."""
 
     def actions(self) -> Iterator[tuple[Place, Row]]:
-        """An entry's own action is always there. Its others, and the common ones, come and go with their moment."""
-        own = self.own
+        """An entry's own action is always there. Its others, and the common ones, come and go with their moment.
+
+        None comes or goes merely because the turn has passed.
+        """
+        own, after_the_turn = self.own, copy(self.own)
+        after_the_turn.table = replace(own.table, tags=own.table.tags ^ {"own_turn"})
         for ability in own.abilities:
             if option := own.best.get(ability.key):
                 yield own.place_of(ability), self.row_of(option)
-            elif ability.key == ability.entry:
-                row = self.row_of(own.judge(next(own.attempts(ability), Attempt(own.name, ability.key))))
-                yield own.place_of(ability), row._replace(is_spent=True)
+                continue
+            waits = (
+                "fighting" in own.table.tags and _asks_whose_turn(ability) and next(after_the_turn.ways(ability), None)
+            )
+            if waits or ability.key == ability.entry:
+                attempt = waits.attempt if waits else next(own.attempts(ability), Attempt(own.name, ability.key))
+                row = self.row_of(own.judge(attempt))
+                idle = "Nothing calls for it now." if ability.target == "none" else "It has no target now."
+                yield own.place_of(ability), row if waits else row._replace(blocked=row.blocked or idle, is_spent=True)
 
     def row_of(self, option: Option) -> Row:
         own, price, objection = self.own, option.assessment.price, option.objection
@@ -199,6 +217,11 @@ class _Writer(Generic[C, R]):
         now, carrier = self.own.circumstances(option), self.rules.carrier(self.me, ability)
         lasting = (each for each in ability.refused if not any(map(_is_passing, each.when.tests)))
         return any(self.own.lacking(option.assessment.price)) or any(each.when.holds(now, carrier) for each in lasting)
+
+
+def _asks_whose_turn(ability: Ability[C]) -> bool:
+    conditions = filter(None, [ability.offered, *(each.when for each in ability.refused)])
+    return any(test.word == "own_turn" for condition in conditions for test in condition.tests)
 
 
 def _is_passing(test: Test[C]) -> bool:

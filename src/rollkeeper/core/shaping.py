@@ -64,7 +64,8 @@ def is_shaped(command: Command) -> bool:
 
 def shaping_of(own: Repertoire[C, R], command: Command, call: Call) -> Shaping:
     if not is_shaped(command):
-        return Shaping({})
+        offered = {key: own.suggested(command.name, key) for key in command.params}
+        return Shaping({key: Shape("text", options=words) for key, words in offered.items() if words})
     if command.name in ("choose", "offer"):
         return _settling(own, call)
     action, shapes = own.action_in(call), dict[str, Shape | None]()
@@ -115,8 +116,9 @@ def _targets(own: Repertoire[C, R], action: Ability[C]) -> Shape | None:
     usual = likely if len(likely) == 1 and "covert" not in action.tags and (is_hostile or not action.area) else None
     most = max((own.actions.most_targets(action, own.circumstances(each)) for each in possible.values()), default=1)
     options = {name: name for name in names}
+    is_needed = "covert" not in action.tags and (is_hostile or action.target != "several")
     if most == 1 and not own.may_add_targets(action):
-        return Shape("one", "Target", options, usual and usual[0], is_needed="covert" not in action.tags)
+        return Shape("one", "Target", options, usual and usual[0], is_needed)
     label = f"Targets, up to {most}" if 1 < most < len(names) else "All who are caught" if action.area else "Targets"
     return Shape("several", label, options, usual)
 

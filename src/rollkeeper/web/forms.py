@@ -10,6 +10,7 @@ from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.commands.roster import IDENTITY
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.describing.entries import Description
+from rollkeeper.core.entry_pages import about_entry
 from rollkeeper.core.fields import Field
 from rollkeeper.core.panel import actor_of, panel_for, title_of
 from rollkeeper.core.repertoire import repertoire_of
@@ -22,7 +23,6 @@ from rollkeeper.table.knowledge import run_by
 from rollkeeper.table.table import Table
 from rollkeeper.text.vocabulary import Suggestions
 from rollkeeper.web.cards import state_for
-from rollkeeper.web.entries import about_entry
 from rollkeeper.web.work import is_path
 
 FEW_FLAGS = 3
@@ -71,6 +71,8 @@ class Control(NamedTuple):
     unset: str
     is_needed: bool = False
     declarable: tuple[Declarable, ...] = ()
+    is_titled: bool = False
+    """Whether the suggestions for a text are few enough to show all, by their titles."""
 
     @property
     def required(self) -> bool:
@@ -197,8 +199,8 @@ class _Builder:
             is_list = shape.widget in ("several", "declared")
             words = given.split(",") if isinstance(given, str) else given
             value = words if is_list else given if isinstance(given, str | int) else given[0]
-        label, unset = shape.label or self._label(param), "Nobody" if param.kind == "names" else "None"
-        rest = shape.reshapes, unset, shape.is_needed, shape.declarable
+        label, unset = shape.label or self._label(param), "Nobody else" if param.kind == "names" else "None"
+        rest = shape.reshapes, unset, shape.is_needed, shape.declarable, True
         return Control(param, label, shape.widget, value, None, shape.options, True, *rest)
 
     def _control(self, param: Param) -> Control:

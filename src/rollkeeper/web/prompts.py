@@ -3,12 +3,15 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rollkeeper.core.describing.entries import Description
+from rollkeeper.core.entry_pages import described
 from rollkeeper.core.request import GM, Seat
 from rollkeeper.dice.faces import as_typed, may_be_total
 from rollkeeper.dice.live import Due
 from rollkeeper.table import corrections, permissions
 from rollkeeper.table.corrections import Given
 from rollkeeper.table.entries import Pending
+from rollkeeper.table.knowledge import known_state
 from rollkeeper.table.reply import Line
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import story_for
@@ -21,6 +24,8 @@ class Prompt(NamedTuple):
 
     due: Due
     so_far: list[str]
+    about: Description | None
+    """That of the ability which is on offer."""
 
     @property
     def takes_total(self) -> bool:
@@ -43,7 +48,7 @@ class Waiting(NamedTuple):
 
 
 def for_gm(snapshot: Snapshot, phones: Mapping[str, bool]) -> str:
-    waiting = {id: _waiting(GM, id, pending) for id, pending in snapshot.pending.items()}
+    waiting = {id: _waiting(snapshot, GM, id, pending) for id, pending in snapshot.pending.items()}
     rows = {row.id: row for row in snapshot.log}
     undone_next = rows.get(snapshot.log[-1].undo or 0) if rows else None
     last = undone_next and rows.get(undone_next.subject)
@@ -54,7 +59,9 @@ def for_gm(snapshot: Snapshot, phones: Mapping[str, bool]) -> str:
 
 
 def for_player(snapshot: Snapshot, seat: Seat) -> str:
-    asking = [_waiting(seat, id, each) for id, each in snapshot.pending.items() if permissions.due_for(seat, each)]
+    asking = [
+        _waiting(snapshot, seat, id, each) for id, each in snapshot.pending.items() if permissions.due_for(seat, each)
+    ]
     if asking:
         first, more = asking[0], sum(len(each.prompts) for each in asking) - 1
         id = permissions.withdrawable(seat, snapshot.pending)
@@ -65,9 +72,22 @@ def for_player(snapshot: Snapshot, seat: Seat) -> str:
     return part("prompts", "correctable", given or (corrections.given_in_row(seat, last) if last else []), False)
 
 
-def _waiting(seat: Seat, id: int, pending: Pending) -> Waiting:
+def _waiting(snapshot: Snapshot, seat: Seat, id: int, pending: Pending) -> Waiting:
     given = corrections.given_in(seat, pending, id=id)
     begun = {(roll.who, roll.why): roll for roll in pending.tape}
     typed = {key: as_typed(roll.faces) for key, roll in begun.items() if any(each.roll is roll for each in given)}
-    prompts = [Prompt(due, typed.get((due.who, due.why), [])) for due in permissions.due_for(seat, pending)]
+    prompts = [
+        Prompt(due, typed.get((due.who, due.why), []), _about(snapshot, seat, due))
+        for due in permissions.due_for(seat, pending)
+    ]
     return Waiting(pending, plain_title(pending.command), story_for(seat, pending), prompts, given)
+
+
+def _about(snapshot: Snapshot, seat: Seat, due: Due) -> Description | None:
+    game = snapshot.game
+    if not due.offer or (owner := known_state(seat, game, snapshot.state).creatures.get(due.who or "")) is None:
+        return None
+    edition = game.library.of(owner)
+    entry = edition.entry_of(owner, due.offer)
+    key = entry.key if entry else due.offer if due.offer in edition.content.abilities else None
+    return described(game, owner, key, snapshot.state.rules) if key else None

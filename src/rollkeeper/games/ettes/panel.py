@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from rollkeeper.core.command import Call
 from rollkeeper.core.names import last_known_as
 from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, UnderWay, Wording
+from rollkeeper.core.report import Report
 from rollkeeper.core.resting import cautions_of_rest
 from rollkeeper.core.state import State
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
-from rollkeeper.games.ettes import points
+from rollkeeper.games.ettes import inventory, points
 from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, thresholds
 from rollkeeper.games.ettes.commands.extended import progress_bar
@@ -48,9 +49,22 @@ class EttesPanel(Panel[Character, HouseRules]):
             "extended start label": "The task",
             "extended roll label": "The task",
             "perk": "First perk",
+            "give name": "To",
+            "give goods": "Coins and things",
+            "take goods": "Coins and things",
+            "split goods": "Coins and things",
+            "buy goods": "What",
+            "split from": "Out of the packs of",
         },
         unset={"leader": "Highest skill", "react": "Usual", "skill": ""},
-        verbs={"check": "Roll", "group": "Roll", "first-aid": "Roll", "treat": "Roll", "level-up": "Level up"},
+        verbs={
+            "check": "Roll",
+            "group": "Roll",
+            "first-aid": "Roll",
+            "treat": "Roll",
+            "level-up": "Level up",
+            "take": "Part with it",
+        },
         closed=("skill",),
         long_fields=("notes", "weapon", "perks"),
         previewed=("damage", "heal", "rest", "recover", "death-save"),
@@ -106,6 +120,11 @@ class EttesPanel(Panel[Character, HouseRules]):
 
         return [tile(skill) for skill in SKILLS]
 
+    def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        """The gear has rows of its own."""
+        carried = inventory.card(creature.sheet)
+        return [report for report in super().card(creature, rules) if report not in carried]
+
     def tallies(self, creature: Character) -> list[Readout]:
         sheet = creature.sheet
         most = {"AP": points.full_ap(creature), "RP": points.full_rp(creature), "Flow": points.flow_cap(creature)}
@@ -149,6 +168,7 @@ class EttesPanel(Panel[Character, HouseRules]):
             Action("Party check", "check", {"names": "party", "need": None}, "p"),
             Action("Group check", "group", {"leader": None, "need": None}, "g"),
             Action("Long Rest", "rest", {"choose": True}, "l"),
+            Action("Loot", "split", {}),
             *super().party_actions(),
         ]
 

@@ -7,9 +7,10 @@ from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.command import Call
 from rollkeeper.core.options import Option
-from rollkeeper.core.repertoire import Place, Repertoire
+from rollkeeper.core.repertoire import Place, Repertoire, Thing
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import attacks
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.aiming import aimed
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
@@ -19,6 +20,8 @@ from rollkeeper.games.ettes.panel import chance_of
 from rollkeeper.games.ettes.skill_checks import PLAIN, Situation, skill_check
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
 from rollkeeper.games.ettes.spells import class_tier, facts_of_spell
+from rollkeeper.games.ettes.things import suggestions_for, things_of
+from rollkeeper.games.ettes.words.items import ITEM_KINDS
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 
 _FIXED_ROLLS = {"treat": ("medicine", PLAIN), "death-save": ("endurance", DEATH_SAVE)}
@@ -32,6 +35,7 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
             "song": Place(2, "Songs", "Songs"),
             "trap": Place(3, "Traps", "Traps"),
             "intervention": Place(20, "Faith", "Interventions"),
+            **dict.fromkeys((*ITEM_KINDS, "rune", "material"), Place(45, "Gear", "From gear")),
             **dict.fromkeys(("perk", "trait"), Place(25, "Perks", "From perks and traits")),
         }
     )
@@ -58,7 +62,7 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
         return next((each for each in self.abilities if self._spell(each) and word in (each.label, each.key)), None)
 
     def chance(self, option: Option) -> str:
-        """An attack's is that of its roll, before any reaction. An opposed check has none of its own."""
+        """An attack's is before any reaction. There is none for an opposed check, or with no roll."""
         me, ability = self.creature, self.edition[option.attempt.action]
         target, assessment = self.circumstances(option).other, option.assessment
         situation = Situation(tags=assessment.tags, other=target, extras=assessment.extras)
@@ -86,6 +90,8 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
             )
         else:
             skill = _ROLLING[step.do]
+        if LIBRARY.why("succeeds", situation.of(me, skill)):
+            return ""
         return chance_of(skill_check(me, skill, self.scene.rules, situation))
 
     def rolls_in(self, call: Call) -> tuple[str, Mapping[str, Circumstances[Character]]]:
@@ -102,6 +108,12 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
             yield from (
                 (f"{each.capitalize()} check", Call("check", {"names": [self.name], "skill": each})) for each in skills
             )
+
+    def things(self) -> list[Thing]:
+        return things_of(self.creature)
+
+    def suggested(self, command: str, key: str) -> Mapping[str, str]:
+        return suggestions_for(self.creature, command) if key in ("goods", "thing") else {}
 
     def narrowed(self, key: str, action: Ability[Character] | None) -> Sequence[str] | None:
         rules, spell = self.scene.rules, self._spell(action)

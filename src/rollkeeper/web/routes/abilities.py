@@ -6,9 +6,10 @@ from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from rollkeeper.core.binding import bind, find_command
-from rollkeeper.core.command import Call
+from rollkeeper.core.command import Call, Command
+from rollkeeper.core.entry_pages import opened
 from rollkeeper.core.errors import Code, Refusal
-from rollkeeper.core.panel import actor_of, panel_for
+from rollkeeper.core.panel import Action, actor_of, panel_for
 from rollkeeper.core.request import Request as Order
 from rollkeeper.core.shaping import is_shaped
 from rollkeeper.odds.inquiry import Inquiry
@@ -18,7 +19,6 @@ from rollkeeper.table.reply import reason_of
 from rollkeeper.web import work
 from rollkeeper.web.advice import Weighed, advice_for, inquiry_of, repertoire_in, weighed
 from rollkeeper.web.drawing import part
-from rollkeeper.web.entries import opened
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.routes import acting
 from rollkeeper.web.routes.common import seat_of, site_of
@@ -34,7 +34,14 @@ async def _about(request: Request) -> tuple[Inquiry, str]:
 async def entry(request: Request) -> Response:
     inquiry, name = await _about(request)
     found = await in_thread(lambda: opened(repertoire_in(inquiry, name), request.query_params.get("key", "")))
-    return HTMLResponse(part("abilities", "page", found, name))
+    is_gm = seat_of(request).is_gm
+    allowed = [each for each in found.actions if is_gm or _is_a_players(inquiry.commands[each.command], each)]
+    return HTMLResponse(part("abilities", "page", found._replace(actions=allowed), name))
+
+
+def _is_a_players(command: Command, action: Action) -> bool:
+    """It must name whoever gives it: a gift from nobody is the GM's."""
+    return bool(command.players) and command.players[0] in action.args and action.args.keys() <= set(command.players)
 
 
 async def advice(request: Request) -> Response:
