@@ -89,3 +89,16 @@ def test_an_offer_outlasts_other_commands(gm):
 
 def test_a_secret_command_asks_nobody(gm):
     assert not at_the_table(gm, "use Kara twirl Ogre --secret").waiting
+
+
+@pytest.mark.parametrize("seat", [None, "Tor"])
+def test_no_more_declines_a_whole_run_of_offers_and_sets_no_standing_order(gm, seat):
+    gm.do("add Tor class=barbarian melee=90 weapon=greataxe")
+    gm.do("add Orc max_hp=90 reaction=none --foe")
+    gm.do("fight start Tor,Orc,Ogre")
+    gm.do("set Tor flow=6 ap=4")
+    at_the_table(gm, "attack Tor Orc --dice 60,auto", seat)
+    assert at_the_table(gm, "answer no --only", seat).waiting
+    reply = at_the_table(gm, "answer no-more --only", seat)
+    assert (reply.waiting, gm.do("show Tor").result["flow"]) == ([], 6 + 2)
+    assert at_the_table(gm, "attack Tor Orc --dice 60,auto", seat).waiting

@@ -174,6 +174,8 @@ class LiveDice(Dice):
             roll.word = self._take_word(roll)
         elif word == AUTO and self._supply.only is not None:
             self._take_word(roll)
+        elif self._supply.declines and self._supply.is_owners(who.name) and roll.key.startswith(OFFER):
+            roll.word = default
         elif word is None and self._supply.attended and not (was_made and self._is_chosen_for(who)):
             due = Due(who.name, roll.why, secret=purpose_of(why).veiled, options=dict(options), private=roll.private)
             self.wait_for(replace(due, offer=roll.key.removeprefix(OFFER) if roll.key.startswith(OFFER) else ""))

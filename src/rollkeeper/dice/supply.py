@@ -22,7 +22,8 @@ class Supply(Struct, frozen=True):
     `auto` has the product make the owner's other rolls and choices, or everyone's if there is no owner.
     Only the GM `rules` a roll by a verdict.
     With `only`, the words serve the owner's one roll or choice of that name, and nothing before or after it.
-    Where it is `attended`, people are at hand to be asked whether they take an offer.
+    Where it is `attended`, people are at hand to be asked whether they take an offer. If it `declines`, the
+    owner takes none.
     """
 
     words: tuple[str, ...] = ()
@@ -33,6 +34,7 @@ class Supply(Struct, frozen=True):
     only: str | None = None
     attended: bool = False
     followers: tuple[str, ...] = ()
+    declines: bool = False
 
     def is_owners(self, name: str) -> bool:
         return name == self.owner or name in self.followers

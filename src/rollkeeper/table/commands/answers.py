@@ -17,6 +17,7 @@ from rollkeeper.table.waiting import needs_of, plain_title, title_of, with_needl
 
 TOPIC = "Real dice"
 _STANDING_ORDERS = ("always", "never")
+_NO_MORE = "no-more"
 
 Id: TypeAlias = Annotated[int | None, Arg("Which waiting command; by default, the oldest.", low=1, high=10**12)]
 
@@ -35,6 +36,7 @@ def answer(
 
     A d100 may be its two d10s, as 70+3. Dice that are only added up may be their total, as total:9.
     An ability's offer also takes always or never, which then stands for its later offers.
+    With no-more it is declined, and so are that creature's others, until the command next has to wait.
     """
     if context.seat.followers and who == context.seat.character:
         # A player's answer is for whichever of the creatures that they run is asked first.
@@ -45,6 +47,8 @@ def answer(
     if due.offer and fold(faces) in _STANDING_ORDERS:
         context.play(Call("offer", {"name": due.who, "ability": due.offer, "order": fold(faces)}))
         return context.resume(id, context.pending[id], Supply((), pending.asked, due.who, rolls_own))
+    if due.offer and fold(faces) == _NO_MORE:
+        return context.resume(id, pending, Supply((), pending.asked, due.who, rolls_own, declines=True))
     if only:
         supply = Supply(tuple(words_in(faces)), pending.asked, due.who, rolls_own, context.seat.is_gm, due.why)
     else:
