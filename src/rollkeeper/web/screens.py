@@ -20,7 +20,7 @@ from rollkeeper.table.seats import Seating, playable
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import amounts_pending, awaited_by
 from rollkeeper.table.views import view_for
-from rollkeeper.web import prompts, seat_lists
+from rollkeeper.web import building, prompts, seat_lists
 from rollkeeper.web.cards import in_fight, own_cards, summary_of
 from rollkeeper.web.drawing import part
 from rollkeeper.web.network import Network
@@ -113,6 +113,7 @@ class Screens:
             "join": [self._network.url(f"/join/{presence.seating.invitation}", at) for at in presence.lan or [None]],
             "screen": self._network.url(f"/screen?key={presence.seating.screen}"),
         }
+        drafts = building.for_the_gm(self._room.table, state)
         expected = not presence.online or any(each.name not in phones for each in playable(state))
         inviting, shut_out = presence.lan and not fight and expected, phones and not (presence.lan or presence.online)
         return {
@@ -123,7 +124,7 @@ class Screens:
             "phones": part("gm_parts", "phones", phones | removed),
             "order": part("gm_parts", "order", rows),
             "party": part("gm_parts", "party", panel.party_actions()),
-            "under-way": part("gm_parts", "under_way", panel.under_way(state)),
+            "under-way": part("gm_parts", "under_way", panel.under_way(state)) + drafts,
             "waiting": prompts.for_gm(snapshot, phones),
             "log": self._log(),
             "seats": seat_lists.for_the_gm(state, presence.seating, presence.online, links, lan=bool(presence.lan)),
@@ -184,4 +185,4 @@ class Screens:
         for macro in ("me", "sheet"):
             draw = partial(part, "public_parts", macro, cards, table.commands)
             regions[macro] = self._piece((macro, seat.creature), cards, draw)
-        return regions
+        return regions | {"sheet": building.around_sheet(regions["sheet"], table, self.snapshot.state, seat)}

@@ -170,6 +170,7 @@ class EttesPanel(Panel[Character, HouseRules]):
             Action("Long Rest", "rest", {"choose": True}, "l"),
             Action("Loot", "split", {}),
             *super().party_actions(),
+            Action("End session", "session end", {}),
         ]
 
     def under_way(self, state: State[Character, HouseRules]) -> list[UnderWay]:
