@@ -16,8 +16,10 @@ from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.encounters import encounters_of
 from rollkeeper.core.fight import Fight
 from rollkeeper.core.game import Game
+from rollkeeper.core.request import Seat
 from rollkeeper.dice.events import Happening
 from rollkeeper.games import find_game
+from rollkeeper.games.ettes.character import Gain, Rune
 from rollkeeper.schema.base import ById, Stored
 from rollkeeper.schema.entries import EventKind
 from rollkeeper.schema.kinds import CREATURE, codecs_of
@@ -28,6 +30,8 @@ NAME = "melee"
 """It serves for any text: a creature's name, and a skill's."""
 NAMING = ById({NAME: 7})
 VARIANTS = range(len(Happening))
+FIXED = {Rune: {"tier": 3}, Gain: {"level": 17}, Seat: {"followers": ()}}
+"""The first two have a range, and a seat's followers are found anew in each state."""
 
 
 def filled(shape, variant):
@@ -39,7 +43,8 @@ def filled(shape, variant):
             case inspect.Metadata():
                 return value(info.type, default)
             case inspect.StructType():
-                return info.cls(**{field.name: value(field.type, field.default) for field in info.fields})
+                fields = {field.name: value(field.type, field.default) for field in info.fields}
+                return info.cls(**fields | FIXED.get(info.cls, {}))
             case inspect.UnionType(types=(inspect.CustomType(), _)):
                 # A kit is worked out as a creature is read, and never stored.
                 return None

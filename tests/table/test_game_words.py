@@ -23,18 +23,22 @@ ORDINARY = {
     "the flag that any command may have": "force",
     "spellings that people bring from other dice tools": "adv advantage dis disadvantage stabilize",
     "plain English, and the words of Python, HTML and JavaScript": """
-        abilities act action block by change check choice choose class count create escape fixed for group kind label
-        need offer order path primary range rest roll run save size spell stand survival tally target temporary to use
-        wake when with
+        abilities act action block by cast change check choice choices choose class count create escape fixed for group
+        kind
+        label need path pick primary range rest roll run save sense size spell stand survival tally target targets
+        temporary to use wake when which with
     """,
+    "the terms of entries and of building, which serve any game": "ability build level_up owed rider spend tier",
 }
 ORDINARY_IN_MACHINERY = {
-    "the engine's own terms, which the games took from it": "ability cost helpless hexes reaction rider talent tier",
+    "the engine's own terms, which the games took from it": "cost helpless hexes reaction uses_left",
     "the tag that triggers and modifiers share, and the command that a game with no tactics fights by": "attack",
     "a target that people type after a roll in any game, which the notation keeps as a comment": "dc",
+    "in the examples of two commands": "elemental ice",
     "rests and the passing of time": "hours interrupted nights",
     "plain English": """
-        aid attacker attempts distance extended fighter fire hit_points penalty raise raised spend successes trait
+        aid attacker attempts distance extended fighter fire hit_points penalty raise raised successes trait
+        category setter
     """,
 }
 
@@ -94,11 +98,18 @@ def files_of(part):
     return sorted(path for path in found if path.suffix in (".py", ".js", ".html"))
 
 
+def let_pass(path):
+    """The pages for homebrew edit the engine's own language, and so have its words."""
+    path = path.relative_to(SOURCE)
+    return listed(*ORDINARY_IN_MACHINERY.values()) if path.parts[0] in MACHINERY or "homebrew" in str(path) else set()
+
+
 @pytest.mark.parametrize("part", (*ABOVE_THE_GAMES, *MACHINERY))
 def test_generic_code_knows_no_games_word(part):
     assert files_of(part)
-    let_pass = listed(*ORDINARY_IN_MACHINERY.values()) if part in MACHINERY else set()
-    found = {str(path.relative_to(SOURCE)): sorted(known_in(texts_of(path)) - let_pass) for path in files_of(part)}
+    found = {
+        str(path.relative_to(SOURCE)): sorted(known_in(texts_of(path)) - let_pass(path)) for path in files_of(part)
+    }
     assert {path: words for path, words in found.items() if words} == {}
 
 

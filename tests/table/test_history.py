@@ -14,6 +14,7 @@ from rollkeeper import Refusal
 from rollkeeper.campaign import create_file, open_table, read_line
 from rollkeeper.core.binding import bind
 from rollkeeper.core.house_rules import house_rules
+from rollkeeper.core.kits import with_kits
 from rollkeeper.core.perform import keep_score, perform
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.supply import Supply
@@ -104,7 +105,11 @@ class Evening(RuleBasedStateMachine):
         scene, _ = perform(table.game, state, command, call.args, LiveDice(Supply(asked="everyone"), tape=entry.tape))
         if command.harms:
             keep_score(scene, state, call.args.get(command.dealer))
-        self.done.append(replace(scene.state(), ids={**table.state().ids, **scene.ids}))
+        # A kit goes by its sheet, so one that is read again may be another object. It must give the same.
+        after = with_kits(table.game, scene.state())
+        for played, read in zip(scene.creatures.values(), after.creatures.values(), strict=True):
+            assert (played.kit and played.kit.talents) == (read.kit and read.kit.talents)
+        self.done.append(replace(after, ids={**table.state().ids, **scene.ids}))
         self.undone.clear()
 
     @rule(

@@ -30,6 +30,8 @@ class Game(Rulebook[C, R]):
     """A subclass of `Panel`, which gives the game's buttons and figures on the screens."""
     builder_at: str | None = None
     """A subclass of `Builder`, which says what a character has yet to choose."""
+    book_gives = "That"
+    """What is only a name while its book is out of play, as the subject of a sentence."""
     recommended_rules: Mapping[str, str] = MappingProxyType({})
     """The house rules of a campaign that is begun at the table. One that a script begins has the defaults."""
 

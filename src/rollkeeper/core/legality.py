@@ -91,7 +91,7 @@ class ActionRules(Generic[C, R]):
 
     points: ClassVar[Mapping[str, Points]] = {}
     """The first is the one that the stat `cost` changes."""
-    checking_steps: ClassVar[tuple[str, ...]] = ("escape", "first_aid")
+    checking_steps: ClassVar[tuple[str, ...]] = ()
     """Those that roll a check without saying what it `rolls`."""
     pays: ClassVar[Literal["before", "after"]] = "before"
 

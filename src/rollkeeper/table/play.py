@@ -217,7 +217,7 @@ class Play:
             self.review_waiting()
         if scene.names_only and self.seat.is_gm and journal.meta(_TOLD_OF_THE_BOOK) is None:
             journal.set_meta(_TOLD_OF_THE_BOOK, "yes")
-            notice = by_name_only("What a class, a perk or a spell gives")
+            notice = by_name_only(self.game.book_gives)
             self.remark(notice.reason, typed=notice.typed)
 
     def _origin(self, pending: Pending) -> Pending:

@@ -87,6 +87,7 @@ class Ettes(Game[Character, HouseRules]):
     tactics_at = "rollkeeper.games.ettes.forecast:TACTICS"
     panel_at = "rollkeeper.games.ettes.panel:EttesPanel"
     builder_at = "rollkeeper.games.ettes.building.builder:EttesBuilder"
+    book_gives = "What a class, a perk or a spell gives"
     recommended_rules = MappingProxyType({"abilities": "book"})
 
     def sample(self) -> str:

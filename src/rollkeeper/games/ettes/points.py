@@ -102,6 +102,8 @@ class EttesActions(ActionRules[Character, HouseRules]):
         "legendary_resistances": Points("legendary resistance"),
     }
 
+    checking_steps = ("escape", "first_aid")
+
     def points_left(self, creature: Character, key: str, *, own_turn: bool) -> int:
         left: int = getattr(creature, key)
         return left
