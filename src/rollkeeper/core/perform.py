@@ -27,9 +27,11 @@ def perform(
     *,
     secret: bool = False,
     ledger: Ledger | None = None,
+    by_player: bool = False,
 ) -> tuple[Scene[C, R], Result]:
     scene = Scene(game, state, dice)
     scene.forced, scene.secret, scene.ledger = bool(args.get("force")), secret, ledger
+    scene.by_player = by_player
     try:
         result = command.invoke(scene, args)
         settle(scene)

@@ -67,6 +67,8 @@ class Stage(Generic[C, R]):
 
     names_only = False
     """Whether the command gave what would have had rules, if the book's entries were in play."""
+    by_player = False
+    """Whether a player gave the command. From the GM, some commands only record what has happened."""
 
     def __init__(self, state: State[C, R], dice: Dice) -> None:
         self.dice = dice

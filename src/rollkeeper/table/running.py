@@ -124,5 +124,5 @@ class Run:
         call = self._pending.call
         if not self._is_new:
             call = bind(call, self._commands, state.creatures, exact=True)
-        command = self._commands[call.command]
-        return perform(self._game, state, command, call.args, dice, secret=self._pending.secret, ledger=ledger)
+        command, secret, by_player = self._commands[call.command], self._pending.secret, not self._pending.seat.is_gm
+        return perform(self._game, state, command, call.args, dice, secret=secret, ledger=ledger, by_player=by_player)
