@@ -19,12 +19,23 @@ ASKED = {
     "ettes": ("show", "rule", "encounter list", "log --last 500", "extended list", "catalog"),
     "cphera": ("show", "rule", "encounter list", "log --last 500", "catalog"),
 }
+HOMEBREW = (
+    "homebrew write ours \"mood = { kind = 'ability', choice = { options = ['calm', 'wild'] }, "
+    "triggers = [{ on = 'rests', offer = 'rest well', steps = [{ do = 'heal', amount = 1 }] }] }\""
+)
 # Lines to play after the evening's line that starts so, for what format 1 could not hold.
 EXTRA = {
     "ettes": {
         "end-effect Ogre": [
             *("effect Tobin frightened --source Ogre", 'effect Tobin frightened --source "Bandit 1" --rounds 2'),
             *('set "Bandit 1" name=Cutter', "add Witch --foe", "effect Tobin cursed --source Witch", "remove Witch"),
+        ],
+        "death-save Finn": [
+            *("rule abilities book", HOMEBREW, "set Kara abilities=mood", "choose Kara mood calm"),
+            *("offer Kara mood never", 'add Sel class=sorcerer level=5 path=wild "spells=Frost Shard,Mana Barrier"'),
+            *('cast Sel "mana barrier" --force --dice 10,auto', 'give Sel "20g, 2 healing potions, dagger"'),
+            *("wield Sel dagger --force", 'inscribe Sel dagger "elemental damage 1 fire"', "session end", "train Sel arcana"),
+            *('add Oda class=druid level=5 "spells=Summon Animal"', 'cast Oda "summon animal" --force --dice 10,auto'),
         ],
         "check Kara,Mira": ["attack Mira Cutter --react none --force --dice 20"],
     },
@@ -33,7 +44,10 @@ EXTRA = {
             *("effect Tobin stunned --source Ogre", 'effect Tobin stunned --source "Bandit 1" --rounds 2'),
             *('set "Bandit 1" name=Cutter', "add Witch --foe", "effect Tobin cursed --source Witch", "remove Witch"),
         ],
-        "check Kara,Mira": ["attack Mira Cutter --force --dice 18"],
+        "check Kara,Mira": [
+            "attack Mira Cutter --force --dice 18",
+            *(HOMEBREW, "set Kara specials=mood", "choose Kara mood calm", "offer Kara mood never"),
+        ],
     },
 }
 

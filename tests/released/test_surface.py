@@ -36,7 +36,8 @@ SHOWN = {
     "plugin.Game": "create change initiative start_turn end_turn end_round details rounds_up",
 }
 KEYED_BY_DATA = re.compile(
-    r"(\.(odds|means|skills|modifiers|commands|rules|extended|parts)|\.fields(\.\*)?|^catalog result\.\w+)$"
+    r"(\.(odds|means|skills|modifiers|commands|rules|extended|parts|counts|homebrew|items|uses|later)"
+    r"|\.fields(\.\*)?|^catalog result\.\w+)$"
 )
 
 
