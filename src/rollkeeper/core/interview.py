@@ -1,6 +1,6 @@
 """Answering a builder's questions within one command: from what was typed with it, and else by asking."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import Generic
 
@@ -25,6 +25,31 @@ def as_text(question: Question[B], text: str) -> str:
     if not line or set(line) & set(',;|:+"[]') or key_of(line) == "none":
         raise Refusal(f'The {question.noun} needs a few words, without , ; | : + " or brackets. Give some.')
     return line
+
+
+class _Hints(Mapping[str, str], Generic[B]):
+    """The legal options as single words, and other `ways` to answer.
+
+    Each answer runs the command again, so an option is judged only when it is looked at.
+    """
+
+    def __init__(self, question: Question[B], ways: Mapping[str, str]) -> None:
+        self._question, self._ways = question, ways
+        self.keys_by_word = {key.lower().replace("_", "-").replace(" ", "-"): key for key in question.keys or ()}
+
+    def __getitem__(self, word: str) -> str:
+        if word in self._ways:
+            return self._ways[word]
+        if self._question.lock(key := self.keys_by_word[word]):
+            raise KeyError(word)
+        return self._question.option(key).detail
+
+    def __iter__(self) -> Iterator[str]:
+        yield from (word for word, key in self.keys_by_word.items() if not self._question.lock(key))
+        yield from self._ways
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class Interview(Generic[C, R, B]):
@@ -109,12 +134,11 @@ class Interview(Generic[C, R, B]):
             written = dice.write(self._who, purpose)
             word = as_text(question, written) if written else SKIP
         else:
-            words = {key_of(key).replace("_", "-"): key for key in question.legal()}
-            hints = {word: question.option(key).detail for word, key in words.items()}
-            hints |= {SKIP: "leave these for later"} if question.can_wait else {}
-            hints |= {BACK: "take back the last answer"} if self._earlier else {}
-            word = dice.choose(self._who, purpose, hints, next(iter(words)))
-            word = words.get(word, word)
+            ways = {SKIP: "leave these for later"} if question.can_wait else {}
+            ways |= {BACK: "take back the last answer"} if self._earlier else {}
+            hints = _Hints(question, ways)
+            word = dice.choose(self._who, purpose, hints, next(iter(hints)))
+            word = hints.keys_by_word.get(word, word)
         if word == BACK and self._earlier:
             self._walk, self._typed = self._earlier.pop()
             return None

@@ -96,6 +96,8 @@ def _level_of_pick(build: Build, entry: Entry[Character], nth: int) -> int:
     purchases = dict(zip(multiclass.bought(sheet), stack_levels(edition, sheet, MULTICLASS), strict=False))
     own = multiclass.features_of(edition, sheet.class_name).get(entry.key)
     first = stacks[0] if stacks else purchases.get(entry.key, own.level if own else 1)
+    if not (entry.choice and entry.choice.count):
+        return min(first, sheet.level)
     for level in range(first, sheet.level):
         then = replace(build.character, sheet=replace(sheet, level=level))
         if choices.picks_allowed(LIBRARY, then, entry) > nth:

@@ -3,7 +3,8 @@
 Ruling: the perk's page is the newer. Only a sheet that has a `secondary_level` follows the other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -32,7 +33,8 @@ class Source(NamedTuple):
     path: str
 
 
-def features_of(edition: Edition[Character], class_name: str) -> dict[str, Source]:
+@lru_cache(maxsize=64)
+def features_of(edition: Edition[Character], class_name: str) -> Mapping[str, Source]:
     facts = facts_of_class(edition, class_name)
     found = {key: Source(level, "") for key, level in facts.features.items()}
     for path in facts.paths:

@@ -4,6 +4,7 @@ A character who is at the table already has the skills that these gave, and is a
 """
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -11,7 +12,7 @@ from rollkeeper.core.building import Option, Question
 from rollkeeper.core.fields import read_die
 from rollkeeper.core.words import key_of, listed, spoken
 from rollkeeper.games.ettes import creation, gear
-from rollkeeper.games.ettes.building.progress import Asked, Build, entries_of, facts_of_class, with_skill
+from rollkeeper.games.ettes.building.progress import Asked, Build, entries_of, facts_of_class, rank_of, with_skill
 from rollkeeper.games.ettes.character import Sheet
 from rollkeeper.games.ettes.creation import CLASS_SKILLS, ORIGIN_BONUS, SKILL_ROLL
 from rollkeeper.games.ettes.facts import FACTS
@@ -163,7 +164,8 @@ def _class_skill(build: Build, nth: int) -> Asked:
 
 def _origin(build: Build, field: str, chosen: str, table: Mapping[str, Sequence[str]]) -> Iterator[Asked]:
     """An ancestry or a background and, for a new character, the skill that it raises, if there is more than one."""
-    fitting = sorted(table, key=lambda name: min(map(build.rank_of, table[name]))) if build.is_new else table
+    rank = partial(rank_of, build.sheet.class_skills)
+    fitting = sorted(table, key=lambda name: min(map(rank, table[name]))) if build.is_new else table
     names = {key_of(name): name for name in fitting}
 
     def option(key: str) -> Option:
@@ -186,7 +188,7 @@ def _origin(build: Build, field: str, chosen: str, table: Mapping[str, Sequence[
             key=f"{field}_skill",
             title=f"skill for the {chosen}'s +{ORIGIN_BONUS}",
             noun=f"{field} skill",
-            keys=sorted(table[chosen], key=build.rank_of),
+            keys=sorted(table[chosen], key=rank),
             option=lambda skill: _raised(build, skill, ORIGIN_BONUS),
             take=lambda skill: _with_raised(build, skill, ORIGIN_BONUS).having_answered(field),
         )

@@ -15,7 +15,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.building import multiclass
 from rollkeeper.games.ettes.building.gains import with_gain
 from rollkeeper.games.ettes.building.perk_slots import MULTICLASS, perk_slots, tier_of
-from rollkeeper.games.ettes.building.progress import Asked, Build, entries_of
+from rollkeeper.games.ettes.building.progress import Asked, Build, entries_of, rank_of
 from rollkeeper.games.ettes.building.typed_sheets import apart, not_a_perk, with_pick
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, tier
@@ -126,19 +126,20 @@ def with_perk(edition: Edition[Character], sheet: Sheet, key: str, level: int) -
     return multiclass.with_stack(sheet, level) if key == MULTICLASS else sheet
 
 
-@lru_cache(maxsize=8)
-def _all_perks(edition: Edition[Character]) -> dict[str, PerkFacts]:
-    return entries_of(edition, "perk", PerkFacts)
-
-
-def _best_first(build: Build) -> list[str]:
+@lru_cache(maxsize=32)
+def _best_first(edition: Edition[Character], class_skills: tuple[str, ...]) -> list[str]:
     """By tier, and then by the class skill that a perk asks for. Combat perks go with the better weapon skill."""
-    perks = _all_perks(build.edition)
+    perks = entries_of(edition, "perk", PerkFacts)
 
     def rank(key: str) -> tuple[int, int, str, str]:
         facts = perks[key]
         skills = [*facts.skills, *facts.any_skill, *(("melee", "ranged") if facts.group == "combat" else ())]
-        return -tier_of(facts), min(map(build.rank_of, skills), default=len(SKILLS)), facts.group, key
+        return (
+            -tier_of(facts),
+            min((rank_of(class_skills, skill) for skill in skills), default=len(SKILLS)),
+            facts.group,
+            key,
+        )
 
     return sorted(perks, key=rank)
 
@@ -151,7 +152,7 @@ def _option(edition: Edition[Character], key: str) -> Option:
 
 def questions(build: Build) -> Iterator[Asked]:
     if levels := [slot.level for slot in perk_slots(build.edition, build.sheet) if not slot.key]:
-        keys = _best_first(build)
+        keys = _best_first(build.edition, build.sheet.class_skills)
         yield from (_question(build, level, keys) for level in levels)
 
 

@@ -53,11 +53,6 @@ class Build(Struct, frozen=True):
     def having_answered(self, key: str) -> "Build":
         return replace(self, answered=(*self.answered, key))
 
-    def rank_of(self, skill: str) -> int:
-        """0 for the first class skill, and so on. Options that go with a low one are offered first."""
-        skills = self.sheet.class_skills
-        return skills.index(skill) if skill in skills else len(SKILLS)
-
     def entry_option(self, key: str) -> Option:
         return Option(self.edition.book.headings[key].name, entry=key)
 
@@ -76,3 +71,8 @@ def entries_of(edition: Edition[Character], kind: str, shape: type[F]) -> dict[s
 
 def with_skill(sheet: Sheet, skill: str, value: int) -> Sheet:
     return replace(sheet, skills=tuple(value if each == skill else sheet.base(each) for each in SKILLS))
+
+
+def rank_of(class_skills: tuple[str, ...], skill: str) -> int:
+    """0 for the first class skill, and so on. Options that go with a low one are offered first."""
+    return class_skills.index(skill) if skill in class_skills else len(SKILLS)
