@@ -93,7 +93,7 @@ def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Descr
     entry = entry_of(edition, key)
     carrier = game.library.in_force(creature).entries.get(key) or Effect(entry.name.lower())
     tier = game.tier_for(creature, entry, rules) or carrier.tier or game.library.vocabulary.tier(creature)
-    at_rest = changed(creature, hp=1, effects=tuple(each for each in creature.effects if each.lasting))
+    at_rest: OwnCreature = changed(creature, hp=1, effects=tuple(each for each in creature.effects if each.lasting))
     return _described(package_of(game), edition, key, replace(carrier, tier=tier), at_rest)
 
 

@@ -14,20 +14,12 @@ from rollkeeper.core.abilities.values import Value
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount
 from rollkeeper.core.describing.conditions import Condition, Deed, condition, tag_phrase
+from rollkeeper.core.describing.given_effects import as_borne, giving, held_by, usual_duration
 from rollkeeper.core.describing.grammar import YOU, Line, Person, fill, sentence
 from rollkeeper.core.describing.modifiers import refusal_lines
 from rollkeeper.core.describing.phrasebook import KindPhrase
 from rollkeeper.core.describing.setting import Setting
-from rollkeeper.core.describing.steps import (
-    as_borne,
-    effect_lines,
-    giving,
-    held_by,
-    notes,
-    price,
-    rule_lines,
-    usual_duration,
-)
+from rollkeeper.core.describing.steps import effect_lines, notes, price, rule_lines
 from rollkeeper.core.words import listed, spoken
 
 _KNOWS = re.compile(r"(?<!other )(?<!third )knows:(\w+)")

@@ -5,21 +5,16 @@ from itertools import groupby
 
 from rollkeeper.core.abilities.content import asks_for_source
 from rollkeeper.core.abilities.entries import Ability, Step, Trigger
-from rollkeeper.core.abilities.names import TomlTable, parts_in
-from rollkeeper.core.abilities.own_files import tables_in
-from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.creature import C
-from rollkeeper.core.describing.amounts import amount, duration, is_number, quantity, span
-from rollkeeper.core.describing.conditions import Deed, asks_for_a_target, condition, tag_phrase
+from rollkeeper.core.describing.amounts import amount, is_number, span
+from rollkeeper.core.describing.conditions import asks_for_a_target, condition, tag_phrase
+from rollkeeper.core.describing.given_effects import amounts_given, as_borne, is_told_here, usual_duration
 from rollkeeper.core.describing.grammar import THEY, YOU, Line, Person, joined, under
 from rollkeeper.core.describing.modifiers import forbidden_lines, modifier_lines
 from rollkeeper.core.describing.phrasebook import OccasionPhrase, StepPhrase
 from rollkeeper.core.describing.setting import Setting
+from rollkeeper.core.describing.step_phrases import TARGET, scaling_of, step_blanks, step_phrase, worded
 from rollkeeper.core.words import listed, spoken
-
-_TARGET = Person("the target")
-_ALL = 20
-"""A count as high as this means every one."""
 
 
 def price(setting: Setting[C], cost: dict[str, int]) -> str:
@@ -121,12 +116,12 @@ def _after(setting: Setting[C], step: Step[C]) -> Setting[C]:
     """A sum that is only put by for later steps is told in those."""
     if _is_put_by(step):
         words = amount(setting, step.amount)
-        if scaling := _scaling(setting, step):
+        if scaling := scaling_of(setting, step):
             words += f" ({scaling.removeprefix(', ')})"
         if when := _lead(setting, step):
             words = f"{setting.amount} ({words} if {when})" if is_number(setting.amount) else words
         return setting.but(amount=words)
-    phrase = _phrase(setting, step)
+    phrase = step_phrase(setting, step)
     if phrase.passed or step.rolls:
         setting = setting.but(passed=phrase.passed)
     later = setting.say(phrase.amount, amount=amount(setting, step.amount))
@@ -138,99 +133,27 @@ def _is_put_by(step: Step[C]) -> bool:
 
 
 def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
-    if _phrase(setting, step).gives:
+    if step_phrase(setting, step).gives:
         return _given(setting, step)
     if step.do == "end" and (counter := setting.counter(step.effect)):
         return [Line(setting.say(counter.ended, to=setting.person(step.to)))] if counter.ended else []
     if step.do == "take" and (taken := _told_in_place(setting, step)) is not None:
         return taken
-    phrase = _phrase(setting, step)
-    blanks = _blanks(setting, step, phrase)
+    phrase = step_phrase(setting, step)
+    blanks = step_blanks(setting, step, phrase)
     if _is_put_by(step) or ("0" in (blanks["amount"], blanks["count"]) and step.do != "roll" and not step.steps):
         return []
-    is_for_one = setting.single and (step.among == "targets" or phrase.other == _TARGET.name)
+    is_for_one = setting.single and (step.among == "targets" or phrase.other == TARGET.name)
     words = "" if is_for_one and step.steps else setting.say(phrase.says, **blanks)
-    words += _scaling(setting, step) if words and not step.steps else ""
+    words += scaling_of(setting, step) if words and not step.steps else ""
     if words and (remarks := notes(setting, step.tags)):
         words += f" ({'; '.join(remarks)})"
     if not step.steps:
-        return [Line(words)] if words and phrase.other != _TARGET.name else []
-    is_another = phrase.other and phrase.other != _TARGET.name and step.among != "targets"
+        return [Line(words)] if words and phrase.other != TARGET.name else []
+    is_another = phrase.other and phrase.other != TARGET.name and step.among != "targets"
     inner = setting.but(other=Person(phrase.other), third=setting.other) if is_another else setting
     lines = step_lines(_after(inner, step), step.steps)
     return [Line(words), *lines] if words.endswith(".") else under(words, lines, ",")
-
-
-def _say(setting: Setting[C], key: str, blanks: dict[str, str | Person]) -> str:
-    phrase = setting.phrases.steps[key]
-    return setting.say(phrase if isinstance(phrase, str) else phrase.says, **blanks)
-
-
-def _phrase(setting: Setting[C], step: Step[C]) -> StepPhrase:
-    """A step may have a phrase of its own for one of its fields or tags, as `end:effect` is."""
-    given = [
-        name for name in step.__struct_fields__[2:] if getattr(step, name) not in (None, "", (), frozenset(), "me")
-    ]
-    keys = [*(f"{step.do}:{word}" for word in (*sorted(step.tags), *given)), step.do]
-    found = next((setting.phrases.steps[key] for key in keys if key in setting.phrases.steps), spoken(step.do))
-    return StepPhrase(found) if isinstance(found, str) else found
-
-
-def _blanks(setting: Setting[C], step: Step[C], phrase: StepPhrase) -> dict[str, str | Person]:
-    to = setting.person(phrase.to if step.to == "me" and phrase.to and not step.source else step.to)
-    tags = tuple(tag_phrase(setting, tag) for tag in sorted(step.tags))
-    effect = step.effect and setting.effect(step.effect)
-    numbers = {name: amount(setting, getattr(step, name)) for name in ("amount", "count", "within", "modifier")}
-    numbers["modifier"] = numbers["modifier"] if numbers["modifier"] != "0" else ""
-    by = setting.person(step.source or "me")
-    if phrase.adds and numbers["amount"] and phrase.plain not in step.tags:
-        numbers["amount"] += f" + {quantity(setting.but(me=by), phrase.adds)}"
-    if is_number(numbers["count"]) and int(numbers["count"]) >= _ALL:
-        numbers["count"] = "all"
-    among = step.among and setting.phrases.terms[f"among:{step.among}"].split("/")
-    return {
-        **numbers,
-        "to": to,
-        "by": by,
-        "effect": effect,
-        "type": ""
-        if not step.type
-        else setting.term("picked_type")
-        if step.type == PICKED
-        else setting.word(step.type),
-        "pool": step.pool and ("uses" if setting.is_uses(step.pool) else setting.pool(step.pool)),
-        "points": step.pool and setting.count_of(step.pool, numbers["amount"]),
-        "action": step.action and setting.action(step.action),
-        "entry": step.entry and setting.word(step.entry),
-        "rolls": setting.words(step.rolls),
-        "against": setting.words(step.against),
-        "need": step.need and setting.say(setting.phrases.terms.get(f"need:{step.need}", step.need)),
-        "lasts": span(setting.but(bearer=to, source=setting.me), step.lasts),
-        "tied": _tie(setting, step),
-        "picks": setting.words(step.picks),
-        "table": ", ".join(f"{place} {setting.word(pick)}" for place, pick in enumerate(step.picks, 1)),
-        "picked": "" if step.pick in ("", PICKED) else setting.word(step.pick),
-        "text": setting.own_words(step.text) or (setting.entry.reminder if step.do == "remind" else ""),
-        "one": setting.say(among[0], effect=effect) if among else "",
-        "all": setting.say(among[1], effect=effect) if among else "",
-        "tagged": Deed((tags,)).worded("", plural=True) if step.do == "end" and tags else "",
-        "free": "" if "paid" in step.tags else "at no cost",
-    }
-
-
-def _tie(setting: Setting[C], step: Step[C]) -> str:
-    label, _, spell = step.tied.partition(":")
-    if not label or label == step.effect:
-        return ""
-    return setting.term(f"tied:{label}") if spell else setting.term("tied", effect=setting.effect(label))
-
-
-def _scaling(setting: Setting[C], step: Step[C]) -> str:
-    words = ""
-    for verb, when in (("doubled", step.double), ("halved", step.halve)):
-        if when and (found := condition(setting, when)) is not None:
-            words += f", {verb} if {clause}" if (clause := found.worded(setting.deed or "action")) else f", {verb}"
-    return words
 
 
 def _told_in_place(setting: Setting[C], step: Step[C]) -> list[Line] | None:
@@ -257,7 +180,7 @@ def _takes_another(action: Ability[C]) -> bool:
 
 
 def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
-    blanks, to = _blanks(setting, step, StepPhrase("")), setting.person(step.to)
+    blanks, to = step_blanks(setting, step, StepPhrase("")), setting.person(step.to)
     ability, counter = setting.edition.borne(step.effect), setting.counter(step.effect)
     borne = setting.but(bearer=to, source=setting.person(step.source or "me"))
     lasts = span(borne, step.lasts) or (usual_duration(borne, ability) if ability else "")
@@ -265,9 +188,9 @@ def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
     if blanks["count"] == "0" or str(blanks["lasts"]).startswith("for 0 "):
         return []
     if counter:
-        return [Line(setting.say(counter.given, **blanks) + _scaling(setting, step))] if counter.given else []
+        return [Line(setting.say(counter.given, **blanks) + scaling_of(setting, step))] if counter.given else []
     lines = []
-    if ability and _is_told_here(setting, ability):
+    if ability and is_told_here(setting, ability):
         setting.told.add((ability.key, True))
         who = YOU if to is YOU else THEY
         source = borne.source if borne.source is YOU else Person(f"the source of {blanks['effect']}")
@@ -276,80 +199,14 @@ def _given(setting: Setting[C], step: Step[C]) -> list[Line]:
         blanks["by"] = "" if borne.source in (YOU, to) or not asks_for_source(ability) else borne.source
     else:
         blanks["by"] = ""
-    if ability and (ability.key, True) in setting.told and len(_amounts_given(setting, ability)) == 1:
+    if ability and (ability.key, True) in setting.told and len(amounts_given(setting, ability)) == 1:
         blanks["amount"] = ""
     is_common = step.do == "apply" and ability and not ability.entry and ability.kind == "condition"
     key = "apply:condition" if is_common else step.do
-    words = _say(setting, key, blanks) + _scaling(setting, step)
+    words = worded(setting, key, blanks) + scaling_of(setting, step)
     return under(words, lines) or [Line(words)]
-
-
-def as_borne(setting: Setting[C], effect: Ability[C]) -> Setting[C]:
-    """For the rules of an effect, with what is the same wherever the entry gives it."""
-
-    sourced = {bool(step.source or step.tied) and (step.source or "me") != step.to for step in giving(setting, effect)}
-    return setting.but(
-        held=held_by(setting, effect),
-        sourced=sourced.pop() if len(sourced) == 1 else None,
-        other=_TARGET if setting.me is YOU else Person("their target"),
-        label=setting.effect(effect.key),
-        chosen=(),
-        picks=(),
-        tags=frozenset(),
-        deed="",
-        single=False,
-        within=(*setting.within, effect),
-    )
-
-
-def held_by(setting: Setting[C], effect: Ability[C]) -> str:
-    amounts = _amounts_given(setting, effect)
-    return amounts.pop() if len(amounts) == 1 else f"the amount of {setting.effect(effect.key)}"
 
 
 def effect_lines(setting: Setting[C], effect: Ability[C]) -> list[Line]:
     lines = rule_lines(setting, effect)
     return [*lines, *map(Line, notes(setting, effect.tags & {"stacks"}))] if lines else []
-
-
-def usual_duration(setting: Setting[C], effect: Ability[C]) -> str:
-    lasts = _written(setting, effect).get("lasts")
-    return duration(setting, str(lasts)) if lasts else ""
-
-
-def _written(setting: Setting[C], effect: Ability[C]) -> TomlTable:
-    """A game's own conditions last as its players know."""
-    if not effect.entry:
-        own = (tables_in(text).get(effect.key) for text in setting.edition.homebrew.values())
-        return next(filter(None, own), {})
-    parts = parts_in(effect.entry, setting.edition.book.table_of(effect.entry))
-    return next((part for key, field, part in parts if key == effect.key and field.startswith("effect")), {})
-
-
-def _is_told_here(setting: Setting[C], effect: Ability[C]) -> bool:
-    """The entry's own are, unless one gives another, and those of an entry that is nothing but effects."""
-    if not effect.entry or (effect.key, True) in setting.told:
-        return False
-    if (owner := setting.edition.book[effect.entry]) is setting.entry:
-        return "quiet" in effect.tags or not any(each.is_borne for each in setting.within)
-    return not owner.standing and all(part.is_borne for part in owner.parts)
-
-
-def giving(setting: Setting[C], effect: Ability[C]) -> list[Step[C]]:
-    steps = (step for part in (setting.entry.standing, *setting.entry.parts) if part for step in part.all_steps())
-    return [
-        step
-        for step in steps
-        if step.effect == effect.key and _phrase(setting, step).gives and condition(setting, step.when) is not None
-    ]
-
-
-def _amounts_given(setting: Setting[C], effect: Ability[C]) -> set[str]:
-    """They are read on the giver. One that depends on the moment counts as two, since it is no one amount."""
-    steps = [step for step in giving(setting, effect) if step.amount]
-    found = {amount(setting.but(me=YOU, other=_TARGET), step.amount) for step in steps}
-    return (
-        found | {""}
-        if any(step.amount and step.amount.names & {"amount", "held"} for step in steps) and found
-        else found
-    )

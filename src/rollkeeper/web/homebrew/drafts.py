@@ -183,7 +183,7 @@ def play(table: Table, lines: Sequence[str], progress: work.Progress) -> list[Pl
 
 
 def things_to_try(table: Table, draft: Draft, bearer: str) -> dict[str, str]:
-    """Lines by their labels: what the draft gives the bearer, even if it would be refused, and then plain attacks and turns."""
+    """Lines by their labels: what the draft gives the bearer, even if it is refused now, then attacks and turns."""
     scene, keys = _scene(table), tables_in(tidied(draft.text)).keys()
     if bearer not in scene.creatures:
         return {}
