@@ -1,6 +1,6 @@
 """Putting a campaign's own files of abilities and foes in play, once nothing in them is at fault."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in, parts_in
@@ -20,6 +20,14 @@ from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import GM_ONLY
 
 _LONGEST_NAME = 60
+
+
+class FaultyFiles(Refusal):
+    """These `files` cannot be put in play. The reason names the one in which the fault lies."""
+
+    def __init__(self, fault: Refusal, files: Iterable[str]) -> None:
+        super().__init__(fault.reason, typed=fault.typed)
+        self.files = tuple(files)
 
 
 def file_named(scene: Scene[C, R], word: str) -> str:
@@ -57,12 +65,15 @@ def without_foes(text: str) -> str:
 def put_in_play(scene: Scene[C, R], changes: Mapping[str, str | None]) -> None:
     """Keep these files, or drop those that are None. Every creature then has what its sheet names of them."""
     before = scene.edition
-    for name, text in changes.items():
-        if text is not None:
-            with at_place(name):
-                check_shape(text, scene.game.key)
-        scene.shelve(HOMEBREW, name, text)
-    check(scene)
+    try:
+        for name, text in changes.items():
+            if text is not None:
+                with at_place(name):
+                    check_shape(text, scene.game.key)
+            scene.shelve(HOMEBREW, name, text)
+        check(scene)
+    except Refusal as fault:
+        raise FaultyFiles(fault, changes) from None
     for name, text in changes.items():
         scene.dice.say(_summary(scene, name, text), GM_ONLY)
     _tell_of_losses(scene, before)
