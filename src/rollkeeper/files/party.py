@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.homebrew import FaultyFiles
 from rollkeeper.core.words import quoted
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.files.faults import Fault, FaultList
@@ -69,4 +70,6 @@ def located(place: str, columns: Sequence[str] = ()) -> Iterator[None]:
     try:
         yield
     except (Refusal, DiceError) as error:
+        if isinstance(error, FaultyFiles) and error.files == (place.removesuffix(".toml"),):
+            raise
         raise Fault(place, error, columns) from error
