@@ -34,7 +34,12 @@ EXTRA = {
             *("rule abilities book", HOMEBREW, "set Kara abilities=mood", "choose Kara mood calm"),
             *("offer Kara mood never", 'add Sel class=sorcerer level=5 path=wild "spells=Frost Shard,Mana Barrier"'),
             *('cast Sel "mana barrier" --force --dice 10,auto', 'give Sel "20g, 2 healing potions, dagger"'),
-            *("wield Sel dagger --force", 'inscribe Sel dagger "elemental damage 1 fire"', "session end", "train Sel arcana"),
+            *(
+                "wield Sel dagger --force",
+                'inscribe Sel dagger "elemental damage 1 fire" --force',
+                "session end",
+                "train Sel arcana",
+            ),
             *('add Oda class=druid level=5 "spells=Summon Animal"', 'cast Oda "summon animal" --force --dice 10,auto'),
         ],
         "check Kara,Mira": ["attack Mira Cutter --react none --force --dice 20"],

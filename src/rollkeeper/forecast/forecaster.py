@@ -16,7 +16,14 @@ from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.enumerated import enumerate_fight
 from rollkeeper.forecast.lineup import Lineup, NoForecast
-from rollkeeper.forecast.plan import DEFAULT_FIGHTS, FALLBACK_MARGIN, HURRIED_FIGHTS, PLAYED_MARGIN, Plan
+from rollkeeper.forecast.plan import (
+    DEFAULT_FIGHTS,
+    FALLBACK_MARGIN,
+    HURRIED_FIGHTS,
+    HURRIED_FIGHTS_WITH_KITS,
+    PLAYED_MARGIN,
+    Plan,
+)
 from rollkeeper.forecast.played import play
 from rollkeeper.forecast.tables.audit import agrees_with_the_engine
 from rollkeeper.forecast.tables.cache import Tables
@@ -108,8 +115,9 @@ class Forecaster(Generic[C, R]):
                 why_played = "This fight has too many outcomes to tabulate"
         if why_played:
             remarks.append(f"{why_played}, so the ordinary commands played it.")
-        if plan.hurried and fights > HURRIED_FIGHTS:
-            fights = HURRIED_FIGHTS
+        has_kits = any(getattr(creature, "kit", None) for creature in lineup.creatures)
+        if plan.hurried and fights > (most := HURRIED_FIGHTS_WITH_KITS if has_kits else HURRIED_FIGHTS):
+            fights = most
             remarks.append("The sample is small, for a quick answer. Ask for more fights to narrow the margin.")
         return "played", play(self._tactics, lineup, fights, plan.seed, progress, 0 if plan.fights else margin)
 
