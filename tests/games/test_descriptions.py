@@ -91,6 +91,7 @@ def test_uses_costs_durations_and_conditions_are_all_told():
     for words in ("3 uses, regained with a Long Rest", "1 AP and 1 use", "+4 damage", "20 temporary HP", "for 1 hour"):
         assert words in rage
     assert text_of("ironhide", 3) == "You have +3 DR against physical damage."
+    assert "Battle Dance" not in text_of("battle_dance")
     assert text_of("last_stand") == "If you are below half HP, your speed goes up by 2."
 
 

@@ -137,6 +137,8 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
         return _given(setting, step)
     if step.do == "end" and (counter := setting.counter(step.effect)):
         return [Line(setting.say(counter.ended, to=setting.person(step.to)))] if counter.ended else []
+    if step.do == "say" and _only_names_it(setting, step.text):
+        return []
     if step.do == "take" and (taken := _told_in_place(setting, step)) is not None:
         return taken
     phrase = step_phrase(setting, step)
@@ -154,6 +156,11 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
     inner = setting.but(other=Person(phrase.other), third=setting.other) if is_another else setting
     lines = step_lines(_after(inner, step), step.steps)
     return [Line(words), *lines] if words.endswith(".") else under(words, lines, ",")
+
+
+def _only_names_it(setting: Setting[C], text: str) -> bool:
+    """Such a line tells the log which entry is at work, and holds no rule of its own."""
+    return text.lower().endswith(tuple(f"{word} {setting.entry.name.lower()}." for word in ("uses", ", by")))
 
 
 def _told_in_place(setting: Setting[C], step: Step[C]) -> list[Line] | None:
