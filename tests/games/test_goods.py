@@ -46,6 +46,11 @@ def test_buying_makes_change():
         ("give Kara 500", "no sum of money"),
         ("give Kara -5g", "no sum of money"),
         ("give Kara 2.5g", "no sum of money"),
+        ("give Kara 2d6 gold", "Roll them"),
+        ("split 3d6g", "Roll them"),
+        ("give Kara 1d4 antidotes", "Roll them"),
+        ("set Kara coins=2d6g", "no sum of money"),
+        ("buy Kara 1 500g", "no sum of money"),
         ("give Kara 0 rope", "whole number from 1"),
         ("give Kara 0g", "nothing at all"),
         ("give Kara 999999d", "at most"),
@@ -153,6 +158,25 @@ def test_a_potion_that_is_being_drunk_cannot_be_given_away():
     campaign = table("give Kara healing potion", 'use Kara "healing potion" --dice 3')
     with pytest.raises(Refusal, match="waits"):
         campaign.do("give Finn healing potion --from Kara")
+
+
+@pytest.mark.parametrize(
+    ("line", "coins", "things"),
+    [
+        ("give Kara 1g and 2 antidotes", 60_000, {"antidote": 2}),
+        ("give Kara 1g 2 antidotes, and a key", 60_000, {"antidote": 2, "a key": 1}),
+        ("give Kara rope and torch, mortar and pestle", 50_000, {"rope": 1, "torch": 1, "mortar and pestle": 1}),
+        ("buy Kara 3 days of cart and driver, 50 feet of rope", 48_500, {"rope": 1}),
+    ],
+)
+def test_goods_are_read_as_people_list_them(line, coins, things):
+    sheet = table(line).sheet("Kara")
+    assert (sheet["coins"], sheet["items"]) == (coins, things)
+
+
+def test_a_weapon_for_two_hands_goes_in_no_off_hand():
+    with pytest.raises(Refusal, match="both hands"):
+        table("give Kara greataxe", "wield Kara greataxe --off-hand")
 
 
 def test_a_player_handles_their_own_goods():

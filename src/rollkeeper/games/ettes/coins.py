@@ -25,9 +25,11 @@ def coins_in(text: str) -> int | None:
 
     >>> coins_in("5g 20s"), coins_in("3 gold pieces and 4cp"), coins_in("3 silver spoons")
     (52000, 30004, None)
+
+    Dice are no sum, though `2d6 gold` would spell 2 diamonds and 6 gold.
     """
     words = without_thousands(fold(text))
-    if not re.fullmatch(_SUMS, words):
+    if re.search(r"\dd\d", words) or not re.fullmatch(_SUMS, words):
         return None
     return sum(int(number) * _BY_LETTER[coin[0]] for number, coin in re.findall(_SUM, words))
 

@@ -16,12 +16,18 @@ from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import pieces
 from rollkeeper.games.ettes.character import Armor, Character, Item, Weapon
 from rollkeeper.games.ettes.coins import coins_in, spelled_coins, without_thousands
+from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.weapon_categories import category_named
 from rollkeeper.games.ettes.words.items import ITEM_KINDS, ItemFacts, Slot
 
-_COUNTED = (r"(?P<count>\d+) ?x? (?P<name>.+)", r"(?P<name>.+?) ?\((?P<count>\d+)\)", r"(?P<name>.+) x ?(?P<count>\d+)")
+_COUNTED = (
+    r"(?P<count>\d+) ?x? (?!(?:feet|foot|ft)\b)(?:days? of )?(?P<name>.+)",
+    r"(?P<name>.+?) ?\((?P<count>\d+)\)",
+    r"(?P<name>.+) x ?(?P<count>\d+)",
+)
+_AND = r"(?i) (?:and|&) |(?<=\d[dpgsc]) (?=\d+ )"
 _IN_HAND = " (in hand)"
 _DEEPEST_KIT = 8
 
@@ -39,14 +45,10 @@ class Wanted(NamedTuple):
     in_hand: bool = False
 
 
-def wanted_in(text: str) -> tuple[list[Wanted], int]:
-    """The things of a list, and its coins.
-
-    >>> wanted_in("2 rope, 5g, torch (3)")
-    ([Wanted(name='rope', number=2, in_hand=False), Wanted(name='torch', number=3, in_hand=False)], 50000)
-    """
+def wanted_in(scene: Play, text: str) -> tuple[list[Wanted], int]:
+    """The things of a list, and its coins."""
     things, coins = [], 0
-    for part in items(without_thousands(text), "The list"):
+    for part in (part for each in items(without_thousands(text), "The list") for part in _parts(scene, each)):
         if (copper := coins_in(part)) is not None:
             coins += copper
         elif re.fullmatch(r"[-+\d.\s]+|[-+\d.\s]*[-+.][\d\s]*[dpgsc]p?", fold(part)):
@@ -56,12 +58,45 @@ def wanted_in(text: str) -> tuple[list[Wanted], int]:
     return things, coins
 
 
+def _parts(scene: Play, text: str) -> list[str]:
+    """An `and` joins goods where it stands by coins, a count or an item of the book. A `mortar and pestle` is one."""
+    text = re.sub("(?i)^and ", "", text)
+    parts, edition = re.split(_AND, text), pieces.book_of(scene)
+    if not parts[1:] or ":" in text or coins_in(text) is not None or _entry_named(edition, _uncounted(text)):
+        return [text]
+    is_a_list = any(re.match(r"(?i)\d|an? ", part) for part in parts[1:]) or any(
+        coins_in(part) is not None or _entry_named(edition, _uncounted(part)) for part in parts
+    )
+    return parts if is_a_list else [text]
+
+
+def _counted(text: str) -> re.Match[str] | None:
+    return next(filter(None, (re.fullmatch(pattern, text) for pattern in _COUNTED)), None)
+
+
+def _uncounted(text: str) -> str:
+    return found["name"] if (found := _counted(text)) else text
+
+
 def _wanted(text: str) -> Wanted:
+    """
+    >>> _wanted("torch (3)")
+    Wanted(name='torch', number=3, in_hand=False)
+    """
     if re.match(r"-\d|\d+\.\d", text):
         raise Refusal(f"{quoted(text)} has no count that can be carried. Give a whole number from 1.")
-    if found := next(filter(None, (re.fullmatch(pattern, text) for pattern in _COUNTED)), None):
+    if re.match(r"\d*d\d+(?: ?[-+*x] ?\d+)?(?:[dpgsc]p?$| (?![-+])\S)", fold(text)) and not _is_a_weapon(text):
+        raise Refusal(f"{quoted(text)} has dice in place of a number. Roll them, and give what they come to.")
+    if coins_in(_uncounted(text)) is not None:
+        raise Refusal(f"{quoted(text)} is no sum of money. Give it as one sum, such as 1500g.")
+    if found := _counted(text):
         return Wanted(found["name"], whole_number(found["count"], "A count", 1, LARGEST_NUMBER))
     return Wanted(text)
+
+
+def _is_a_weapon(text: str) -> bool:
+    """A weapon that is only dice has those for its name."""
+    return ":" in text or re.match(rf"\S+ (?:{'|'.join(TYPES)}|ranged|with)\b", fold(text)) is not None
 
 
 def singulars(name: str) -> list[str]:
@@ -71,7 +106,7 @@ def singulars(name: str) -> list[str]:
     ['torches', 'torche', 'torch']
     """
     name = re.sub("^(an?|the) ", "", fold(name))
-    return list(dict.fromkeys([name, name.removesuffix("s"), name.removesuffix("es")]))
+    return list(dict.fromkeys([name, *filter(None, (name.removesuffix("s"), name.removesuffix("es")))]))
 
 
 def item_facts(edition: Edition[Character], key: str) -> ItemFacts:
@@ -140,7 +175,7 @@ def likely_meant(scene: Play, item: Item) -> str:
 
 def read_goods(scene: Play, text: str) -> Goods:
     """A service is bought and never carried."""
-    wanted, coins = wanted_in(text)
+    wanted, coins = wanted_in(scene, text)
     found = [item_named(scene, each) for each in wanted]
     for item in found:
         if is_service(scene, item):
@@ -202,5 +237,5 @@ def _spelled(scene: Play, item: Item) -> str:
         text = text if ":" in text or item.name in pieces.LISTINGS["weapon"].entries(scene) else f"{item.name}: {text}"
     elif (piece := item.armor or item.shield) and not pieces.spelled(scene, piece, "armor" if item.armor else "shield"):
         return ""
-    is_counted = item.count > 1 or item_facts(pieces.book_of(scene), item.entry).bundle > 1 or _wanted(text).number
+    is_counted = item.count > 1 or item_facts(pieces.book_of(scene), item.entry).bundle > 1 or _counted(text)
     return (f"{item.count} {text}" if is_counted else text) + (_IN_HAND if item.in_hand else "")

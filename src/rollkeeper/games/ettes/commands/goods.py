@@ -75,21 +75,33 @@ def _some(found: Goods) -> Goods:
 
 
 def _parted_with(scene: Play, name: str, text: str) -> tuple[Goods, dict[str, int]]:
-    """The goods, and the uses that are gone from those of which none stays behind."""
+    """The goods, and the uses that are gone from them."""
     if fold(text) == EVERYTHING:
         sheet, found = inventory.emptied(scene[name].sheet)
         if not (found.items or found.coins):
             raise Refusal(f"{name} has no coins and nothing in the pack. Name what they wear or wield.")
     else:
-        sheet, found = inventory.taken(book_of(scene), scene[name], *goods.wanted_in(text))
+        sheet, found = inventory.taken(book_of(scene), scene[name], *goods.wanted_in(scene, text))
     drawn = dict(scene[name].drawn)
     gone = _keys_of(_some(found).items) - _keys_of([each.item for each in inventory.held(sheet)])
-    scene.put(replace(scene[name], drawn=tuple(each for each in drawn.items() if each[0] not in gone)))
+    spent = {key: drawn[key] for key in gone & drawn.keys()} | _spent_on_spares(scene, name, sheet)
+    kept = ((key, amount - spent.get(key, 0)) for key, amount in drawn.items())
+    scene.put(replace(scene[name], drawn=tuple(each for each in kept if each[1] or each[0] not in spent)))
     change(scene, name, sheet)
     for pool, amount in table_facts(scene, name).held:
         if pool in _keys_of(found.items) and ACTIONS.left(scene[name], pool) < amount:
             raise Refusal(f"A command of {name}'s that waits for a roll is using that. Finish or cancel it first.")
-    return found, {key: drawn[key] for key in gone & drawn.keys()}
+    return found, spent
+
+
+def _spent_on_spares(scene: Play, name: str, after: Sheet) -> dict[str, int]:
+    """Ruling: of like things the freshest leave, with what has been spent beyond the uses of those that stay."""
+    spent = {}
+    for key, drawn in scene[name].drawn:
+        had, has = (sum(item.count for item in sheet.pack if item.entry == key) for sheet in (scene[name].sheet, after))
+        if 0 < has < had and (beyond := drawn - (drawn + ACTIONS.left(scene[name], key)) * has // had) > 0:
+            spent[key] = beyond
+    return spent
 
 
 def _keys_of(items: Sequence[Item]) -> set[str]:
@@ -130,7 +142,7 @@ def buy(
 ) -> None:
     """Buy things or services at the book's prices. Basic items cost nothing, and for the rest the GM names a price."""
     scene.forbid("Shopping waits until the fight is over." if scene.in_fight(name) else None)
-    wanted, coins = goods.wanted_in(text)
+    wanted, coins = goods.wanted_in(scene, text)
     if coins or not wanted:
         raise Refusal("Name the things to buy, and no coins.", typed="A price of the GM's own is --price 12g.")
     bought = [_for_sale(scene, each) if price is None else goods.item_named(scene, each) for each in wanted]

@@ -84,6 +84,7 @@ def _wield_weapon(scene: Play, name: str, places: list[Held], hand: int, cost: i
         raise Refusal(f"{name} wields that already. Name another.")
     if hand and new.place == "weapon" and weapon not in sheet.weapons[1:]:
         raise Refusal(f"That is {name}'s first weapon. Wield another in its place first.")
+    scene.forbid(f"{name}'s {weapon.name} takes both hands." if hand and hands_of(weapon) > 1 else None)
     is_sheathed = not (hand or is_disarmed) and _is_a_thing(old)
     _handle(scene, name, ["stow", "draw"] if is_sheathed else ["draw"], cost)
     sheet = inventory.without(scene[name].sheet, new)
