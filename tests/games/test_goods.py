@@ -206,6 +206,38 @@ def test_a_player_neither_makes_goods_nor_touches_anothers(line):
     assert sheets(campaign) == before
 
 
+@pytest.mark.parametrize("state", ["damage Kara 99", "effect Kara paralyzed"])
+@pytest.mark.parametrize(
+    "line", ["give Finn 1g", "take Kara 1g", "buy Kara rope", "wield Kara longbow", "stow Kara armor"]
+)
+def test_a_character_who_cannot_act_handles_no_goods(state, line):
+    with pytest.raises(Refusal, match="cannot act"):
+        table(state).seat("Kara").do(line)
+
+
+def test_the_gm_takes_from_one_who_cannot_act():
+    campaign = table("fight start Kara,Finn,Ogre", "effect Kara paralyzed", "give Finn 1g, armor --from Kara")
+    assert campaign.sheet("Finn")["coins"] == 10_000
+
+
+@pytest.mark.parametrize("line", ["take Kara armor", "give Finn armor"])
+def test_a_player_sheds_no_armor_in_a_fight(line):
+    with pytest.raises(Refusal, match="too long"):
+        table("fight start Kara,Finn,Ogre").seat("Kara").do(line)
+
+
+def test_a_player_pays_1_ap_to_hand_something_to_a_foe():
+    campaign = table("fight start Kara,Finn,Ogre")
+    campaign.seat("Kara").do("give Ogre 1g")
+    assert campaign.sheet("Kara")["ap"] == 4
+
+
+@pytest.mark.parametrize("line", ["give Finn 1g --from Kara", "wield Kara torch"])
+def test_handling_something_else_picks_up_no_weapon(line):
+    sheet = table("give Kara torch", "fight start Kara,Finn,Ogre", "effect Kara disarmed", line).sheet("Kara")
+    assert (sheet["ap"], sheet["conditions"]) == (4, ["disarmed"])
+
+
 def test_players_learn_nothing_of_a_foes_goods():
     campaign = table(
         "add Imp max_hp=5 --foe",

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.finding import find_key, matching, names_of
 from rollkeeper.core.abilities.resolution import Attempt
-from rollkeeper.core.actions import take
+from rollkeeper.core.actions import assess, uphold
 from rollkeeper.core.command import Arg, Cost, Name, command
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.paying import table_facts
+from rollkeeper.core.paying import commit, pay, table_facts
 from rollkeeper.core.words import counted, fold, listed, quoted
 from rollkeeper.games.ettes import goods, inventory
 from rollkeeper.games.ettes.character import Item, Sheet
@@ -31,6 +31,25 @@ def change(scene: Play, name: str, sheet: Sheet) -> None:
     scene.put(scene.game.recompute(scene, scene[name], replace(scene[name], sheet=sheet)))
 
 
+def pay_as_for(scene: Play, attempt: Attempt) -> None:
+    """The price of an action without its steps, since drawing would also pick up a weapon that has been dropped."""
+    name, assessment = attempt.actor, assess(scene, attempt)
+    uphold(scene, name, *assessment.objections)
+    if price := commit(scene, name, attempt.action, assessment.price)[0]:
+        pay(scene, name, price, assessment.title)
+
+
+def check_able(scene: Play, name: str) -> None:
+    """A player's character handles goods only while it can act. The GM may always rob or dress the fallen."""
+    if scene.by_player:
+        uphold(scene, name, ACTIONS.why_helpless(scene[name]))
+
+
+def check_no_fight_for_armor(scene: Play, name: str) -> None:
+    """Ruling: the book gives no time for armor, and a round is six seconds."""
+    scene.forbid("Armor takes too long to put on or take off in a fight." if scene.in_fight(name) else None)
+
+
 @command("give", 'give Kara "5g, 2 healing potions"', TOPIC, forcible=True, players=("from", "name", "goods"))
 def give(
     scene: Play,
@@ -43,9 +62,9 @@ def give(
     """Give coins or things, from the GM or from another creature, whose pack and purse are called everything."""
     if giver == name:
         raise Refusal(f"{name} has those already. Name another to give them to.")
-    is_handed = giver is not None and scene.in_fight(giver) and scene[giver].foe == scene[name].foe
-    if giver and is_handed and scene[giver].status == "up":
-        take(scene, Attempt(giver, "draw", cost=cost, title="handing something over"))
+    is_willing = giver is not None and (scene.by_player or scene[giver].foe == scene[name].foe)
+    if giver and is_willing and scene.in_fight(giver) and not ACTIONS.why_helpless(scene[giver]):
+        pay_as_for(scene, Attempt(giver, "draw", cost=cost, title="handing something over"))
     elif cost is not None:
         raise Refusal("Only handing something to an ally in a fight costs points. Give no cost.")
     if giver is None:
@@ -76,12 +95,15 @@ def _some(found: Goods) -> Goods:
 
 def _parted_with(scene: Play, name: str, text: str) -> tuple[Goods, dict[str, int]]:
     """The goods, and the uses that are gone from them."""
+    check_able(scene, name)
     if fold(text) == EVERYTHING:
         sheet, found = inventory.emptied(scene[name].sheet)
         if not (found.items or found.coins):
             raise Refusal(f"{name} has no coins and nothing in the pack. Name what they wear or wield.")
     else:
         sheet, found = inventory.taken(book_of(scene), scene[name], *goods.wanted_in(scene, text))
+    if scene.by_player and sheet.armor != scene[name].sheet.armor:
+        check_no_fight_for_armor(scene, name)
     drawn = dict(scene[name].drawn)
     gone = _keys_of(_some(found).items) - _keys_of([each.item for each in inventory.held(sheet)])
     spent = {key: drawn[key] for key in gone & drawn.keys()} | _spent_on_spares(scene, name, sheet)
@@ -141,6 +163,7 @@ def buy(
     price: Annotated[str | None, Arg("What all of it costs, such as 12g, in place of the book's price.")] = None,
 ) -> None:
     """Buy things or services at the book's prices. Basic items cost nothing, and for the rest the GM names a price."""
+    check_able(scene, name)
     scene.forbid("Shopping waits until the fight is over." if scene.in_fight(name) else None)
     wanted, coins = goods.wanted_in(scene, text)
     if coins or not wanted:

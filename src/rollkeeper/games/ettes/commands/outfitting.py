@@ -12,7 +12,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import table_facts
 from rollkeeper.games.ettes import attacks, inventory, pieces, proficiencies, runes
 from rollkeeper.games.ettes.character import Item, Sheet, Weapon
-from rollkeeper.games.ettes.commands.goods import TOPIC, change
+from rollkeeper.games.ettes.commands.goods import TOPIC, change, check_able, check_no_fight_for_armor, pay_as_for
 from rollkeeper.games.ettes.goods import Goods, full_name, stowed
 from rollkeeper.games.ettes.inventory import Held
 from rollkeeper.games.ettes.play import Play
@@ -27,14 +27,15 @@ def _packed(sheet: Sheet, *items: Item) -> Sheet:
     return inventory.with_goods(sheet, Goods(items))
 
 
-def _handle(scene: Play, name: str, actions: list[str], cost: int | None) -> None:
+def _handle(scene: Play, name: str, actions: list[str], cost: int | None, *, rearms: bool = False) -> None:
     """Combat: drawing and sheathing take 1 AP each. The GM's own cost is for both together."""
     if not (scene.in_fight(name) or has(scene[name], "disarmed")):
         return
     if actions[1:] and cost is None and scene.in_fight(name) and not scene.forced:
         uphold(scene, name, ACTIONS.shortfall(scene[name], (("ap", 2),), table_facts(scene, name), "switching"))
+    handle = pay_as_for if has(scene[name], "disarmed") and not rearms else take
     for action in actions:
-        take(scene, Attempt(name, action, cost=cost if cost is None or action == actions[-1] else 0))
+        handle(scene, Attempt(name, action, cost=cost if cost is None or action == actions[-1] else 0))
 
 
 def _tell(scene: Play, name: str, line: str, public: str) -> None:
@@ -52,6 +53,7 @@ def wield(
     cost: Cost = None,
 ) -> None:
     """Take a weapon, a shield or anything else in hand: in a fight, 1 AP to draw it and 1 to sheathe the last."""
+    check_able(scene, name)
     places = inventory.find(scene[name], thing, in_use=False)
     if off_hand and not places[0].item.weapon:
         raise Refusal(f"Only a weapon is wielded in the off hand, and {places[0].item.name} is none. Leave that out.")
@@ -64,6 +66,7 @@ def wield(
 @command("wear", "wear Kara light armor", TOPIC, forcible=True, players=("name", "thing"))
 def wear(scene: Play, name: Name, thing: Thing, *, cost: Cost = None) -> None:
     """Put on armor or take up a shield from the pack, which gets the last. Armor is not changed in a fight."""
+    check_able(scene, name)
     places = inventory.find(scene[name], thing, in_use=False)
     if not (places[0].item.armor or places[0].item.shield):
         use = "Wield it." if places[0].item.weapon else "Whatever it does, it does while it is carried."
@@ -86,7 +89,7 @@ def _wield_weapon(scene: Play, name: str, places: list[Held], hand: int, cost: i
         raise Refusal(f"That is {name}'s first weapon. Wield another in its place first.")
     scene.forbid(f"{name}'s {weapon.name} takes both hands." if hand and hands_of(weapon) > 1 else None)
     is_sheathed = not (hand or is_disarmed) and _is_a_thing(old)
-    _handle(scene, name, ["stow", "draw"] if is_sheathed else ["draw"], cost)
+    _handle(scene, name, ["stow", "draw"] if is_sheathed else ["draw"], cost, rearms=is_disarmed)
     sheet = inventory.without(scene[name].sheet, new)
     if old and is_sheathed and new.place == "pack":
         sheet = _packed(inventory.without(sheet, Held(stowed(old, "weapon"), "weapon")), stowed(old, "weapon"))
@@ -119,7 +122,7 @@ def _put_on(scene: Play, name: str, places: list[Held], cost: int | None) -> Non
     slot: Slot = "armor" if item.armor else "shield"
     old = (item.armor and sheet.armor) or (item.shield and sheet.shield)
     if item.armor:
-        _check_no_fight(scene, name)
+        check_no_fight_for_armor(scene, name)
     else:
         _handle(scene, name, ["stow", "draw"] if old else ["draw"], cost)
     sheet = inventory.without(scene[name].sheet, places[0])
@@ -136,19 +139,15 @@ def _put_on(scene: Play, name: str, places: list[Held], cost: int | None) -> Non
         _tell_full_hands(scene, name)
 
 
-def _check_no_fight(scene: Play, name: str) -> None:
-    """Ruling: the book gives no time for armor, and a round is six seconds."""
-    scene.forbid("Armor takes too long to put on or take off in a fight." if scene.in_fight(name) else None)
-
-
 @command("stow", "stow Kara shield", TOPIC, forcible=True, players=("name", "thing"))
 def stow(scene: Play, name: Name, thing: Thing, *, cost: Cost = None) -> None:
     """Put a weapon, a shield or anything else in hand into the pack, for 1 AP in a fight; or take off armor."""
+    check_able(scene, name)
     places = inventory.find(scene[name], thing, in_use=True)
     if (found := next((each for each in places if each.is_in_use), None)) is None:
         raise Refusal(f"{places[0].item.name} is in {name}'s pack already. Name something that is in use.")
     if found.item.armor:
-        _check_no_fight(scene, name)
+        check_no_fight_for_armor(scene, name)
     else:
         _handle(scene, name, ["stow"], cost)
     sheet = inventory.without(scene[name].sheet, found, found.item.count)
