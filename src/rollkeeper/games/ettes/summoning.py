@@ -18,7 +18,7 @@ from rollkeeper.core.kits import equipped
 from rollkeeper.core.references import forget
 from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
-from rollkeeper.games.ettes import follower_sheets, health
+from rollkeeper.games.ettes import follower_sheets, goods, health, inventory
 from rollkeeper.games.ettes.character import Character, Sheet
 from rollkeeper.games.ettes.follower_sheets import (
     ADVANCEMENT,
@@ -152,6 +152,7 @@ def tend(scene: Play, before: Mapping[str, Character]) -> None:
     while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
         for name in leaving:
             scene.dice.announce(f"{name} is gone.", scene[name], kind=Happening.DEPARTURE)
+            _leave_goods(scene, name, scene.owner_of(name) or owner_of(before.get(name)))
         forget(scene, leaving)
         settle(scene)
     for each in scene.bearers() if before else ():
@@ -161,6 +162,15 @@ def tend(scene: Play, before: Mapping[str, Character]) -> None:
             if was is not None:
                 _follow(scene, each.name, bond, was)
     _note_fallen_companions(scene)
+
+
+def _leave_goods(scene: Play, name: str, owner: str | None) -> None:
+    """Ruling: the pack and the purse of a follower that leaves go to its owner."""
+    _, left = inventory.emptied(scene[name].sheet)
+    if owner is not None and owner in scene.creatures and (left.items or left.coins):
+        scene.dice.say(f"{owner} gets {goods.worded(left)} from {name}.", scene[owner])
+        richer = replace(scene[owner], sheet=inventory.with_goods(scene[owner].sheet, left))
+        scene.put(scene.game.recompute(scene, scene[owner], richer))
 
 
 def _note_fallen_companions(scene: Play) -> None:

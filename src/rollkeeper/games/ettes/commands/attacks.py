@@ -10,7 +10,8 @@ from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.finding import matching, plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.actions import take
+from rollkeeper.core.actions import assess, take
+from rollkeeper.core.choices import offering
 from rollkeeper.core.command import Arg, Cost, Name, Result, command
 from rollkeeper.core.commands.acting import Riders, attempt_at, riders_named
 from rollkeeper.core.errors import Refusal
@@ -146,7 +147,7 @@ def _with_actions(scene: Play, name: str, named: str) -> tuple[str, str]:
     for item in items(named, "The list"):
         word, _, choice = item.partition(":")
         found = [] if matching(word, riders) else matching(word, titles)
-        if len(found) != 1:
+        if len(found) != 1 or _waits_for_its_offer(scene, name, own[found[0]]):
             rest.append(item)
         elif (action := own[found[0]]).target == "none" and not action.cost.get("ap"):
             take(scene, attempt_at(scene, name, action, (), choice or None, ""))
@@ -158,6 +159,12 @@ def _with_actions(scene: Play, name: str, named: str) -> tuple[str, str]:
                 typed=f'Type use "{name}" "{action.label}", and then any targets.',
             )
     return spelled_list(rest) if rest else "", key
+
+
+def _waits_for_its_offer(scene: Play, name: str, action: Ability[Character]) -> bool:
+    """It cannot be taken before the attack, which may lead to an offer of the same name."""
+    is_offered = action.name in offering(LIBRARY, scene[name]).values()
+    return is_offered and action.target == "none" and bool(assess(scene, Attempt(name, action.key)).objections)
 
 
 def _makes_attacks(action: Ability[Character]) -> bool:
