@@ -41,7 +41,8 @@ class Options(NamedTuple):
 
 
 def _options(standing: Standing) -> Options:
-    options, walk, question = Options(legal := {}, []), standing.walk, standing.question
+    legal: dict[str, list[Shown]] = {}
+    options, walk, question = Options(legal, []), standing.walk, standing.question
     if walk is None or question is None:
         return options
     for key in question.keys or ():

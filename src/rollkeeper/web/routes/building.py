@@ -41,7 +41,8 @@ async def _serve(request: Request, who: Drafter) -> Response:
         raise Refusal("Another campaign has been opened since this page was drawn. Reload it.")
     if sent and sent.change != "look":
         await site_of(request).work.change(lambda: make_change(room, seat, key, sent))
-    if sent and await in_thread(lambda: _is_over(who, sent)):
+    is_over = await in_thread(lambda: sent is not None and _is_over(who, sent))
+    if is_over:
         return json({"go": home})
     drawn = await in_thread(lambda: building.drawn(standing_for(room.table, seat, key), seat))
     return json({"html": drawn}) if sent else html("build", draft=drawn, room=room, home=home)
