@@ -62,6 +62,11 @@ def is_shaped(command: Command) -> bool:
     return any(param.arg.words in ("rider", "talent") for param in command.params.values())
 
 
+def without_actor(command: Command) -> Shaping:
+    """Until it is known who acts, there is nothing to declare."""
+    return Shaping({key: None for key, param in command.params.items() if param.arg.words == "rider"})
+
+
 def shaping_of(own: Repertoire[C, R], command: Command, call: Call) -> Shaping:
     if not is_shaped(command):
         offered = {key: own.suggested(command.name, key) for key in command.params}
@@ -74,7 +79,7 @@ def shaping_of(own: Repertoire[C, R], command: Command, call: Call) -> Shaping:
         if key == naming:
             shapes[key] = _naming(own, call, key, action)
         elif param.arg.words == "rider":
-            found = tuple(_on_action(own, action) if action else () if naming else _on_roll(own, call))
+            found = tuple(_on_action(own, action) if action else () if naming else _on_roll(own, command, call))
             found = tuple(each for each in found if each.word not in command.params)
             shapes[key] = Shape("declared", "Declare with it", declarable=found) if found else None
         elif naming and param.arg.words == "pick":
@@ -162,14 +167,18 @@ def _on_action(own: Repertoire[C, R], action: Ability[C]) -> Iterator[Declarable
             yield _declarable(own, rider, own.circumstances(best), next(iter(reasons), ""))
 
 
-def _on_roll(own: Repertoire[C, R], call: Call) -> Iterator[Declarable]:
+def _on_roll(own: Repertoire[C, R], command: Command, call: Call) -> Iterator[Declarable]:
     key, rolls = own.rolls_in(call)
     for rider in own.riders:
         if suits := own.suiting(rider, rolls):
             now = rolls[suits[0]]
             short = own.shortfall(rider, own.price_of(rider, now))
             found = _declarable(own, rider, now, short.reason if short else "")
-            yield found._replace(only_with=key, only=tuple(suits)) if len(suits) < len(rolls) else found
+            yield (
+                found._replace(only_with=key, only=tuple(suits))
+                if len(suits) < len(rolls) and key in command.params
+                else found
+            )
 
 
 def _declarable(own: Repertoire[C, R], rider: Ability[C], now: Circumstances[C], blocked: str) -> Declarable:

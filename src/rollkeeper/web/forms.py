@@ -16,7 +16,7 @@ from rollkeeper.core.panel import actor_of, panel_for, title_of
 from rollkeeper.core.repertoire import repertoire_of
 from rollkeeper.core.request import Seat
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.shaping import Declarable, Shape, Shaping, is_shaped, shaping_of
+from rollkeeper.core.shaping import Declarable, Shape, is_shaped, shaping_of, without_actor
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.table.knowledge import run_by
@@ -152,7 +152,8 @@ class _Builder:
         own = run_by(seat, self.state)
         self.actor = named if seat.is_gm or named in own else next(iter(own), None)
         self.own = self.actor and repertoire_of(self.game, Scene(self.game, self.state, LiveDice()), self.actor.name)
-        self.shaping = shaping_of(self.own, self.command, call) if self.own else Shaping({})
+        self.shaping = shaping_of(self.own, self.command, call) if self.own else without_actor(self.command)
+        self.has_entries = is_shaped(self.command) and not Scene(self.game, self.state, LiveDice()).edition.is_plain
         allowed = self.command.params if seat.is_gm else self.command.players
         self.params = [p for key, p in self.command.params.items() if key in allowed and not is_path(self.command, key)]
 
@@ -222,10 +223,8 @@ class _Builder:
         elif param.key == self.actor_key and value and (self.command.name == "set" or self.shaping.title):
             widget = "fixed"
         offers = {each.arg.words for each in self.params}
-        reshapes = param.arg.words in ("listing", "rule") or (
-            param.key == self.actor_key
-            and bool({"effect", *self.panel.carried_words} & offers or is_shaped(self.command))
-        )
+        is_own = bool({"effect", *self.panel.carried_words} & offers) or (param.kind == "name" and self.has_entries)
+        reshapes = param.arg.words in ("listing", "rule") or (param.key == self.actor_key and is_own)
         value, unset = default if value is None else value, self.wording.unset.get(param.key, "None")
         titled = {each: each if param.kind in ("name", "names") else title_of(each) for each in options}
         return Control(param, self._label(param), widget, value, default, titled, front, reshapes, unset)

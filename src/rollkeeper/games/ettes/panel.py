@@ -157,6 +157,8 @@ class EttesPanel(Panel[Character, HouseRules]):
         ]
 
     def care(self, creature: Character, *, fighting: bool) -> list[Action]:
+        if creature.status == "dead" and creature.foe:
+            return [Action("Split the loot", "split", {})]
         if creature.status in ("up", "dead"):
             return []
         helped = {"name": creature.name, "by": None}
@@ -168,7 +170,6 @@ class EttesPanel(Panel[Character, HouseRules]):
             Action("Party check", "check", {"names": "party", "need": None}, "p"),
             Action("Group check", "group", {"leader": None, "need": None}, "g"),
             Action("Long Rest", "rest", {"choose": True}, "l"),
-            Action("Loot", "split", {}),
             *super().party_actions(),
             Action("End session", "session end", {}),
         ]

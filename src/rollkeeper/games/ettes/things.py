@@ -7,7 +7,7 @@ from rollkeeper.core.repertoire import Thing
 from rollkeeper.games.ettes import attacks, goods, inventory
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.coins import spelled_coins
+from rollkeeper.games.ettes.coins import coins_in, spelled_coins
 from rollkeeper.games.ettes.inventory import Held
 from rollkeeper.games.ettes.weapon_categories import hands_of
 from rollkeeper.games.ettes.words.items import ITEM_KINDS
@@ -68,7 +68,7 @@ def _handling(character: Character, title: str, places: list[Held]) -> Iterator[
 
 
 def suggestions_for(character: Character, command: str) -> dict[str, str]:
-    """What the book sells, with its prices; or else what the character has."""
+    """What the book sells, with its prices and the free things last; or else what the character has."""
     if command != "buy":
         return {name: name for each in inventory.held(character.sheet) for name in [goods.full_name(each.item)]}
     edition = LIBRARY.of(character)
@@ -76,4 +76,5 @@ def suggestions_for(character: Character, command: str) -> dict[str, str]:
         edition.book.headings[key].name: goods.item_facts(edition, key).price
         for key in edition.book.keys_of(*ITEM_KINDS)
     }
-    return {name: f"{name}, {price}" for name, price in sorted(prices.items()) if price}
+    on_sale = sorted((not coins_in(price), name, price) for name, price in prices.items() if price)
+    return {name: name if is_free else f"{name}, {price}" for is_free, name, price in on_sale}
