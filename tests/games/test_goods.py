@@ -299,3 +299,13 @@ def test_the_spy_glass_sees_through_an_illusion_with_no_roll():
     with find_game("ettes").library.extended(mirage, with_book=True):
         reply = table("give Kara spy glass with true sight", 'use Kara "spy glass"').do("use Ogre mirage Kara")
         assert ("Kara resists." in reply.log, list(reply.rolls)) == (True, [])
+
+
+def test_a_summoned_creature_leaves_its_goods_to_its_owner():
+    campaign = table(
+        'add Dru class=druid level=5 spellcasting=60 "spells=summon animal"',
+        'cast Dru "summon animal" --dice 50',
+        'give "Summoned Animal 1" 5g, rope',
+        'end-effect Dru "summon animal"',
+    )
+    assert (campaign.sheet("Dru")["coins"], campaign.sheet("Dru")["items"]) == (50_000, {"rope": 1})
