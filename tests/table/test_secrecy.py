@@ -24,7 +24,7 @@ from rollkeeper.table.table import Table, new_journal
 from rollkeeper.table.views import view_for
 from rollkeeper.text.grammar import parse_line
 from rollkeeper.text.vocabulary import Suggestions
-from rollkeeper.web.cards import own_card
+from rollkeeper.web.cards import own_cards
 
 GAMES = ["ettes", "cphera"]
 ROUNDS = range(int(os.environ.get("SECRECY_ROUNDS", "1")))
@@ -35,6 +35,21 @@ HURTS = {
     "ettes": ["set Ogre size=medium", "damage Kara,Ogre 2 fire --persistent", "damage Finn 9"],
     "cphera": ["damage Kara,Ogre 1 bleeding", "damage Finn 9"],
 }
+GOODS = {
+    "ettes": [
+        'set Kara,Finn,Ogre,Sniper coins=50g items="9 healing potions, 9 rope, longbow, light armor"',
+        "set Kara,Finn,Ogre,Sniper shield=small major_points=1 minor_points=1",
+    ],
+    "cphera": [],
+}
+BY_THE_BOOK = [
+    "rule abilities book",
+    "rule mythic_perks on",
+    'set Kara,Finn,Ogre,Sniper spells="frost shard" mana=20 abilities="elemental affinity, opportunist"',
+    'mythic award "hearts of living flame"',
+]
+"""With these, the examples of the commands that need the book are legal for anyone."""
+NEED_THE_BOOK = ("cast", "choose", "offer", "mythic suppress", "mythic end", "owed", "train")
 POSITIONS = [None, *product(permutations(CAST), range(len(CAST)))]
 """No fight, or an order and the number of turns that have passed in it."""
 
@@ -42,18 +57,24 @@ POSITIONS = [None, *product(permutations(CAST), range(len(CAST)))]
 @cache
 def sample(game):
     campaign = Campaign.scratch(game, sample=True, seed=0)
-    for line in ("remove Bandit*,Mira,Tobin", *HURTS[game]):
+    for line in ("remove Bandit*,Mira,Tobin", *HURTS[game], *GOODS[game]):
         campaign.do(line)
     return campaign._table
 
 
 @cache
-def state_at(game, position):
+def state_at(game, position, *, by_the_book=False):
     table = Evening(game, sample(game).state())
+    if by_the_book:
+        table.gm(*BY_THE_BOOK)
     if position:
         order, turns = position
         table.gm(f"fight start {','.join(order)}", *["next"] * turns)
     return table.table.state()
+
+
+def state_for(game, position, command):
+    return state_at(game, position, by_the_book=game == "ettes" and command.name in NEED_THE_BOOK)
 
 
 def commands_of(game):
@@ -91,9 +112,10 @@ def drawn_call(game, command, actor, rng, *, by_player=False):
             args[param.key] = True
         elif param.kind == "number" and param.key not in args:
             args[param.key] = max(param.arg.low, rng.randint(1, 3))
-        elif param.kind != "fields" and (offered := list(words.of(param, {}))):
+        elif param.kind != "fields" and command.name not in NEED_THE_BOOK and (offered := list(words.of(param, {}))):
             args[param.key] = rng.choice(offered)
     if by_player and args.get(command.players[0]) != [actor]:
+        args = {key: args.get(command.players[0], others[0]) if each == actor else each for key, each in args.items()}
         args[command.players[0]] = actor
     return Call(command.name, {param.key: args[param.key] for param in allowed if param.key in args})
 
@@ -120,7 +142,7 @@ class Evening:
 
     def look(self):
         snapshot = self.snapshots.latest()
-        self.seen += [view_for(self.kara, snapshot), own_card(self.table, snapshot, self.kara)]
+        self.seen += [view_for(self.kara, snapshot), own_cards(self.table, snapshot, self.kara)]
 
     def play(self, call, seed, *, by_player):
         """The command, with a look at every stop for a roll. Kara answers her own, and the GM the rest."""
@@ -172,7 +194,7 @@ def try_secret(game, secret, command, rng):
     line = f'effect {bearers} "{label}" {change} --source {rng.choice(CAST)} {rng.choice(["", "--rounds 1"])} --secret'
     openly = drawn_openly(game, rng)
     story = f"{openly}; {line}; {call} by {'Kara' if by_player else 'the GM'}; at {position}"
-    plain, secretive = (Evening(game, state_at(game, position)) for _ in range(2))
+    plain, secretive = (Evening(game, state_for(game, position, command)) for _ in range(2))
     for evening in (plain, secretive):
         evening.gm(*openly)
     try:
@@ -214,7 +236,7 @@ def test_a_hidden_creature_is_never_named_and_what_it_does_to_no_effect_shows_no
     rng, unseen = random.Random(seed), 0
     for command, actor in product(commands_of(game), [HIDDEN, HIDDEN, HIDDEN, "Kara", "Ogre"]):
         position, (label, change) = rng.choice(POSITIONS), rng.choice(secrets_of(game, rng)[0])
-        evening, call = Evening(game, state_at(game, position)), drawn_call(game, command, actor, rng)
+        evening, call = Evening(game, state_for(game, position, command)), drawn_call(game, command, actor, rng)
         line = f'effect {rng.choice(CAST)} "{label}" {change} --source {HIDDEN} --until-end {HIDDEN}'
         evening.gm(*[line] * rng.randrange(2))
         before = evening.table.state()
