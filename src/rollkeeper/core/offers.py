@@ -1,10 +1,12 @@
 """Asking a creature's owner whether to use an ability, at the moment when it can be used."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C
 from rollkeeper.core.legality import ActionRules
+from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import key_of, spoken
 from rollkeeper.dice.protocol import OFFER, Dice, Purpose, Who
@@ -27,6 +29,13 @@ def accepted(
     options = dict.fromkeys(picks or [YES], costs) | {NO: "keep it"}
     word = asked(owner, Purpose(OFFER + label, f"{title}: {what}" if what else title), options, NO, dice)
     return None if word == NO else word if picks else ""
+
+
+def about(scene: Scene[C, R], label: str, asker: C, *names: str | None) -> AbstractContextManager[None]:
+    """A question that concerns a hidden foe is put to the GM, since even to be asked would tell a player of it."""
+    concerned = (scene[name] for name in names if name and name in scene.creatures)
+    is_secret = scene.dice.logs and not asker.foe and any(each.foe and each.hidden for each in concerned)
+    return scene.dice.because_of(label, secret=True) if is_secret else nullcontext()
 
 
 def asked(who: Who, why: Purpose, options: Mapping[str, str], default: str, dice: Dice) -> str:

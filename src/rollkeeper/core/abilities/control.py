@@ -11,7 +11,7 @@ from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.triggers import circumstances, deeper, run_steps
 from rollkeeper.core.creature import C, OwnCreature
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.offers import asked
+from rollkeeper.core.offers import about, asked
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import OwnRules, R
 from rollkeeper.core.turns import pass_time
@@ -76,7 +76,9 @@ def name_some(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
         words = step.text.format_map(work.blanks()) or f"whom{within}"
         purpose = Purpose(f"name:{work.effect.label}", f"{title}: {words}")
         while len(named) < most and (options := [name for name in left if name not in named]):
-            if (name := asked(now.me, purpose, dict.fromkeys([*options, _NOBODY], ""), _NOBODY, scene.dice)) == _NOBODY:
+            with about(scene, work.effect.label, now.me, work.other, work.third, *options):
+                name = asked(now.me, purpose, dict.fromkeys([*options, _NOBODY], ""), _NOBODY, scene.dice)
+            if name == _NOBODY:
                 break
             named.append(name)
         if usual and not named:
@@ -93,7 +95,8 @@ def choose(scene: Scene[C, R], work: Resolution, step: Step[C]) -> None:
     if pick not in step.picks and chooser is not None:
         words = step.text.format_map(work.blanks()) or "which"
         purpose = Purpose(f"choose:{work.effect.label}", f"{routines.title_of(scene, work)}: {words}")
-        pick = asked(chooser, purpose, dict.fromkeys(step.picks, ""), step.picks[0], scene.dice)
+        with about(scene, work.effect.label, chooser, work.me, work.other, work.third):
+            pick = asked(chooser, purpose, dict.fromkeys(step.picks, ""), step.picks[0], scene.dice)
     work.picked(pick)
 
 

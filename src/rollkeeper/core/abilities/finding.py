@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, AbilityKind
@@ -12,6 +13,7 @@ from rollkeeper.core.state import R
 from rollkeeper.core.words import did_you_mean, fold, listed, pick, quoted
 
 
+@lru_cache(maxsize=4096)
 def plainly(name: str) -> str:
     """A name without its punctuation, which people type in many ways.
 

@@ -9,7 +9,7 @@ from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, NO_TAGS, TABLE_TAGS,
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.offers import accepted
+from rollkeeper.core.offers import about, accepted
 from rollkeeper.core.paying import pay, table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.stage import Blow
@@ -144,7 +144,9 @@ def run_trigger(scene: Scene[C, R], trigger: Trigger[C], work: Resolution) -> No
     with deeper(scene, effect.label), dice.because_of(effect.label, secret=effect.secret):
         if trigger.offer:
             what = trigger.offer.format_map(work.blanks())
-            if (pick := accepted(actions, scene[work.me], effect.label, what, price, trigger.picks, dice)) is None:
+            with about(scene, effect.label, scene[work.me], work.other, work.third):
+                pick = accepted(actions, scene[work.me], effect.label, what, price, trigger.picks, dice)
+            if pick is None:
                 return
             work.picked(pick or work.pick)
         pay(scene, work.me, price, scene.game.library.of(scene[work.me]).name_of(effect.label))

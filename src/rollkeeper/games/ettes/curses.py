@@ -13,7 +13,7 @@ from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import shows
 from rollkeeper.core.durations import rounds_from
 from rollkeeper.core.effects import Effect
-from rollkeeper.core.offers import asked
+from rollkeeper.core.offers import about, asked
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
@@ -100,7 +100,8 @@ def pass_on(scene: Play, work: Resolution, step: Step[Character]) -> None:
     hexes = step.within.number(circumstances(scene, work), work.effect) if step.within else 1
     words = f"{title_of(scene, work)}: to whom within {counted(hexes, 'hex', 'hexes')} of {work.other}"
     purpose, victim = Purpose(f"name:{work.effect.label}", words), scene[work.other]
-    heir = asked(scene[work.me], purpose, dict.fromkeys(heirs, ""), heirs[0], scene.dice)
+    with about(scene, work.effect.label, scene[work.me], work.other):
+        heir = asked(scene[work.me], purpose, dict.fromkeys(heirs, ""), heirs[0], scene.dice)
     curses = sustained_on(victim, scene[work.me])
     for curse in curses:
         give_copy(scene, work, heir, curse, victim)
