@@ -48,11 +48,12 @@ def test_no_key_or_label_stands_twice():
     assert [key for key, times in keys.items() if times > 1] == []
 
 
-def test_a_worked_case_names_only_entries_of_the_book():
+def test_every_entry_that_is_not_story_has_a_worked_case():
     paths = sorted((CASES / "book").glob("*.txt"))
     titles = [case.title for path in paths for case in check_cases.read_cases(path)]
     named = {key for title in titles for keys in re.findall(r"^\[(.*?)\]", title) for key in keys.split(", ")}
     assert named - BOOK.headings.keys() == set()
+    assert [entry.key for entry in entries() if entry.support != "story" and entry.key not in named] == []
 
 
 def test_no_word_has_two_meanings():
@@ -61,3 +62,5 @@ def test_no_word_has_two_meanings():
     for table in ("stats", "facts", "quantities", "routines", "occasions", "kinds"):
         times = Counter(word for each in vocabularies for word in getattr(each, table))
         assert [word for word in times if times[word] > 1] == [], table
+    facts = LIBRARY.vocabulary.facts
+    assert {word for word in facts if facts[word].arguments == "none"}.isdisjoint(LIBRARY.vocabulary.tags)

@@ -222,3 +222,8 @@ def test_an_endless_chain_is_refused_and_changes_nothing(ettes, endless):
     with pytest.raises(Refusal):
         ettes.do("use Tor zap")
     assert ettes.do("show").result == before
+
+
+def test_an_accent_is_the_same_however_it_was_saved(ettes):
+    write(ettes, "[elan]\nkind = 'ability'\nname = 'E\u0301lan'")
+    assert ettes.do("homebrew list").result["homebrew"] == {"ours": ["\u00c9lan"]}

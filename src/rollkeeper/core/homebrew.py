@@ -1,5 +1,6 @@
 """Putting a campaign's own files of abilities and foes in play, once nothing in them is at fault."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
@@ -39,7 +40,7 @@ def file_named(scene: Scene[C, R], word: str) -> str:
 
 
 def tidied(text: str) -> str:
-    return as_pasted(text).lstrip("\ufeff").strip() + "\n"
+    return unicodedata.normalize("NFC", as_pasted(text)).lstrip("\ufeff").strip() + "\n"
 
 
 def forerunner(scene: Scene[C, R], name: str, text: str) -> str:
