@@ -83,7 +83,7 @@ DOORS = ["/play/do", "/api/line"]
 PAGES = ["/api/view", "/play", "/api/downloads/recap.md", "/api/downloads/log.md"]
 SLOW_PAGES = ["/play/recap", "/play/print", "/play/commands", "/play/downloads/recap.md", "/api/openapi.json"]
 SLOW_PAGES += ["/play/recap?full=yes", "/play/downloads/log.md", "/play/characters"]
-SLOW_PAGES += ["/play/advice?name=Kara"]
+SLOW_PAGES += ["/play/advice?name=Kara", "/play/catalogue", "/play/catalogue?words=curse"]
 
 
 class Loaded(random.Random):
@@ -131,6 +131,9 @@ class World:
         return [*seen, *(self.kara.get(page).raise_for_status() for page in PAGES)]
 
     def everything_else(self):
+        number = self.words["number"]
+        plans = f"[curse_{number}]\nkind = 'ability'\n[lich]\nkind = 'foe'\nmax_hp = {number}"
+        self.room.table.submit(Request(Call("homebrew write", {"file": f"plans {number}", "text": plans})))
         own = [name for name, command in self.room.table.commands.items() if command.players]
         invitation = self.room.seating.invitation
         stranger, names = self.server.client(), ("Extra 2", "Finnegan", "Stalker")
@@ -146,7 +149,10 @@ class World:
                 for path in ("/play/preview", "/play/prospect")
                 for name in ("Ogre", *names)
             ),
+            *(self.kara.get("/play/catalogue/entry", params={"key": key}) for key in ("curse_1", "curse_2")),
+            self.kara.get("/play/build"),
             stranger.get(f"/join/{invitation}").raise_for_status(),
+            stranger.get(f"/join/{invitation}/build"),
             self.screen.get("/screen").raise_for_status(),
             self.kara.post("/api/import?name=party.csv", content="name\nStalker"),
             self.kara.post("/play/withdraw", json={}),
@@ -155,8 +161,9 @@ class World:
 
 
 def compare(ours, theirs, after):
+    """The time and each campaign's own invitation aside."""
     for pair in zip(ours, theirs, strict=True):
-        one, other = (re.split(r"\d\d:\d\d|[\n,]", f"{each.status_code} {each.text}") for each in pair)
+        one, other = (re.split(r"\d\d:\d\d|/join/[\w-]+|[\n,]", f"{each.status_code} {each.text}") for each in pair)
         difference = "\n".join(unified_diff(one, other, n=3))
         assert not difference, f"{pair[0].url.path} differs after {after}:\n{difference}"
     return {each.url.path for each in ours}

@@ -1,6 +1,7 @@
 """Beginning and ending effects."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Annotated, get_args
 
 from rollkeeper.core.abilities.content import asks_for_source
@@ -118,8 +119,11 @@ def end_effect(
         spelled = game.afflictions[spelled].condition
     label = pick(spelled if spelled in known else label, known, f"effect on {listed(names)}")
 
+    # All creatures have one edition, so any of them tells what an effect counts as.
+    labels_of = partial(game.labels_of, scene[names[0]])
+
     def is_meant(effect: Effect) -> bool:
-        is_named = label in game.labels_of(scene[names[0]], effect)
+        is_named = label in labels_of(effect)
         return is_named and source in (None, effect.source) and id in (None, effect.id)
 
     def end(creature: C) -> C:
