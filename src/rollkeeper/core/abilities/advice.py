@@ -1,0 +1,27 @@
+"""What a game knows about the mistakes that are made in writing homebrew for it."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from typing import Any, NamedTuple, Protocol
+
+
+class Shelved(Protocol):
+    """The entries that are in play, as they are written."""
+
+    @property
+    def headings(self) -> Mapping[str, object]: ...
+    def keys_of(self, *kinds: str) -> list[str]: ...
+    def table_of(self, key: str) -> dict[str, Any]: ...
+
+
+class Advice(NamedTuple):
+    """`mending` are the steps that heal and take no amount. `hints` say what to write in place of a field.
+
+    `faults` gets an entry's facts, and gives what names nothing there, each starting with its field.
+    """
+
+    mending: Collection[str] = ()
+    hints: Mapping[str, str] = {}
+    faults: Callable[[object, Shelved], Iterable[str]] = lambda _facts, _book: ()
+
+
+NO_ADVICE = Advice()
