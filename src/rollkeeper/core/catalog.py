@@ -1,14 +1,16 @@
 """Weapons, armor, classes and foes by name: the game's own from its data file, and the campaign's from `define`."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from rollkeeper.core.abilities.own_files import FOE, definitions_in
 from rollkeeper.core.creature import C, OwnCreature
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, Values, american, read_fields
 from rollkeeper.core.stage import Stage
 from rollkeeper.core.state import HOMEBREW, R, Shelf
-from rollkeeper.core.words import key_of, pick
+from rollkeeper.core.words import key_of, pick, quoted
 
 Entries: TypeAlias = Mapping[str, Mapping[str, str]]
 
@@ -59,6 +61,17 @@ class Listing(NamedTuple):
             meant = word if key_of(word) in keys else spellings.get(bare, word)
             word = pick(meant, entries, self.kind, prefix=False)
         return word, read_fields(entries[word], self.fields)
+
+
+def find_weapon(weapons: Listing, scene: Stage[C, R], text: str) -> tuple[str, Values]:
+    """One that is not listed, and has dice after its name, only lacks the colon between them."""
+    try:
+        return weapons.find(scene, text)
+    except Refusal:
+        if not (dice := re.search(r"(?i)(?<=\S) +(?=\d*d\d)", text)):
+            raise
+        meant = f"{text[: dice.start()]}: {text[dice.end() :]}"
+        raise Refusal(f"A weapon's name needs a colon before its dice. Write {quoted(meant)}.") from None
 
 
 def foe_templates(fields: Sequence[Field]) -> Listing:

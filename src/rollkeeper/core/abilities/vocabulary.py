@@ -7,6 +7,7 @@ from typing import Any, Generic, Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.advice import NO_ADVICE, Advice
 from rollkeeper.core.creature import (
     C,
     Creature,
@@ -181,6 +182,7 @@ class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
     occasions: Mapping[str, Occasion] = {}
     moments: Collection[str] = ()
     kinds: Mapping[str, Kind] = {}
+    advice: Advice = NO_ADVICE
 
     def stat(self, word: str) -> Stat:
         """A word that is none of `stats` is the cost in a pool, or a value of an entry."""
@@ -188,7 +190,7 @@ class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):
 
 
 def joined(*parts: Vocabulary[C]) -> Vocabulary[C]:
-    """The words of all of these. The last gives `tier` and `rounds_up`."""
+    """The words of all of these. The last gives `tier`, `rounds_up` and `advice`."""
     tables = ("stats", "facts", "quantities", "rolls", "routines", "occasions", "kinds")
     lists = ("tags", "points", "aptitudes", "harms", "moments")
     return replace(
