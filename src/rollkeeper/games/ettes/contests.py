@@ -1,5 +1,7 @@
 """Checks and opposed checks among the creatures of a scene."""
 
+from typing import NamedTuple
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.triggers import fire, listens
@@ -192,6 +194,20 @@ def answer_level(
     for rolled in rolls:
         after_roll(scene, name, rolled)
     return outcome
+
+
+class Rival(NamedTuple):
+    """One who has rolled already."""
+
+    name: str
+    skill: str
+    level: Level
+
+
+def answer_rival(
+    scene: Play, name: str, skill: str, situation: Situation, rival: Rival, key: str, words: str
+) -> opposed.Contest:
+    return answer_level(scene, name, skill, situation, *rival, key, words)
 
 
 def hold_against(

@@ -1,6 +1,7 @@
 """Basics, "Opposed Checks"."""
 
 from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -49,6 +50,10 @@ class Contest(Struct, frozen=True):
     attacker: Level
     defender: Level | None = None
 
+    @property
+    def is_held(self) -> bool:
+        return not self.attacker_wins
+
 
 class Lot(OneDie[str], frozen=True):
     """One of several names, by a die with a face for each: for two, a coin."""
@@ -66,6 +71,9 @@ class Lot(OneDie[str], frozen=True):
 
     def hint(self) -> str:
         return ", ".join(f"{face} is {name}" for face, name in enumerate(self.names, 1))
+
+
+Roll: TypeAlias = Callable[..., Level]
 
 
 def defend(
