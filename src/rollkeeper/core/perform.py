@@ -53,16 +53,16 @@ def keep_score(scene: Scene[C, R], before: State[C, R], dealer: str | None) -> N
         was, now = before.creatures.get(name), scene[name]
         if was is None or was is now:
             continue
-        harm = max(0, scene.game.wounds(now) - scene.game.wounds(was))
+        blows = [each for each in scene.blows if each.victim == name]
+        explained = sum(blow.harm for blow in blows)
+        # Healing in the same command takes nothing off the harm that was done.
+        harm = max(explained, scene.game.wounds(now) - scene.game.wounds(was))
         dropped = was.status == "up" != now.status
         if harm or dropped:
             score = scores.get(name, Score())
             scores[name] = Score(score.dealt, score.taken + harm, score.dropped or dropped)
-        for blow in (*(each for each in scene.blows if each.victim == name), Blow(dealer, name, harm)):
-            # Healing in the same command can leave less harm than the blows did.
-            share = min(blow.harm, harm)
-            harm -= share
-            if share and blow.dealer and blow.dealer != name and blow.dealer in before.creatures:
+        for blow in (*blows, Blow(dealer, name, harm - explained)):
+            if blow.harm and blow.dealer and blow.dealer != name and blow.dealer in before.creatures:
                 score = scores.get(blow.dealer, Score())
-                scores[blow.dealer] = replace(score, dealt=score.dealt + share)
+                scores[blow.dealer] = replace(score, dealt=score.dealt + blow.harm)
     scene.fight = replace(scene.fight, scores=scores)
