@@ -29,6 +29,7 @@ from rollkeeper.table.reply import Reply
 from rollkeeper.table.table import Table, new_journal, refusing
 from rollkeeper.text.grammar import parse_line
 from rollkeeper.text.lexer import is_command
+from rollkeeper.text.titles import titles_for
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -91,7 +92,8 @@ def create_file(path: Path, game: str, *, sample: bool = False, at_the_table: bo
 
 
 def read_line(table: Table, line: str, seat: Seat = GM) -> Request:
-    return parse_line(line, table.commands, known_creatures(seat, table.state()))
+    known = known_creatures(seat, table.state())
+    return parse_line(line, table.commands, known, titles_for(table.game, known, seat))
 
 
 def lone_creature(game: Game[C, R], name: str, fields: Mapping[str, object], rules: R | None, dice: Dice | None) -> C:

@@ -15,6 +15,7 @@ from rollkeeper.table.snapshots import Snapshots
 from rollkeeper.table.table import POLL_SECONDS, Table
 from rollkeeper.table.views import view_for
 from rollkeeper.text.grammar import parse_line
+from rollkeeper.text.titles import titles_for
 
 
 class Participant:
@@ -27,7 +28,8 @@ class Participant:
 
     def do(self, line: str, *, request_id: str | None = None) -> Reply:
         """Carry out one line for this seat."""
-        request = parse_line(line, self._table.commands, known_creatures(self._seat, self._table.state()))
+        known = known_creatures(self._seat, self._table.state())
+        request = parse_line(line, self._table.commands, known, titles_for(self._table.game, known, self._seat))
         return self._table.submit(replace(request, id=request_id), self._seat)
 
     def call(self, command: str, /, *, dice: str | None = None, request_id: str | None = None, **args: object) -> Reply:

@@ -16,7 +16,7 @@ from rollkeeper.table.unsettled import story_for
 from rollkeeper.table.waiting import needs_of, sentence_title
 
 LATER = "later"
-HOW = f"Enter rolls it, {AUTO} the rest. Also: total:9, 70+3 (two d10s), correct, {LATER}, cancel."
+HOW = f"Enter rolls or picks it, {AUTO} the rest. Also: total:9, 70+3 (two d10s), correct, {LATER}, cancel."
 
 
 class Question:
@@ -25,6 +25,8 @@ class Question:
     def __init__(self, id: int) -> None:
         self.id = id
         self.due: Sequence[Due] = ()
+        self.about: Sequence[str] = ()
+        """What the ability that is on offer does."""
         self._told: Counter[str] = Counter()
 
     @property
@@ -36,7 +38,7 @@ class Question:
         if not due.options:
             return f"{title}: {needs_of(due)}"
         options = [f"  {option}: {hint}" if hint else f"  {option}" for option, hint in due.options.items()]
-        return "\n".join([f"{title}:", *options, due.hint or "Which"])
+        return "\n".join([f"{title}:", *(f"  | {line}" for line in self.about), *options, due.hint or "Which"])
 
     @property
     def words(self) -> dict[str, str]:
@@ -71,14 +73,11 @@ class Question:
         return replace(reply, log=fresh)
 
     def answer(self, typed: str) -> Request:
-        """With nothing typed, the product makes this one roll, or chooses and rolls for this one creature."""
-        due, who = self.due[0], None
+        """With nothing typed, the product makes this one roll or choice."""
         if fold(typed) == "cancel":
             return Request(Call("cancel", {"id": self.id}))
         if typed and self._is_choice(typed):
-            typed = pick(typed, due.options, "choice")
-        elif not typed and due.options:
-            typed, who = AUTO, due.who
+            typed = pick(typed, self.due[0].options, "choice")
         elif not typed:
             return Request(Call("answer", {"faces": AUTO, "id": self.id, "only": True}))
-        return Request(Call("answer", {"faces": typed, "id": self.id, "for": who}))
+        return Request(Call("answer", {"faces": typed, "id": self.id}))

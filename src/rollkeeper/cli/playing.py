@@ -21,6 +21,7 @@ from rollkeeper.places import default_campaign, expanded
 from rollkeeper.table.reply import Reply
 from rollkeeper.table.table import Table, new_journal
 from rollkeeper.text.grammar import parse_words
+from rollkeeper.text.titles import titles_for
 
 RunWords: TypeAlias = Callable[[Sequence[str]], Reply]
 
@@ -52,7 +53,8 @@ def playing(flag: str | None, scratch: str | None = None) -> Iterator[RunWords]:
 
 
 def request_for(table: Table, words: Sequence[str]) -> Request:
-    return parse_words(words, table.commands, table.state().creatures)
+    creatures = table.state().creatures
+    return parse_words(words, table.commands, creatures, titles_for(table.game, creatures, GM))
 
 
 def submit(table: Table, request: Request) -> Reply:

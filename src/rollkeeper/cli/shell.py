@@ -13,7 +13,7 @@ from rollkeeper.cli.scripts import run_script
 from rollkeeper.core.command import Call
 from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.report import Report
-from rollkeeper.core.request import Request
+from rollkeeper.core.request import GM, Request
 from rollkeeper.core.words import counted, fold, pick
 from rollkeeper.dice.live import Due
 from rollkeeper.table.intent import WhoRolls, meant_by_gm, rolled_by
@@ -84,9 +84,19 @@ class Shell:
             self.question = None
         if question := self.question:
             question.due = waiting[question.id]
+            question.about = self._about(question.due[0])
             return Prompt(f"{question.text} ? ", HOW, lambda line: words_for(line, question.words), for_dice=True)
         turn = f"Round {fight.round}, {fight.turn}" if fight and fight.turn else self.table.game.key
         return Prompt(f"{turn} > ", " | ".join(marks), self._complete)
+
+    def _about(self, due: Due) -> list[str]:
+        if not due.offer:
+            return []
+        # Loaded only now, so that the shell starts without it.
+        from rollkeeper.table.offered import about_offer
+
+        about = about_offer(self.table.game, self.table.state(), GM, due)
+        return about.lines if about else []
 
     def _waiting(self) -> Mapping[int, Sequence[Due]]:
         waiting: dict[int, list[Due]] = {}

@@ -13,7 +13,8 @@ def entries_by_kind(library: Library[C], creature: C) -> dict[str, list[str]]:
     headings, kinds = library.of(creature).book.headings, library.vocabulary.kinds
     found: dict[str, list[str]] = {}
     for key in sorted(kit.in_force(()).entries if kit else (), key=lambda key: headings[key].kind == "ability"):
-        found.setdefault(headings[key].kind, []).append(key)
+        if kinds[headings[key].kind].within_reach(creature, key):
+            found.setdefault(headings[key].kind, []).append(key)
     return {kinds[kind].plural[0].upper() + kinds[kind].plural[1:]: keys for kind, keys in found.items()}
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
 
-from rollkeeper.core.abilities.triggers import after_harm, listens, reach_others
+from rollkeeper.core.abilities.triggers import after_harm, credit, listens, reach_others
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -176,6 +176,8 @@ def deal(
     occasions = scene.game.occasions_in_a_hit
     dealer_listens = by is not None and any(listens(scene, by, occasion) for occasion in occasions)
     scene.update_each(names, strike, apart=not (dealer_listens or reach_others(scene, occasions)))
+    for victim in before:
+        credit(scene, dealer, victim)
     if before:
         tags = {f"type:{kind}" for kind, _ in whole} | ({"area"} if len(names) > 1 else set())
         after_harm(scene, by, before, frozenset(tags))

@@ -8,9 +8,9 @@ import msgspec
 
 from rollkeeper.core.command import Argument, Call, Command, Param, TypeForm
 from rollkeeper.core.creature import Creature
-from rollkeeper.core.errors import Refusal, UsageError
-from rollkeeper.core.names import find_name, find_names, is_number, split_suffix
-from rollkeeper.core.words import did_you_mean, pick, quoted, spoken, whole_number, yes_or_no
+from rollkeeper.core.errors import Code, Refusal, UsageError
+from rollkeeper.core.names import GROUPS, find_name, find_names, is_number, split_suffix, starting_with
+from rollkeeper.core.words import did_you_mean, fold, pick, quoted, spoken, whole_number, yes_or_no
 
 _Scalar = str | bool | int | float
 _SHAPES: dict[str, tuple[TypeForm, str]] = {
@@ -102,6 +102,11 @@ def _checked(
             return pick(value, param.choices, f"choice for {quoted(spoken(param.key))}")
         case "name":
             name, suffix = split_suffix(str(value), creatures) if param.arg.suffix else (str(value), "")
+            if fold(name) in GROUPS and not starting_with(name, creatures):
+                remedy = param.arg.for_a_group or "Name one."
+                raise Refusal(
+                    f"{quoted(name)} is a group, and this takes one creature. {remedy}", code=Code.UNKNOWN_NAME
+                )
             return find_name(name, creatures) + (f":{suffix}" if suffix else "")
         case "names":
             return _bind_names(param, value if isinstance(value, list) else str(value).split(","), creatures)

@@ -64,6 +64,8 @@ class Arg(NamedTuple):
     """The order of the names matters, so a form keeps the one in which they are ticked."""
     hint: str = ""
     """What a form says in place of `help`, where that speaks of typing."""
+    for_a_group: str = ""
+    """The remedy when a group, such as party, is given for one name."""
 
 
 class Param(NamedTuple):

@@ -4,14 +4,16 @@ import re
 from collections import deque
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
+from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.command import Arg, Args, Call, Command, Param
 from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.errors import UsageError
 from rollkeeper.core.request import Request
 from rollkeeper.core.words import did_you_mean, fold, key_of, listed, quoted, yes_or_no
 from rollkeeper.text.lexer import is_comment, rejoined, split_line
+from rollkeeper.text.titles import Titles
 
 ANY_COMMAND = {
     "dice": Param("dice", "dice", "text", False, False, None, (), Arg("Real dice.")),
@@ -21,18 +23,23 @@ _SYNONYMS = {"stabilise": "stabilize", "r": "roll", "rules": "rule", "advantage"
 _FLAG = re.compile(r"(--|—|–|-)([^\W\d][\w-]*)(?:=(.*))?", re.DOTALL)
 _FIELD = re.compile(r"([^\W\d][\w -]*)=(.*)", re.DOTALL)
 _MOST_WORDS_IN_A_NAME = 6
+_TITLED = ("action", "spell", "talent")
 
 
-def parse_line(line: str, commands: Mapping[str, Command], names: Collection[str] = ()) -> Request:
-    """`names` are the creatures that the speaker knows of: a full name with spaces in it needs no quotes."""
-    return parse_words(split_line(line), commands, names)
+def parse_line(
+    line: str, commands: Mapping[str, Command], names: Collection[str] = (), titles: Titles | None = None
+) -> Request:
+    """`names` are the creatures that the speaker knows of. A full one needs no quotes, nor does one of the `titles`."""
+    return parse_words(split_line(line), commands, names, titles)
 
 
-def parse_words(words: Sequence[str], commands: Mapping[str, Command], names: Collection[str] = ()) -> Request:
+def parse_words(
+    words: Sequence[str], commands: Mapping[str, Command], names: Collection[str] = (), titles: Titles | None = None
+) -> Request:
     shared: Args = {}
     _, head = leading_command(words, commands) or (None, 0)
     odd_names = {fold(name) for name in names if name.startswith("=")}
-    parser = _Parser([*words[:head], *rejoined(list(words[head:]), odd_names)], commands, names)
+    parser = _Parser([*words[:head], *rejoined(list(words[head:]), odd_names)], commands, names, titles)
     call = parser.call([(ANY_COMMAND, shared)])
     return Request(call, shared.get("dice"), yes_or_no(str(shared.get("secret", False)), "--secret"))
 
@@ -75,11 +82,14 @@ _Scope = tuple[Mapping[str, Param], Args]
 
 
 class _Parser:
-    def __init__(self, words: list[str], commands: Mapping[str, Command], names: Collection[str]) -> None:
+    def __init__(
+        self, words: list[str], commands: Mapping[str, Command], names: Collection[str], titles: Titles | None
+    ) -> None:
         self.comment = words.pop() if words and is_comment(words[-1]) else None
         self.words = deque(words)
         self.commands = commands
         self.names = names
+        self.titles = titles
 
     def call(self, outer: list[_Scope]) -> Call:
         """Flags that the command lacks go to the commands around it."""
@@ -110,6 +120,8 @@ class _Parser:
             else:
                 param = places.popleft()
                 args[param.key] = self._value(param, places)
+                if param.arg.words in _TITLED:
+                    args[param.key] = self._title(args[param.key], args.get("name", ""), places)
         if self.comment and places and places[0].arg.comment and places[0].key in args:
             args[places[0].key] += f" {self.comment}"
         return Call(command.name, args)
@@ -167,6 +179,20 @@ class _Parser:
         while param.kind in ("name", "names") and (length := self._rest_of_name(value.rpartition(",")[2], later)):
             value = " ".join([value, *(self.words.popleft() for _ in range(length))])
         return value
+
+    def _title(self, start: str, actor: str, later: Sequence[Param]) -> str:
+        """With as many of the next words as finish the name of an ability. A creature's name is never among them."""
+        room = max(0, len(self.words) - sum(place.required for place in later))
+        ahead = list(
+            takewhile(
+                lambda word: not _FLAG.fullmatch(word) and fold(word) not in self._folded, islice(self.words, room)
+            )
+        )
+        known = set(map(plainly, self.titles(actor))) if ahead and self.titles else ()
+        for length in range(min(len(ahead), _MOST_WORDS_IN_A_NAME), 0, -1):
+            if plainly(" ".join([start, *ahead[:length]])) in known:
+                return " ".join([start, *(self.words.popleft() for _ in range(length))])
+        return start
 
     def _rest_of_name(self, start: str, later: Sequence[Param]) -> int:
         """How many of the next words make a longer full name of `start`."""

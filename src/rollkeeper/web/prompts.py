@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rollkeeper.core.describing.entries import Description
-from rollkeeper.core.entry_pages import described
 from rollkeeper.core.request import GM, Seat
 from rollkeeper.dice.faces import as_typed, may_be_total
 from rollkeeper.dice.live import Due
 from rollkeeper.table import corrections, permissions
 from rollkeeper.table.corrections import Given
 from rollkeeper.table.entries import Pending
-from rollkeeper.table.knowledge import known_state
+from rollkeeper.table.offered import about_offer
 from rollkeeper.table.reply import Line
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import story_for
@@ -77,17 +76,7 @@ def _waiting(snapshot: Snapshot, seat: Seat, id: int, pending: Pending) -> Waiti
     begun = {(roll.who, roll.why): roll for roll in pending.tape}
     typed = {key: as_typed(roll.faces) for key, roll in begun.items() if any(each.roll is roll for each in given)}
     prompts = [
-        Prompt(due, typed.get((due.who, due.why), []), _about(snapshot, seat, due))
+        Prompt(due, typed.get((due.who, due.why), []), about_offer(snapshot.game, snapshot.state, seat, due))
         for due in permissions.due_for(seat, pending)
     ]
     return Waiting(pending, plain_title(pending.command), story_for(seat, pending), prompts, given)
-
-
-def _about(snapshot: Snapshot, seat: Seat, due: Due) -> Description | None:
-    game = snapshot.game
-    if not due.offer or (owner := known_state(seat, game, snapshot.state).creatures.get(due.who or "")) is None:
-        return None
-    edition = game.library.of(owner)
-    entry = edition.entry_of(owner, due.offer)
-    key = entry.key if entry else due.offer if due.offer in edition.content.abilities else None
-    return described(game, owner, key, snapshot.state.rules) if key else None

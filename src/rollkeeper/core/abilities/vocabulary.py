@@ -149,7 +149,7 @@ class Kind(NamedTuple):
 
     `completed` gives the table of an entry's own action with what all of that kind share, such as a spell's cost.
     `completed_effect` does so for each of its effects. A creature may have a `separate` one several times, each with
-    its own tier and pick.
+    its own tier and pick. A sheet lists only those that are `within_reach`, by the creature and the entry's key.
     """
 
     plural: str
@@ -157,6 +157,7 @@ class Kind(NamedTuple):
     completed: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda action, _entry: action
     completed_effect: Callable[[dict[str, Any], dict[str, Any]], dict[str, Any]] = lambda effect, _entry: effect
     separate: bool = False
+    within_reach: Callable[[OwnCreature, str], bool] = lambda _creature, _key: True
 
 
 class Vocabulary(Struct, Generic[C], frozen=True, kw_only=True):

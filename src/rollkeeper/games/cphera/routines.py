@@ -6,7 +6,7 @@ from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.routines import amount_of, subject
-from rollkeeper.core.abilities.triggers import after_harm, fire
+from rollkeeper.core.abilities.triggers import after_harm, credit, fire
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.creature import bears
@@ -36,6 +36,7 @@ def attack(scene: Play, work: Resolution, step: Step[Character]) -> None:
         scene.put(
             take_hit(scene[target.name], parts, scene.rules, dice, sublethal=strike.is_sublethal, turn=scene.turn)
         )
+        credit(scene, attacker.name, target)
         dealt = sum([amount for _, amount in parts])
         if bears(attacker) or bears(target):
             use_up(scene, now, ("damage",))

@@ -15,7 +15,7 @@ from rollkeeper.core.words import spoken
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, level_in, outcome_tags
-from rollkeeper.games.ettes.contests import answer_level, contest, contest_result, make_check, roll_check
+from rollkeeper.games.ettes.contests import Rival, answer_rival, contest, contest_result, make_check, roll_check
 from rollkeeper.games.ettes.harm import with_magic
 from rollkeeper.games.ettes.immunity import is_immune
 from rollkeeper.games.ettes.opposed import Contest
@@ -114,8 +114,9 @@ def _rolled(
         need = Level.FAILURE if "failed" in told else max(Level.NORMAL, level_in(told))
         if rival in scene.creatures.keys() - {name} and rival:
             skills = step.against or [_skill_in(told)]
-            outcome = answer_level(scene, name, skill, situation, rival, _best(scene, rival, skills), need, key, words)
-            return outcome.defender, not outcome.attacker_wins
+            theirs = Rival(rival, _best(scene, rival, skills), need)
+            outcome = answer_rival(scene, name, skill, situation, theirs, key, words)
+            return outcome.defender, outcome.is_held
     else:
         need = Level[(step.need or "normal").upper()]
     rolled = make_check(scene, name, skill, replace(situation, need=max(Level.NORMAL, need)), key, words)

@@ -5,6 +5,8 @@ from enum import IntEnum
 from functools import cache
 from typing import Literal, TypeAlias
 
+from msgspec import Struct
+
 from rollkeeper.dice.protocol import Draw, Reading
 from rollkeeper.dice.weights import Weights, percent
 from rollkeeper.games.ettes.skills import divide
@@ -99,11 +101,27 @@ def edge(*, advantage: bool, disadvantage: bool) -> Edge:
     return "none" if advantage == disadvantage else "advantage" if advantage else "disadvantage"
 
 
+class Mark(Struct, frozen=True):
+    """A rival's `level`, with the levels that beat it and those that tie. A hidden rival's is None."""
+
+    level: Level | None
+    winning: tuple[Level, ...] = ()
+    tying: tuple[Level, ...] = ()
+
+    def prospects(self, levels: Weights[Level]) -> str:
+        """The tie-break stays out of it, since it would tell a foe's skill."""
+        if self.level is None:
+            return "opposed"
+        win, tie = (percent(levels.chance(each.__contains__)) for each in (self.winning, self.tying))
+        return f"to beat a {self.level.words} ({win} to win, {tie} to tie)"
+
+
 class Check(Reading[Level], frozen=True):
     """The level of a d100 against a target.
 
     Ruling: Advantage keeps the lower die, since low is good. `literal` keeps the higher, as the book's words have it.
     `critical` is the highest roll that is a critical success, and `fumbles` the lowest that is a critical failure.
+    The `mark` that it is rolled against is only for its prompt.
     """
 
     target: int
@@ -112,6 +130,7 @@ class Check(Reading[Level], frozen=True):
     literal: bool = False
     critical: int = CRITICAL_UP_TO
     fumbles: int = FUMBLES_FROM
+    mark: Mark | None = None
 
     @property
     def count(self) -> int:
@@ -163,6 +182,8 @@ class Check(Reading[Level], frozen=True):
         notes = [f"against {self._target()}"]
         if self.count > 1:
             notes.append(f"with {self.edge.capitalize()}")
+        if self.mark:
+            return ", ".join([*notes, self.mark.prospects(self.weights())])
         if self.need > Level.NORMAL:
             notes.append(f"needs {self.need.key}")
         return f"{', '.join(notes)} ({percent(self.weights().chance(self.passes))})"

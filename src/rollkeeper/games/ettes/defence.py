@@ -15,7 +15,7 @@ from rollkeeper.games.ettes import attack_roll, attacks, reactions
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration, Strike
 from rollkeeper.games.ettes.character import Character, Weapon
-from rollkeeper.games.ettes.checks import Level
+from rollkeeper.games.ettes.checks import Level, Mark
 from rollkeeper.games.ettes.contests import after_roll, before_check, is_eventful
 from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
@@ -65,9 +65,9 @@ def respond(
         use_up(scene, situation.of(scene[name], skill), ("unrolled_level",), rolls=False)
     reaction, rolls = replace(reaction, situation=situation, unrolled=unrolled), list[Rolled]()
 
-    def roll() -> Level:
+    def roll(mark: Mark | None = None) -> Level:
         words = reactions.title_of(scene[name], reaction)
-        rolls.append(roll_d100(scene[name], skill, rules, situation, table, dice, "defense", words))
+        rolls.append(roll_d100(scene[name], skill, rules, replace(situation, mark=mark), table, dice, "defense", words))
         return rolls[0].level
 
     attack, defence = reactions.sides(attack, scene[name], reaction, rules)

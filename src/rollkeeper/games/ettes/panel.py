@@ -7,6 +7,7 @@ from types import MappingProxyType
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Call
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.names import last_known_as
 from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, UnderWay, Wording
 from rollkeeper.core.report import Report
@@ -179,7 +180,7 @@ class EttesPanel(Panel[Character, HouseRules]):
         return [_under_way(task) for task in tasks if task.progress.state == "open" or task.told]
 
     def upkeep(self, creature: Character) -> list[Action]:
-        if creature.foe:
+        if creature.foe or owner_of(creature):
             return []
         name = creature.name
         return [Action("Level up", "level-up", {"names": [name]}), Action("Take a perk", "perk", {"name": name})]

@@ -1,6 +1,5 @@
 """The reactions that are open to a defender, their chances, and the choice of one."""
 
-from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -18,7 +17,7 @@ from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, Strike, by_the_b
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.opposed import Contest, Side, beats, defend, side_of
+from rollkeeper.games.ettes.opposed import Contest, Roll, Side, beats, defend, side_of
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.words.attacks import DEFENSES
@@ -115,7 +114,7 @@ def react(
     defence: Side,
     unrolled: Level | None,
     dice: Dice,
-    roll: Callable[[], Level] | None = None,
+    roll: Roll | None = None,
 ) -> Contest:
     """Ruling: no chapter gives the promised tie rule for reactions, so the ordinary one holds."""
     if unrolled is None:

@@ -10,7 +10,7 @@ from rollkeeper.dice.protocol import GM_DETAIL, Ask, Dice, Purpose
 from rollkeeper.dice.readings import signed
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, FUMBLES_FROM, Check, Level, edge
+from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, FUMBLES_FROM, Check, Level, Mark, edge
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skills import GROUP_OF, SKILLS
 
@@ -29,7 +29,7 @@ class Situation(Struct, frozen=True):
     """What holds for one roll. `changes` are each a reason and its change to the target, which is not clamped.
 
     Abilities are judged by its `tags`, the `other` creature whom it concerns, and its `extras`. Its `onlookers` have
-    a rider with which to change how it comes out.
+    a rider with which to change how it comes out. A defender has a `mark` to beat.
     """
 
     changes: tuple[tuple[str, int], ...] = ()
@@ -40,6 +40,7 @@ class Situation(Struct, frozen=True):
     other: Character | None = None
     extras: Extras = NO_EXTRAS
     onlookers: tuple[tuple[Character, TableFacts], ...] = ()
+    mark: Mark | None = None
 
     def plus(self, *changes: tuple[str, int], advantage: bool = False, disadvantage: bool = False) -> "Situation":
         return replace(
@@ -63,6 +64,8 @@ class Situation(Struct, frozen=True):
             self.need,
             rules.advantage == "higher",
             critical,
+            FUMBLES_FROM,
+            self.mark,
         )
 
 

@@ -17,7 +17,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.casting import LEAPING
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
-from rollkeeper.games.ettes.contests import hold_against
+from rollkeeper.games.ettes.contests import Rival, answer_rival
 from rollkeeper.games.ettes.curses import give_copy
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN
@@ -121,7 +121,8 @@ def _defends(scene: Play, work: Resolution, caster: str, level: Level) -> bool:
     if scene[caster].status != "up" or scene.in_fight(caster) != scene.in_fight(work.me):
         return level is Level.NORMAL and scene[caster].skill("spellcasting") > scene[work.me].skill("spellcasting")
     words = f"{{}} check against {title_of(scene, work)}"
-    return hold_against(scene, caster, "spellcasting", PLAIN, work.me, "spellcasting", level, "dispel", words)
+    rival = Rival(work.me, "spellcasting", level)
+    return answer_rival(scene, caster, "spellcasting", PLAIN, rival, "dispel", words).is_held
 
 
 STEPS = {

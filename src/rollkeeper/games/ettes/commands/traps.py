@@ -14,7 +14,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import traps
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
-from rollkeeper.games.ettes.contests import answer_level
+from rollkeeper.games.ettes.contests import Rival, answer_rival
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation
@@ -79,4 +79,4 @@ def _placed(
 
 def _beats(scene: Play, name: str, skill: str, situation: Situation, setter: str, trap: Effect, words: str) -> bool:
     level, theirs = traps.level_of(trap)
-    return not answer_level(scene, name, skill, situation, setter, theirs, level, "trap", words).attacker_wins
+    return answer_rival(scene, name, skill, situation, Rival(setter, theirs, level), "trap", words).is_held

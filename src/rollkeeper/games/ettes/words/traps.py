@@ -32,6 +32,12 @@ def _picked(who: OwnCreature, effect: Effect) -> TrapFacts:
     return facts if isinstance(facts, TrapFacts) else TrapFacts()
 
 
+def _within_reach(who: OwnCreature, key: str) -> bool:
+    """Hunter, "Field Crafting": the traps of each tier come with that class tier."""
+    crafting = who.kit.in_force(()).entries.get("field_crafting")
+    return crafting is None or TIERS.index(who.kit.edition.book[key].facts.tier) < (crafting.tier or who.tier)
+
+
 def _placing(action: TomlTable, entry: Mapping[str, object]) -> TomlTable:
     """Ruling: a free craft may be made as the trap is placed, and one from materials too if no fight is on."""
     tier = str(entry.get("tier", TIERS[0]))
@@ -105,5 +111,5 @@ WORDS: Vocabulary[OwnCreature] = Vocabulary(
         # Use up any placed trap. Each target saves with `rolls`, `amount` is rolled once, and `steps` run for each.
         "spring": Routine((), ("rolls", "effect", "tags", "amount", "halve", "steps"), acted=True, sets_amount=True),
     },
-    kinds={"trap": Kind("traps", TrapFacts, _placing)},
+    kinds={"trap": Kind("traps", TrapFacts, _placing, within_reach=_within_reach)},
 )
