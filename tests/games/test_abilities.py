@@ -44,7 +44,7 @@ def trigger(on, step, more=""):
         (effect('modifiers = [{ stat = "melee", add = "1d4" }]'), ["modifiers[0]", "no dice"]),
         (effect('modifiers = [{ stat = "melee" }]'), ["modifiers[0]", "Give add"]),
         (effect('modifiers = [{ stat = "damage", add = "1d4 fir" }]'), ["modifiers[0]", "fire"]),
-        (effect('modifiers = [{ stat = "melee", ad = 1 }]'), ["modifiers[0]", "`ad`"]),
+        (effect('modifiers = [{ stat = "melee", ad = 1 }]'), ["modifiers[0]", "Did you mean add?"]),
         (effect('forbids = [{ when = "source up", says = "No." }]'), ["forbids[0].when", "source"]),
         (effect('forbids = [{ when = "up", says = "{name.__class__}" }]'), ["forbids[0].says", "blank"]),
         (effect('triggers = [{ on = "hit", steps = [] }]'), ["triggers[0].on"]),

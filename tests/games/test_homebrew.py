@@ -211,7 +211,8 @@ def test_homebrew_that_leans_on_the_book_needs_it_in_play(ettes):
 @pytest.mark.parametrize(
     "endless",
     [
-        "[[zap.triggers]]\non = 'is_harmed'\nsteps = [{ do = 'heal', amount = 1 }, { do = 'damage', amount = 1 }]\n"
+        "[[zap.triggers]]\non = 'is_harmed'\n"
+        "steps = [{ do = 'heal', to = 'me', amount = 1 }, { do = 'damage', to = 'me', amount = 1 }]\n"
         "[zap.action]\nsteps = [{ do = 'damage', amount = 1 }]",
         "[zap.action]\nsteps = [{ do = 'take', action = 'zap' }]",
     ],

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in, parts_in
-from rollkeeper.core.abilities.own_files import FOE, MOST_IN_ALL, abilities_in, check_shape, tables_in
+from rollkeeper.core.abilities.own_files import FOE, MOST_IN_ALL, abilities_in, check_shape, refuse_all, tables_in
 from rollkeeper.core.abilities.reading import at_place
+from rollkeeper.core.abilities.review import faults_in
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.catalog import foe_templates
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.homebrew_foes import CIRCULAR, foe_faults
 from rollkeeper.core.kits import talent
 from rollkeeper.core.options import options
 from rollkeeper.core.scene import Scene
@@ -88,25 +89,30 @@ def check(scene: Scene[C, R]) -> None:
     if sum(map(len, files.values())) > MOST_IN_ALL:
         raise Refusal(f"A campaign's homebrew holds at most {MOST_IN_ALL:,} characters. Remove some first.")
     _check_keys_are_unique(scene.game.library.edition(with_book=scene.edition.with_book), files)
-    _check_words(scene)
+    faults = _faults_of_abilities(scene)
+    is_playable = not faults
     for file, text in files.items():
         for key, table in tables_in(text).items():
-            with at_place(f"{file}, [{key}]"):
-                _try_out(scene, key, table)
+            if table.get("kind") == FOE:
+                found = foe_faults(scene, table, with_homebrew=is_playable)
+            else:
+                found = _faults_on_trial(scene, key, table) if is_playable and is_entry(table) else []
+            faults += [f"{file}, [{key}]: {fault}" for fault in found]
+    refuse_all(faults)
 
 
-def _check_words(scene: Scene[C, R]) -> None:
-    edition = scene.edition
-    try:
-        edition.check()
-    except Refusal:
-        if edition.with_book:
-            raise
-        scene.game.library.edition(tuple(edition.homebrew.items()), with_book=True).check()
-        raise Refusal(
-            "That homebrew needs the book's abilities in play. Have the house rule Abilities at book.",
-            typed="That is rule abilities book.",
-        ) from None
+def _faults_of_abilities(scene: Scene[C, R]) -> list[str]:
+    edition, library = scene.edition, scene.game.library
+    faults = faults_in(edition, library.edition(with_book=edition.with_book))
+    if not faults or edition.with_book:
+        return faults
+    with_book = library.edition(tuple(edition.homebrew.items()), with_book=True)
+    if faults := faults_in(with_book, library.edition(with_book=True)):
+        return faults
+    raise Refusal(
+        "That homebrew needs the book's abilities in play. Have the house rule Abilities at book.",
+        typed="That is rule abilities book.",
+    )
 
 
 def _check_keys_are_unique(game: Edition[C], files: Mapping[str, str]) -> None:
@@ -136,24 +142,23 @@ def _keys_of(key: str, table: TomlTable) -> Iterator[tuple[str, bool]]:
         yield from ((pool, False) for pool in pools)
 
 
-def _try_out(scene: Scene[C, R], key: str, table: TomlTable) -> None:
-    """Make a foe, or show someone who has an entry, so that no sheet can come to be one that cannot be shown."""
+def _faults_on_trial(scene: Scene[C, R], key: str, table: TomlTable) -> list[str]:
+    """Show someone who has an entry, so that no sheet can come to be one that cannot be shown."""
     game, edition = scene.game, scene.edition
     trial = Scene(game, State(scene.rules, shelves=scene.shelves), LiveDice())
     try:
-        if table.get("kind") == FOE:
-            _, values = foe_templates(game.fields).find(trial, name_in(key, table))
-            game.create(trial, "It", values, foe=True, hidden=False)
-        elif is_entry(table):
-            _check_listed(trial, key, table)
-            creature = game.create(trial, "It", {}, foe=False, hidden=False)
-            trial.put(creature := changed(creature, kit=game.library.kit(edition, (talent(edition, key, {}),))))
-            game.sheet(creature, scene.rules)
-            options(trial, creature.name)
-            for name in edition.book[key].values:
-                edition.value_of(f"{key}.{name}", Circumstances(creature), talent(edition, key, {})[1])
+        _check_listed(trial, key, table)
+        creature = game.create(trial, "It", {}, foe=False, hidden=False)
+        trial.put(creature := changed(creature, kit=game.library.kit(edition, (talent(edition, key, {}),))))
+        game.sheet(creature, scene.rules)
+        options(trial, creature.name)
+        for name in edition.book[key].values:
+            edition.value_of(f"{key}.{name}", Circumstances(creature), talent(edition, key, {})[1])
     except RecursionError:
-        raise Refusal("One of its numbers depends on itself. Work it out from another.") from None
+        return [CIRCULAR]
+    except (ValueError, Refusal) as error:
+        return [str(error)]
+    return []
 
 
 def _check_listed(scene: Scene[C, R], key: str, table: TomlTable) -> None:

@@ -2,9 +2,15 @@
 
 import json
 import re
+from contextlib import suppress
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
+from rollkeeper.core.abilities.intent import unaddressed
+from rollkeeper.core.abilities.names import TomlTable, name_in
+from rollkeeper.core.abilities.vocabulary import Vocabulary
 from rollkeeper.core.creature import C
+from rollkeeper.core.facts import parse_facts
 
 _LABEL_STANDS_AFTER = r'(?:\b(?:has|bound|effect):|\b(?:effect|tied|like|suspends) = ")'
 _KEY_STANDS_AFTER = (
@@ -30,6 +36,30 @@ def renamed(entry: Entry[C], text: str, key: str, name: str) -> str:
     return re.sub(
         r'(?m)^(kind = ".*"\n)(?:name = .*\n)?', lambda kind: f"{kind[1]}name = {_quoted(name)}\n", text, count=1
     )
+
+
+def addressed(key: str, text: str, vocabulary: Vocabulary[C]) -> str:
+    """With the `to` that the book leaves out of a step, wherever homebrew must give it."""
+
+    def open_steps(text: str) -> int:
+        return len(list(unaddressed(key, parse_facts(text)[key], vocabulary)))
+
+    left = open_steps(text)
+    for step in reversed(list(re.finditer(r'(?m)(^)?\bdo = "\w+"', text))):
+        more = '\nto = "me"' if step[1] is not None else ', to = "me"'
+        tried = text[: step.end()] + more + text[step.end() :]
+        with suppress(ValueError):  # The step has a `to` already, and TOML refuses a second.
+            if left and open_steps(tried) < left:
+                text, left = tried, left - 1
+    return text
+
+
+def is_plain_copy(game: Edition[C], key: str, table: TomlTable) -> bool:
+    """Whether it is an entry of the book's that has a pool, with nothing changed but its name."""
+    book = game.book
+    texts = ((book[each], book.text_of(each) or "") for each in book.keys_of(table["kind"]) if book[each].pools)
+    copies = (renamed(entry, text, key, name_in(key, table)) for entry, text in texts)
+    return any(parse_facts(addressed(key, text, game.vocabulary))[key] == table for text in copies)
 
 
 def _replaced(text: str, before: str, words: dict[str, str], after: str) -> str:

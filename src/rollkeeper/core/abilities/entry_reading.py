@@ -8,8 +8,11 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.entries import Ability, Entry, Pool
 from rollkeeper.core.abilities.names import ABILITY_KINDS, PART_KINDS, TomlTable, name_in, parts_in
 from rollkeeper.core.abilities.predicates import check_word
-from rollkeeper.core.abilities.reading import Reader, at_place
+from rollkeeper.core.abilities.reading import FIELDS_OF, Reader, at_place
+from rollkeeper.core.abilities.shapes import check_field, with_article
+from rollkeeper.core.abilities.written_parts import as_written, completed, written_places
 from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import spoken
 
 _OWN = ("kind", "name", "support", "reminder", "ruling", "values", "choice", "pools")
@@ -22,8 +25,13 @@ def read_entry(reader: Reader[C], key: str, table: TomlTable, file: str) -> Entr
     with at_place(place):
         kind = check_word(str(table.get("kind")), [*ABILITY_KINDS, *kinds], "kind of ability")
         particular = kinds[kind].facts.__struct_encode_fields__
-        for field in table:
-            check_word(field, (*_OWN, "pool", *_STANDING, *PART_KINDS, *_PLURALS, *particular), f"field of a {kind}")
+        known = (*_OWN, "pool", *_STANDING, *PART_KINDS, *_PLURALS, *particular)
+        for field in (field for field in table if field not in known):
+            if field in (*FIELDS_OF["action"], "each"):
+                raise ValueError(
+                    f"{field}: It is no field of {with_article(kind)}, but of its action. Put it under [{key}.action]."
+                )
+            check_field(field, known, kind, reader.vocabulary.advice.hints)
         _check_parts_are_tables(table)
         entry: Entry[C] = reader.convert(_only(table, _OWN), Entry)
         facts: Struct = reader.convert(_only(table, particular), kinds[kind].facts)
@@ -60,13 +68,14 @@ def _read_parts(reader: Reader[C], key: str, table: TomlTable, place: str) -> tu
     kind = reader.vocabulary.kinds[table["kind"]]
     parts: list[Ability[C]] = []
     for part_key, field, part in parts_in(key, table):
-        written = part
-        with at_place(f"{place}: {field}"):
-            if field == "action":
-                written = kind.completed(part, table | {"key": key})
-            elif field.startswith("effect"):
-                written = kind.completed_effect(part, table)
-        parts.append(replace(reader.read(part_key, written, f"{place}: {field}", is_part=True), entry=key))
+        here = f"{place}: {field}"
+        with at_place(here):
+            whole = completed(kind, key, table, field, part)
+        try:
+            parts.append(replace(reader.read(part_key, whole, here, is_part=True), entry=key))
+        except Refusal as refusal:
+            places = written_places(kind, key, table, field, part)
+            raise Refusal(f"{here}: {as_written(refusal.reason.removeprefix(f'{here}: '), places)}") from None
     if sum(part.key == key and not part.is_borne for part in parts) > 1:
         with at_place(place):
             raise ValueError("One action, rider or reaction goes by the entry's name. Give the others their own keys.")

@@ -1,7 +1,7 @@
 """A campaign's own files of abilities, before any entry of them is read: their tables, their foes and their shape."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in
@@ -17,6 +17,7 @@ MOST_IN_ALL = 500_000
 DEEPEST = 24
 LONGEST_NAME = 60
 
+_MOST_TOLD = 50
 _TOO_DEEP = f"It is nested more than {DEEPEST} deep, the limit. Move some steps to an action of their own."
 
 
@@ -49,21 +50,38 @@ def check_shape(text: str, game: str) -> None:
         raise Refusal(f"It is for the game {quoted(str(meant))}, and not this one. Bring it into such a campaign.")
     if not document:
         raise Refusal('It holds nothing. Begin an entry with a heading such as [war_cry], and then kind = "ability".')
+    faults = []
     for key, table in document.items():
-        if not isinstance(table, dict):
-            raise Refusal(f"{quoted(key)} stands outside any entry. Put it under one heading, such as [war_cry].")
-        if not isinstance(table.get("kind", table.get("like")), str):
-            raise Refusal(f'[{printable(key[:60])}]: kind: Say what it is, as in kind = "ability".')
-        for word in _texts_in({key: table}, 0):
-            plain_text(word, f"[{printable(key[:60])}]: A text", 2_000)
-        if not plain_text(name_in(key, table), f"[{key}]: name", LONGEST_NAME).strip(" _"):
-            raise Refusal(f"[{key}]: name: It is blank. Give a word or a few.")
-        if is_entry(table) and table["kind"] != FOE and not re.fullmatch("[a-z][a-z0-9_]*", key):
-            better = re.sub("^[^a-z]+|[^a-z0-9_]", "", key_of(key)) or "my_entry"
-            raise Refusal(
-                f"[{key}]: A key is one word of small letters, digits and underscores. "
-                f"Write [{better}], and put any other spelling in its name."
-            )
+        try:
+            _check_heading(key, table)
+        except Refusal as refusal:
+            faults.append(str(refusal))
+    refuse_all(faults)
+
+
+def refuse_all(faults: Sequence[str]) -> None:
+    """One fault is told as it is, and several a line each."""
+    if faults:
+        count = [f"There are {len(faults)} things to correct."] if faults[1:] else []
+        more = ["The rest are told once these are corrected."] if faults[_MOST_TOLD:] else []
+        raise Refusal("\n".join([*count, *faults[:_MOST_TOLD], *more]))
+
+
+def _check_heading(key: str, table: object) -> None:
+    if not isinstance(table, dict):
+        raise Refusal(f"{quoted(key)} stands outside any entry. Put it under one heading, such as [war_cry].")
+    if not isinstance(table.get("kind", table.get("like")), str):
+        raise Refusal(f'[{printable(key[:60])}]: kind: Say what it is, as in kind = "ability".')
+    for word in _texts_in({key: table}, 0):
+        plain_text(word, f"[{printable(key[:60])}]: A text", 2_000)
+    if not plain_text(name_in(key, table), f"[{key}]: name", LONGEST_NAME).strip(" _"):
+        raise Refusal(f"[{key}]: name: It is blank. Give a word or a few.")
+    if is_entry(table) and table["kind"] != FOE and not re.fullmatch("[a-z][a-z0-9_]*", key):
+        better = re.sub("^[^a-z]+|[^a-z0-9_]", "", key_of(key)) or "my_entry"
+        raise Refusal(
+            f"[{key}]: A key is one word of small letters, digits and underscores. "
+            f"Write [{better}], and put any other spelling in its name."
+        )
 
 
 def _texts_in(written: object, depth: int) -> Iterator[str]:

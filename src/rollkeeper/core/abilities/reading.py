@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.coherence import faults
 from rollkeeper.core.abilities.entries import Ability, Modifier, Pool, Restriction, Step
 from rollkeeper.core.abilities.names import TRUSTED, Names, TomlTable, name_in
 from rollkeeper.core.abilities.predicates import Predicate, PredicateReader, check_word
+from rollkeeper.core.abilities.shapes import Fitter, check_field
 from rollkeeper.core.abilities.values import FindQuantity, Span, Value
 from rollkeeper.core.abilities.vocabulary import Knows, Stat, Vocabulary
 from rollkeeper.core.creature import C
@@ -31,7 +32,7 @@ _ANY_KIND = ("kind", "name", "tags", "pool")
 _BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants", "suspends")
 _PAID = (*_ANY_KIND, "cost", "refused", "modifiers", "triggers")
 _CHOSEN = ("limit", "picks", "most_picks", "steps", "offered", "typed", "range")
-_FIELDS_OF = {
+FIELDS_OF = {
     "condition": _BORNE,
     "effect": _BORNE,
     "action": (*_PAID, *_CHOSEN, "target", "while_helpless", "most", "area", "size", "takes_amount"),
@@ -83,11 +84,11 @@ class Reader(Generic[C]):
         if self.is_trusting:
             return self.convert(table | {"key": key, "name": name_in(key, table)}, Ability)
         with at_place(place):
-            known = _FIELDS_OF[check_word(str(table.get("kind")), _FIELDS_OF, "kind of ability")]
+            known = FIELDS_OF[check_word(str(table.get("kind")), FIELDS_OF, "kind of ability")]
             if is_part:
                 known = (*(field for field in known if field != "pool"), "granted", "like")
             for field in table:
-                check_word(field, known, f"field of a {table['kind']}")
+                check_field(field, known, table["kind"], self.vocabulary.advice.hints)
             ability: Ability[C] = self.convert(table, Ability)
             self._check(ability)
             if fault := next(faults(ability, self.vocabulary), None):
@@ -95,7 +96,10 @@ class Reader(Generic[C]):
         return replace(ability, key=key, name=name_in(key, table))
 
     def convert(self, written: object, shape: type[T]) -> T:
-        return msgspec.convert(written, shape, dec_hook=self._decode)
+        try:
+            return msgspec.convert(written, shape, dec_hook=self._decode)
+        except msgspec.ValidationError:
+            return msgspec.convert(Fitter(self._decode).fitted(written, shape), shape, dec_hook=self._decode)
 
     def value(self, written: object) -> Value[C]:
         return Value(written, self.vocabulary, self._find)
@@ -113,7 +117,6 @@ class Reader(Generic[C]):
 
     def _check(self, ability: Ability[C]) -> None:
         names = self._names
-        self._check_tags("tags", ability.tags)
         self._check_tags("rides", [ability.rides] if ability.kind == "rider" else [])
         self._check_words("rolls", ability.rolls, self.vocabulary.aptitudes, "thing to roll")
         self._check_words("cost", ability.cost, names.pools, "pool")
@@ -142,6 +145,8 @@ class Reader(Generic[C]):
             self._check_steps(f"triggers[{number}].steps", trigger.steps)
             with at_place(f"triggers[{number}].offer"):
                 _check_text(trigger.offer)
+        # Last, since a kind makes tags of the words in the steps, and a wrong one is best told where it was written.
+        self._check_tags("tags", ability.tags)
 
     def check_pool(self, pool: Pool[C]) -> None:
         with at_place("pool"):
@@ -203,7 +208,7 @@ class Reader(Generic[C]):
         for name in given:
             check_word(name, ("do", "when", *routine.needs, *routine.takes), f"field of the step {step.do}")
         if missing := [name for name in routine.needs if name not in given]:
-            raise ValueError(f"The step {step.do} needs {missing[0]}.")
+            raise ValueError(f"The step {step.do} needs {missing[0]}. Give it.")
         self._check_words("effect", [step.effect, step.tied.partition(":")[0]], names.effects, "condition or effect")
         self._check_words("pool", [step.pool], names.pools, "pool")
         self._check_words("action", [step.action], names.actions, "action")
@@ -232,7 +237,11 @@ class Reader(Generic[C]):
 
 
 def _check_text(text: str) -> None:
-    for _, blank, shape, conversion in Formatter().parse(text):
+    try:
+        pieces = list(Formatter().parse(text))
+    except ValueError:
+        raise ValueError("A brace has no partner. Put a pair around a blank, as in {name}.") from None
+    for _, blank, shape, conversion in pieces:
         if blank is not None:
             check_word(blank + (shape or "") + (conversion or ""), BLANKS, "blank")
 

@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.vocabulary import Circumstances, Knows, Quantity,
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import spoken
 from rollkeeper.dice.notation import bounds, parse
 
@@ -22,6 +23,7 @@ FindQuantity: TypeAlias = Callable[[str], Quantity[C]]
 NO_EFFECT = Effect("")
 _BLANK = re.compile(r"\{([^{}]*)\}")
 _DIE = re.compile(r"(?<![a-z])d[\d%]")
+_BARE_TERM = r"(?i)(?:^|[-+*/]) *([a-z_]{3}[a-z_.: ]*)(?=$|[-+*/)])"
 _duration = lru_cache(256)(Duration)
 
 
@@ -61,6 +63,14 @@ def _worked_out(text: str, rounds_up: bool) -> int | str:
     return text if _DIE.search(text) else bounds(parse(text), rounds_up)[0] or 0
 
 
+def _name_for(word: str, vocabulary: Vocabulary[C]) -> str:
+    """The quantity that a bare word most likely stands for."""
+    word = word.lower()
+    fitting = (name for name in vocabulary.quantities if name.startswith(word) or word.endswith(name))
+    name = word if word in vocabulary.quantities else next(fitting, "level")
+    return word if word.endswith(name) else name
+
+
 def _rows_in(written: object) -> list[object]:
     if written == []:
         raise ValueError("A list by tier needs at least one value.")
@@ -85,11 +95,17 @@ class Value(Generic[C]):
         if isinstance(row, int) and not isinstance(row, bool):
             return row
         if not isinstance(row, str) or not row:
-            raise ValueError("A value is a whole number, dice or the name of a quantity.")
-        if "{" not in row and not any(map(str.isdecimal, row)):
+            raise ValueError('Give a whole number, or dice or a quantity in double quotes, such as "1d6" or "level".')
+        if "{" not in row and not any(map(str.isdecimal, row)) and "+" not in row:
             row = f"{{{row}}}"
         formula = read_formula(row, find)
-        parse(formula.sample)
+        try:
+            parse(formula.sample)
+        except (ValueError, Refusal):
+            if not (term := re.search(_BARE_TERM, formula.sample)):
+                raise
+            meant = _name_for(term[1].strip(), self._vocabulary)
+            raise ValueError(f'A quantity among dice or numbers goes in braces, as in "1d8 + {{{meant}}}".') from None
         return formula if formula.quantities else row
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
 from rollkeeper.core import homebrew
-from rollkeeper.core.abilities.copying import renamed
+from rollkeeper.core.abilities.copying import addressed, renamed
 from rollkeeper.core.abilities.finding import find_key, names_of, plainly
 from rollkeeper.core.abilities.names import name_in
 from rollkeeper.core.abilities.own_files import FOE, LONGEST_NAME, tables_in
@@ -123,7 +123,7 @@ def _copy_of_entry(scene: Scene[C, R], word: str, name: str | None) -> tuple[str
     if text is None and name is None:
         raise Refusal(f"{entry.name} is in the homebrew {entry.file} already. Change that, or give the copy a name.")
     if name is None:
-        return entry.name, text or ""
+        return entry.name, addressed(entry.key, text or "", edition.vocabulary)
     if key_for(name) in edition.book:
         raise Refusal(f"There is an entry called {name} already. Give the copy another name.")
     text = renamed(entry, text or tomli_w.dumps({entry.key: edition.book.table_of(entry.key)}), key_for(name), name)
@@ -133,4 +133,4 @@ def _copy_of_entry(scene: Scene[C, R], word: str, name: str | None) -> tuple[str
             missing = {key: usual[key] for key in listing.required if key not in edition.book.table_of(entry.key)}
             head, _, rest = text.partition("\nname = ")
             text = f"{head}\nname = " + rest.replace("\n", f"\n{tomli_w.dumps(missing)}", 1)
-    return name, text
+    return name, addressed(key_for(name), text, edition.vocabulary)

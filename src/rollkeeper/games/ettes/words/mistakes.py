@@ -9,7 +9,7 @@ from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of, quoted
 from rollkeeper.games.ettes.facts import FACTS
-from rollkeeper.games.ettes.skills import TOP_LEVEL
+from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL
 from rollkeeper.games.ettes.weapon_categories import ARMOR_KINDS, CATEGORIES, HANDS, PROFICIENCIES
 from rollkeeper.games.ettes.words.advancement import (
     BundleFacts,
@@ -51,12 +51,15 @@ def _faults(facts: object, book: Shelved) -> Iterator[str]:
         case SpellFacts():
             yield from _spell_faults(facts, book)
         case PerkFacts():
+            yield from _unknown("skills", facts.skills, SKILLS, "skill")
+            yield from _unknown("any_skill", facts.any_skill, SKILLS, "skill")
             yield from _unknown("proficiency", [facts.proficiency], PROFICIENCIES, "proficiency")
             if facts.stacks < 1:
                 yield "stacks: Nobody could ever take it. Give 1 or more."
         case TraitFacts():
             yield from _ancestry_faults(facts.ancestry)
         case BundleFacts():
+            yield from _unknown("skills", (skill for group in facts.skills for skill in group), SKILLS, "skill")
             yield from _unknown("of", [facts.of], book.keys_of("class"), "class")
         case FlowActionFacts():
             yield from _unknown("category", [facts.category], [*_HELD, *book.keys_of("shape")], "category")

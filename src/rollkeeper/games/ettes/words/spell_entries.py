@@ -83,8 +83,10 @@ def completed_effect(effect: TomlTable, entry: TomlTable) -> TomlTable:
 
 def _listed(table: TomlTable, field: str, shape: type[Item]) -> list[Item]:
     found = table.get(field, [])
+    found = [found] if isinstance(found, shape) else found
     if not isinstance(found, list) or not all(isinstance(each, shape) for each in found):
-        raise ValueError(f"{field}: Give a list of {'words' if shape is str else 'tables'}.")
+        example = 'words, as in ["one", "two"]' if shape is str else "tables, each with its fields in braces"
+        raise ValueError(f"{field}: Give a list of {example}.")
     return found
 
 
