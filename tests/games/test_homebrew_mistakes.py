@@ -104,11 +104,20 @@ def test_a_step_that_says_whom_it_is_for_lands_there_and_one_word_serves_as_a_li
         ACTION + "steps = [{ do = 'heal', amount = 1 }]",
         ABILITY + POOL + "modifiers = [{ stat = 'dr', add = 'left:zap' }]",
         ABILITY + POOL + "[zip]\nkind = 'ability'\n[zip.action]\ncost = { zap = 1 }",
+        AIMED + "each = [{ do = 'spell_damage', amount = '1d6', type = 'fire' }]",
         "[zap]\nkind = 'trait'\nancestry = 'Lizardfolk'",
     ],
 )
 def test_what_can_mean_only_one_thing_is_taken(table, text):
     assert write(table, text).result == {"file": "ours"}
+
+
+def test_a_copy_of_homebrew_spends_its_own_pool(table):
+    write(table, ABILITY + POOL + "[zap.action]\ncost = { ap = 1, zap = 1 }")
+    table.do("homebrew copy zap Spark")
+    table.do("add Ada max_hp=20 abilities=spark")
+    table.do("use Ada spark")
+    assert table.sheet("Ada")["uses"] == {"spark": 1}
 
 
 def test_the_faults_of_all_entries_and_foes_are_told_at_once(table):
@@ -131,4 +140,4 @@ def test_a_copy_of_any_entry_of_the_book_has_no_fault(prefix):
         text = game.book.text_of(key)
         text = renamed(game.book[key], text, prefix + key, f"My {key} x") if prefix else text
         texts[key] = addressed(prefix + key, text, game.vocabulary)
-    assert faults_in(LIBRARY.edition(tuple(texts.items()), with_book=True), game) == []
+    assert faults_in(LIBRARY.edition(tuple(texts.items()), with_book=True), game, texts) == []

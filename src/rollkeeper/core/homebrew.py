@@ -1,7 +1,7 @@
 """Putting a campaign's own files of abilities and foes in play, once nothing in them is at fault."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in, parts_in
@@ -73,7 +73,7 @@ def put_in_play(scene: Scene[C, R], changes: Mapping[str, str | None]) -> None:
                 with at_place(name):
                     check_shape(text, scene.game.key)
             scene.shelve(HOMEBREW, name, text)
-        check(scene)
+        check(scene, changes)
     except Refusal as fault:
         raise FaultyFiles(fault, changes) from None
     for name, text in changes.items():
@@ -82,14 +82,14 @@ def put_in_play(scene: Scene[C, R], changes: Mapping[str, str | None]) -> None:
     scene.update_each(scene.creatures, lambda creature: scene.game.recompute(scene, creature, creature))
 
 
-def check(scene: Scene[C, R]) -> None:
-    """Refuse the campaign's files as a whole, under its house rules, if any is at fault."""
+def check(scene: Scene[C, R], new: Collection[str] = ()) -> None:
+    """Refuse the campaign's files as a whole, under its house rules, if any is at fault. `new` were just written."""
     if not (files := scene.shelf(HOMEBREW)):
         return
     if sum(map(len, files.values())) > MOST_IN_ALL:
         raise Refusal(f"A campaign's homebrew holds at most {MOST_IN_ALL:,} characters. Remove some first.")
     _check_keys_are_unique(scene.game.library.edition(with_book=scene.edition.with_book), files)
-    faults = _faults_of_abilities(scene)
+    faults = _faults_of_abilities(scene, new)
     is_playable = not faults
     for file, text in files.items():
         for key, table in tables_in(text).items():
@@ -101,13 +101,13 @@ def check(scene: Scene[C, R]) -> None:
     refuse_all(faults)
 
 
-def _faults_of_abilities(scene: Scene[C, R]) -> list[str]:
+def _faults_of_abilities(scene: Scene[C, R], new: Collection[str]) -> list[str]:
     edition, library = scene.edition, scene.game.library
-    faults = faults_in(edition, library.edition(with_book=edition.with_book))
+    faults = faults_in(edition, library.edition(with_book=edition.with_book), new)
     if not faults or edition.with_book:
         return faults
     with_book = library.edition(tuple(edition.homebrew.items()), with_book=True)
-    if faults := faults_in(with_book, library.edition(with_book=True)):
+    if faults := faults_in(with_book, library.edition(with_book=True), new):
         return faults
     raise Refusal(
         "That homebrew needs the book's abilities in play. Have the house rule Abilities at book.",

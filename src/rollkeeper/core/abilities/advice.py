@@ -14,12 +14,14 @@ class Shelved(Protocol):
 
 
 class Advice(NamedTuple):
-    """`mending` are the steps that heal and take no amount. `hints` say what to write in place of a field.
+    """`mending` are the steps that heal and take no amount, and `outward` those that are for the other by default.
 
-    `faults` gets an entry's facts, and gives what names nothing there, each starting with its field.
+    `hints` say what to write in place of a field. `faults` gets an entry's facts, and gives what names nothing there,
+    each starting with its field.
     """
 
     mending: Collection[str] = ()
+    outward: Collection[str] = ()
     hints: Mapping[str, str] = {}
     faults: Callable[[object, Shelved], Iterable[str]] = lambda _facts, _book: ()
 

@@ -32,6 +32,7 @@ def renamed(entry: Entry[C], text: str, key: str, name: str) -> str:
     text = _replaced(text, r"\.effects\.", headings, r"[.\]]")
     text = _replaced(text, _KEY_STANDS_AFTER, keys, r"\b")
     text = re.sub(r"\bcost = \{.*?\}", lambda cost: _replaced(cost[0], "[{,] ", keys, " ="), text)
+    text = re.sub(r"\.cost\]\n(?:\w+ = .*\n)+", lambda cost: _replaced(cost[0], "^", keys, " ="), text)
     text = re.sub(r"\bgrants = \[[^\]]*\]", lambda grants: _replaced(grants[0], '"', keys, '"'), text)
     return re.sub(
         r'(?m)^(kind = ".*"\n)(?:name = .*\n)?', lambda kind: f"{kind[1]}name = {_quoted(name)}\n", text, count=1

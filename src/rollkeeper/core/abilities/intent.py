@@ -33,8 +33,8 @@ def _in_steps(field: str, steps: object, vocabulary: Vocabulary[C], *, has_other
     for place, step in _numbered(field, steps):
         routine = vocabulary.routines[step["do"]]
         gives = not {"amount", "effect"}.isdisjoint(routine.needs) and "pool" not in routine.needs
-        lands = (gives or step["do"] in vocabulary.advice.mending) and "to" in routine.takes and not routine.aimed
-        if has_other and lands and "to" not in step:
+        lands = (gives or step["do"] in vocabulary.advice.mending) and "to" in routine.takes
+        if has_other and lands and "to" not in step and step["do"] not in vocabulary.advice.outward:
             remedy = 'Add to = "other" for the other creature, or to = "me" for the one whose ability it is.'
             yield place, f"The step {step['do']} does not say whom it is for. {remedy}"
         yield from _in_steps(f"{place}.steps", step.get("steps"), vocabulary, has_other=has_other or "among" in step)

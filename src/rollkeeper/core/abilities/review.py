@@ -1,6 +1,6 @@
 """Every fault in the abilities of a campaign's own files, each with its file, its entry and its field."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rollkeeper.core.abilities.copying import is_plain_copy
 from rollkeeper.core.abilities.edition import Edition
@@ -12,8 +12,11 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 
 
-def faults_in(edition: Edition[C], game: Edition[C]) -> list[str]:
-    """`game` is the same edition with no homebrew. What cannot be read has only its first fault told."""
+def faults_in(edition: Edition[C], game: Edition[C], new: Collection[str]) -> list[str]:
+    """`game` is the same edition with no homebrew. What cannot be read has only its first fault told.
+
+    Only the `new` files are asked what they mean, so that one which is in play already never locks its campaign.
+    """
     written = [(file, *each) for file, text in edition.homebrew.items() for each in abilities_in(text).items()]
     vocabulary, unread = edition.vocabulary, {}
     used = pools_named([table for _, _, table in written])
@@ -25,14 +28,14 @@ def faults_in(edition: Edition[C], game: Edition[C]) -> list[str]:
             unread[key] = str(refusal)
     faults = []
     for file, key, table in written:
-        found = () if key in unread else _unmeant(edition, game, key, table, used)
+        found = () if key in unread or file not in new else _unmeant(edition, game, key, table, used)
         faults += [unread[key]] if key in unread else [f"{file}, [{key}]: {fault}" for fault in found]
     if not faults:
         try:
             edition.check()
         except Refusal as refusal:
             return [str(refusal)]
-        for file, key, table in (each for each in written if "like" in each[2]):
+        for file, key, table in (each for each in written if each[0] in new and "like" in each[2]):
             aimed = table | {"target": edition.content.abilities[key].target}
             faults += [f"{file}, [{key}]: {fault}" for fault in unaddressed(key, aimed, vocabulary)]
     return list(dict.fromkeys(faults))

@@ -111,6 +111,7 @@ def _ancestry_faults(ancestry: str) -> Iterator[str]:
 
 ADVICE = Advice(
     mending=("recover", "stabilize", "cleanse", "cure", "end_persistent", "shake_off"),
+    outward=("spell_damage", "spell_heal", "spell_attack"),
     hints={
         "mana": 'A spell\'s tier gives its mana, as in tier = "apprentice". '
         "For another price, give its action cost = { ap = 2, mana = 3 }.",
