@@ -15,7 +15,7 @@ from rollkeeper.core.riders import pay_for_riders, pay_owed, take_up
 from rollkeeper.dice.events import Happening
 from rollkeeper.games.ettes import opposed
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
+from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, Mark, outcome_tags
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.rolling import Rolled, may_turn, moments_of, roll_d100
@@ -151,11 +151,11 @@ def contest(
         sides.append(replace(side, raised=True) if raised in (role, "both") else side)
     rolls: list[Rolled] = []
 
-    def roll() -> Level:
+    def roll(mark: Mark | None = None) -> Level:
         """The attacker's, and then the defender's. An onlooker who meddled with the one has no say in the other."""
         own, busy = len(rolls), {theirs.me.name for each in rolls for theirs in each.meddling}
         situation = replace(
-            faced[own], onlookers=tuple(each for each in faced[own].onlookers if each[0].name not in busy)
+            faced[own], mark=mark, onlookers=tuple(each for each in faced[own].onlookers if each[0].name not in busy)
         )
         rolls.append(_roll(scene, names[own], skills[own], situation, "check", "{} check"))
         return rolls[own].level
@@ -163,35 +163,6 @@ def contest(
     outcome = opposed.defend(sides[0], roll(), sides[1], scene.dice, roll)
     scene.dice.announce(f"{names[not outcome.attacker_wins]} wins.", sides[0].who, sides[1].who, outcome="wins")
     for name, rolled in zip(names, rolls, strict=False):
-        after_roll(scene, name, rolled)
-    return outcome
-
-
-def answer_level(
-    scene: Play,
-    name: str,
-    skill: str,
-    situation: Situation,
-    rival: str,
-    rival_skill: str,
-    level: Level,
-    key: str = "check",
-    words: str = "{} check",
-) -> opposed.Contest:
-    """The defender's side of a contest in which the rival has rolled this level already."""
-    situation = before_check(scene, name, skill, facing(scene, situation, rival, rival_skill))
-    theirs = opposed.side_of(scene[rival], rival_skill, scene.rules, facing(scene, PLAIN, name, skill))
-    own, rolls = opposed.side_of(scene[name], skill, scene.rules, situation, key, words), list[Rolled]()
-
-    level = needed(level, situation.of(scene[name], skill)) if level >= Level.NORMAL else level
-
-    def roll() -> Level:
-        scene.dice.announce(f"{name} rolls against a {level.words}.", scene[name], kind=Happening.NOTE)
-        rolls.append(_roll(scene, name, skill, situation, key, words))
-        return rolls[0].level
-
-    outcome = opposed.defend(theirs, level, own, scene.dice, roll)
-    for rolled in rolls:
         after_roll(scene, name, rolled)
     return outcome
 
@@ -207,21 +178,21 @@ class Rival(NamedTuple):
 def answer_rival(
     scene: Play, name: str, skill: str, situation: Situation, rival: Rival, key: str, words: str
 ) -> opposed.Contest:
-    return answer_level(scene, name, skill, situation, *rival, key, words)
+    """The defender's side of a contest."""
+    situation = before_check(scene, name, skill, facing(scene, situation, rival.name, rival.skill))
+    theirs = opposed.side_of(scene[rival.name], rival.skill, scene.rules, facing(scene, PLAIN, name, skill))
+    own, rolls = opposed.side_of(scene[name], skill, scene.rules, situation, key, words), list[Rolled]()
+    level = needed(rival.level, situation.of(scene[name], skill)) if rival.level >= Level.NORMAL else rival.level
 
+    def roll(mark: Mark | None) -> Level:
+        scene.dice.announce(f"{name} rolls against a {level.words}.", scene[name], kind=Happening.NOTE)
+        rolls.append(_roll(scene, name, skill, replace(situation, mark=mark), key, words))
+        return rolls[0].level
 
-def hold_against(
-    scene: Play,
-    name: str,
-    skill: str,
-    situation: Situation,
-    rival: str,
-    rival_skill: str,
-    level: Level,
-    key: str = "check",
-    words: str = "{} check",
-) -> bool:
-    return not answer_level(scene, name, skill, situation, rival, rival_skill, level, key, words).attacker_wins
+    outcome = opposed.defend(theirs, level, own, scene.dice, roll)
+    for rolled in rolls:
+        after_roll(scene, name, rolled)
+    return outcome
 
 
 def contest_result(outcome: opposed.Contest) -> Result:

@@ -4,12 +4,13 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollkeeper.dice.protocol import Dice, Purpose, Who
 from rollkeeper.dice.readings import OneDie
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.checks import Check, Level
+from rollkeeper.games.ettes.checks import Check, Level, Mark
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skill_checks import Situation, is_veiled, skill_check, skill_rolled
 
@@ -73,19 +74,29 @@ class Lot(OneDie[str], frozen=True):
         return ", ".join(f"{face} is {name}" for face, name in enumerate(self.names, 1))
 
 
-Roll: TypeAlias = Callable[..., Level]
+Roll: TypeAlias = Callable[[Mark | None], Level]
 
 
-def defend(
-    attacker: Side, level: Level, defender: Side, dice: Dice, roll: Callable[[], Level] | None = None
-) -> Contest:
+def _mark(attacker: Side, level: Level, defender: Side) -> Mark:
+    if attacker.who.hidden and attacker.who.foe and not defender.who.foe:
+        return Mark(None)
+    rank, successes = attacker.rank(level), [each for each in Level if each >= Level.NORMAL]
+    winning = tuple(each for each in successes if defender.sure or defender.rank(each) > rank)
+    return Mark(
+        level, winning, tuple(each for each in successes if each not in winning and defender.rank(each) == rank)
+    )
+
+
+def defend(attacker: Side, level: Level, defender: Side, dice: Dice, roll: Roll | None = None) -> Contest:
     """The defender rolls only against a success that they could match: with `roll`, or else their side's check."""
     if not attacker.check.passes(level):
         return Contest(False, level)
     if attacker.rank(level) > defender.rank(Level.CRITICAL) and not defender.sure:
         dice.announce(f"{attacker.who.name}'s raised critical wins outright.", attacker.who, defender.who)
         return Contest(True, level)
-    answer = roll() if roll else dice.read(defender.check, defender.who, defender.why)
+    mark = _mark(attacker, level, defender) if dice.logs else None
+    check = replace(defender.check, mark=mark) if mark else defender.check
+    answer = roll(mark) if roll else dice.read(check, defender.who, defender.why)
     if defender.sure and answer >= Level.NORMAL:
         return Contest(False, level, answer)
     return Contest(beats(attacker, level, defender, answer, dice), level, answer)

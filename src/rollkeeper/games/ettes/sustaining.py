@@ -17,7 +17,7 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import SKILL_OF
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
-from rollkeeper.games.ettes.contests import hold_against, roll_check
+from rollkeeper.games.ettes.contests import Rival, answer_rival, roll_check
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.words.spell_entries import FOR_GOOD, SUSTAINING, tie_of
@@ -91,7 +91,8 @@ def keep_sustaining(scene: Play, work: Resolution, step: Step[Character]) -> Non
     words = "{} check to sustain " + ("a spell" if scene[name].foe else listed(sustained_names(scene[name])))
     skill = next((SKILL_OF[kind] for kind in ("spell", "ranged", "melee") if kind in work.tags), None)
     if level >= Level.NORMAL and skill and work.other in scene.creatures and work.other:
-        kept = hold_against(scene, name, "spellcasting", _CHECK, work.other, skill, level, SUSTAINING, words)
+        rival = Rival(work.other, skill, level)
+        kept = answer_rival(scene, name, "spellcasting", _CHECK, rival, SUSTAINING, words).is_held
     else:
         kept = roll_check(scene, name, "spellcasting", _CHECK, SUSTAINING, words) >= Level.NORMAL
     if kept:

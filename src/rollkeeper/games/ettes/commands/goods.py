@@ -53,7 +53,7 @@ def check_no_fight_for_armor(scene: Play, name: str) -> None:
 @command("give", 'give Kara "5g, 2 healing potions"', TOPIC, forcible=True, players=("from", "name", "goods"))
 def give(
     scene: Play,
-    name: Name,
+    name: Annotated[str, Arg("Who gets them.", "name", for_a_group="Name one, or use split to share things out.")],
     text: Things,
     *,
     giver: Annotated[str | None, Arg("Whose they are. With nobody, the GM's.", "name", flag="from")] = None,
