@@ -101,7 +101,9 @@ class Interview(Generic[C, R, B]):
         named = list(takewhile(lambda word: key_of(word) != SKIP, words))
         others = [each for each in self._walk.builder.questions(self._walk.build) if each.key == question.key][1:]
         for place, word in enumerate(named):
-            is_for_another = not matching(word, _names(question)) and any(matching(word, _names(e)) for e in others)
+            is_for_another = not matching(word, option_names(question)) and any(
+                matching(word, option_names(e)) for e in others
+            )
             if is_for_another:
                 continue
             if (lock := question.lock(_meant(question, word))) is None:
@@ -160,7 +162,7 @@ class Interview(Generic[C, R, B]):
             raise Refusal(f"{self._who.name} is owed no choice called {quoted(key)}. {remedy}")
 
 
-def _names(question: Question[B]) -> dict[str, str]:
+def option_names(question: Question[B]) -> dict[str, str]:
     return {key: question.option(key).name for key in question.keys or ()}
 
 
@@ -168,10 +170,10 @@ def _meant(question: Question[B], word: str) -> str:
     """Of two options with one name, a legal one."""
     if word in (question.keys or ()) and question.lock(word) is None:
         return word
-    names = _names(question)
+    names = option_names(question)
     found = sorted(matching(word, names), key=lambda key: question.lock(key) is not None)
     return found[0] if len({names[key] for key in found}) == 1 else find_key(word, names, question.noun or question.key)
 
 
 def _is_legal(question: Question[B], word: str) -> bool:
-    return any(question.lock(key) is None for key in matching(word, _names(question)))
+    return any(question.lock(key) is None for key in matching(word, option_names(question)))

@@ -21,6 +21,7 @@ EXTRA_PROFICIENCIES = 1
 CLASS_ITEMS = 2
 STARTING_EQUIPMENT = "starting equipment"
 NO_ARMOR = "none"
+_LIGHT = ("finesse", *RANGED_CATEGORIES)
 
 
 def questions(build: Build) -> Iterator[Asked]:
@@ -63,11 +64,16 @@ def _proficiency(build: Build, title: str, categories: Sequence[str]) -> Asked:
     def skill(category: str) -> int:
         return build.sheet.base("ranged" if category in RANGED_CATEGORIES else "melee")
 
+    def rank(category: str) -> tuple[int, bool, bool]:
+        """One who is no fighter at close quarters is offered a light weapon first."""
+        is_heavy = "melee" not in build.sheet.class_skills[:2] and category not in _LIGHT
+        return -skill(category), category not in build.class_facts.weapon_choices, is_heavy
+
     return Question(
         key="proficiencies",
         title=title,
         noun="weapon proficiency",
-        keys=sorted(categories, key=lambda category: -skill(category)),
+        keys=sorted(categories, key=rank),
         option=lambda category: Option(proficiency_name(category)),
         lock=lambda category: why_not_proficiency(build.character, category),
         take=lambda category: build.having_answered("proficiencies").changed(

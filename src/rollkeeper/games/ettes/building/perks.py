@@ -28,12 +28,19 @@ def _facts(edition: Edition[Character], key: str) -> PerkFacts:
     return facts_of(edition, key, PerkFacts) or PerkFacts()
 
 
+def why_too_soon(edition: Edition[Character], key: str, level: int) -> str | None:
+    if tier_of(facts := _facts(edition, key)) <= tier(level):
+        return None
+    opens = TIER_LEVELS[tier_of(facts) - 1]
+    return f"{_name(edition, key)} is of {facts.tier.capitalize()} tier, which opens at level {opens}."
+
+
 def why_not_perk(character: Character, key: str, level: int) -> str | None:
     """Ruling: a prerequisite is met by the skill on the sheet, without armor or effects."""
     edition, sheet = LIBRARY.of(character), character.sheet
     facts, name = _facts(edition, key), edition.book.headings[key].name
-    if tier_of(facts) > tier(level):
-        return f"{name} is of {facts.tier.capitalize()} tier, which opens at level {TIER_LEVELS[tier_of(facts) - 1]}."
+    if reason := why_too_soon(edition, key, level):
+        return reason
     taken = sum(perk_key(edition, perk) == key for perk in sheet.perks)
     if taken >= facts.stacks and not (key == MULTICLASS and sheet.secondary_level):
         times = f" {taken} times, which is the most" if facts.stacks > 1 else " already"
@@ -42,7 +49,7 @@ def why_not_perk(character: Character, key: str, level: int) -> str | None:
         return f"{name} needs {listed(missing)}."
     if key == MULTICLASS:
         return multiclass.why_no_stack(character, level)
-    reasons = [why_not_proficiency(character, word) for word in _proficiencies_from(edition, key)]
+    reasons = [why_not_proficiency(character, word) for word in proficiencies_from(edition, key)]
     if reasons and all(reasons):
         return reasons[0] if len(set(reasons)) == 1 else f"{name} has nothing left to give {character.name}."
     return None
@@ -69,7 +76,7 @@ def proficiency_name(word: str) -> str:
     return f"{word.capitalize()} armor" if word in ARMOR_KINDS else word.capitalize()
 
 
-def _proficiencies_from(edition: Edition[Character], key: str) -> list[str]:
+def proficiencies_from(edition: Edition[Character], key: str) -> list[str]:
     entry = edition.book[key]
     stats = {modifier.stat for modifier in entry.standing.modifiers} if entry.standing else set()
     picks = entry.choice.options if entry.choice and gives_picked_proficiency(edition, key) else ()

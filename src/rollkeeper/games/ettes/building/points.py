@@ -25,6 +25,7 @@ from rollkeeper.games.ettes.skill_points import (
 from rollkeeper.games.ettes.skills import SKILLS
 
 KEEP = "keep"
+_OF_USE_TO_ALL = ("agility", "endurance", "perception", "willpower", "athletics", "insight")
 
 
 def _levels_owed(sheet: Sheet) -> list[int]:
@@ -83,6 +84,9 @@ def _skill(build: Build) -> Asked:
     major, minor = unspent(list(chain.from_iterable(by_session(build.points, sheet.class_skills, sessions))))
     left = f"{major} major and {minor} minor"
 
+    def rank(skill: str) -> tuple[bool, int, bool]:
+        return skill not in sheet.class_skills, -sheet.base(skill), skill not in _OF_USE_TO_ALL
+
     def option(key: str) -> Option:
         if key == KEEP:
             return Option("Keep the rest", "to train with later", told=f"{left} kept")
@@ -93,7 +97,7 @@ def _skill(build: Build) -> Asked:
         key="points",
         title=f"skill to raise ({left} points left)",
         noun="",
-        keys=[*sorted(SKILLS, key=lambda skill: (skill not in sheet.class_skills, -sheet.base(skill))), KEEP],
+        keys=[*sorted(SKILLS, key=rank), KEEP],
         option=option,
         lock=lambda key: None if key == KEEP else _why_not(build, key, 1),
         take=lambda key: _settled(build) if key == KEEP else replace(build, raising=key),
