@@ -80,13 +80,13 @@ class Forecaster(Generic[C, R]):
         progress(1.0)
         exact = method == "exact"
         shares = {key: _figure(share / tally.total) for key, share in tally.shares.items()}
-        party = [c.max_hp for c in lineup.creatures[: lineup.players]]
+        party = [lineup.creatures[place].max_hp for place in lineup.party]
         return {
             "win": shares["win"],
             "exact": exact,
             "margin": 0 if exact else _figure(tally.margin),
             **shares,
-            "party_hp": _figure(tally.hp[: lineup.players].sum() / tally.total / sum(party)),
+            "party_hp": _figure(tally.hp[lineup.party].sum() / tally.total / sum(party)),
             "rounds": _rounds(tally),
             "creatures": [_fate(each, lineup.places[name], tally) for name, each in lineup.state.creatures.items()],
             "method": method,

@@ -33,6 +33,8 @@ class Lineup(Generic[C, R]):
         self.places = {creature.name: place for place, creature in enumerate(self.creatures)}
         self.size = len(self.creatures)
         self.players = sum(not creature.foe for creature in self.creatures)
+        self.party = [place for place in range(self.players) if not owner_of(self.creatures[place])]
+        """The places of the player characters, without their followers."""
         self._check()
 
     def side(self, foe: bool) -> range:
@@ -40,7 +42,7 @@ class Lineup(Generic[C, R]):
 
     def _check(self) -> None:
         where, or_join = ("is in the fight", ", or have one join the fight") if self.state.fight else ("is living", "")
-        if not self.players:
+        if not self.party:
             raise NoForecast(f"A forecast needs two sides, and no player character {where}. Add one{or_join}.")
         if self.players == self.size:
             raise NoForecast(f"A forecast needs two sides, and no foe {where}. Add one{or_join}.")

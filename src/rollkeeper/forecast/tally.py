@@ -53,13 +53,14 @@ class Tally:
 
     def __init__(self, lineup: Lineup[C, R]) -> None:
         self._players, self._names = lineup.players, list(lineup.places)
+        self._party = lineup.party if len(lineup.party) < lineup.players else slice(lineup.players)
         self.total = 0.0
         self.shares = dict.fromkeys(("win", "lose", "endless", "any_drop", "any_death", "all_dead"), 0.0)
         self.dropped, self.death, self.hp = np.zeros((3, lineup.size))
         self.rounds: dict[int, float] = {}
 
     def add(self, endings: Endings, weights: Floats) -> None:
-        party = slice(self._players)
+        party = self._party
         holds, foes_hold = endings.standing[:, party].any(axis=1), endings.standing[:, self._players :].any(axis=1)
         shares = {
             "win": holds & ~foes_hold,

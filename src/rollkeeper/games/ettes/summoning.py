@@ -9,12 +9,14 @@ from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.routines import picked, scaled
 from rollkeeper.core.abilities.triggers import circumstances, fire_for, run_steps
 from rollkeeper.core.aftermath import settle
+from rollkeeper.core.choices import options_of
 from rollkeeper.core.commands.roster import new_names, next_of_its_kind, use_number
 from rollkeeper.core.creature import has, with_effect, without
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import COMMANDED, FOLLOWER, bond_of, owner_of
 from rollkeeper.core.kits import equipped
+from rollkeeper.core.names import valid_name
 from rollkeeper.core.references import forget
 from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
@@ -58,12 +60,25 @@ def summon(scene: Play, work: Resolution, step: Step[Character]) -> None:
     if is_kept(bond) and (returning := _make_room(scene, work.me, entry)):
         names, sheet, bond = [returning.name], returning.sheet, bond_of(returning) or bond
     else:
-        is_taken = any(fold(name) == fold(entry.name) for name in scene.creatures)
-        numbered = count if count > 1 or is_taken else next_of_its_kind(scene, entry.name)
-        names = new_names(scene, entry.name, numbered) if count > 0 else []
+        title = _chosen_name(scene, work) or entry.name
+        is_taken = any(fold(name) == fold(title) for name in scene.creatures)
+        numbered = count if count > 1 or is_taken else next_of_its_kind(scene, title)
+        names = new_names(scene, title, numbered) if count > 0 else []
     for name in names:
         _arrive(scene, name, sheet, bond, now.me)
         run_steps(scene, replace(work, other=name, third=work.other), step.steps)
+
+
+def _chosen_name(scene: Play, work: Resolution) -> str:
+    """What the owner chose in their own words for the ability that summons it, as a Witch does for a familiar."""
+    key = scene.edition[work.attempt.action].entry if work.attempt else ""
+    held = scene.game.library.in_force(scene[work.me]).entries.get(key)
+    if not (held and held.picks) or options_of(scene.edition, scene.edition.book[key]):
+        return ""
+    try:
+        return valid_name(held.picks[0][0].upper() + held.picks[0][1:])
+    except Refusal:
+        return ""
 
 
 def _timed(scene: Play, work: Resolution, step: Step[Character], bond: Effect) -> Effect:
@@ -147,8 +162,43 @@ def advance(scene: Play, work: Resolution, step: Step[Character]) -> None:
     scene.put(scene.game.recompute(scene, follower, replace(follower, sheet=sheet, effects=effects)))
 
 
+def advances_owed(follower: Character) -> list[tuple[str, str, int]]:
+    """For each pool of a companion's that is not spent: its key, the action that spends it, and what is left."""
+    if ADVANCEMENT not in follower.sheet.abilities or not follower.kit or follower.status == "dead":
+        return []
+    parts = follower.kit.edition.book[ADVANCEMENT].parts
+    return [
+        (pool, each.name, left) for each in parts for pool in each.cost if (left := ACTIONS.left(follower, pool)) > 0
+    ]
+
+
+def why_not_as_character(creature: Character, lack: str) -> str | None:
+    return f"{creature.name} follows {owner}, and a follower {lack}." if (owner := owner_of(creature)) else None
+
+
+def _can_summon(scene: Play, owner: Character, key: str) -> bool:
+    return any(
+        step.do == "summon" and key in (action.picks if "{pick}" in step.entry else (step.entry,))
+        for action, _ in scene.game.library.in_force(owner).actions.values()
+        for step in action.all_steps()
+    )
+
+
+def _release(scene: Play, before: Mapping[str, Character]) -> None:
+    """One that is kept loses its bond when its owner's sheet loses the ability that brought it."""
+    for each in scene.bearers():
+        if FOLLOWER in each.sheet.abilities and (bond := bond_of(each)) and is_kept(bond):
+            was, owner = before.get(bond.source or ""), dict.get(scene.creatures, bond.source or "")
+            if was is None or owner is None or owner.sheet is was.sheet:
+                continue
+            if _can_summon(scene, was, bond.pick) and not _can_summon(scene, owner, bond.pick):
+                scene.dice.say(f"{owner.name} no longer has the ability that keeps {each.name}.", owner, each)
+                scene.put(without(scene[each.name], FOLLOWER))
+
+
 def tend(scene: Play, before: Mapping[str, Character]) -> None:
     """A creature that has the entry of a follower and no living bond leaves. So does a summoned one at 0 HP."""
+    _release(scene, before)
     while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
         for name in leaving:
             scene.dice.announce(f"{name} is gone.", scene[name], kind=Happening.DEPARTURE)

@@ -16,6 +16,7 @@ from rollkeeper.core.words import fold, key_of, listed
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_points import MAJOR_A_SESSION, MINOR_A_SESSION, why_not_trained
 from rollkeeper.games.ettes.skills import SKILLS, skill_named
+from rollkeeper.games.ettes.summoning import advances_owed, why_not_as_character
 
 _ALIASES = {"perk": "perks", "spell": "spells", "skills": "class_skills", "proficiency": "proficiencies"}
 
@@ -38,6 +39,7 @@ def build(
     # These are loaded only now, so that other commands start without them.
     from rollkeeper.core.building import Walk
     from rollkeeper.core.interview import Interview
+    from rollkeeper.games.ettes.building import early
     from rollkeeper.games.ettes.building.builder import EttesBuilder, land
 
     if not (builder := EttesBuilder()).is_in_play(scene.rules):
@@ -45,8 +47,9 @@ def build(
     name = next((each for each in scene.creatures if fold(each) == fold(name)), None) or new_names(scene, name, None)[0]
     if owner := scene.owner_of(name):
         raise Refusal(f"{name} follows {owner}, and takes its level from them. Build {owner} instead.")
-    start = builder.start(scene, name)
-    land(scene, Interview(scene, start.character, Walk(builder, start), _typed(fields)).carry_out())
+    start, typed = builder.start(scene, name), _typed(fields)
+    early.check(start, typed)
+    land(scene, Interview(scene, start.character, Walk(builder, start), typed).carry_out())
     return {"added": [name] if start.is_new else []}
 
 
@@ -77,9 +80,15 @@ def owed(
 
     if not (builder := EttesBuilder()).is_in_play(scene.rules):
         raise by_name_only("What a level brings")
-    questions = [each for each in builder.questions(builder.start(scene, name)) if each.key != "level" and each.is_open]
+    asked = () if scene.owner_of(name) else builder.questions(builder.start(scene, name))
+    questions = [each for each in asked if each.key != "level" and each.is_open]
+    advances = [(who, *each) for who in (name, *scene.followers(name)) for each in advances_owed(scene[who])]
     if choice is None or not questions:
         rows = [(str(each.level or ""), each.key, each.title) for each in questions]
+        rows += [
+            ("", pool, f'{left} for {who}: use "{who}" "{title.lower()}" --pick WHICH')
+            for who, pool, title, left in advances
+        ]
         note = "" if rows else f"{name} is owed nothing at level {scene[name].sheet.level}."
         scene.reports.append(Report(f"Owed to {name}", ("Level", "Choice", "What"), rows, note))
     else:
@@ -90,7 +99,9 @@ def owed(
         scene.reports.append(Report(f"{name}'s {question.title}", ("Option", "", ""), rows))
         if locked := [(option.name, lock) for option, lock in options if lock]:
             scene.reports.append(Report("Locked", ("Option", "Why"), locked))
-    return {"owed": [{"choice": each.key, "level": each.level or None} for each in questions]}
+    left_open = [(each.key, each.level or None) for each in questions]
+    left_open += [(pool, None) for _, pool, _, left in advances for _ in range(left)]
+    return {"owed": [{"choice": key, "level": level} for key, level in left_open]}
 
 
 @command("session end", "session end", TOPIC)
@@ -121,6 +132,7 @@ def train(
 ) -> None:
     """Spend a skill point to raise a skill by 1: once a session for each skill, and to 80 at most."""
     character, skill = scene[name], skill_named(skill)
+    scene.forbid(why_not_as_character(character, "earns no skill points"))
     sheet, before = character.sheet, character.sheet.base(skill)
     if before >= 100:
         raise Refusal(f"{name}'s {skill.capitalize()} is 100, the most that a sheet holds. Train another skill.")

@@ -19,6 +19,7 @@ from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, UNTRAINED, skill_named
+from rollkeeper.games.ettes.summoning import why_not_as_character
 
 
 @command("create", "create Runa --class druid --ancestry Elf", TOPIC, forcible=True)
@@ -140,6 +141,7 @@ def take_perk(
 ) -> None:
     """Take a perk: one for each level, of a tier already reached. By the book, its prerequisites are checked too."""
     character = scene[name]
+    scene.forbid(why_not_as_character(character, "takes no perks"))
     perk = _perk(label, TIERS.index(pick(tier, TIERS, "tier")) + 1)
     if len(character.sheet.perks) >= LONGEST_LIST:
         raise Refusal(f"{name} has {LONGEST_LIST} perks, which is the most. Edit the sheet to drop some.")

@@ -219,6 +219,14 @@ def first_aid(scene: Play, name: Name, *, by: Healer, riders: Riders = "", cost:
 @command("level-up", "level-up Kara", "Characters")
 def level_up(scene: Play, names: Names) -> None:
     """Gain a level, with its HP, its perk and any new tier."""
+    owners = {name: owner for name in names if (owner := scene.owner_of(name))}
+    names = tuple(name for name in names if name not in owners)
+    for name, owner in owners.items():
+        reason = f"{name} follows {owner}, and takes its level from them."
+        if not names:
+            raise Refusal(f"{reason} Level {owner} up instead.")
+        if owner not in names:
+            scene.dice.say(reason, scene[name])
 
     def advance(before: Character) -> Character:
         level = before.sheet.level + 1
