@@ -34,7 +34,7 @@ def test_a_check_to_sustain_is_against_the_spells_level_and_healing_hides_no_har
     assert summary["dealt"]["Hag"] == summary["taken"]["M"]
 
 
-@pytest.mark.parametrize("line", ["attack Hag M --react dodge", "oppose Hag:melee M:agility"])
+@pytest.mark.parametrize("line", ["attack Hag M --react dodge", "oppose Hag melee M agility"])
 def test_a_defenders_prompt_has_the_chances_against_the_attackers_level(table, line):
     table.do(f"{line} --dice 25,ask")
     # 1 to 10 is better than hard, and 11 to 20 is hard.
