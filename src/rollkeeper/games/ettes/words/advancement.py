@@ -1,14 +1,11 @@
 """The kinds of entry that a character is built from, and the words for levels."""
 
-from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
 from rollkeeper.core.abilities.vocabulary import Kind, Knows, Quantity, Vocabulary
 from rollkeeper.core.creature import OwnCreature
-from rollkeeper.core.words import did_you_mean, quoted
-from rollkeeper.games.ettes.skills import SKILLS
 
 TierName = Literal["apprentice", "journeyman", "expert", "master", "legendary"]
 
@@ -57,9 +54,6 @@ class PerkFacts(Struct, frozen=True, forbid_unknown_fields=True):
     """One that it asks for."""
     stacks: int = 1
 
-    def __post_init__(self) -> None:
-        _check_skills((*self.skills, *self.any_skill))
-
 
 class TraitFacts(Struct, frozen=True, forbid_unknown_fields=True):
     ancestry: str = ""
@@ -70,14 +64,6 @@ class BundleFacts(Struct, frozen=True, forbid_unknown_fields=True):
 
     of: str = ""
     skills: tuple[tuple[str, ...], ...] = ()
-
-    def __post_init__(self) -> None:
-        _check_skills(skill for group in self.skills for skill in group)
-
-
-def _check_skills(skills: Iterable[str]) -> None:
-    if unknown := [skill for skill in skills if skill not in SKILLS]:
-        raise ValueError(f"There is no skill called {quoted(unknown[0])}. {did_you_mean(unknown[0], SKILLS)}".strip())
 
 
 WORDS: Vocabulary[OwnCreature] = Vocabulary(
