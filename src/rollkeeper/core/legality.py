@@ -93,6 +93,8 @@ class ActionRules(Generic[C, R]):
     """The first is the one that the stat `cost` changes."""
     checking_steps: ClassVar[tuple[str, ...]] = ()
     """Those that roll a check without saying what it `rolls`."""
+    refusing_steps: ClassVar[tuple[str, ...]] = ()
+    """Those that may refuse their action for what only the whole table shows, so that `options` must try them out."""
     pays: ClassVar[Literal["before", "after"]] = "before"
 
     def __init__(self, library: Library[C]) -> None:
@@ -125,6 +127,10 @@ class ActionRules(Generic[C, R]):
     def picks(self, actor: C, target: C | None, ability: Ability[C]) -> Sequence[str]:
         """The choices that an action leaves open, the usual one first."""
         return ability.picks
+
+    def usual_tier(self, actor: C, ability: Ability[C], rules: R) -> int:
+        """The tier by which an action's own command reads its values, or 0 for that of its entry."""
+        return 0
 
     def used(self, creature: C) -> tuple[str, ...]:
         """The counted actions that it has taken since its turn began."""

@@ -1,6 +1,7 @@
 """The one list of what a creature may do now."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -9,13 +10,16 @@ from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.actions import take
 from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C
-from rollkeeper.core.errors import Code
+from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.legality import Assessment, Objection, added
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
+from rollkeeper.dice.live import LiveDice, Waiting
+from rollkeeper.dice.supply import Supply
 
 
 class Option(NamedTuple):
@@ -85,16 +89,31 @@ class Actor(Generic[C, R]):
 
     def ways(self, ability: Ability[C]) -> Iterator[Option]:
         """An action with no rider, wherever it is worth offering."""
-        return (option for option in map(self.judge, self.attempts(ability)) if self.is_offered(option, ability))
+        found = (option for option in map(self.judge, self.attempts(ability)) if self.is_offered(option, ability))
+        may_refuse = ability.entry and any(step.do in self.actions.refusing_steps for step in ability.all_steps())
+        return map(self._rehearsed, found) if may_refuse else found
+
+    def _rehearsed(self, option: Option) -> Option:
+        """With the objection of any step that would refuse it before its first roll."""
+        if option.objection:
+            return option
+        try:
+            with suppress(Waiting):
+                take(Scene(self.scene.game, self.scene.state(), LiveDice(Supply(asked="everyone"))), option.attempt)
+        except Refusal as refusal:
+            objections = (Objection(refusal.reason),)
+            return option._replace(assessment=replace(option.assessment, objections=objections))
+        return option
 
     def with_rider(self, plain: Option, rider: Ability[C]) -> Option:
         return self.judge(replace(plain.attempt, riders=(rider.key,)))
 
     def attempts(self, ability: Ability[C]) -> Iterator[Attempt]:
         """At each of its targets, with each pick."""
+        plain = Attempt(self.name, ability.key, tier=self.actions.usual_tier(self.creature, ability, self.scene.rules))
         for target in self._targets(ability):
             picks = ["1"] if ability.takes_amount else [None, *self.actions.picks(self.creature, target, ability)[1:]]
-            yield from (Attempt(self.name, ability.key, target.name if target else None, pick=pick) for pick in picks)
+            yield from (replace(plain, target=target.name if target else None, pick=pick) for pick in picks)
 
     def _targets(self, ability: Ability[C]) -> list[C | None]:
         """A hostile action is offered against the other side. In a fight, only those in it are offered as targets."""

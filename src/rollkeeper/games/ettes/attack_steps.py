@@ -12,7 +12,7 @@ from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.triggers import circumstances, deeper, run_steps
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.offers import asked
+from rollkeeper.core.offers import about, asked
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
@@ -155,7 +155,8 @@ def pick_enemy(scene: Play, work: Resolution, step: Step[Character]) -> None:
         return
     words = f"{routines.title_of(scene, work)}: {step.text.format_map(work.blanks()) or 'whom'}"
     purpose, options = Purpose(f"name:{work.effect.label}", words), dict.fromkeys(names, "")
-    work.picked(asked(scene[work.me], purpose, options, names[0], scene.dice) if names[1:] else names[0])
+    with about(scene, work.effect.label, scene[work.me], work.other):
+        work.picked(asked(scene[work.me], purpose, options, names[0], scene.dice) if names[1:] else names[0])
 
 
 STEPS: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {

@@ -119,7 +119,7 @@ def keep_loose(scene: Play, work: Resolution, step: Step[Character]) -> None:
 def take_up_loose(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The spells are sustained again, as far as their caster has room."""
     caster = scene[work.me]
-    keepers = [each for each in caster.effects if each.label == step.effect]
+    keepers = [each for each in caster.effects if each.label == step.effect and each.picks]
     scene.put(replace(caster, effects=tuple(each for each in caster.effects if each not in keepers)))
     for keeper in keepers if work.other else ():
         (label, *picks), key = keeper.picks, spell_in(keeper.notes)

@@ -105,6 +105,12 @@ def cure(scene: Play, work: Resolution, step: Step[Character]) -> None:
 def trade_skills(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """The sheet's own numbers change places. Ruling: of two that are equal, the first named gains the bonus."""
     trader, skills = scene[work.me], work.pick.split(",")
+    if len(skills) == 1:
+        others = [each for group in SKILL_GROUPS.values() if skills[0] in group for each in group if each != skills[0]]
+        purpose = Purpose(
+            "choose:trade", f"{title_of(scene, work)}: with which skill to trade {skills[0].capitalize()}"
+        )
+        skills.append(scene.dice.choose(trader, purpose, dict.fromkeys(others, ""), others[0]))
     if len(skills) != 2 or not any({*skills} <= {*group} for group in SKILL_GROUPS.values()):
         raise Refusal("A trade is of two skills in one category. Pick two such.", typed="Add --pick arcana+nature.")
     lower, higher = sorted(skills, key=trader.sheet.base)

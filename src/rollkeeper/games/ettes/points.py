@@ -19,6 +19,7 @@ from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.skills import modifier
+from rollkeeper.games.ettes.spells import facts_of_spell, row_of
 
 STARTING_FLOW = 2
 
@@ -103,6 +104,18 @@ class EttesActions(ActionRules[Character, HouseRules]):
     }
 
     checking_steps = ("escape", "first_aid")
+    refusing_steps = (
+        "advance",
+        "conduct",
+        "cut_in",
+        "lend",
+        "reach",
+        "refuse",
+        "release_spell",
+        "sacrifice",
+        "shake_off",
+        "summon",
+    )
 
     def points_left(self, creature: Character, key: str, *, own_turn: bool) -> int:
         left: int = getattr(creature, key)
@@ -143,6 +156,10 @@ class EttesActions(ActionRules[Character, HouseRules]):
         if "attack" not in ability.tags:
             return attempt.tags
         return attempt.tags.union(weapon_tags(actor, weapon_of(actor, attempt)))
+
+    def usual_tier(self, actor: Character, ability: Ability[Character], rules: HouseRules) -> int:
+        spell = facts_of_spell(LIBRARY.of(actor), ability.key) if "spell" in ability.tags and ability.entry else None
+        return row_of(actor, spell, rules) if spell else 0
 
     def objections_to(
         self, ability: Ability[Character], now: Circumstances[Character], carrier: Effect
