@@ -151,7 +151,7 @@ def test_a_slow_question_holds_up_nobody_and_stops_when_its_asker_goes(server):
         finally:
             stopped.set()
 
-    server.site.room.table.commands["ponder"] = ponder
+    server.site.room.table.commands = {**server.site.room.table.commands, "ponder": ponder}
     with ThreadPoolExecutor() as pool:
         asking = pool.submit(server.client(server.key).post, "/api/line", json={"line": "ponder"}, timeout=2)
         assert begun.wait(5)
