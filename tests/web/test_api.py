@@ -39,6 +39,7 @@ def test_every_command_has_a_form_and_a_route_unless_it_needs_a_file(serving, ga
         "import",
         "export",
         "template",
+        "homebrew export",
     }
     for name in names:
         assert f'data-command="{name}"' in server.gm.post("/gm/form", json={"call": {"command": name}}).text

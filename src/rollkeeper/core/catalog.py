@@ -63,15 +63,15 @@ class Listing(NamedTuple):
         return word, read_fields(entries[word], self.fields)
 
 
-def find_weapon(weapons: Listing, scene: Stage[C, R], text: str) -> tuple[str, Values]:
+def find_with_dice(listing: Listing, scene: Stage[C, R], text: str) -> tuple[str, Values]:
     """One that is not listed, and has dice after its name, only lacks the colon between them."""
     try:
-        return weapons.find(scene, text)
+        return listing.find(scene, text)
     except Refusal:
         if not (dice := re.search(r"(?i)(?<=\S) +(?=\d*d\d)", text)):
             raise
         meant = f"{text[: dice.start()]}: {text[dice.end() :]}"
-        raise Refusal(f"A weapon's name needs a colon before its dice. Write {quoted(meant)}.") from None
+        raise Refusal(f"The name needs a colon before its dice. Write {quoted(meant)}.") from None
 
 
 def foe_templates(fields: Sequence[Field]) -> Listing:

@@ -15,7 +15,7 @@ from rollkeeper.core.words import listed
 Talent = Annotated[str, Arg("An ability that it has.", words="talent", hint="An ability.")]
 
 
-@command("choose", 'choose Sel "elemental affinity" fire', TOPIC, forcible=True, players=("name", "ability", "choice"))
+@command("choose", 'choose Mira "magic resistance" fire', TOPIC, forcible=True, players=("name", "ability", "choice"))
 def choose(
     scene: Scene[C, R],
     name: Name,

@@ -5,7 +5,7 @@ from functools import partial
 
 from rollkeeper.core import fields
 from rollkeeper.core.amounts import read_damage
-from rollkeeper.core.catalog import NAMELESS, Listing, as_typed, find_weapon
+from rollkeeper.core.catalog import NAMELESS, Listing, as_typed, find_with_dice
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, Values, items, read_fields
 from rollkeeper.core.words import fold, pick, plain_text, quoted, whole_number
@@ -87,7 +87,7 @@ def read_weapon(scene: Play, text: str) -> Weapon:
     """A name from the catalog, or `[NAME:] DICE [TYPES] [19-20] [x3] [ranged] [sublethal] [6ap]`."""
     name, _, spec = text.rpartition(":")
     if not name and not re.match(r"[\d(]|d\s*[\d%]", fold(spec)):
-        return _weapon(*find_weapon(WEAPONS, scene, text))
+        return _weapon(*find_with_dice(WEAPONS, scene, text))
     words, typed, types = re.sub(r"(?<=-20)/(?=[x×])", " ", fold(spec)).split(), {}, list[str]()
     while words[1:]:
         found = next(((key, match) for key, trait in _TRAITS.items() if (match := trait.fullmatch(words[-1]))), None)

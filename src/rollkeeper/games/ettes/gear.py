@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rollkeeper.core import fields
-from rollkeeper.core.catalog import Listing, as_typed, find_weapon
+from rollkeeper.core.catalog import Listing, as_typed, find_with_dice
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, Values, read_die, read_fields
 from rollkeeper.core.words import fold, plain_text, quoted, whole_number
@@ -107,7 +107,7 @@ def read_weapon(scene: Play, text: str) -> Weapon:
     name, _, spec = text.rpartition(":")
     words = re.sub(r"\s*([+-])\s*(?=\d)", r"\1", fold(spec)).split()
     if not name and not (words and _DAMAGE.fullmatch(words[0])):
-        return _weapon(*find_weapon(WEAPONS, scene, text))
+        return _weapon(*find_with_dice(WEAPONS, scene, text))
     typed = {"damage": words[0] if words else ""}
     for word in words[1:]:
         key, value = _SPELLED.get(word, ("range" if word.isdecimal() else "type", word))

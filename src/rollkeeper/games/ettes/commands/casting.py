@@ -35,7 +35,7 @@ TYPE_SYNONYMS = {"cold": "ice", "lightning": "shock"}
 
 @command(
     "cast",
-    'cast Sel "frost shard" Ogre',
+    'cast Mira "thorn whip" Ogre',
     "Fighting",
     forcible=True,
     harms=True,
