@@ -1,10 +1,12 @@
 """An Ettes Eternal sheet, as JSON and at a glance."""
 
 from rollkeeper.core.command import Result
-from rollkeeper.games.ettes import dying, inventory, points, proficiencies, spells, sustaining
+from rollkeeper.games.ettes import dying, points, proficiencies
+from rollkeeper.games.ettes.belongings import inventory
 from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
+from rollkeeper.games.ettes.magic import spells, sustaining
 from rollkeeper.games.ettes.movement import move_speed
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, modifier
 from rollkeeper.games.ettes.words.health import SIZES

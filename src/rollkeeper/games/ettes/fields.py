@@ -12,8 +12,8 @@ from rollkeeper.core.pool_field import USES_LEFT
 from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, plain_text, quoted
 from rollkeeper.games.ettes import book_fields, gear
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.belongings.coins import read_coins
 from rollkeeper.games.ettes.character import Perk, Persistent, StandingOrder
-from rollkeeper.games.ettes.coins import read_coins
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
 from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.persistent import ENDED_BY

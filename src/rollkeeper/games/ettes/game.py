@@ -23,25 +23,15 @@ from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.report import Report
-from rollkeeper.games.ettes import (
-    conditions,
-    display,
-    dying,
-    gear,
-    health,
-    immunity,
-    inventory,
-    persistent,
-    recovery,
-    summoning,
-    turns,
-)
+from rollkeeper.games.ettes import conditions, display, dying, gear, health, immunity, persistent, recovery, turns
 from rollkeeper.games.ettes.afflictions import AFFLICTIONS
+from rollkeeper.games.ettes.belongings import inventory
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.extended import TASKS
 from rollkeeper.games.ettes.facts import FACTS
+from rollkeeper.games.ettes.features import summoning
 from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.ettes.harm import with_magic
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -106,7 +96,7 @@ class Ettes(Game[Character, HouseRules]):
         return rules.abilities == "book"
 
     def tier_for(self, creature: Character, entry: Entry[Character], rules: HouseRules) -> int:
-        from rollkeeper.games.ettes.spells import row_of
+        from rollkeeper.games.ettes.magic.spells import row_of
 
         return row_of(creature, entry.facts, rules) if isinstance(entry.facts, SpellFacts) else 0
 

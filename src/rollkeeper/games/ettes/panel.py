@@ -15,7 +15,8 @@ from rollkeeper.core.resting import cautions_of_rest
 from rollkeeper.core.state import State
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
-from rollkeeper.games.ettes import inventory, points
+from rollkeeper.games.ettes import points
+from rollkeeper.games.ettes.belongings import inventory
 from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, thresholds
 from rollkeeper.games.ettes.commands.extended import progress_bar
@@ -23,11 +24,11 @@ from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.dying import SUCCESSES_NEEDED
 from rollkeeper.games.ettes.extended import TASKS, Task
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.magic.spells import max_mana
+from rollkeeper.games.ettes.magic.sustaining import sustained_names
 from rollkeeper.games.ettes.recovery import ailments, why_not_rest
 from rollkeeper.games.ettes.skill_checks import skill_check
 from rollkeeper.games.ettes.skills import SKILLS
-from rollkeeper.games.ettes.spells import max_mana
-from rollkeeper.games.ettes.sustaining import sustained_names
 from rollkeeper.games.ettes.words.spell_entries import SUSTAINING
 from rollkeeper.games.ettes.words.spells import MANA
 

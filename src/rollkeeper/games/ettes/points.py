@@ -18,8 +18,8 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.magic.spells import facts_of_spell, row_of
 from rollkeeper.games.ettes.skills import modifier
-from rollkeeper.games.ettes.spells import facts_of_spell, row_of
 
 STARTING_FLOW = 2
 

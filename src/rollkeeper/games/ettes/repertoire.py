@@ -12,15 +12,15 @@ from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.aiming import aimed
+from rollkeeper.games.ettes.belongings.things import suggestions_for, things_of
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.dying import DEATH_SAVE
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.magic.spells import class_tier, facts_of_spell
 from rollkeeper.games.ettes.panel import chance_of
 from rollkeeper.games.ettes.skill_checks import PLAIN, Situation, skill_check
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
-from rollkeeper.games.ettes.spells import class_tier, facts_of_spell
-from rollkeeper.games.ettes.things import suggestions_for, things_of
 from rollkeeper.games.ettes.words.items import ITEM_KINDS
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 

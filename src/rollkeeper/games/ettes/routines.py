@@ -5,25 +5,10 @@ from collections.abc import Callable, Mapping
 from rollkeeper.core.abilities.control import COMMON_STEPS
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.games.ettes import (
-    attack_steps,
-    bard_steps,
-    casting,
-    check_steps,
-    curses,
-    eidolons,
-    exchange,
-    faith,
-    health_steps,
-    movement,
-    spell_craft,
-    spell_steps,
-    summoning,
-    sustaining,
-    tactic_steps,
-    traps,
-)
+from rollkeeper.games.ettes import attack_steps, check_steps, exchange, health_steps, movement
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.features import bard_steps, eidolons, summoning, tactic_steps, traps
+from rollkeeper.games.ettes.magic import casting, curses, faith, spell_craft, spell_steps, sustaining
 from rollkeeper.games.ettes.play import Play
 
 ROUTINES: Mapping[str, Callable[[Play, Resolution, Step[Character]], None]] = {

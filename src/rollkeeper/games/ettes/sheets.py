@@ -10,21 +10,12 @@ from rollkeeper.core.kits import equipped
 from rollkeeper.core.pool_field import with_uses
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import (
-    book_fields,
-    dying,
-    gear,
-    goods,
-    health,
-    inventory,
-    pieces,
-    points,
-    proficiencies,
-    spells,
-)
+from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies
+from rollkeeper.games.ettes.belongings import goods, inventory, pieces
 from rollkeeper.games.ettes.character import Character, DeathSaves, Sheet
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.magic import spells
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIER_LEVELS, TIERS, UNTRAINED, UNTRAINED_FOE, divide
 

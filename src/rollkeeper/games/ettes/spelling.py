@@ -1,10 +1,12 @@
 """A character as the fields that would make it again."""
 
 from rollkeeper.core.fields import changed_fields, spelled_list
-from rollkeeper.games.ettes import book_fields, gear, goods, pieces, spells
+from rollkeeper.games.ettes import book_fields, gear
+from rollkeeper.games.ettes.belongings import goods, pieces
+from rollkeeper.games.ettes.belongings.coins import spelled_coins
 from rollkeeper.games.ettes.character import Character, Sheet
-from rollkeeper.games.ettes.coins import spelled_coins
 from rollkeeper.games.ettes.fields import read_persistent
+from rollkeeper.games.ettes.magic import spells
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
 

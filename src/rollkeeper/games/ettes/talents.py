@@ -11,9 +11,9 @@ from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.kits import talent
 from rollkeeper.games.ettes import flow_actions
+from rollkeeper.games.ettes.belongings.item_talents import item_talents
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
-from rollkeeper.games.ettes.item_talents import item_talents
-from rollkeeper.games.ettes.mythic import suppressed
+from rollkeeper.games.ettes.features.mythic import suppressed
 from rollkeeper.games.ettes.skills import TIERS, tier
 from rollkeeper.games.ettes.words.advancement import ClassFacts, PathFacts, PerkFacts
 from rollkeeper.games.ettes.words.spells import MANA

@@ -8,8 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from rollkeeper.core.abilities.finding import names_of
 from rollkeeper.core.building import Option, Question
 from rollkeeper.core.catalog import Listing
-from rollkeeper.games.ettes import gear, goods, inventory, proficiencies
+from rollkeeper.games.ettes import gear, proficiencies
 from rollkeeper.games.ettes.attacks import SKILL_OF, UNARMED
+from rollkeeper.games.ettes.belongings import goods, inventory
 from rollkeeper.games.ettes.building.perks import proficiency_name, why_not_proficiency
 from rollkeeper.games.ettes.building.progress import Asked, Build
 from rollkeeper.games.ettes.character import Sheet

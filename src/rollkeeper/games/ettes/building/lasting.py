@@ -14,8 +14,8 @@ from rollkeeper.games.ettes.building.gains import Kind, with_gain
 from rollkeeper.games.ettes.building.perk_slots import MULTICLASS, stack_levels
 from rollkeeper.games.ettes.building.progress import Asked, Build, facts_of_class
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.spell_choices import why_not_spells
-from rollkeeper.games.ettes.spells import known_spells
+from rollkeeper.games.ettes.magic.spell_choices import why_not_spells
+from rollkeeper.games.ettes.magic.spells import known_spells
 from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.advancement import PathFacts
 

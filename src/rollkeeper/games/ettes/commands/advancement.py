@@ -13,10 +13,10 @@ from rollkeeper.core.fields import NO_FIELDS, items
 from rollkeeper.core.paying import refilled
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import fold, key_of, listed
+from rollkeeper.games.ettes.features.summoning import advances_owed, why_not_as_character
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_points import MAJOR_A_SESSION, MINOR_A_SESSION, why_not_trained
 from rollkeeper.games.ettes.skills import SKILLS, skill_named
-from rollkeeper.games.ettes.summoning import advances_owed, why_not_as_character
 
 _ALIASES = {"perk": "perks", "spell": "spells", "skills": "class_skills", "proficiency": "proficiencies"}
 

@@ -18,9 +18,10 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items, spelled_list
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.words import counted, fold, key_of, listed, pick
-from rollkeeper.games.ettes import attacks, pieces
+from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Declaration
+from rollkeeper.games.ettes.belongings import pieces
 from rollkeeper.games.ettes.character import Character, Weapon
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
 from rollkeeper.games.ettes.movement import reach_of

@@ -22,9 +22,9 @@ from rollkeeper.core.words import key_of, pick
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
+from rollkeeper.games.ettes.magic.spells import Declared, class_tier, facts_of_spell, known_spells, mana, row_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import TIERS
-from rollkeeper.games.ettes.spells import Declared, class_tier, facts_of_spell, known_spells, mana, row_of
 from rollkeeper.games.ettes.words.advancement import TierName
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 from rollkeeper.games.ettes.words.spells import MANA

@@ -17,9 +17,9 @@ from rollkeeper.dice.protocol import Purpose
 from rollkeeper.games.ettes import creation, gear, sheets
 from rollkeeper.games.ettes.character import Character, Perk, Sheet
 from rollkeeper.games.ettes.facts import FACTS
+from rollkeeper.games.ettes.features.summoning import why_not_as_character
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, UNTRAINED, skill_named
-from rollkeeper.games.ettes.summoning import why_not_as_character
 
 
 @command("create", "create Runa --class druid --ancestry Elf", TOPIC, forcible=True)

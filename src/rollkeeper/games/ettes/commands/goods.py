@@ -12,11 +12,11 @@ from rollkeeper.core.command import Arg, Cost, Name, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import commit, pay, table_facts
 from rollkeeper.core.words import counted, fold, listed, quoted
-from rollkeeper.games.ettes import goods, inventory
+from rollkeeper.games.ettes.belongings import goods, inventory
+from rollkeeper.games.ettes.belongings.coins import coins_in, read_coins, shares, spelled_coins
+from rollkeeper.games.ettes.belongings.goods import Goods, Wanted, worded
+from rollkeeper.games.ettes.belongings.pieces import book_of, tell_if_idle
 from rollkeeper.games.ettes.character import Item, Sheet
-from rollkeeper.games.ettes.coins import coins_in, read_coins, shares, spelled_coins
-from rollkeeper.games.ettes.goods import Goods, Wanted, worded
-from rollkeeper.games.ettes.pieces import book_of, tell_if_idle
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.words.items import ITEM_KINDS

@@ -9,8 +9,8 @@ from rollkeeper.core.command import Arg, Name, command
 from rollkeeper.core.commands.roster import TOPIC
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed
-from rollkeeper.games.ettes import mythic
 from rollkeeper.games.ettes.character import Sheet
+from rollkeeper.games.ettes.features import mythic
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.mythic import MythicFacts

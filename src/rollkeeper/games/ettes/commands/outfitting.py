@@ -10,11 +10,12 @@ from rollkeeper.core.command import Arg, Cost, Name, command
 from rollkeeper.core.creature import has
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import table_facts
-from rollkeeper.games.ettes import attacks, inventory, pieces, proficiencies, runes
+from rollkeeper.games.ettes import attacks, proficiencies
+from rollkeeper.games.ettes.belongings import inventory, pieces, runes
+from rollkeeper.games.ettes.belongings.goods import Goods, full_name, stowed
+from rollkeeper.games.ettes.belongings.inventory import Held
 from rollkeeper.games.ettes.character import Item, Sheet, Weapon
 from rollkeeper.games.ettes.commands.goods import TOPIC, change, check_able, check_no_fight_for_armor, pay_as_for
-from rollkeeper.games.ettes.goods import Goods, full_name, stowed
-from rollkeeper.games.ettes.inventory import Held
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.weapon_categories import hands_of

@@ -12,9 +12,9 @@ from rollkeeper.core.command import Arg, Name, Result, command
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import traps
 from rollkeeper.games.ettes.commands.arguments import Adv, Dis, Mod, situation_of
 from rollkeeper.games.ettes.contests import Rival, answer_rival
+from rollkeeper.games.ettes.features import traps
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation

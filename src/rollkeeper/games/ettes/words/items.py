@@ -8,7 +8,7 @@ from rollkeeper.core.abilities.names import TomlTable
 from rollkeeper.core.abilities.vocabulary import Circumstances, Fact, Kind, Knows, Quantity, Stat, Vocabulary
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.effects import Effect
-from rollkeeper.games.ettes.coins import coins_in
+from rollkeeper.games.ettes.belongings.coins import coins_in
 from rollkeeper.games.ettes.damage_types import TYPES
 
 Slot = Literal["weapon", "armor", "shield"]

@@ -13,9 +13,9 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items, spelled_list
 from rollkeeper.core.words import LARGEST_NUMBER, did_you_mean, fold, key_of, listed, plain_text, quoted, whole_number
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import pieces
+from rollkeeper.games.ettes.belongings import pieces
+from rollkeeper.games.ettes.belongings.coins import coins_in, spelled_coins, without_thousands
 from rollkeeper.games.ettes.character import Armor, Character, Item, Weapon
-from rollkeeper.games.ettes.coins import coins_in, spelled_coins, without_thousands
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of

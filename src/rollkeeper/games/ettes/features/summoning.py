@@ -20,9 +20,11 @@ from rollkeeper.core.names import valid_name
 from rollkeeper.core.references import forget
 from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
-from rollkeeper.games.ettes import follower_sheets, goods, health, inventory
+from rollkeeper.games.ettes import health
+from rollkeeper.games.ettes.belongings import goods, inventory
 from rollkeeper.games.ettes.character import Character, Sheet
-from rollkeeper.games.ettes.follower_sheets import (
+from rollkeeper.games.ettes.features import follower_sheets
+from rollkeeper.games.ettes.features.follower_sheets import (
     ADVANCEMENT,
     COMMANDS,
     TOP_SKILL,

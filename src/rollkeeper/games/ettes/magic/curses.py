@@ -17,12 +17,12 @@ from rollkeeper.core.offers import about, asked
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
-from rollkeeper.games.ettes import sustaining
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.magic import sustaining
+from rollkeeper.games.ettes.magic.spell_notes import put_beside
+from rollkeeper.games.ettes.magic.spells import spell_in
 from rollkeeper.games.ettes.persistent import afflict
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.spell_notes import put_beside
-from rollkeeper.games.ettes.spells import spell_in
 from rollkeeper.games.ettes.words.curses import novice_spells_on, spells_on, sustained_on, under_way
 from rollkeeper.games.ettes.words.spell_entries import tie_of
 

@@ -25,12 +25,12 @@ from rollkeeper.games.ettes.contests import make_check
 from rollkeeper.games.ettes.damage_types import TYPE_TAGS, tags_of_type
 from rollkeeper.games.ettes.defence import meet_spell
 from rollkeeper.games.ettes.harm import hurt, land_on, with_magic
+from rollkeeper.games.ettes.magic.spell_dice import BONUSES, SpellRoll, bonuses, changed_type
+from rollkeeper.games.ettes.magic.spell_notes import put_beside, riders_in, swap
+from rollkeeper.games.ettes.magic.spells import Casting, Declared, casting_in
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.skills import divide
-from rollkeeper.games.ettes.spell_dice import BONUSES, SpellRoll, bonuses, changed_type
-from rollkeeper.games.ettes.spell_notes import put_beside, riders_in, swap
-from rollkeeper.games.ettes.spells import Casting, Declared, casting_in
 
 SPREAD, ECHOING = "spread spell", "echoing spell"
 

@@ -14,8 +14,9 @@ from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import fold, listed, quoted, spoken
 from rollkeeper.dice.protocol import GM_ONLY
-from rollkeeper.games.ettes import gear, runes
+from rollkeeper.games.ettes import gear
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.belongings import runes
 from rollkeeper.games.ettes.character import Armor, Character, Weapon
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from rollkeeper.core.panel import Action
 from rollkeeper.core.repertoire import Thing
-from rollkeeper.games.ettes import attacks, goods, inventory
+from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
+from rollkeeper.games.ettes.belongings import goods, inventory
+from rollkeeper.games.ettes.belongings.coins import coins_in, spelled_coins
+from rollkeeper.games.ettes.belongings.inventory import Held
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.coins import coins_in, spelled_coins
-from rollkeeper.games.ettes.inventory import Held
 from rollkeeper.games.ettes.weapon_categories import hands_of
 from rollkeeper.games.ettes.words.items import ITEM_KINDS
 

@@ -12,11 +12,11 @@ from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.fields import LONGEST_LIST
 from rollkeeper.core.report import Report, pairs
 from rollkeeper.core.words import LARGEST_NUMBER, did_you_mean, listed, quoted
-from rollkeeper.games.ettes import goods
+from rollkeeper.games.ettes.belongings import goods
+from rollkeeper.games.ettes.belongings.coins import spelled_coins, within_bounds
+from rollkeeper.games.ettes.belongings.goods import Goods, Wanted, full_name, stowed, title_of
+from rollkeeper.games.ettes.belongings.runes import spelled_rune
 from rollkeeper.games.ettes.character import Character, Item, Sheet
-from rollkeeper.games.ettes.coins import spelled_coins, within_bounds
-from rollkeeper.games.ettes.goods import Goods, Wanted, full_name, stowed, title_of
-from rollkeeper.games.ettes.runes import spelled_rune
 
 
 class Held(NamedTuple):

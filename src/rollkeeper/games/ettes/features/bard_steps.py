@@ -15,9 +15,10 @@ from rollkeeper.core.timers import keep_places
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, GM_ONLY, Purpose
-from rollkeeper.games.ettes import ailment_steps, song_steps, songs
+from rollkeeper.games.ettes import ailment_steps
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.features import song_steps, songs
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS
 

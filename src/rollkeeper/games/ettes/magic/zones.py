@@ -19,8 +19,8 @@ from rollkeeper.core.offers import asked
 from rollkeeper.core.ties import tied_to
 from rollkeeper.dice.protocol import Purpose
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.magic.spell_notes import put_beside
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.spell_notes import put_beside
 
 Steps = Sequence[Step[Character]]
 

@@ -19,9 +19,9 @@ from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, LEVEL_BONUS
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.damage_types import TYPES, type_named
+from rollkeeper.games.ettes.magic.spell_notes import DIE_STEPS_NOTE
+from rollkeeper.games.ettes.magic.spells import Casting
 from rollkeeper.games.ettes.skills import modifier
-from rollkeeper.games.ettes.spell_notes import DIE_STEPS_NOTE
-from rollkeeper.games.ettes.spells import Casting
 
 DIE_STEPS = (3, 4, 6, 8, 10, 12, 20)
 BONUSES = ("damage", "damage_dice")

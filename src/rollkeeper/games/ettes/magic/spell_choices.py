@@ -7,7 +7,7 @@ from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.effects import Effect
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.spells import facts_of_spell, known_spells
+from rollkeeper.games.ettes.magic.spells import facts_of_spell, known_spells
 from rollkeeper.games.ettes.words.spell_entries import SPELL_TIERS
 
 

@@ -12,19 +12,19 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.dice.readings import Pool
-from rollkeeper.games.ettes import held_spells, zones
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.casting import LEAPING
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.contests import Rival, answer_rival
-from rollkeeper.games.ettes.curses import give_copy
+from rollkeeper.games.ettes.magic import held_spells, zones
+from rollkeeper.games.ettes.magic.casting import LEAPING
+from rollkeeper.games.ettes.magic.curses import give_copy
+from rollkeeper.games.ettes.magic.spell_notes import put_beside
+from rollkeeper.games.ettes.magic.spells import facts_of_spell, spell_in
+from rollkeeper.games.ettes.magic.sustaining import EARLIER
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN
 from rollkeeper.games.ettes.skills import divide
-from rollkeeper.games.ettes.spell_notes import put_beside
-from rollkeeper.games.ettes.spells import facts_of_spell, spell_in
-from rollkeeper.games.ettes.sustaining import EARLIER
 from rollkeeper.games.ettes.words.spell_entries import SUSTAINING
 
 _SHAPE_DIVISORS = {("line", "cone"): 2, ("line", "blast"): 3, ("cone", "blast"): 2}

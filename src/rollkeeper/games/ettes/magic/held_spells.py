@@ -14,14 +14,12 @@ from rollkeeper.core.paying import table_facts
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Purpose
-from rollkeeper.games.ettes import zones
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.casting import affect, take_effect, with_ongoing_riders
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in, outcome_tags
-from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.points import ACTIONS
-from rollkeeper.games.ettes.spell_notes import (
+from rollkeeper.games.ettes.magic import zones
+from rollkeeper.games.ettes.magic.casting import affect, take_effect, with_ongoing_riders
+from rollkeeper.games.ettes.magic.spell_notes import (
     ROW,
     choice_in,
     hold,
@@ -31,8 +29,10 @@ from rollkeeper.games.ettes.spell_notes import (
     swap,
     take_marks,
 )
-from rollkeeper.games.ettes.spell_steps import is_immune
-from rollkeeper.games.ettes.spells import Casting, Declared, facts_of_spell, known_spells, row_of, spell_in
+from rollkeeper.games.ettes.magic.spell_steps import is_immune
+from rollkeeper.games.ettes.magic.spells import Casting, Declared, facts_of_spell, known_spells, row_of, spell_in
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 
 _NOTHING = "nothing"

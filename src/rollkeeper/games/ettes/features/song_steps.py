@@ -14,11 +14,12 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.offers import asked
 from rollkeeper.core.paying import pay, table_facts
 from rollkeeper.dice.protocol import Purpose
-from rollkeeper.games.ettes import check_steps, songs
+from rollkeeper.games.ettes import check_steps
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
+from rollkeeper.games.ettes.features import songs
+from rollkeeper.games.ettes.features.songs import Song
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.songs import Song
 from rollkeeper.games.ettes.words.songs import PERFORMER
 
 _NOBODY = "nobody"

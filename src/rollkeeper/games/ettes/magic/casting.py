@@ -13,14 +13,12 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
-from rollkeeper.games.ettes import sustaining, zones
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import CRITICAL_UP_TO, Level, level_in, outcome_tags
 from rollkeeper.games.ettes.contests import make_check
-from rollkeeper.games.ettes.movement import provocation
-from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.spell_notes import (
+from rollkeeper.games.ettes.magic import sustaining, zones
+from rollkeeper.games.ettes.magic.spell_notes import (
     DIE_STEPS_NOTE,
     FIRST,
     casting_tags,
@@ -30,9 +28,11 @@ from rollkeeper.games.ettes.spell_notes import (
     ongoing_notes,
     rider_notes,
 )
-from rollkeeper.games.ettes.spell_steps import follow_harm, roll_ahead, struck, use_up_bonuses
-from rollkeeper.games.ettes.spells import Casting, Declared, casting_in, facts_of_spell, mana, row_of, spell_in
-from rollkeeper.games.ettes.turned_spells import for_the_other
+from rollkeeper.games.ettes.magic.spell_steps import follow_harm, roll_ahead, struck, use_up_bonuses
+from rollkeeper.games.ettes.magic.spells import Casting, Declared, casting_in, facts_of_spell, mana, row_of, spell_in
+from rollkeeper.games.ettes.magic.turned_spells import for_the_other
+from rollkeeper.games.ettes.movement import provocation
+from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.words.spell_entries import GIVING, NOTED, SpellFacts, tie_of
 
 COUNTERED, REDIRECTED, LEAPING, SPARING = "countered", "redirected", "leaping spell", "sparing spell"

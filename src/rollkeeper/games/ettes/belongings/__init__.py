@@ -1,0 +1,1 @@
+"""What a character carries: coins, the pack, materials and runes."""

@@ -1,0 +1,1 @@
+"""The rules of single classes and their followers, where data alone cannot say them."""
