@@ -64,3 +64,11 @@ def test_a_spell_is_listed_by_the_row_at_which_it_would_be_cast(table):
     assert along in [each["command"] for each in table.do("options Sel").result["options"]]
     table.do("rule spell_scaling heightened")
     assert along not in [each["command"] for each in table.do("options Sel").result["options"]]
+
+
+def test_one_of_two_actions_with_one_name_is_typed_by_its_key(table):
+    table.do("add Bear max_hp=30 abilities=intimidating_roar,intimidating_roar_guardian")
+    found = table.do("options Bear").result["options"]
+    [line] = {each["command"] for each in found if each["action"] == "Intimidating Roar"}
+    assert line == "use Bear intimidating_roar_guardian"
+    table.do(line)

@@ -13,7 +13,9 @@ from random_play.chances import disagreements
 from rollkeeper import Campaign, Refusal
 from rollkeeper.campaign import more_commands, read_line
 from rollkeeper.core.command import Call
+from rollkeeper.core.offers import NO
 from rollkeeper.core.request import GM, Request
+from rollkeeper.dice.protocol import OFFER
 from rollkeeper.table.entries import entry_in
 from rollkeeper.table.table import Table, new_journal
 
@@ -45,6 +47,11 @@ def differences(one, other, path="state"):
     else:
         return [f"{path}: {one!r:.200} and {other!r:.200}"]
     return [found for key, mine, theirs in pairs for found in differences(mine, theirs, f"{path}.{key}")]
+
+
+def _is_as_odds_has_it(roll):
+    """Odds have nobody to ask, so they serve only play in which each question was an offer, and was declined."""
+    return roll.word is None or (roll.word == NO and roll.key.startswith(OFFER))
 
 
 class Record:
@@ -170,7 +177,7 @@ class Referee:
                 self._undo(before)
                 self._type(line, way, entry, after)
         is_small = 0 < len(words) <= 3 + 20 * self.record.thoroughness
-        if is_small and self.is_due(3 * share) and not any(roll.word not in (None, "no") for roll in entry.tape):
+        if is_small and self.is_due(3 * share) and all(map(_is_as_odds_has_it, entry.tape)):
             result, most = reply.result if entry.seat.is_gm else None, 30 + 100 * self.record.thoroughness
             found = disagreements(self.table, line, before, after, result, most_runs=most)
             counts["odds too long" if found is None else "odds"] += 1

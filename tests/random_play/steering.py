@@ -50,7 +50,8 @@ class Steering:
         return [each["command"] for each in self.referee.campaign.call("options", name=name).result["options"]]
 
     def _seat_for(self, name, line):
-        return self.referee.seat_of(name) if HIDDEN not in line and self.rng.random() < 0.4 else GM
+        names_the_hidden = any(each.hidden and each.name in line for each in self._creatures.values())
+        return self.referee.seat_of(name) if not names_the_hidden and self.rng.random() < 0.4 else GM
 
     def _take(self, name, line):
         """Whatever `options` lists is accepted, from the player's own seat too."""
