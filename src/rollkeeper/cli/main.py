@@ -32,6 +32,12 @@ def main() -> NoReturn:
 def _load_and_run() -> int:
     """Modules are never garbage, so the collector is kept from them as they load and as Python exits."""
     gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    from rollkeeper.cli.one_shot import run_quickly
+
+    if (status := run_quickly(sys.argv[1:])) is not None:
+        # All is saved and written, and taking the modules apart would add a twentieth to the time.
+        sys.stdout.flush()
+        os._exit(status)
     from rollkeeper.cli.program import run_program
 
     try:

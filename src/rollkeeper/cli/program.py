@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 import click
 
 from rollkeeper.campaign import create_file
+from rollkeeper.cli.one_shot import play_once
 from rollkeeper.cli.output import STOPPED, JsonOutput, Output, status_of
 from rollkeeper.cli.playing import campaign_path, every_command, named_campaign, playing
 from rollkeeper.core.errors import Refusal, UsageError
@@ -111,11 +112,6 @@ class _Program(click.Group):
         return [*super().shell_complete(ctx, incomplete), *_GameCommand(None).shell_complete(ctx, incomplete)]
 
 
-def _how_to_answer(campaign: str | None, *, is_choice: bool) -> str:
-    flag = "" if campaign is None else f' -c "{campaign}"'
-    return f"Go on with: rollkeeper{flag} answer {'CHOICE' if is_choice else 'FACES'} (or answer auto, or cancel)."
-
-
 class _GameCommand(click.Command):
     """Its words go to the line grammar untouched: -2 is a number there."""
 
@@ -126,16 +122,12 @@ class _GameCommand(click.Command):
     def invoke(self, ctx: click.Context) -> None:
         words = ctx.params["words"]
         try:
-            with playing(_flag(ctx)) as play:
-                reply = play(words)
+            play_once(_flag(ctx), words, _output(ctx))
         except UsageError:
             meant = did_you_mean(words[0], program.commands)
             if meant and meant == did_you_mean(words[0], [*program.commands, *every_command()]):
                 raise UsageError(f"There is no command {quoted(words[0])}. {meant}") from None
             raise
-        _output(ctx).reply(reply)
-        if reply.waiting:
-            _output(ctx).remark(_how_to_answer(_flag(ctx), is_choice=bool(reply.waiting[0]["options"])))
 
     def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem[str]]":
         from rollkeeper.cli.system_shells import complete_words
