@@ -38,10 +38,10 @@ def matching(word: str, names: Mapping[str, str]) -> list[str]:
 
 
 def find_key(word: str, names: Mapping[str, str], what: str) -> str:
-    """Of several with one name, the first is meant, so a caller puts the likeliest first."""
+    """Of several with one name, the first is meant, so a caller puts the likeliest first. A key means its own."""
     found = matching(word, names)
     if len({names[key] for key in found}) == 1:
-        return word if word in found and names[word] != names[found[0]] else found[0]
+        return word if "_" in word and word in found else found[0]
     if found:
         raise Refusal(f"{quoted(word)} could be {listed(dict.fromkeys(names[key] for key in found), 'or')}. Type more.")
     choices = f"Choose from {listed(names.values(), 'or', most=40)}." if names else "There are none."
