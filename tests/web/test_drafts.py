@@ -257,3 +257,23 @@ def test_a_campaign_that_is_begun_on_the_web_plays_by_the_book(tmp_path, sample)
         assert [server.do(f"owed {each['name']}")["result"]["owed"] for each in party] == [[]] * len(party)
     finally:
         server.close()
+
+
+def test_a_player_is_offered_homebrew_only_if_its_file_is_open_or_the_party_has_it(party):
+    for file, head in (("bog_step", ""), ("reed_step", "open_to_players = true\n")):
+        args = {"file": file, "text": f'{head}[{file}]\nkind = "perk"'}
+        party.gm.post("/gm/do", json={"call": {"command": "homebrew write", "args": args}})
+    tor = party.seat("Tor")
+    address = tor.get("/play/build", follow_redirects=False).headers["location"]
+
+    def answer(revision, value):
+        return tor.post(address, json={"change": "answer", "value": value, "revision": revision})
+
+    answer(0, "5")
+    path = re.search(r'name="value" value="(\w+)"', tor.get(address).text)[1]
+    page = answer(1, path).json()["html"]
+    assert ("Reed Step" in page, "Bog Step" in page) == (True, False)
+    assert not answer(2, "bog_step").is_success
+    assert "Bog Step" in party.gm.get(address.replace("play", "gm")).text
+    party.do("add Ann perks=bog_step")
+    assert "Bog Step" in tor.get(address).text

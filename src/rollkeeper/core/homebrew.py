@@ -5,7 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in, parts_in
-from rollkeeper.core.abilities.own_files import FOE, MOST_IN_ALL, abilities_in, check_shape, refuse_all, tables_in
+from rollkeeper.core.abilities.own_files import (
+    FOE,
+    MOST_IN_ALL,
+    OPEN,
+    abilities_in,
+    check_shape,
+    is_open,
+    refuse_all,
+    tables_in,
+)
 from rollkeeper.core.abilities.reading import at_place
 from rollkeeper.core.abilities.review import faults_in
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -61,7 +70,9 @@ def is_already(kept: str | None, text: str) -> bool:
 def without_foes(text: str) -> str:
     import tomli_w
 
-    return text if (abilities := abilities_in(text)) == tables_in(text) else tomli_w.dumps(abilities)
+    if (abilities := abilities_in(text)) == tables_in(text):
+        return text
+    return tomli_w.dumps(({OPEN: True} if abilities and is_open(text) else {}) | abilities)
 
 
 def put_in_play(scene: Scene[C, R], changes: Mapping[str, str | None]) -> None:
@@ -177,7 +188,8 @@ def _summary(scene: Scene[C, R], name: str, text: str | None) -> str:
     names = {key: name_in(key, table) for key, table in tables_in(text).items()}
     replacing = [names[key] for key in abilities_in(text) if key in game.book or key in game.content.abilities]
     instead = f" It stands in place of the game's own {listed(replacing, most=20)}." if replacing else ""
-    return f"The homebrew {name} is in play: {listed(names.values(), most=20)}.{instead}"
+    opened = " Players can read its entries, and build with them." if is_open(text) and abilities_in(text) else ""
+    return f"The homebrew {name} is in play: {listed(names.values(), most=20)}.{instead}{opened}"
 
 
 def _tell_of_losses(scene: Scene[C, R], before: Edition[C]) -> None:

@@ -32,7 +32,8 @@ def standing_for(table: Table, seat: Seat, key: str) -> Standing:
     with table.transaction() as journal:
         state, draft = table.state(), drafts_in(journal).get(key, Draft())
     scene = drafts.scene_for(seat, table.game, state)
-    return drafts.standing_of(drafts.builder_in(scene, table.game), scene, key, draft)
+    standing = drafts.standing_of(drafts.builder_in(scene, table.game), scene, key, draft)
+    return standing if seat.is_gm else drafts.without_secrets(standing, scene)
 
 
 def make_change(host: Host, seat: Seat, key: str, wanted: Change) -> None:

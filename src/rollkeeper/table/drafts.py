@@ -16,6 +16,7 @@ from rollkeeper.core.building import SKIP, AnyBuilder, Question, Walk, builder_f
 from rollkeeper.core.commands.roster import new_names
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import AnyGame
+from rollkeeper.core.homebrew_secrets import secret_keys
 from rollkeeper.core.interview import as_text
 from rollkeeper.core.request import Seat
 from rollkeeper.core.scene import Scene
@@ -120,6 +121,15 @@ def standing_of(builder: AnyBuilder, scene: Scene[Any, Any], key: str, draft: Dr
     if standing.is_complete and standing.draft.answers == draft.answers and _changes_anything(draft):
         return standing._replace(draft=replace(standing.draft, status="open"))
     return _replayed(builder, scene, key, Draft(revision=draft.revision))
+
+
+def without_secrets(standing: Standing, scene: Scene[Any, Any]) -> Standing:
+    """A player is asked the GM's own questions, so that both see one draft, but is offered no secret homebrew."""
+    question, secret = standing.question, secret_keys(scene, scene.shelf(HOMEBREW))
+    if not (secret and question and question.keys):
+        return standing
+    offered = [key for key in question.keys if question.option(key).entry not in secret]
+    return standing._replace(question=replace(question, keys=offered))
 
 
 def _changes_anything(draft: Draft) -> bool:

@@ -11,6 +11,8 @@ from rollkeeper.core.words import key_of, plain_text, printable, quoted
 
 FOE = "foe"
 """The kind of a table that is a foe's template, and no ability."""
+OPEN = "open_to_players"
+"""The line by which a file says that its entries are no secret."""
 LONGEST_FILE = 32_000
 """In characters, so that one fits a spreadsheet's cell in a party file."""
 MOST_IN_ALL = 500_000
@@ -23,8 +25,13 @@ _TOO_DEEP = f"It is nested more than {DEEPEST} deep, the limit. Move some steps 
 
 @lru_cache(maxsize=256)
 def tables_in(text: str) -> Mapping[str, TomlTable]:
-    """The tables of a file that was checked. Beside them, it may say which `game` it is for."""
+    """The tables of a file that was checked. Beside them, it may say which `game` it is for, and that it is open."""
     return {key: table for key, table in read_toml(text, Refusal(_TOO_DEEP)).items() if isinstance(table, dict)}
+
+
+@lru_cache(maxsize=256)
+def is_open(text: str) -> bool:
+    return read_toml(text, Refusal(_TOO_DEEP)).get(OPEN) is True
 
 
 def abilities_in(text: str) -> dict[str, TomlTable]:
@@ -48,6 +55,8 @@ def check_shape(text: str, game: str) -> None:
     document = read_toml(text, Refusal(_TOO_DEEP))
     if key_of(str(meant := document.pop("game", game))) != game:
         raise Refusal(f"It is for the game {quoted(str(meant))}, and not this one. Bring it into such a campaign.")
+    if not isinstance(document.pop(OPEN, False), bool):
+        raise Refusal(f"{OPEN} is true or false, with no quotes. Write {OPEN} = true, or leave the line out.")
     if not document:
         raise Refusal('It holds nothing. Begin an entry with a heading such as [war_cry], and then kind = "ability".')
     faults = []
@@ -70,6 +79,8 @@ def refuse_all(faults: Sequence[str]) -> None:
 def _check_heading(key: str, table: object) -> None:
     if not isinstance(table, dict):
         raise Refusal(f"{quoted(key)} stands outside any entry. Put it under one heading, such as [war_cry].")
+    if OPEN in table:
+        raise Refusal(f"[{printable(key[:60])}]: {OPEN} is said of a whole file. Move it above the first heading.")
     if not isinstance(table.get("kind", table.get("like")), str):
         raise Refusal(f'[{printable(key[:60])}]: kind: Say what it is, as in kind = "ability".')
     for word in _texts_in({key: table}, 0):

@@ -41,7 +41,7 @@ def rewritten(text: str, document: TomlTable) -> str:
         raise Refusal("The form holds something that a file cannot. Reload the page.") from None
     with suppress(Refusal):
         before, blocks = _read(text), _blocks(text)
-        kept = [blocks.get("", "")] + [
+        kept = [_head(blocks.get("", ""), before, document)] + [
             blocks[key] if key in blocks and before.get(key) == table else _written(blocks.get(key, ""), key, table)
             for key, table in document.items()
             if isinstance(table, dict)
@@ -53,6 +53,14 @@ def rewritten(text: str, document: TomlTable) -> str:
 
 def _read(text: str) -> TomlTable:
     return read_toml(text, Refusal("It is nested too deep."))
+
+
+def _head(old: str, before: TomlTable, document: TomlTable) -> str:
+    """What stands above the first entry."""
+    was, now = (
+        {key: value for key, value in each.items() if not isinstance(value, dict)} for each in (before, document)
+    )
+    return old if was == now else _comments_in(old) + tomli_w.dumps(now)
 
 
 def _written(old: str, key: str, table: TomlTable) -> str:

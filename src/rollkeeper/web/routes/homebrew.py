@@ -8,7 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rollkeeper.core.abilities.names import TomlTable, name_in
-from rollkeeper.core.abilities.own_files import tables_in
+from rollkeeper.core.abilities.own_files import is_open, tables_in
 from rollkeeper.core.commands.homebrew import copiable_foes
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
@@ -60,10 +60,11 @@ async def homebrew(request: Request) -> Response:
         scene = Scene(game, table.state(), LiveDice())
         kept = scene.shelf(HOMEBREW)
         files = {file: [name_in(key, each) for key, each in tables_in(text).items()] for file, text in kept.items()}
+        opened = [file for file, text in kept.items() if is_open(text)]
         entries = with_book(game.library, scene.edition).book.headings.values()
         originals = dict.fromkeys([*copiable_foes(scene), *sorted(each.name for each in entries)])
         values = {"blanks": drafts.blanks(game), "originals": originals, "room": site_of(request).the_room()}
-        return html("homebrew", game=game, files=files, **values)
+        return html("homebrew", game=game, files=files, opened=opened, **values)
 
     return await in_thread(draw)
 

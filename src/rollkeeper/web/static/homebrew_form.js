@@ -30,7 +30,7 @@ export class Form {
   draw() {
     const focused = document.activeElement.id;
     const entries = Object.entries(this.document).filter(([, table]) => isTable(table));
-    this.element.replaceChildren(...entries.map(([key, table]) => this.entry(key, table, entries.length > 1)), this.adder());
+    this.element.replaceChildren(this.opener(), ...entries.map(([key, table]) => this.entry(key, table, entries.length > 1)), this.adder());
     if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   }
 
@@ -38,6 +38,13 @@ export class Form {
     this.changed();
     this.draw();
   };
+
+  opener() {
+    const tick = make("input", { type: "checkbox", id: "open", checked: this.document.open_to_players === true });
+    tick.onchange = () => this.changed(tick.checked ? (this.document.open_to_players = true) : delete this.document.open_to_players);
+    const hint = "Ticked, they can read its entries and build with them. If not, each is secret until one of the party has it.";
+    return make("div", { className: "opener" }, make("label", {}, tick, " Open to players"), make("p", { className: "note" }, hint));
+  }
 
   /** A class needs its features, and a foe may bring its own abilities. */
   adder() {
