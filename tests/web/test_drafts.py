@@ -277,3 +277,19 @@ def test_a_player_is_offered_homebrew_only_if_its_file_is_open_or_the_party_has_
     assert "Bog Step" in party.gm.get(address.replace("play", "gm")).text
     party.do("add Ann perks=bog_step")
     assert "Bog Step" in tor.get(address).text
+
+
+def test_a_choice_is_changed_from_the_summary_and_later_ones_are_kept_while_they_are_legal(people, party):
+    phone = draft_level_5(people, party)
+    phone.tap("Take it back")
+    phone.tap("Change level: from 4 to 5")
+    choose(phone, "Level", "Level 6")
+    choose(phone, "Perk for level 6", "Ironhide")
+    for title in ("Perk for level 6", "Perk for level 5", "Fighter path"):
+        phone.tap("Back")
+        asked(phone, title)
+    phone.tap("Next")
+    phone.tap("Change level 5 perk: Hardy")
+    choose(phone, "Perk for level 5", "Ironhide")
+    choose(phone, "Perk for level 6", "Fleet")
+    expect(phone.find(".chosen button")).to_have_text(["from 4 to 6", "Defender Path", "Ironhide", "Fleet"])

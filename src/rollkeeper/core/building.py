@@ -158,12 +158,18 @@ class Walk(Struct, Generic[B], frozen=True):
 
     def summary(self) -> list[tuple[str, str]]:
         """What was chosen, under headings such as "Level 2 spells"."""
-        groups: dict[tuple[int, str], list[str]] = {}
-        for answer in self.answers:
+        return [(heading, listed(told.values(), most=len(told))) for heading, told in self.chosen()]
+
+    def chosen(self) -> list[tuple[str, dict[int, str]]]:
+        """The same, each choice by the place of its first answer. One with no noun leads up to the next."""
+        groups: dict[tuple[int, str], dict[int, str]] = {}
+        first = 0
+        for place, answer in enumerate(self.answers):
             if answer.noun:
-                groups.setdefault((answer.level, answer.noun), []).append(answer.told)
+                groups.setdefault((answer.level, answer.noun), {})[first] = answer.told
+                first = place + 1
         return [
-            (f"{f'level {level} ' if level else ''}{_plural(noun) if told[1:] else noun}", listed(told, most=len(told)))
+            (f"{f'level {level} ' if level else ''}{_plural(noun) if len(told) > 1 else noun}", told)
             for (level, noun), told in groups.items()
         ]
 

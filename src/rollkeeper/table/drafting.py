@@ -1,4 +1,4 @@
-"""What a player and the GM do with a draft: answer, go back, send it in, send it back, and land it."""
+"""What a player and the GM do with a draft: answer, go back or change an answer, send it in, send it back, and land it."""
 
 from typing import Literal
 
@@ -23,7 +23,7 @@ LONGEST_NOTE = 300
 class Change(Struct, frozen=True):
     """`revision` is that of the draft which was on show, so that nobody answers or approves what they have not seen."""
 
-    change: Literal["look", "name", "answer", "back", "discard", "send", "return", "approve"]
+    change: Literal["look", "name", "answer", "back", "revisit", "discard", "send", "return", "approve"]
     value: str = ""
     revision: int = 0
 
@@ -64,11 +64,13 @@ def _changed(host: Host, seat: Seat, standing: Standing, wanted: Change) -> Draf
         case "back" if draft.status == "sent" and not seat.is_gm:
             return reopened
         case "back":
-            return replace(reopened, answers=draft.answers[:-1], name=draft.name if draft.answers else "")
+            return reopened.back_to(-1) if draft.answers else replace(reopened, name="")
+        case "revisit" if wanted.value in map(str, range(len(draft.answers))):
+            return reopened.back_to(int(wanted.value))
         case "discard":
             return Draft(rolled=draft.rolled)
         case "send" if standing.is_complete:
-            return replace(draft, status="sent", note="")
+            return replace(draft, status="sent", note="", later=())
         case "return":
             return replace(draft, status="returned", note=plain_text(wanted.value, "The note", LONGEST_NOTE))
         case "approve" if standing.is_complete:

@@ -34,7 +34,8 @@ MOST_NEWCOMERS = 30
 
 class Draft(Struct, frozen=True, omit_defaults=True):
     """`name` is a new character's. `rolled` keeps the totals that the table has rolled, so that going back rolls
-    nothing again. `note` is the GM's, who sent it back. `revision` rises with each change.
+    nothing again. `note` is the GM's, who sent it back. `revision` rises with each change. `later` has the answers that
+    came after the one that is being changed, which are given again wherever they are still legal.
     """
 
     name: str = ""
@@ -43,6 +44,19 @@ class Draft(Struct, frozen=True, omit_defaults=True):
     status: Literal["open", "sent", "returned", "landed"] = "open"
     note: str = ""
     revision: int = 0
+    later: tuple[tuple[str, str], ...] = ()
+
+    def back_to(self, place: int) -> "Draft":
+        return replace(self, answers=self.answers[:place], later=(*self.answers[place:], *self.later))
+
+    def earlier_answer(self, key: str) -> str:
+        return next((value for asked, value in self.later if asked == key), "")
+
+    def with_answer(self, key: str, value: str) -> "Draft":
+        later = list(self.later)
+        if earlier := self.earlier_answer(key):
+            later.remove((key, earlier))
+        return replace(self, answers=(*self.answers, (key, value)), later=tuple(later))
 
 
 def drafts_in(journal: Journal) -> dict[str, Draft]:
@@ -158,7 +172,7 @@ def _replayed(builder: AnyBuilder, scene: Scene[Any, Any], key: str, draft: Draf
     kept, problem = draft.answers[: len(walk.answers)], ""
     if kept != draft.answers or (question and draft.status == "sent"):
         problem = "The sheet or the rules have changed since this was chosen, so the draft goes on from here."
-        draft = replace(draft, answers=kept, status="open")
+        draft = replace(draft.back_to(len(kept)), status="open")
     return Standing(key, draft, name, walk, question, problem)
 
 
@@ -181,7 +195,7 @@ def why_not_answer(question: Question[Any], value: str) -> str | None:
 def answered(standing: Standing, text: str, dice: LiveDice) -> Draft:
     """With no text for a roll, the table makes it, once."""
     draft, question = standing.draft, standing.question
-    if question is None:
+    if question is None or standing.walk is None:
         raise Refusal("There is nothing to answer just now. Reload the page.")
     if question.rolls and (question.key in draft.rolled or not text.strip()):
         value = draft.rolled.get(question.key) or " ".join(str(dice.read(*ask)) for ask in question.rolls)
@@ -190,4 +204,14 @@ def answered(standing: Standing, text: str, dice: LiveDice) -> Draft:
         value = as_text(question, text) if question.keys is None else text
     if reason := why_not_answer(question, value):
         raise Refusal(reason)
-    return replace(draft, answers=(*draft.answers, (question.key, value)))
+    draft = draft.with_answer(question.key, value)
+    return _carried_on(standing.walk.after(question, value), draft) if question.noun and draft.later else draft
+
+
+def _carried_on(walk: Walk[Any], draft: Draft) -> Draft:
+    """Up to the first question that is new, or whose earlier answer is no longer legal."""
+    while question := walk.next_question():
+        if not (value := draft.earlier_answer(question.key)) or why_not_answer(question, value):
+            return draft
+        walk, draft = walk.after(question, value), draft.with_answer(question.key, value)
+    return replace(draft, later=())

@@ -57,7 +57,7 @@ def _options(standing: Standing) -> Options:
 
 def drawn(standing: Standing, seat: Seat) -> str:
     walk = standing.walk
-    summary, preview = (walk.summary(), walk.builder.preview(walk.build)) if walk else ([], [])
+    summary, preview = (walk.chosen(), walk.builder.preview(walk.build)) if walk else ([], [])
     return part("building", "draft", standing, _options(standing), summary, preview, seat.is_gm)
 
 

@@ -46,6 +46,7 @@ async function send(change, value) {
 
 /** The whole text goes below the list, so that nothing moves under a finger. */
 function showPicked() {
+  if ($(".picks :checked")) $("footer .primary").disabled = false;
   const lines = $$(":checked ~ .lines > *", draft).map((line) => make("p", {}, line.textContent));
   $("#described").replaceChildren(...lines);
   $("#described").hidden = !lines.length;
@@ -53,10 +54,7 @@ function showPicked() {
   $(".picks label:has(:checked)")?.scrollIntoView({ block: "nearest" });
 }
 
-on("change", "[type=radio]", () => {
-  $("footer .primary").disabled = false;
-  showPicked();
-});
+on("change", "[type=radio]", showPicked);
 
 on("input", "#filter", ({ value }) => {
   const words = value.toLowerCase().split(/\s+/);
