@@ -104,7 +104,7 @@ def test_options_has_one_row_for_a_spell_and_one_for_a_rider_however_they_combin
     assert ("Dancing Blade (3)", "Sel has 2 Mana left.") in blocked.rows
 
 
-def test_what_cannot_be_paid_for_goes_last_and_says_why_but_a_turn_moves_nothing():
+def test_what_cannot_be_paid_for_says_why_and_a_turn_moves_nothing():
     table = table_with(SEL, KARA, "fight start Kara,Sel,Ogre")
     before = rows(table, "Kara")
     assert (before["Rage"].notes, before["Rage"].blocked) == (("1 AP", "3 of 3 left"), "")
@@ -114,4 +114,23 @@ def test_what_cannot_be_paid_for_goes_last_and_says_why_but_a_turn_moves_nothing
     do(table, "set Sel mana=1")
     spells = rows(table, "Sel")
     assert [spells[name].blocked for name in ("Frost Shard", "Dancing Blade")] == ["", "Not enough Mana."]
-    assert [spells[name].is_spent for name in ("Frost Shard", "Dancing Blade")] == [False, True]
+
+
+def test_using_a_row_moves_no_other_and_ending_something_is_never_one_tap():
+    table = table_with(KARA.replace("level=1", "level=5"), "fight start Kara,Ogre")
+
+    def actions():
+        return [row.title for row in groups_of(own(table, "Kara"))[0].rows]
+
+    before = actions()
+    do(table, "use Kara rage")
+    assert actions() == [*before, "End Rage"]
+    assert [rows(table, "Kara")[each].instant for each in ("Rage", "End Rage", "Ready Action")] == [True, False, False]
+
+
+def test_a_row_with_no_target_gives_the_reason_that_holds_for_every_target():
+    table = table_with(KARA.replace("level=1", "level=5 path=rage_knight"), SEL, "fight start Kara,Sel,Ogre")
+    assert rows(table, "Kara")["Battle Focus"].blocked == "Battle Focus needs a Rage, and Kara is not raging."
+    for line in ("use Kara rage", 'use Kara "battle focus" Ogre'):
+        do(table, line)
+    assert rows(table, "Kara")["Battle Focus"].blocked == "It has no target now."

@@ -66,7 +66,9 @@ def test_a_sustained_spell_is_named_on_both_screens_and_has_a_button_that_ends_i
     table.do(SEL, 'cast Sel "dancing blade" --dice 50,auto')
     sel = table.seat("Sel")
     assert all("sustaining Dancing Blade" in page.text for page in (sel.get("/play"), table.gm.get("/gm")))
-    sel.post("/play/do", json=buttons(sel.get("/play").text)["Stop Sustaining"][1]).raise_for_status()
+    kind, sent = buttons(sel.get("/play").text)["Stop Sustaining"]
+    assert kind == "form"
+    sel.post("/play/do", json=sent).raise_for_status()
     assert table.sheet("Sel")["sustaining"] is None
 
 

@@ -61,6 +61,10 @@ class Repertoire(Actor[C, R]):
     """Where the actions of an entry are listed, by its kind."""
     naming_words: tuple[str, ...] = ("action",)
     """The vocabularies of the arguments that say which action a command takes."""
+    ending_steps: frozenset[str] = frozenset({"end", "lose"})
+    """The steps by which an action gives something up."""
+    list_keys: tuple[str, ...] = ()
+    """The typed arguments that take several things, joined by commas and each with its count."""
 
     def __init__(self, panel: Panel[C, R], scene: Scene[C, R], name: str) -> None:
         super().__init__(scene, name)
@@ -101,6 +105,10 @@ class Repertoire(Actor[C, R]):
     def suggested(self, command: str, key: str) -> Mapping[str, str]:
         """What a form offers for an argument that is typed, each with its title."""
         return {}
+
+    def means(self, key: str) -> str:
+        """What a form says that the creature has to spend, by an argument that may spend it."""
+        return ""
 
     def narrowed(self, key: str, action: Ability[C] | None) -> Sequence[str] | None:
         """Those of an argument's choices that are open with this action. None if they do not depend on it."""

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy
+from functools import cached_property
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
 from rollkeeper.core import choices
 from rollkeeper.core.abilities.entries import Ability
-from rollkeeper.core.abilities.predicates import Test
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.claims import Price
@@ -30,8 +30,8 @@ THING = "thing:"
 class Row(NamedTuple):
     """Its `call` opens a form or, if it is `instant`, is made at once.
 
-    With no call it opens the page of the `entry`, or of a common rider by its key. One that `is_spent` would be of no
-    use even in its owner's turn, with all their points.
+    With no call it opens the page of the `entry`, or of a common rider by its key. One that `is_passing` comes and goes
+    with its moment. It is also found by the names of the entries `through` which it is had.
     """
 
     title: str
@@ -41,7 +41,8 @@ class Row(NamedTuple):
     blocked: str = ""
     call: Call | None = None
     instant: bool = False
-    is_spent: bool = False
+    is_passing: bool = False
+    through: tuple[str, ...] = ()
 
 
 class Group(NamedTuple):
@@ -75,13 +76,17 @@ def orders_of(own: Repertoire[C, R]) -> list[Order]:
 
 
 def groups_of(own: Repertoire[C, R]) -> list[Group]:
-    """The usable come first in each. With only the game's common content, the card says it all but the gear."""
+    """What comes and goes is last in each, so that using a row moves none of the others.
+
+    With only the game's common content, the card says it all but the gear.
+    """
     things, placed = own.things(), list[tuple[Place, Row]]()
     if not own.edition.is_plain:
         writer = _Writer(own)
         placed = [*writer.actions(), *writer.riders()]
         placed += writer.entries({row.entry for _, row in placed}.union(*(each.entries for each in things)))
-    placed.sort(key=lambda each: (each[1].is_spent, each[1].title))
+        placed = [(place, row._replace(through=writer.through(row.entry))) for place, row in placed]
+    placed.sort(key=lambda each: (each[1].is_passing, each[1].title))
     placed += [(GEAR, Row(each.title, THING + each.title, each.notes)) for each in things]
     groups: dict[Place, list[Row]] = {}
     for place, row in sorted(placed, key=lambda each: each[0]):
@@ -111,6 +116,23 @@ class _Writer(Generic[C, R]):
         self.at_the_head = {key for key, name in self.pools.items() if name not in apart}
         """The pools that the figures at the head of the sheet show."""
 
+    @cached_property
+    def _givers(self) -> dict[str, str]:
+        book, givers = self.own.edition.book, dict[str, str]()
+        for key, carrier in self.own.library.in_force(self.me).entries.items():
+            entry = book[key]
+            chosen = carrier.picks if entry.choice and entry.choice.grants else ()
+            givers |= dict.fromkeys((*chosen, *(entry.standing.grants if entry.standing else ())), key)
+        return givers
+
+    def through(self, key: str) -> tuple[str, ...]:
+        """The names of an entry, of the one that gives it, and so on."""
+        book, names = self.own.edition.book, dict[str, str]()
+        while key in book and key not in names:
+            names[key] = book.headings[key].name
+            key = self._givers.get(key, "")
+        return tuple(names.values())
+
     def actions(self) -> Iterator[tuple[Place, Row]]:
         """An entry's own action is always there. Its others, and the common ones, come and go with their moment.
 
@@ -126,16 +148,33 @@ class _Writer(Generic[C, R]):
                 "fighting" in own.table.tags and _asks_whose_turn(ability) and next(after_the_turn.ways(ability), None)
             )
             if waits or ability.key == ability.entry:
-                attempt = waits.attempt if waits else next(own.attempts(ability), Attempt(own.name, ability.key))
-                row = self.row_of(own.judge(attempt))
-                idle = "Nothing calls for it now." if ability.target == "none" else "It has no target now."
-                yield own.place_of(ability), row if waits else row._replace(blocked=row.blocked or idle, is_spent=True)
+                row = self.row_of(own.judge(waits.attempt)) if waits else self._idle(ability)
+                yield own.place_of(ability), row
+
+    def _idle(self, ability: Ability[C]) -> Row:
+        """Its reason is one that holds whoever the target is, and not what is wrong with the first at hand."""
+        own = self.own
+        tried = [own.judge(each) for each in own.attempts(ability)]
+        possible = [each for each in tried if not each.is_impossible]
+        option = next(iter(possible or tried), None) or own.judge(Attempt(own.name, ability.key))
+        if ability.target != "none":
+            everywhere = (each.assessment.objections for each in (*possible, own.judge(Attempt(own.name, ability.key))))
+            shared = set(option.assessment.objections).intersection(*everywhere)
+            kept = tuple(
+                each for each in option.assessment.objections if each in shared and each.code is not Code.IMPOSSIBLE
+            )
+            option = option._replace(assessment=replace(option.assessment, objections=kept))
+        row = self.row_of(option)
+        idle = "Nothing calls for it now." if ability.target == "none" else "It has no target now."
+        return row._replace(blocked=row.blocked or idle)
 
     def row_of(self, option: Option) -> Row:
         own, price, objection = self.own, option.assessment.price, option.objection
         ability = own.edition[option.attempt.action]
         leaves_open = ability.target != "none" or ability.takes_amount or len(own.picks_of(ability)) > 1
         call = own.call_for(ability)
+        # What has only just appeared, or cannot be taken up again for nothing, must not be one stray tap.
+        is_weighty = ability.granted or any(step.do in own.ending_steps for step in ability.steps)
         return Row(
             ability.name,
             ability.entry or ability.key,
@@ -143,8 +182,8 @@ class _Writer(Generic[C, R]):
             own.chance(option),
             self._in_brief(objection, price),
             call,
-            instant=own.place_of(ability) is not COMMON and call.command == "use" and not leaves_open,
-            is_spent=objection is not None and self._is_spent(ability, option),
+            instant=own.place_of(ability) is not COMMON and call.command == "use" and not (leaves_open or is_weighty),
+            is_passing=ability.granted or (ability.offered is not None and ability.key != ability.entry),
         )
 
     def riders(self) -> Iterator[tuple[Place, Row]]:
@@ -155,7 +194,7 @@ class _Writer(Generic[C, R]):
             price = own.price_of(each, now)
             notes = (*self._priced(each, price), *filter(None, [own.when_paid(each)]))
             blocked = self._in_brief(own.shortfall(each, price), price)
-            row = Row(each.name, each.entry or each.key, notes, blocked=blocked, is_spent=bool(own.lacking(price)))
+            row = Row(each.name, each.entry or each.key, notes, blocked=blocked, is_passing=each.granted)
             yield REACTIONS if each.kind == "reaction" or each.rides in ("reaction", *answers) else RIDERS, row
 
     def entries(self, shown: set[str]) -> Iterator[tuple[Place, Row]]:
@@ -212,18 +251,7 @@ class _Writer(Generic[C, R]):
             return f"Not enough {points[pool].title if pool in points else self.pools.get(pool, 'left')}."
         return "None left."
 
-    def _is_spent(self, ability: Ability[C], option: Option) -> bool:
-        """Neither the turn nor the points count, so that a list keeps its order from one turn to the next."""
-        now, carrier = self.own.circumstances(option), self.rules.carrier(self.me, ability)
-        lasting = (each for each in ability.refused if not any(map(_is_passing, each.when.tests)))
-        return any(self.own.lacking(option.assessment.price)) or any(each.when.holds(now, carrier) for each in lasting)
-
 
 def _asks_whose_turn(ability: Ability[C]) -> bool:
     conditions = filter(None, [ability.offered, *(each.when for each in ability.refused)])
     return any(test.word == "own_turn" for condition in conditions for test in condition.tests)
-
-
-def _is_passing(test: Test[C]) -> bool:
-    """Whether it asks about another creature, or whose turn it is."""
-    return test.subject != "me" or test.word == "own_turn"

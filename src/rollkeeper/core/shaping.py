@@ -36,13 +36,14 @@ class Declarable(NamedTuple):
 class Shape(NamedTuple):
     """How a form asks for one argument, where the ability settles that. `options` have their titles."""
 
-    widget: Literal["fixed", "one", "select", "several", "amount", "text", "declared"]
+    widget: Literal["fixed", "one", "select", "several", "amount", "text", "list", "declared"]
     label: str = ""
     options: Mapping[str, str] = MappingProxyType({})
     value: object = None
     is_needed: bool = False
     reshapes: bool = False
     declarable: tuple[Declarable, ...] = ()
+    note: str = ""
 
 
 Shapes: TypeAlias = dict[str, Shape | None]
@@ -70,7 +71,13 @@ def without_actor(command: Command) -> Shaping:
 def shaping_of(own: Repertoire[C, R], command: Command, call: Call) -> Shaping:
     if not is_shaped(command):
         offered = {key: own.suggested(command.name, key) for key in command.params}
-        return Shaping({key: Shape("text", options=words) for key, words in offered.items() if words})
+        return Shaping(
+            {
+                key: Shape("list" if key in own.list_keys else "text", options=words, note=own.means(key))
+                for key, words in offered.items()
+                if words or own.means(key)
+            }
+        )
     if command.name in ("choose", "offer"):
         return _settling(own, call)
     action, shapes = own.action_in(call), dict[str, Shape | None]()

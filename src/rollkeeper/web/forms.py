@@ -47,7 +47,7 @@ _CLOSED = ("effect", "rule", "setting", "listing")
 """Vocabularies that are offered as a choice, with no field to type in. A game's `Wording` adds to all three."""
 
 Widget: TypeAlias = Literal[
-    "fixed", "one", "select", "several", "switch", "switches", "number", "amount", "text", "fields", "declared"
+    "fixed", "one", "select", "several", "switch", "switches", "number", "amount", "text", "list", "fields", "declared"
 ]
 
 
@@ -56,7 +56,7 @@ class Control(NamedTuple):
 
     A value that equals the `default` is not sent. If it `reshapes`, other controls depend on it. The
     `options` of "switches" are the keys of parameters that exclude one another. What is "declared" are abilities
-    that go with the command.
+    that go with the command. A suggestion replaces a "text", and is added to a "list".
     """
 
     param: Param
@@ -73,6 +73,7 @@ class Control(NamedTuple):
     declarable: tuple[Declarable, ...] = ()
     is_titled: bool = False
     """Whether the suggestions for a text are few enough to show all, by their titles."""
+    note: str = ""
 
     @property
     def required(self) -> bool:
@@ -201,7 +202,7 @@ class _Builder:
             words = given.split(",") if isinstance(given, str) else given
             value = words if is_list else given if isinstance(given, str | int) else given[0]
         label, unset = shape.label or self._label(param), "Nobody else" if param.kind == "names" else "None"
-        rest = shape.reshapes, unset, shape.is_needed, shape.declarable, True
+        rest = shape.reshapes, unset, shape.is_needed, shape.declarable, True, shape.note
         return Control(param, label, shape.widget, value, None, shape.options, True, *rest)
 
     def _control(self, param: Param) -> Control:

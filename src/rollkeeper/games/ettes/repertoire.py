@@ -12,6 +12,7 @@ from rollkeeper.dice.live import LiveDice
 from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.aiming import aimed
+from rollkeeper.games.ettes.belongings.coins import spelled_coins
 from rollkeeper.games.ettes.belongings.things import suggestions_for, things_of
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
@@ -40,6 +41,8 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
         }
     )
     naming_words = ("action", "spell")
+    ending_steps = Repertoire.ending_steps | {"end_turn", "stop_songs"}
+    list_keys = ("goods",)
 
     def _spell(self, ability: Ability[Character] | None) -> SpellFacts | None:
         return facts_of_spell(self.edition, ability.key) if ability and "cast" in ability.tags else None
@@ -114,6 +117,10 @@ class EttesRepertoire(Repertoire[Character, HouseRules]):
 
     def suggested(self, command: str, key: str) -> Mapping[str, str]:
         return suggestions_for(self.creature, command) if key in ("goods", "thing") else {}
+
+    def means(self, key: str) -> str:
+        coins = self.creature.sheet.coins
+        return f"{self.name} has {spelled_coins(coins) if coins else 'no coins'}." if key == "goods" else ""
 
     def narrowed(self, key: str, action: Ability[Character] | None) -> Sequence[str] | None:
         rules, spell = self.scene.rules, self._spell(action)

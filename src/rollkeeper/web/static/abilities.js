@@ -10,13 +10,13 @@ let places = new Map();
 
 const plain = (text) => text.toLowerCase().replace(/['’]/g, "");
 
-/** A row is found by its name, or by that of its group. */
+/** A row is found by its name, by that of its group, or by those of the entries that give it. */
 function sift(list) {
   const words = plain($("[data-sieve]", list)?.value ?? "").split(" ").filter(Boolean);
   for (const section of $$("section", list)) {
     const rows = $$(ROWS, section);
     for (const row of rows) {
-      const text = plain(`${$(":scope > .label, b", row).textContent} ${$("h3", section).firstChild.textContent}`);
+      const text = plain(`${$(":scope > .label, b", row).textContent} ${row.dataset.through ?? ""} ${$("h3", section).firstChild.textContent}`);
       row.hidden = !words.every((word) => text.includes(word));
     }
     section.hidden = rows.every((row) => row.hidden);
@@ -32,12 +32,12 @@ function showSheet() {
   for (const button of $$("[data-shows]")) button.ariaPressed = button.dataset.shows === shown.dataset.sheet;
 }
 
-/** A finger may be on its way to where a row was. One that the table has just moved there takes no tap. */
+/** A finger may be on its way to where a row was. One that the table has just moved or put there takes no tap. */
 function settle() {
   const before = places;
   places = new Map($$(`#sheet :is(${ROWS})`).filter((row) => row.offsetParent).map((row) => [row, `${row.offsetLeft} ${row.offsetTop}`]));
   for (const [row, place] of places) {
-    if (!before.has(row) || before.get(row) === place) continue;
+    if (!before.size || before.get(row) === place) continue;
     row.classList.add("is-settling");
     setTimeout(() => row.classList.remove("is-settling"), SETTLING);
   }

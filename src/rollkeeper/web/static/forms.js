@@ -87,7 +87,7 @@ document.addEventListener("dialog", () => {
   startFromDefined(form);
   const front = $$(".controls:not(.rest) :is(input, select):not([type=hidden], details *)", form);
   const first = front.find((input) => !input.validity.valid) ?? front.find((input) => input.matches("[type=number], [data-field]"));
-  (first ?? $("footer button", form)).focus();
+  (first ?? $("footer button", form)).focus({ preventScroll: !first });
   first?.select?.();
   preview(form);
 });
@@ -144,13 +144,24 @@ on("submit", ".finder", () => {
   (named ?? found[0])?.click();
 });
 
+/** A list of things joined by commas, with one more of this one. */
+function withOneMore(list, thing) {
+  const things = list.split(/,(?!\d{3}\b)/).map((each) => each.trim()).filter(Boolean);
+  const at = things.findIndex((each) => each.replace(/^\d+ /, "").toLowerCase() === thing.toLowerCase());
+  if (at < 0) things.push(thing);
+  else things[at] = `${Number(things[at].match(/^\d+ /)?.[0] ?? 1) + 1} ${thing}`;
+  return things.join(", ");
+}
+
 on("click", "[data-fills]", (button) => {
-  const input = $("input", button.closest("[data-param]"));
-  input.value = button.dataset.fills;
+  const control = button.closest("[data-param]");
+  const input = $("input", control);
+  input.value = control.dataset.widget === "list" ? withOneMore(input.value, button.dataset.fills) : button.dataset.fills;
+  input.scrollLeft = input.scrollWidth;
   suitLabel(input.form);
   startFromDefined(input.form);
   const amount = $("[data-needed]:enabled:placeholder-shown", input.form);
-  (amount ?? $("footer button", input.form)).focus();
+  (amount ?? $("footer button", input.form)).focus({ preventScroll: true });
   amount?.scrollIntoView({ block: "center" });
   preview(input.form);
 });
