@@ -45,6 +45,8 @@ def test_rage_is_one_tap_an_offer_one_and_its_standing_order_can_be_changed(peop
     order.get_by_text("Always").click()
     expect(order.locator("[aria-pressed=true]")).to_have_text("Always")
     phone.tap("End Rage")
+    phone.sees("#me", "rage")
+    phone.tap("Use", "dialog footer")
     expect(phone.find("#me")).not_to_contain_text("rage")
 
 
@@ -91,6 +93,48 @@ def test_a_player_runs_a_follower_and_answers_for_it(people, table):
     phone.key_in("90")
     phone.logs("Wolf misses Ogre")
     expect(phone.find(".follower")).to_be_visible()
+
+
+def test_a_prompt_names_whom_it_is_for_once_a_player_runs_two(people, table):
+    table.do(ROBIN + " reaction=ask", 'use Robin "animal companion" --pick wolf', "fight start Ogre,Robin")
+    phone = people.player(table, "Robin")
+    table.gm.post("/gm/do", json={"line": "attack Ogre Robin --dice 50"})
+    phone.sees(".prompt h2", "Robin's reaction to a normal success")
+    phone.sees(".prompt", "Ogre's Melee attack")
+
+
+def test_each_tap_in_the_shop_adds_to_what_is_bought_beside_the_purse(people, table):
+    table.do("add Finn max_hp=20 coins=9g")
+    phone = people.player(table, "Finn")
+    phone.tap("Coins")
+    phone.tap("Buy…")
+    phone.sees("dialog", "Finn has 9g.")
+    for thing in ("Antidote", "Healing Potion", "Antidote"):
+        phone.tap(thing, "dialog")
+    expect(phone.find("[data-param=goods] input")).to_have_value("2 Antidote, Healing Potion")
+    phone.tap("Buy", "dialog footer")
+    phone.logs("for 5g")
+
+
+def test_a_wardens_channeling_is_found_read_from_the_top_and_named_when_it_saves(people, table):
+    table.do("add Mira class=druid level=5 path=spiritcaller", "choose Mira eidolon warden", KARA)
+    table.do("fight start Mira,Ogre,Kara")
+    phone = people.player(table, "Mira")
+    phone.page.set_viewport_size({"width": 390, "height": 520})
+    phone.find("[data-sieve]").fill("eidolon")
+    phone.tap("Channeling", "[data-section=Actions]")
+    phone.sees(".prospect", "nothing to pay")
+    assert phone.find("#dialog-body").evaluate("(body) => body.scrollTop") == 0
+    text = phone.find("dialog .description").inner_text()
+    assert "the attack on that ally misses" in text.lower()
+    assert [
+        words for words in ("4 AP", "Readied Channeling", "You lose Channeling", "conscious") if words in text
+    ] == []
+    phone.pick("Kara")
+    phone.tap("Use", "dialog footer")
+    phone.logs("The Warden will stop")
+    table.do("next", "attack Ogre Kara --dice 20")
+    phone.logs("Ogre's attack comes to nothing, for the Warden's Channeling.")
 
 
 def test_a_level_20_caster_loads_in_under_200_kb_and_no_row_moves_with_the_turn(people, table):

@@ -7,7 +7,7 @@ from rollkeeper.core.abilities.content import asks_for_source
 from rollkeeper.core.abilities.entries import Ability, Step, Trigger
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount, is_number, span
-from rollkeeper.core.describing.conditions import asks_for_a_target, condition, tag_phrase
+from rollkeeper.core.describing.conditions import asks_for_a_target, condition, fact_name, tag_phrase
 from rollkeeper.core.describing.given_effects import amounts_given, as_borne, is_told_here, usual_duration
 from rollkeeper.core.describing.grammar import THEY, YOU, Line, Person, joined, under
 from rollkeeper.core.describing.modifiers import forbidden_lines, modifier_lines
@@ -108,6 +108,10 @@ def _lead(setting: Setting[C], step: Step[C]) -> str | None:
         named = asks_for_a_target(setting, step.when.clauses[0])
         if named is not None:
             return "" if named and step.among == "targets" else setting.term("named" if named else "unnamed")
+    if step.when and len(step.when.clauses) == 1 and setting.third == TARGET:
+        [test, *more] = step.when.clauses[0]
+        if not more and test.subject == "third" and fact_name(setting, test) == "present":
+            return setting.term("named" if test.wanted else "unnamed")
     when = condition(setting, step.when)
     return None if when is None else when.worded(setting.deed or "action")
 
@@ -137,6 +141,8 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
         return _given(setting, step)
     if step.do == "end" and (counter := setting.counter(step.effect)):
         return [Line(setting.say(counter.ended, to=setting.person(step.to)))] if counter.ended else []
+    if step.do == "end" and _is_book_keeping(setting, step.effect):
+        return []
     if step.do == "say" and _only_names_it(setting, step.text):
         return []
     if step.do == "take" and (taken := _told_in_place(setting, step)) is not None:
@@ -156,6 +162,14 @@ def _step(setting: Setting[C], step: Step[C]) -> list[Line]:
     inner = setting.but(other=Person(phrase.other), third=setting.other) if is_another else setting
     lines = step_lines(_after(inner, step), step.steps)
     return [Line(words), *lines] if words.endswith(".") else under(words, lines, ",")
+
+
+def _is_book_keeping(setting: Setting[C], label: str) -> bool:
+    """Whether it is another entry's quiet effect, of which this description has said nothing."""
+    effect = setting.edition.borne(label) if label else None
+    if effect is None or "quiet" not in effect.tags or effect.entry == setting.entry.key:
+        return False
+    return (effect.key, True) not in setting.told
 
 
 def _only_names_it(setting: Setting[C], text: str) -> bool:

@@ -17,13 +17,13 @@ from rollkeeper.core.bearing import use_up
 from rollkeeper.core.creature import bears
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.riders import pay_for_riders
-from rollkeeper.core.words import spoken
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.protocol import GM_DETAIL, Dice
+from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes import aiming, attack_roll, attacks, defence
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attack_roll import at_moment
 from rollkeeper.games.ettes.attacks import Declaration, Strike
+from rollkeeper.games.ettes.causes import tell_cause
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import OUTCOME_TAGS, Level, outcome_tags
 from rollkeeper.games.ettes.damage import take_hit
@@ -209,8 +209,7 @@ def _is_averted(scene: Play, name: str, target: str, strike: Strike) -> bool:
     now = Circumstances(scene[name], scene[target], strike.situation.tags, strike.situation.extras)
     if (term := LIBRARY.why("averted", now)) is None:
         return False
-    about = (now.me, scene[target], *([GM_DETAIL] if term.secret else []))
-    scene.dice.say(f"{name}'s attack comes to nothing, for {spoken(term.label)}.", *about)
+    tell_cause(f"{name}'s attack comes to nothing", term, [now.me, scene[target]], scene.dice)
     use_up(scene, now, ("averted",), rolls=False)
     return True
 
