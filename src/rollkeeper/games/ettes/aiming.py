@@ -9,6 +9,7 @@ from rollkeeper.dice.protocol import GM_DETAIL, Dice
 from rollkeeper.games.ettes import attacks, proficiencies
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import Strike, by_the_book
+from rollkeeper.games.ettes.causes import tell_cause
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.damage_types import TYPES
@@ -67,8 +68,7 @@ def _with_circumstances(attacker: Character, strike: Strike, hexes: int, dice: D
         tags.add("ganging_up")
     if "ganging_up" in tags and (term := LIBRARY.why("no_ganging_up", now)):
         tags.remove("ganging_up")
-        about = (attacker, *filter(None, [target]), *([GM_DETAIL] if term.secret else []))
-        dice.say(f"Ganging up gives {attacker.name} nothing, for {spoken(term.label)}.", *about)
+        tell_cause(f"Ganging up gives {attacker.name} nothing", term, [attacker, *filter(None, [target])], dice)
     return replace(strike, situation=replace(strike.situation, tags=frozenset(tags)))
 
 

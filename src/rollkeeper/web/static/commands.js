@@ -83,8 +83,12 @@ function tell(reply, stays) {
   const lines = reply.waiting.length ? [] : logInSight ? reply.unlogged : reply.lines;
   const last = lines.slice(reply.unlogged.length ? 0 : -MOST_LINES).map((line) => make("p", { innerHTML: line }));
   const more = lines.length > last.length ? [make("p", { className: "note" }, "The log has what came before.")] : [];
-  toast([...more, ...last], { seconds: 4 + last.length });
+  const className = reply.unlogged.length === reply.lines.length ? "unlogged" : "";
+  toast([...more, ...last], { className, seconds: 4 + last.length });
 }
+
+// A reply that put nothing in the log tells how things stood, such as that a command waits. Later news outdates it.
+document.addEventListener("news", ({ detail: { come } }) => come.length && $("#toast .unlogged") && toast([]));
 
 on("click", "[data-do]", (button) => {
   const { dataset } = button;
