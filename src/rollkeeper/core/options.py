@@ -1,6 +1,6 @@
 """The one list of what a creature may do now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Generic, NamedTuple
 
@@ -127,9 +127,12 @@ class Actor(Generic[C, R]):
 
     def word_for(self, ability: Ability[C]) -> str:
         """What names it in a command: its name, unless another of the creature's has that too."""
-        others = self.riders if ability.kind == "rider" else self.abilities
-        is_shared = any(each is not ability and plainly(each.name) == plainly(ability.name) for each in others)
-        return ability.key if is_shared else ability.label
+        return _word_for(ability, self.riders if ability.kind == "rider" else self.abilities)
+
+
+def _word_for(ability: Ability[C], others: Iterable[Ability[C]]) -> str:
+    name = plainly(ability.name)
+    return ability.key if any(each is not ability and plainly(each.name) == name for each in others) else ability.label
 
 
 def options(scene: Scene[C, R], name: str) -> list[Option]:
@@ -156,8 +159,10 @@ def typed(scene: Scene[C, R], attempt: Attempt) -> str:
     usual = f"use {{name}} {{label}}{' {other}' if target else ''}[ --pick {{pick}}]"
     always, _, with_pick = (own or usual).rstrip("]").partition("[")
     pick = attempt.pick or next(iter(scene.game.actions.picks(scene[attempt.actor], target, ability)), "")
+    had = scene.game.library.open_to(scene[attempt.actor], "action") if ability.entry else ()
+    label = _word_for(ability, (each for each in had if "unlisted" not in each.tags))
     line = (always + with_pick if attempt.pick else always).format(
-        name=_word(attempt.actor), other=_word(attempt.target or ""), pick=_word(pick), label=_word(ability.label)
+        name=_word(attempt.actor), other=_word(attempt.target or ""), pick=_word(pick), label=_word(label)
     )
     others = ",".join(each.label for each in riders if each not in flagged)
     return " ".join([line, *(each.typed for each in flagged), *(["--use", _word(others)] if others else [])])
