@@ -6,16 +6,15 @@ from typing import Generic, NamedTuple
 
 from rollkeeper.core.abilities.finding import matching, plainly
 from rollkeeper.core.abilities.names import ABILITY_KINDS, name_in
-from rollkeeper.core.abilities.own_files import abilities_in, tables_in
+from rollkeeper.core.abilities.own_files import abilities_in
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.entries import Description, describe, describe_own, entry_of, phrases_of, tiers_for
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.homebrew_secrets import secret_keys
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import HOMEBREW, R
 from rollkeeper.core.words import pick
-
-_GIVEN_BY_THE_GM = ("ability", *ABILITY_KINDS)
 
 
 class Listed(NamedTuple):
@@ -27,8 +26,7 @@ class Listed(NamedTuple):
 class Catalogue(Generic[C, R]):
     """The `reader`'s own entries are given with its numbers.
 
-    A player's scene has no homebrew. Of that they may read what someone of the party has, and whatever a character
-    could be built from, unless it shares its file with a foe.
+    A player's scene has no homebrew. Of that they may read what someone of the party has, and the files that are open.
     """
 
     def __init__(self, scene: Scene[C, R], reader: C | None = None) -> None:
@@ -40,17 +38,14 @@ class Catalogue(Generic[C, R]):
         self.entries = book | self._open
 
     def _open_homebrew(self) -> dict[str, Listed]:
-        scene, found = self._scene, {}
-        party = [scene.game.library.in_force(each) for each in scene.creatures.values() if not each.foe]
-        had = {key for each in party for key in (*each.entries, *each.labels)}
-        for file, text in self._edition.homebrew.items():
-            abilities = abilities_in(text)
-            has_foes = len(abilities) < len(tables_in(text))
-            for key, table in abilities.items():
-                kind = entry_of(self._edition, key).kind
-                if file in scene.shelf(HOMEBREW) or key in had or not (has_foes or kind in _GIVEN_BY_THE_GM):
-                    found[key] = Listed(key, name_in(key, table), kind)
-        return found
+        files = self._edition.homebrew
+        secret = secret_keys(self._scene, {file: files[file] for file in files.keys() - self._scene.shelf(HOMEBREW)})
+        return {
+            key: Listed(key, name_in(key, table), entry_of(self._edition, key).kind)
+            for text in files.values()
+            for key, table in abilities_in(text).items()
+            if key not in secret
+        }
 
     @property
     def kinds(self) -> dict[str, str]:
