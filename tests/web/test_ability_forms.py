@@ -137,12 +137,12 @@ def test_what_a_foes_ability_lends_is_described_without_the_rest_of_it(table):
 kind = "ability"
 [snare.action]
 target = "other"
-steps = [{ do = "apply", to = "other", effect = "snared", source = "me" }, { do = "heal", amount = 77 }]
+steps = [{ do = "apply", to = "other", effect = "snared", source = "me" }, { do = "heal", to = "me", amount = 77 }]
 [snare.effects.snared]
 grants = ["wriggle"]
 [snare.actions.wriggle]
 granted = true
-steps = [{ do = "damage", amount = 33 }, { do = "end", effect = "snared" }]
+steps = [{ do = "damage", to = "me", amount = 33 }, { do = "end", effect = "snared" }]
 """
     table.gm.post("/api/import?name=snare.toml", content=text).raise_for_status()
     table.do(KARA, "set Ogre abilities=snare", "use Ogre snare Kara")
