@@ -103,6 +103,17 @@ def test_a_prompt_names_whom_it_is_for_once_a_player_runs_two(people, table):
     phone.sees(".prompt", "Ogre's Melee attack")
 
 
+def test_the_word_that_a_command_waits_goes_once_it_has_finished(people, table):
+    table.do(KARA, SEL)
+    phone = people.player(table, "Kara")
+    table.gm.post("/gm/do", json={"line": "fight start Kara,Sel,Ogre --roll --dice ask"})
+    phone.tap("Roll for me")
+    phone.sees("#toast", "Nothing has changed yet")
+    table.do("answer auto")
+    phone.sees("#turn", "Round 1")
+    expect(phone.find("#toast")).to_be_empty(timeout=1000)
+
+
 def test_each_tap_in_the_shop_adds_to_what_is_bought_beside_the_purse(people, table):
     table.do("add Finn max_hp=20 coins=9g")
     phone = people.player(table, "Finn")
