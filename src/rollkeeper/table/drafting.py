@@ -1,4 +1,4 @@
-"""What a player and the GM do with a draft: answer, go back or change an answer, send it in, send it back, and land it."""
+"""What a player and the GM do with a draft: answer, change an answer, send it in, send it back, and land it."""
 
 from typing import Literal
 
