@@ -103,3 +103,29 @@ def test_a_faulty_text_outlasts_a_reload_and_a_file_goes_out_and_comes_in(server
     gm.tap("Save")
     expect(gm.find("#standing")).to_have_text("Saved.")
     assert server.do("homebrew list")["result"]["homebrew"] == {"Shared": ["Troll"]}
+
+
+def test_a_saved_spell_is_given_to_a_foe_there_and_then_and_a_tick_opens_its_file(server, people):
+    server.do("rule abilities book")
+    gm, kara = opened(server, people), server.seat("Kara")
+    gm.page.get_by_label("Name of the new one").fill("Bog Spit")
+    gm.tap("New spell")
+    gm.tap("Save")
+    gm.page.get_by_label("Who is given it").select_option("Ogre")
+    gm.tap("Give")
+    gm.sees("#toast", "Ogre")
+    assert "Bog Spit" in str(server.sheet("Ogre")["spells"])
+    assert not kara.get("/play/catalogue/entry?key=bog_spit").is_success
+    gm.page.get_by_label("Open to players").check()
+    gm.tap("Save")
+    gm.sees("#toast", "Players can read its entries")
+    assert kara.get("/play/catalogue/entry?key=bog_spit").is_success
+
+
+def test_a_saved_foe_is_added_to_the_table_with_a_tap(server, people):
+    gm = opened(server, people)
+    gm.page.get_by_label("Name of the new one").fill("Bog Hag")
+    gm.tap("New foe")
+    gm.tap("Save")
+    gm.tap("Add Bog Hag to the table")
+    gm.sees("#toast", "Bog Hag is added")

@@ -152,19 +152,25 @@ def _add_stand_ins(table: Table) -> None:
 
 
 def _give(table: Table, bearer: str, key: str, kind: str, name: str) -> list[str]:
+    if (call := giving(table, bearer, key, kind, name)) is None:
+        return []
+    table.submit(Request(call))
+    return [f"{bearer} is given {name}."]
+
+
+def giving(table: Table, bearer: str, key: str, kind: str, name: str) -> Call | None:
     """By the sheet's field for that kind, if it has one. What a class gives at a later level comes only then."""
     game, scene = table.game, _scene(table)
     edition = scene.edition
     later = (getattr(edition.book[each].facts, "features", ()) for each in game.library.in_force(scene[bearer]).entries)
     if key in game.library.in_force(scene[bearer]).entries or any(key in features for features in later):
-        return []
+        return None
     own = [field for field in game.fields if field.name in (kind, f"{kind}s") and not field.whole]
     field = next(iter(own), None) or next(filter(holds_abilities, game.fields), None)
     if field is None:
         raise Refusal(f"No field of a sheet takes {quoted(name)}, so nobody can be given it.")
     had = items(game.fields_of(scene, scene[bearer]).get(field.name, ""), field.name) if field.list_of else []
-    _call(table, "set", names=[bearer], fields={field.name: spelled_list([*had, name])})
-    return [f"{bearer} is given {name}."]
+    return Call("set", {"names": [bearer], "fields": {field.name: spelled_list([*had, name])}})
 
 
 def play(table: Table, lines: Sequence[str], progress: work.Progress) -> list[Played]:

@@ -1,4 +1,4 @@
-"""The GM's page for homebrew. Nothing here changes the campaign: saving is the command `homebrew write`."""
+"""The GM's page for homebrew. Nothing here changes the campaign: it sends commands, such as `homebrew write`."""
 
 from typing import Annotated
 
@@ -7,8 +7,9 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from rollkeeper.core.abilities.names import TomlTable, name_in
-from rollkeeper.core.abilities.own_files import is_open, tables_in
+from rollkeeper.core.abilities.names import TomlTable, is_entry, name_in
+from rollkeeper.core.abilities.own_files import FOE, is_open, tables_in
+from rollkeeper.core.command import Call
 from rollkeeper.core.commands.homebrew import copiable_foes
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
@@ -52,6 +53,11 @@ class Trial(Draft, frozen=True):
     seed: int = 0
 
 
+class Gift(Struct, frozen=True):
+    key: str
+    bearer: str
+
+
 async def homebrew(request: Request) -> Response:
     table = table_of(request)
 
@@ -79,6 +85,33 @@ async def kept(request: Request) -> Response:
     table, name = table_of(request), request.query_params.get("file", "")
     scene = Scene(table.game, await in_thread(table.state), LiveDice())
     return json({"text": scene.shelf(HOMEBREW).get(file_named(scene, name))})
+
+
+async def gifts(request: Request) -> Response:
+    """The forms by which a saved file's entries are given to a creature, and its foes are put on the table."""
+    table, name = table_of(request), request.query_params.get("file", "")
+    scene = Scene(table.game, await in_thread(table.state), LiveDice())
+    tables = tables_in(scene.shelf(HOMEBREW).get(file_named(scene, name), ""))
+    entries = {key: name_in(key, each) for key, each in tables.items() if is_entry(each) and each["kind"] != FOE}
+    foes = [name_in(key, each) for key, each in tables.items() if each.get("kind") == FOE]
+    return json({"html": part("homebrew_parts", "gifts", entries, foes, scene.creatures.values())})
+
+
+async def give(request: Request) -> Response:
+    """The command that would do it, for the page to send."""
+    table, sent = table_of(request), await body_of(request, Gift)
+
+    def worked_out() -> Call:
+        scene = Scene(table.game, table.state(), LiveDice())
+        if (heading := scene.edition.book.headings.get(sent.key)) is None:
+            raise Refusal("That entry is no longer in the campaign. Reload the page.")
+        bearer = scene[sent.bearer].name
+        if (call := drafts.giving(table, bearer, sent.key, heading.kind, heading.name)) is None:
+            raise Refusal(f"{bearer} has {heading.name} already, or gains it at a later level.")
+        return call
+
+    call = await in_thread(worked_out)
+    return json({"command": call.command, "args": call.args})
 
 
 async def begin(request: Request) -> Response:
@@ -128,6 +161,8 @@ ROUTES = [
     Route("/gm/homebrew", homebrew),
     Route("/gm/homebrew/form", form),
     Route("/gm/homebrew/kept", kept),
+    Route("/gm/homebrew/gifts", gifts),
+    Route("/gm/homebrew/give", give, methods=["POST"]),
     Route("/gm/homebrew/begin", begin, methods=["POST"]),
     Route("/gm/homebrew/check", check, methods=["POST"]),
     Route("/gm/homebrew/try", try_out, methods=["POST"]),

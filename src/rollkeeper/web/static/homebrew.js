@@ -79,12 +79,19 @@ async function view(wanted) {
   for (const each of $$("[data-view]")) each.ariaPressed = each.dataset.view === shown;
 }
 
+async function showGifts() {
+  morph($("#gifts"), (await ask(`${HERE}/gifts?${new URLSearchParams({ file: draft.file })}`)).html);
+}
+
+const tell = (reply) => toast(reply.log.map((line) => make("p", {}, line)));
+
 async function edit(opened) {
   draft = { id: crypto.getRandomValues(new Uint32Array(1))[0], saved: null, ...opened };
   history.replaceState(null, "", `#${new URLSearchParams({ draft: draft.id, file: draft.file })}`);
   $("#file").value = draft.file;
   keep();
   await view("form");
+  await showGifts();
   [$("#shelf").hidden, $("#editor").hidden] = [true, false];
 }
 
@@ -110,7 +117,9 @@ async function save() {
   draft.saved = text;
   history.replaceState(null, "", `#${new URLSearchParams({ draft: draft.id, file: reply.result.file })}`);
   keep();
-  toast(reply.log.map((line) => make("p", {}, line)));
+  tell(reply);
+  await showGifts();
+  $("#gifts").scrollIntoView({ block: "nearest" });
 }
 
 async function playTrial() {
@@ -146,7 +155,10 @@ const begin = async (values) => edit(await ask(`${HERE}/begin`, values));
 on("submit", "form", (_, event) => event.preventDefault());
 on("submit", "#blank", guarded((each, event) => begin({ name: each.elements.name.value, blank: event.submitter.value })));
 on("submit", "#copy", guarded((each) => begin(Object.fromEntries(new FormData(each)))));
-on("click", "[data-edits]", guarded((button) => editFile(fileOf(button))));
+on("click", "[data-edits]", guarded(async (button) => {
+  await editFile(fileOf(button));
+  if (button.dataset.edits === "give") $("#gifts [name=bearer], #gifts button")?.focus();
+}));
 on("click", "[data-downloads]", guarded(async (button) => download(fileOf(button), await keptText(fileOf(button)))));
 on("click", "[data-removes]", guarded(async (button) => {
   if (!confirm(`Remove ${fileOf(button)}? Undo, at the table, brings it back.`)) return;
@@ -161,6 +173,12 @@ on("change", "#bring", guarded(async (input) => {
   if (text === undefined) throw new Refusal(`${file.name} is too large to be a file of homebrew. Choose another.`);
   await edit({ file: file.name.replace(/\.\w+$/, ""), text });
 }));
+
+on("submit", "#give", guarded(async (each) => {
+  const { command, args } = await ask(`${HERE}/give`, Object.fromEntries(new FormData(each)));
+  tell(await carryOut(command, args));
+}));
+on("click", "[data-adds]", guarded(async ({ dataset: { adds } }) => tell(await carryOut("foe", { name: adds, template: adds }))));
 
 on("input", "#text", (area) => changed((draft.text = area.value)));
 on("input", "#file", (input) => changed((draft.file = input.value)));
