@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated
 
+from rollkeeper.core.abilities.finding import plainly
+from rollkeeper.core.abilities.names import ABILITY_KINDS
 from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
@@ -12,6 +14,7 @@ from rollkeeper.core.words import did_you_mean, pick, printable_lines, quoted
 
 if TYPE_CHECKING:
     from rollkeeper.core.describing.catalogue import Catalogue, Listed
+    from rollkeeper.core.describing.entries import Description
 
 
 @command(
@@ -48,11 +51,13 @@ def lookup(
     found = catalogue.of_kind(kind)
     if words:
         named = catalogue.named(words, found)
-        found = (
-            named
-            if len({each.name for each in named}) == 1 and _begins(named[0], words)
-            else catalogue.search(words, kind)
+        is_one = len({each.name for each in named}) == 1 and _begins(named[0], words)
+        effect = (
+            None
+            if kind or (is_one and plainly(named[0].name) == plainly(words))
+            else catalogue.entries.get(words.lower())
         )
+        found = [effect] if effect else named if is_one else catalogue.search(words, kind)
     if not found:
         guess = did_you_mean(words or "", (each.name for each in catalogue.of_kind(kind)))
         raise Refusal(f"No entry has {quoted(words or '')} in its name or its description. {guess or 'Try one word.'}")
@@ -62,8 +67,6 @@ def lookup(
 
 
 def _begins(entry: "Listed", words: str) -> bool:
-    from rollkeeper.core.abilities.finding import plainly
-
     return any(plainly(name).replace(" ", "").startswith(plainly(words).replace(" ", "")) for name in entry[:2])
 
 
@@ -81,15 +84,20 @@ def _counts(scene: Scene[C, R], catalogue: "Catalogue[C, R]") -> Result:
 
 def _list(scene: Scene[C, R], catalogue: "Catalogue[C, R]", found: "list[Listed]", title: str) -> Result:
     told = [catalogue.described(each.key) for each in found]
-    rows = [(each.name, each.kind, each.mark) for each in told]
+    rows = [(each.name, each.kind, _mark(each)) for each in told]
     scene.reports.append(Report(title, ("Name", "Kind", "In play"), rows, "Name one to read it."))
     return {"entries": [each._asdict() | {"support": catalogue.support(each.key)} for each in found]}
+
+
+def _mark(told: "Description") -> str:
+    """A common rule has none: for some of those, only the cost is kept track of."""
+    return "" if told.kind in ABILITY_KINDS else told.mark
 
 
 def _entry(scene: Scene[C, R], catalogue: "Catalogue[C, R]", key: str, tier: int) -> Result:
     told, tiers = catalogue.described(key, tier), catalogue.tiers_of(key)
     lines = [
-        joined(told.kind[0].upper() + told.kind[1:], *told.facts, told.mark.capitalize(), by=". ") + ".",
+        joined(told.kind[0].upper() + told.kind[1:], *told.facts, _mark(told).capitalize(), by=". ") + ".",
         *([f"With the numbers of the {told.tier} tier:"] if tiers else []),
         *told.lines,
         *([f"{told.whose} ruling: {told.ruling}"] if told.ruling else []),
