@@ -49,7 +49,7 @@ ALL_BUT_THE_PERK = (
 @pytest.mark.parametrize("answer", ["none", "NONE", "auto"])
 def test_the_first_perk_can_be_left_for_later(answer):
     campaign = played("ettes", ALL_BUT_THE_PERK)
-    assert campaign.do(f"answer {answer}").log[-1].startswith("One step is left, the first perk.")
+    assert campaign.do(f"answer {answer}").log[-2].startswith("One step is left, the first perk.")
     assert campaign.do("perk Runa Green Thumb").log == ["Runa takes Green Thumb: perk 1 of 1."]
 
 
@@ -58,7 +58,7 @@ def test_a_stray_face_or_a_bad_name_is_no_perk_and_the_question_stays(answer, pa
     campaign = played("ettes", ALL_BUT_THE_PERK)
     with pytest.raises(Refusal, match=part):
         campaign.do(f"answer {answer}")
-    assert campaign.do("answer Catch 22").log[-1] == "Runa takes Catch 22."
+    assert campaign.do("answer Catch 22").log[-2] == "Runa takes Catch 22."
 
 
 @pytest.mark.parametrize(

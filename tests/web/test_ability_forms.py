@@ -133,19 +133,19 @@ def test_no_page_of_a_players_changes_with_a_foes_abilities_pools_or_numbers(ser
 
 def test_what_a_foes_ability_lends_is_described_without_the_rest_of_it(table):
     text = """
-[snare]
+[net]
 kind = "ability"
-[snare.action]
+[net.action]
 target = "other"
-steps = [{ do = "apply", to = "other", effect = "snared", source = "me" }, { do = "heal", to = "me", amount = 77 }]
-[snare.effects.snared]
+steps = [{ do = "apply", to = "other", effect = "netted", source = "me" }, { do = "heal", to = "me", amount = 77 }]
+[net.effects.netted]
 grants = ["wriggle"]
-[snare.actions.wriggle]
+[net.actions.wriggle]
 granted = true
-steps = [{ do = "damage", to = "me", amount = 33 }, { do = "end", effect = "snared" }]
+steps = [{ do = "damage", to = "me", amount = 33 }, { do = "end", effect = "netted" }]
 """
-    table.gm.post("/api/import?name=snare.toml", content=text).raise_for_status()
-    table.do(KARA, "set Ogre abilities=snare", "use Ogre snare Kara")
+    table.gm.post("/api/import?name=net.toml", content=text).raise_for_status()
+    table.do(KARA, "set Ogre abilities=net", "use Ogre net Kara")
     kara = table.seat("Kara")
     assert re.findall(r"\b(?:33|77)\b", form(kara, "use", ability="wriggle")) == ["33"]
-    assert kara.get("/play/entry?name=Kara&key=snare").status_code == 409
+    assert kara.get("/play/entry?name=Kara&key=net").status_code == 409
