@@ -19,7 +19,7 @@ CIRCULAR = "One of its numbers depends on itself. Work it out from another."
 def foe_faults(scene: Scene[C, R], table: TomlTable, *, with_homebrew: bool) -> list[str]:
     """While the homebrew's abilities are at fault, the foe is made without them and the fields that name them."""
     typed = dict(as_typed({FOE: {field: each for field, each in table.items() if field not in ("kind", "name")}})[FOE])
-    state = State(scene.rules, shelves=scene.shelves)
+    state: State[C, R] = State(scene.rules, shelves=scene.shelves)
     if not with_homebrew:
         own = (each for text in scene.shelf(HOMEBREW).values() for each in abilities_in(text).items())
         words = {key_of(spelling).partition("_")[0] for key, each in own for spelling in (key, name_in(key, each))}
