@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.names import ABILITY_KINDS, name_in
 from rollkeeper.core.abilities.own_files import abilities_in
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.entries import Description, describe, describe_own, entry_of, phrases_of, tiers_for
+from rollkeeper.core.describing.setting import titled
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.homebrew_secrets import secret_keys
@@ -35,7 +36,12 @@ class Catalogue(Generic[C, R]):
         self._edition = with_book(library, library.of(reader) if reader else scene.edition)
         self._open = self._open_homebrew()
         book = {key: Listed(key, each.name, each.kind) for key, each in self._book.book.headings.items()}
-        self.entries = book | self._open
+        self._counted = book | self._open
+        common = {key: Listed(key, each.name, each.kind) for key, each in self._book.content.abilities.items()}
+        self._listed = common | self._counted
+        labels = (label for label in self._book.book.effect_owners if label not in self._book.book.names)
+        self._effects = {label: Listed(label, titled(label), "effect") for label in labels if label not in self._listed}
+        self.entries = self._effects | self._listed
 
     def _open_homebrew(self) -> dict[str, Listed]:
         files = self._edition.homebrew
@@ -50,7 +56,7 @@ class Catalogue(Generic[C, R]):
     @property
     def kinds(self) -> dict[str, str]:
         """The heading of each kind that has any entries."""
-        known, present = self._edition.vocabulary.kinds, {each.kind for each in self.entries.values()}
+        known, present = self._edition.vocabulary.kinds, {each.kind for each in self._listed.values()}
         plurals = {kind: f"{kind}s" for kind in ABILITY_KINDS} | {kind: each.plural for kind, each in known.items()}
         order = sorted(plurals, key=lambda kind: plurals[kind].lower())
         return {kind: plurals[kind][0].upper() + plurals[kind][1:] for kind in order if kind in present}
@@ -78,26 +84,32 @@ class Catalogue(Generic[C, R]):
         return book[key].support if key in book else "automatic"
 
     def counts(self) -> dict[str, Counter[str]]:
+        """Of the book and of homebrew, without the rules that are common to all."""
         counts = {kind: Counter[str]() for kind in self.kinds}
-        for key, each in self.entries.items():
+        for key, each in self._counted.items():
             counts[each.kind][self.support(key)] += 1
-        return counts
+        return {kind: each for kind, each in counts.items() if each}
 
     def of_kind(self, kind: str | None) -> list[Listed]:
-        return sorted((each for each in self.entries.values() if kind in (None, each.kind)), key=lambda each: each.name)
+        return sorted((each for each in self._listed.values() if kind in (None, each.kind)), key=lambda each: each.name)
 
     def named(self, words: str, among: Iterable[Listed]) -> list[Listed]:
         return [self.entries[key] for key in matching(words, {each.key: each.name for each in among})]
 
     def search(self, words: str, kind: str | None = None) -> list[Listed]:
-        """Those with all the words in their names, and then those with them anywhere in their descriptions."""
+        """Those with all the words in their names, and then those with them anywhere in their descriptions.
+
+        An effect that an entry gives, such as what follows a rage, is found by its name alone.
+        """
         among, wanted = self.of_kind(kind), plainly(words).split()
 
         def fits(text: str) -> bool:
             plain = f" {plainly(text)}"
             return bool(wanted) and all(f" {word}" in plain for word in wanted)
 
-        by_name = [*self.named(words, among), *(each for each in among if fits(each.name))]
+        fitting = (each for each in self._effects.values() if kind in (None, each.kind) and fits(each.name))
+        effects = [each for each in fitting if "quiet" not in entry_of(self._book, each.key).parts[0].tags]
+        by_name = [*self.named(words, [*among, *effects]), *(each for each in (*among, *effects) if fits(each.name))]
         told = ((each, self.described(each.key)) for each in among)
         return list(
             dict.fromkeys([*by_name, *(each for each, d in told if fits(" ".join((d.name, *d.facts, d.text))))])

@@ -98,10 +98,12 @@ def describe_own(game: Rulebook[C, R], creature: C, key: str, rules: R) -> Descr
 
 
 def entry_of(edition: Edition[C], key: str) -> Entry[C]:
-    """A common ability is told as an entry with one part."""
+    """A common ability, or an effect by its label, is told as an entry with one part."""
     if key in edition.book:
         return edition.book[key]
-    ability = edition.content.abilities[key]
+    ability = edition.content.abilities.get(key) or edition.borne(key)
+    if ability is None:
+        raise KeyError(key)
     return Entry(
         ability.kind,
         key,
