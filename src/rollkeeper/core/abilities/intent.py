@@ -42,7 +42,7 @@ def _in_steps(field: str, steps: object, vocabulary: Vocabulary[C], *, has_other
 
 def _numbered(field: str, written: object) -> list[tuple[str, TomlTable]]:
     tables = written if isinstance(written, list) else [written] if written else []
-    return [(f"{field}[{number}]", each) for number, each in enumerate(tables)]
+    return [(f"{field}[{number}]", each) for number, each in enumerate(tables) if isinstance(each, dict)]
 
 
 def pools_used(key: str, table: TomlTable, vocabulary: Vocabulary[C]) -> set[str]:

@@ -84,19 +84,21 @@ def owed(
     questions = [each for each in asked if each.key != "level" and each.is_open]
     advances = [(who, *each) for who in (name, *scene.followers(name)) for each in advances_owed(scene[who])]
     if choice is None or not questions:
-        rows = [(str(each.level or ""), each.key, each.title) for each in questions]
-        rows += [
-            ("", pool, f'{left} for {who}: use "{who}" "{title.lower()}" --pick WHICH')
-            for who, pool, title, left in advances
-        ]
+        rows = [(str(each.level or ""), each.key, each.title, "") for each in questions]
+        for who, pool, title, left in advances:
+            typed = f'use "{who}" "{title.lower()}" --pick WHICH'
+            rows.append(("", pool, f"{left} for {who}", typed))
+        columns = ("Level", "Choice", "What", "Type")[: 4 if advances else 3]
         note = "" if rows else f"{name} is owed nothing at level {scene[name].sheet.level}."
-        scene.reports.append(Report(f"Owed to {name}", ("Level", "Choice", "What"), rows, note))
+        scene.reports.append(
+            Report(f"Owed to {name}", columns, [row[: len(columns)] for row in rows], note, typed=len(columns) - 3)
+        )
     else:
         key = find_key(choice, {each.key: each.key for each in questions}, "choice that is owed")
         question = next(each for each in questions if each.key == key)
         options = [(question.option(each), question.lock(each) or "") for each in question.keys or ()]
-        rows = [(option.name, option.group, lock or option.detail) for option, lock in options if not lock]
-        scene.reports.append(Report(f"{name}'s {question.title}", ("Option", "", ""), rows))
+        legal = [(option.name, option.group, option.detail) for option, lock in options if not lock]
+        scene.reports.append(Report(f"{name}'s {question.title}", ("Option", "", ""), legal))
         if locked := [(option.name, lock) for option, lock in options if lock]:
             scene.reports.append(Report("Locked", ("Option", "Why"), locked))
     left_open = [(each.key, each.level or None) for each in questions]
