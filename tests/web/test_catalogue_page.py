@@ -16,17 +16,18 @@ action = { target = "other", each = [{ do = "spell_damage", amount = "7d4" }] }
 kind = "foe"
 max_hp = 30
 """
+OPEN = 'open_to_players = true\n[reed_step]\nkind = "perk"'
 
 
 @pytest.fixture
 def swamp(server):
     server.do("rule abilities book")
-    for file, text in (("swamp", SWAMP), ("open", '[reed_step]\nkind = "perk"\n[ambush_plan]\nkind = "ability"')):
+    for file, text in (("swamp", SWAMP), ("open", OPEN), ("plans", '[ambush_plan]\nkind = "perk"')):
         server.gm.post("/gm/do", json={"call": {"command": "homebrew write", "args": {"file": file, "text": text}}})
     return server
 
 
-def test_a_player_reads_homebrew_only_if_the_party_has_it_or_could_take_it(swamp):
+def test_a_player_reads_homebrew_only_if_the_party_has_it_or_its_file_is_open(swamp):
     kara = swamp.seat("Kara")
 
     def readable(client, door):
@@ -61,3 +62,31 @@ def test_a_phone_finds_an_entry_as_it_types_and_reads_it_at_another_tier(server,
     phone.tap("Legendary")
     phone.sees(".found[open]", "8d8")
     assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("game", "words", "name", "told"),
+    [
+        ("ettes", "prone", "Prone", "Disadvantage"),
+        ("ettes", "Battle Fatigue", "Battle Fatigue", ""),
+        ("ettes", "shove", "Shove", "1 AP"),
+        ("cphera", "prone", "Prone", "6"),
+        ("cphera", "stand up", "Stand Up", "2 AP"),
+    ],
+)
+def test_a_condition_or_a_common_action_comes_first_when_it_is_named(serving, game, words, name, told):
+    server = serving(game, sample=False)
+    [entry] = server.do(f"lookup {words}")["result"]["entries"]
+    assert (entry["name"], told in " ".join(entry["description"])) == (name, True)
+    page = server.gm.get("/gm/catalogue", params={"words": words}).text
+    assert page.partition("<summary><b>")[2].startswith(f"{name}<")
+
+
+def test_a_result_of_a_lookup_is_read_with_a_tap(server, people):
+    phone = people.player(server, "Kara")
+    phone.tap("More")
+    phone.tap("Lookup")
+    phone.find("form.command input:visible").first.fill("frost")
+    phone.press("Enter")
+    phone.tap("Frost Shard spell")
+    phone.sees("#dialog-body", "2d8")
