@@ -1,9 +1,7 @@
 """Replies and refusals, for people or as one line of JSON each."""
 
 import json
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterable
 from typing import TextIO
 
@@ -24,6 +22,9 @@ def _write(lines: Iterable[str], stream: TextIO) -> None:
     """On a terminal, lines break between words. A file or a pipe gets them whole."""
     parts = [part for line in lines for part in printable_lines(line).split("\n")]
     if stream.isatty():
+        import shutil
+        import textwrap
+
         width = shutil.get_terminal_size().columns
         wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False)
         parts = [wrapper.fill(part) for part in parts]

@@ -8,7 +8,6 @@ from rollkeeper.core.claims import Claim
 from rollkeeper.core.command import Call, Command, Result
 from rollkeeper.core.errors import AgainstRules, Code, Refusal
 from rollkeeper.core.game import AnyGame
-from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import VIEWER, Request, Seat
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import listed, pick
@@ -73,6 +72,8 @@ def check_carried(seat: Seat, command: Command, call: Call, game: AnyGame, state
     """A player uses only what their character carries: the rest of the catalog is the GM's to know and give."""
     if seat.is_gm:
         return
+    from rollkeeper.core.panel import panel_for  # The GM's commands start without it.
+
     own, panel = state.creatures[str(_actors_in(command, call)[0])], panel_for(game)
     for key, value in call.args.items():
         if (words := command.params[key].arg.words) in panel.carried_words:

@@ -2,7 +2,6 @@
 
 from rollkeeper.games.ettes import dying
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.check_riders import declared
 from rollkeeper.games.ettes.contests import is_eventful, roll_check
 from rollkeeper.games.ettes.play import Play
 
@@ -14,6 +13,8 @@ def roll_death_save(scene: Play, character: Character, riders: str = "") -> Char
     name, situation = character.name, dying.DEATH_SAVE
     scene.put(character)
     if riders:
+        from rollkeeper.games.ettes.check_riders import declared  # It brings the commands with it.
+
         situation = declared(scene, name, "endurance", situation, riders)
     elif not is_eventful(scene, name, situation):
         return dying.death_save(character, scene.rules, scene.dice)
