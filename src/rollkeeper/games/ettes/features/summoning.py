@@ -200,6 +200,8 @@ def _release(scene: Play, before: Mapping[str, Character]) -> None:
 
 def tend(scene: Play, before: Mapping[str, Character]) -> None:
     """A creature that has the entry of a follower and no living bond leaves. So does a summoned one at 0 HP."""
+    if not any(each.effects or each.sheet.abilities for each in dict.values(scene.creatures)):
+        return
     _release(scene, before)
     while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
         for name in leaving:
