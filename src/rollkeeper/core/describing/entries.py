@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Entry
+from rollkeeper.core.abilities.names import ABILITY_KINDS
 from rollkeeper.core.creature import C, OwnCreature, changed
 from rollkeeper.core.describing.grammar import Line, sentence
 from rollkeeper.core.describing.parts import Passage, facts, kind_phrase, passages
@@ -51,6 +52,11 @@ class Description(NamedTuple):
             found += [f"{title}{': ' if title and terms else ''}{', '.join(terms)}."] if title or terms else []
             found += ["  " * (line.depth + bool(title or terms)) + line.text for line in lines]
         return [*found, self.reminder] if self.reminder else found
+
+    @property
+    def is_common(self) -> bool:
+        """Whether it is a rule for everyone, such as a condition, which bears no mark."""
+        return self.kind in ABILITY_KINDS
 
     @property
     def mark(self) -> str:
