@@ -98,7 +98,8 @@ class Library(Generic[C]):
         self.vocabulary = joined(common_words(), Vocabulary(facts=facts, quantities={"tier": tier}), vocabulary)
         self._sources = Sources(self.vocabulary, files, cache(lambda: Index(book())), self.applying)
         self._on_trial: Homebrew = ()
-        self._editions, self._own_editions = lru_cache(32)(self._edition), cache(self._edition)
+        self._editions = lru_cache(32)(self._edition)
+        self._own_editions = {with_book: self._edition((), with_book) for with_book in (False, True)}
         self.kit: Callable[[Edition[C], Talents | Callable[[], Talents]], Kit[C]]
         self.kit = lru_cache(4096)(lambda *parts: Kit(game, *parts))
         self._nothing = InForce[C]()
@@ -108,7 +109,7 @@ class Library(Generic[C]):
     def edition(self, homebrew: Homebrew = (), *, with_book: bool = False) -> Edition[C]:
         """However many drafts of homebrew are read, those with none stay the same objects."""
         files = tuple(dict(self._on_trial + homebrew).items())
-        return (self._editions if files else self._own_editions)(files, with_book)
+        return self._editions(files, with_book) if files else self._own_editions[with_book]
 
     def _edition(self, homebrew: Homebrew, with_book: bool) -> Edition[C]:
         return Edition(self._sources, dict(homebrew), with_book=with_book)
