@@ -15,6 +15,7 @@ from rollkeeper.core.followers import owner_of
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.references import forget, rename
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.turns import go_on, leave_order
 from rollkeeper.core.veiling import unveil, veil
@@ -125,6 +126,8 @@ def change(scene: Scene[C, R], creature: C, values: Values, told: Mapping[str, s
         Happening.OVERRULE, f"{start} {', '.join(told.values())}.", creature, after, GM_DETAIL, public=public
     )
     others = {key: value for key, value in values.items() if key not in ("name", *identity)}
+    if identity.get("foe") and side_of(after) == "ally":
+        others.setdefault("side", "foe")
     return scene.game.change(scene, after, others) if others else after
 
 

@@ -181,6 +181,8 @@ def _person(character: Character, rules: HouseRules) -> Report:
     facts = {
         "Level": str(sheet.level),
         "Primary": primary if sheet.primary else "",
+        "Side": sheet.side,
+        "Prefers": ", ".join(sheet.prefers),
         "Maximum HP": with_working(character.max_hp, worked, hit_points.worked_max_hp(character, rules)),
         "Ability damage": ", ".join(f"{points} {ability.capitalize()}" for ability, points in character.ability_damage),
     }

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.creature import Status
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.sides import SheetSide
 from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
 
 AVERAGE = 3
@@ -43,7 +44,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     """`abilities` follow the order of `ABILITIES`. `fixed_hp` replaces the maximum that the rules would give.
 
     `specials` are the keys of its special abilities, and `choices` has the pick of each that leaves one. `offers` are
-    standing orders, by an ability's label.
+    standing orders, by an ability's label. `prefers` names what it tries first in a forecast.
     """
 
     abilities: tuple[int, ...] = (AVERAGE,) * len(ABILITIES)
@@ -63,6 +64,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     choices: tuple[tuple[str, str], ...] = ()
     offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
     pace: int = USUAL_PACE
+    side: SheetSide = ""
+    prefers: tuple[str, ...] = ()
 
     def base(self, ability: str) -> int:
         return self.abilities[_PLACE[ability]]

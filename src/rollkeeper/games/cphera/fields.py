@@ -8,6 +8,8 @@ from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
 from rollkeeper.core.pool_field import USES_LEFT
+from rollkeeper.core.preference_field import PREFERS
+from rollkeeper.core.sides import SIDE
 from rollkeeper.core.words import LARGEST_NUMBER, pick, whole_number
 from rollkeeper.games.cphera import gear
 from rollkeeper.games.cphera.abilities import ABILITIES, BONUSES, LIBRARY
@@ -75,6 +77,8 @@ FIELDS = (
         headings=("special abilities",)
     ),
     entry_fields.CHOICES,
+    SIDE,
+    PREFERS,
     fields.text("notes", "Features, spells, or anything else.", longest=2000),
     fields.number("hp", "Its HP now.", -LARGEST_NUMBER, override=True)._replace(whole=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),

@@ -10,6 +10,8 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.pool_field import with_uses
+from rollkeeper.core.preference_field import read_preferences
+from rollkeeper.core.sides import with_side
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import action_points, gear, hit_points
 from rollkeeper.games.cphera.abilities import ABILITIES
@@ -20,7 +22,7 @@ from rollkeeper.games.cphera.facts import FACTS
 from rollkeeper.games.cphera.house_rules import HouseRules
 from rollkeeper.games.cphera.play import Play
 
-_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "specials", "choices"}
+_AS_GIVEN = frozenset(Sheet.__struct_fields__) - {"armor", "specials", "choices", "side", "prefers"}
 _STATE = {key: key for key in ("sublethal", "bleeding", "armor_damage", "nights")} | {"ap_spent": "spent"}
 
 
@@ -93,6 +95,8 @@ def _recomputed(scene: Play, character: Character, values: Values) -> Character:
 def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
     changes = {key: value for key, value in values.items() if key in _AS_GIVEN}
     changes["abilities"] = tuple(values.get(ability, sheet.base(ability)) for ability in ABILITIES)
+    if "prefers" in values:
+        changes["prefers"] = read_preferences(values["prefers"])
     if "max_hp" in values:
         changes["fixed_hp"] = roll_hit_points(values["max_hp"], name, False, scene.dice)
     if "fortitude_track" in values:
@@ -129,6 +133,7 @@ def _overridden(scene: Play, character: Character, values: Values) -> Character:
     """HP and status follow each other unless both are given. An override rolls nothing."""
     character = replace(character, **{ours: values[key] for key, ours in _STATE.items() if key in values})
     character = with_uses(scene, character, values.get("uses_left", ()))
+    character = with_side(character, values, scene.dice)
     hp, status = values.get("hp"), values.get("status")
     if hp is not None and hp > character.max_hp:
         raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max HP too.")

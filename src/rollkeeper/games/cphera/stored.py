@@ -60,6 +60,8 @@ class StoredSheet(Stored, frozen=True):
     choices: tuple[tuple[str, str], ...] = ()
     offers: tuple[tuple[str, Literal["always", "never"]], ...] = ()
     pace: int = 2
+    side: Literal["", "ally", "bystander"] = ""
+    prefers: tuple[str, ...] = ()
 
 
 _in_the_rules_order = attrgetter(*ABILITIES)

@@ -167,6 +167,8 @@ def _person(character: Character) -> Report:
         "Origin": joined(sheet.ancestry, sheet.background, by=", "),
         "Class skills": ", ".join(map(str.capitalize, sheet.class_skills)),
         "Skill points": ", ".join(f"{left} {kind}" for kind, left in unspent.items() if left),
+        "Side": sheet.side,
+        "Prefers": ", ".join(sheet.prefers),
         "Size": sheet.size,
         "Senses": sheet.senses,
         "Proficient": ", ".join(word for word in PROFICIENCIES if word in known),

@@ -7,6 +7,7 @@ from msgspec import Struct
 from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.creature import Status
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.sides import SheetSide
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.skills import SKILLS, UNTRAINED, tier
 from rollkeeper.games.ettes.words.health import SIZES
@@ -94,7 +95,7 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     that leaves one. `offers` are standing orders, by an ability's label. With no `proficiencies`, it has them all.
     A `secondary_class` with no `secondary_level` is one whose features the Multiclass perk buys. `trained` are the
     skills that a point has raised since the last session ended.
-    `coins` are counted in copper.
+    `coins` are counted in copper. `prefers` names what it tries first in a forecast.
     """
 
     skills: tuple[int, ...] = (UNTRAINED,) * len(SKILLS)
@@ -137,6 +138,8 @@ class Sheet(Struct, frozen=True, omit_defaults=True, cache_hash=True):
     gains: tuple[Gain, ...] = ()
     pack: tuple[Item, ...] = ()
     coins: int = 0
+    side: SheetSide = ""
+    prefers: tuple[str, ...] = ()
 
     def base(self, skill: str) -> int:
         return self.skills[_PLACE[skill]]

@@ -9,6 +9,8 @@ from rollkeeper.core.creature import Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Field, items
 from rollkeeper.core.pool_field import USES_LEFT
+from rollkeeper.core.preference_field import PREFERS
+from rollkeeper.core.sides import SIDE
 from rollkeeper.core.words import LARGEST_NUMBER, key_of, listed, pick, plain_text, quoted
 from rollkeeper.games.ettes import book_fields, gear
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -126,6 +128,8 @@ FIELDS = (
     fields.flag("uses_flow", "Whether it has Flow."),
     fields.number("legendary_actions", "A boss's legendary actions in a round.", 0, 100),
     fields.number("legendary_resistances", "A boss's legendary resistances in a fight.", 0, 100),
+    SIDE,
+    PREFERS,
     fields.text("notes", "Traits, features, spells, or anything else.", longest=2000),
     fields.number("hp", "Its HP now.", override=True),
     fields.choice("status", "Its state now.", get_args(Status), override=True),

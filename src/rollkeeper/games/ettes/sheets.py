@@ -8,6 +8,8 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.pool_field import with_uses
+from rollkeeper.core.preference_field import read_preferences
+from rollkeeper.core.sides import with_side
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes import book_fields, dying, gear, health, points, proficiencies
@@ -23,6 +25,8 @@ _AS_GIVEN = frozenset(Sheet.__struct_fields__) - {
     "armor",
     "shield",
     "secondary_class",
+    "side",
+    "prefers",
     *(field.name for field in book_fields.FIELDS),
 }
 _STATE = {key: key for key in ("temp_hp", "persistent", "ap", "rp", "flow", "treated", "first_aided")} | {
@@ -113,6 +117,8 @@ def _written(scene: Play, name: str, sheet: Sheet, values: Values) -> Sheet:
     if "secondary_class" in values:
         changes["secondary_class"], _ = _class(scene, values["secondary_class"], homemade=False)
         changes.setdefault("secondary_level", max(1, sheet.secondary_level) if changes["secondary_class"] else 0)
+    if "prefers" in values:
+        changes["prefers"] = read_preferences(values["prefers"])
     if "max_hp" in values:
         changes["fixed_hp"] = roll_hit_points(values["max_hp"], name, True, scene.dice)
     if "weapon" in values:
@@ -172,6 +178,7 @@ def why_not_perks(sheet: Sheet) -> str | None:
 
 def _overridden(scene: Play, character: Character, values: Values) -> Character:
     """HP and status follow each other unless both are given. An override rolls nothing."""
+    character = with_side(character, values, scene.dice)
     hp, status = values.get("hp"), values.get("status")
     if hp is not None and hp > character.max_hp:
         raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max HP too, or give temp HP.")

@@ -142,6 +142,8 @@ class StoredSheet(Stored, frozen=True):
     gains: tuple[StoredGain, ...] = ()
     pack: tuple[StoredItem, ...] = ()
     coins: Annotated[int, Meta(ge=0)] = 0
+    side: Literal["", "ally", "bystander"] = ""
+    prefers: tuple[str, ...] = ()
 
 
 _in_the_rules_order = attrgetter(*SKILLS)
