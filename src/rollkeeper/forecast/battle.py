@@ -50,6 +50,7 @@ class Battle(Scene[C, R]):
         self._is_stepping = self.is_over = False
         self.dropped: frozenset[str] = frozenset()
         self.taken = 0
+        self.uses: dict[tuple[str, str], int] = {}
         self._judged: dict[str, tuple[C, bool | None]] = {}
         """Each creature as it was last judged, with its `foe` if it was standing."""
         super().__init__(tactics.game, state, dice)

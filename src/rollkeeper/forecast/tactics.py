@@ -4,24 +4,30 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import ClassVar, Generic, Literal
+from typing import ClassVar, Generic, Literal, TypeAlias
 
 from msgspec import Struct
 
-from rollkeeper.core.command import Command
+from rollkeeper.core.command import Command, Result
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R
+from rollkeeper.core.state import R, State
 from rollkeeper.core.words import pick
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.odds.sampling import Average
 
-PLAIN, FOCUS, AID, STAND = "plain", "focus", "aid", "stand"
+DEFAULT, PLAIN, FOCUS, AID, STAND = "default", "plain", "focus", "aid", "stand"
+NO_DAILY_USES, NO_ITEMS = "no-daily-uses", "no-items"
 
 FOCUS_MEANS = "everyone attacks the same foe until it drops, starting with the one that has the fewest HP"
+NO_DAILY_USES_MEANS = "nothing is used that only a rest or a new session gives back"
+_PLAIN_MEANS = "everyone makes plain attacks with the first weapon, and uses no spell, ability or item by name"
+
+Uses: TypeAlias = Mapping[tuple[str, str], float]
+"""How often each creature, by name, has used each ability, by key."""
 
 
 class ChosenTactics(Struct, frozen=True):
@@ -71,6 +77,18 @@ class Tactics(Generic[C, R]):
         self.chosen = chosen
         self._commands = {command.name: command for command in game.commands}
 
+    @classmethod
+    def explained(cls) -> list[tuple[str, str, str]]:
+        """The name of each tactic, with a title and a sentence for its button."""
+        return [
+            (name, name.replace("-", " ").capitalize(), f"{text[0].upper()}{text[1:]}.")
+            for name, text in {PLAIN: _PLAIN_MEANS, **cls.meanings}.items()
+        ]
+
+    def habits(self, scene: Scene[C, R]) -> list[str]:
+        """How the creatures of this fight choose, for the forecast's list of assumptions."""
+        return [self.habit()]
+
     def habit(self) -> str:
         """What a creature does with no tactic, for the forecast's list of assumptions."""
         if type(self).intents is not Tactics.intents:
@@ -113,6 +131,14 @@ class Tactics(Generic[C, R]):
         """What the creatures have, or lack, that makes the forecast differ from what a GM might expect."""
         return []
 
+    def caveats(self, scene: Scene[C, R]) -> list[str]:
+        """The assumptions that may decide this fight, which belong beside its headline."""
+        return []
+
+    def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
+        """The abilities that were `used` in so many fights from this state, and those that went `unused`."""
+        return {"used": [], "unused": []}
+
     @cached_property
     def _attack(self) -> Command:
         """The one command that needs two names and no more or, among several, the one that speaks of an attack."""
@@ -145,4 +171,8 @@ def tactics_of(game: Game[C, R]) -> type[Tactics[C, R]]:
 def read_tactics(game: Game[C, R], text: str) -> frozenset[str]:
     """The tactics that a list such as "focus, power strike" names."""
     words = items(text, "The list of tactics", ",;+")
-    return frozenset(pick(word, (PLAIN, *tactics_of(game).meanings), "tactic") for word in words) - {PLAIN}
+    names = (DEFAULT, PLAIN, *tactics_of(game).meanings)
+    chosen = frozenset(pick(word, names, "tactic") for word in words)
+    if {DEFAULT, PLAIN} <= chosen:
+        raise Refusal("A side fights by default or plainly, and not both ways. Leave one out.")
+    return chosen - {DEFAULT}

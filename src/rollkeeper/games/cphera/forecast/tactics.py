@@ -9,7 +9,7 @@ from rollkeeper.core.errors import Code
 from rollkeeper.core.legality import Assessment
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.action_tactics import ACTING, ActionTactics, attempt_of
-from rollkeeper.forecast.tactics import AID, FOCUS, FOCUS_MEANS, STAND, Intent
+from rollkeeper.forecast.tactics import AID, FOCUS, FOCUS_MEANS, NO_DAILY_USES, NO_DAILY_USES_MEANS, PLAIN, STAND, Intent
 from rollkeeper.games.cphera.action_points import excess
 from rollkeeper.games.cphera.character import Character
 from rollkeeper.games.cphera.house_rules import HouseRules
@@ -50,6 +50,7 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         AID: "a Heal check for a fallen ally who is bleeding or dying comes before attacking",
         STAND: "the prone stand up before they attack",
         STRAIN: "every AP is spent, whatever the strain",
+        NO_DAILY_USES: NO_DAILY_USES_MEANS,
     }
     left_out = (
         "Position, movement, range and cover: everyone can reach everyone.",
@@ -73,10 +74,14 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         yield ATTACK
 
     def accepts(self, actor: Character, assessment: Assessment) -> bool:
-        """Ruling: nobody takes an action that costs no AP, since the turn would never end."""
+        """Rulings: nobody takes an action that costs no AP, since the turn would never end. Unless its side is
+        `plain`, a creature strains for the first attack of its turn.
+        """
         if assessment.objections or not (ap := ap_of(assessment)):
             return False
-        return STRAIN in self.chosen.of(actor.foe) or not strains(actor, ap)
+        chosen = self.chosen.of(actor.foe)
+        is_first_attack = PLAIN not in chosen and "attack" in assessment.tags and actor.spent < ap
+        return STRAIN in chosen or is_first_attack or not strains(actor, ap)
 
     def needs_aid(self, creature: Character) -> bool:
         return creature.status == "dying" or (creature.bleeding > 0 and not creature.conscious and not creature.dead)
@@ -84,17 +89,20 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
     def simplifier(self, scene: Play) -> Callable[[Character], Character]:
         return simplified
 
-    def remarks(self, scene: Play) -> list[str]:
+    def caveats(self, scene: Play) -> list[str]:
         fresh = [replace(c, spent=0, used=(), hp=c.max_hp) for c in scene.creatures.values() if c.conscious]
-        wary, unable = [], []
+        wary, unable, straining = [], [], []
         for each in fresh:
             attack = ACTIONS.assess(each, None, attempt_of(ATTACK, each, each), ACTING)
             if not ap_of(attack) or any(objection.code is Code.CANNOT_PAY for objection in attack.objections):
                 unable.append(each.name)
             elif not self.accepts(each, replace(attack, objections=())):
                 wary.append(each.name)
+            elif strains(each, ap_of(attack)) and STRAIN not in self.chosen.of(each.foe):
+                straining.append(each.name)
         found = {
-            "No attack comes from {}: one would cost strain. Raise Speed, or use the tactic strain.": wary,
+            "No attack comes from {}: one would cost strain. Raise Speed, or leave out the tactic plain.": wary,
+            "Each attack by {} is past Speed and Endurance: they make one a turn, and take the strain.": straining,
             "No attack comes from {}: the first weapon's cost does not fit in a turn's AP.": unable,
             "Nothing ends the helplessness of {}, which counts as being down.": [
                 c.name for c in fresh if not self.is_standing(c)
@@ -103,4 +111,4 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
                 c.name for c in fresh if not c.sheet.weapons
             ],
         }
-        return [text.format(listed(names)) for text, names in found.items() if names]
+        return [text.format(listed(names, most=6)) for text, names in found.items() if names]

@@ -7,14 +7,24 @@ from msgspec.structs import replace
 from rollkeeper.core.creature import has
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.action_tactics import ActionTactics
-from rollkeeper.forecast.tactics import AID, FOCUS, FOCUS_MEANS, STAND, Intent
+from rollkeeper.forecast.tactics import (
+    AID,
+    FOCUS,
+    FOCUS_MEANS,
+    NO_DAILY_USES,
+    NO_DAILY_USES_MEANS,
+    NO_ITEMS,
+    PLAIN,
+    STAND,
+    Intent,
+)
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import by_the_book, first_weapon
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 
-POWER_STRIKE, LEGENDARY = "power-strike", "legendary"
+POWER_STRIKE, LEGENDARY, NO_MANA = "power-strike", "legendary", "no-mana"
 
 ATTACK = Intent("attack")
 LEGENDARY_ATTACK = Intent("legendary_attack")
@@ -35,6 +45,9 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         STAND: "the prone stand up before they attack",
         POWER_STRIKE: "every attack is a Power Strike while the Flow lasts",
         LEGENDARY: "a boss attacks with a legendary action at the end of each other turn, while it has any",
+        NO_DAILY_USES: NO_DAILY_USES_MEANS + ", but for mana",
+        NO_MANA: "no mana is spent, so only Novice spells are cast",
+        NO_ITEMS: "no potion or other item is used, but for weapons and armor",
     }
     left_out = (
         "Position, movement, range, cover and ganging up: everyone can reach everyone.",
@@ -58,8 +71,12 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         yield from self._attacks(actor, ATTACK)
 
     def interruptions(self, scene: Play, actor: Character) -> list[Intent]:
-        is_boss = actor.sheet.legendary_actions and LEGENDARY in self.chosen.of(actor.foe)
+        is_boss = actor.sheet.legendary_actions and self._is_legendary(actor)
         return self._attacks(actor, LEGENDARY_ATTACK) if is_boss else []
+
+    def _is_legendary(self, boss: Character) -> bool:
+        chosen = self.chosen.of(boss.foe)
+        return LEGENDARY in chosen or PLAIN not in chosen
 
     def _attacks(self, actor: Character, plain: Intent) -> list[Intent]:
         # A flat weapon has no die for Power Strike to add.
@@ -83,10 +100,10 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
 
         return simplified
 
-    def remarks(self, scene: Play) -> list[str]:
+    def caveats(self, scene: Play) -> list[str]:
         found: dict[str, Callable[[Character], object]] = {
             "Legendary actions go unused by {}: the tactic legendary spends them.": lambda c: (
-                c.sheet.legendary_actions and LEGENDARY not in self.chosen.of(c.foe)
+                c.sheet.legendary_actions and not self._is_legendary(c)
             ),
             "Nothing ends the helplessness of {}, which counts as being down.": lambda c: (
                 c.status == "up" and not self.is_standing(c)
