@@ -22,6 +22,7 @@ from rollkeeper.core.fields import Field, Values
 from rollkeeper.core.legality import ActionRules
 from rollkeeper.core.party_layout import PartyLayout
 from rollkeeper.core.report import Bar, Report
+from rollkeeper.core.sides import side_of
 from rollkeeper.core.stage import Stage
 from rollkeeper.core.state import HOMEBREW, OwnRecord, R, State
 from rollkeeper.dice.protocol import Dice
@@ -203,7 +204,8 @@ class Rulebook(ABC, Generic[C, R]):
 
     def sheet(self, creature: C, rules: R) -> Result:
         common = {key: getattr(creature, key) for key in ("name", "foe", "hidden", "hp", "max_hp", "status")}
-        return {**common, "level": 1, "conditions": self.conditions(creature), **self.details(creature, rules)}
+        derived = {"side": side_of(creature), "level": 1, "conditions": self.conditions(creature)}
+        return {**common, **derived, **self.details(creature, rules)}
 
     def sheet_in(self, state: State[C, R], creature: C) -> Result:
         """The JSON sheet, with the creature's place on the map."""

@@ -9,6 +9,7 @@ from rollkeeper.core.creature import C, bears
 from rollkeeper.core.errors import AgainstRules, Code
 from rollkeeper.core.followers import fighters, followers_of, owner_of
 from rollkeeper.core.report import Report
+from rollkeeper.core.sides import is_member
 from rollkeeper.core.state import R, Shelf, State
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Dice
@@ -201,8 +202,8 @@ class Stage(Generic[C, R]):
         return fighters(self.fight, dict.values(self.creatures)) if self.fight else ()
 
     def party(self) -> list[C]:
-        """The living player characters, without their followers."""
-        return [c for c in self.creatures.values() if not c.foe and c.status != "dead" and not owner_of(c)]
+        """The living player characters, without allies, followers or bystanders."""
+        return [c for c in self.creatures.values() if c.status != "dead" and is_member(c)]
 
     def shelf(self, shelf: Shelf[T]) -> Mapping[str, T]:
         return self.shelves.get(shelf.name, {})

@@ -46,6 +46,7 @@ def details(character: Character) -> Result:
         "sustaining": ", ".join(sustaining.sustained_names(character)).lower() or None,
         "size": SIZES[character.size],
         "speed": move_speed(character),
+        "prefers": list(sheet.prefers),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": sheet.armor and sheet.armor.name,
         "shield": sheet.shield and sheet.shield.name,

@@ -39,6 +39,8 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         "items": goods.spelled_pack(scene, sheet.pack),
         "coins": spelled_coins(sheet.coins) if sheet.coins else None,
         **{f"resist_{kind}": amount for kind, amount in sheet.resists},
+        "side": sheet.side,
+        "prefers": spelled_list([*sheet.prefers]),
         **changed_fields(sheet, _PLAIN.sheet, _SHEET),
         **changed_fields(character, _PLAIN, _STATE),
         "hp": character.hp if character.hp != character.max_hp else None,
