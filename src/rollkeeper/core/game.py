@@ -30,6 +30,8 @@ class Game(Rulebook[C, R]):
     """A subclass of `Panel`, which gives the game's buttons and figures on the screens."""
     builder_at: str | None = None
     """A subclass of `Builder`, which says what a character has yet to choose."""
+    workshop_at: str | None = None
+    """A subclass of `Workshop`, which gives and takes things for `worth`, and builds the classes for `balance`."""
     book_gives = "That"
     """What is only a name while its book is out of play, as the subject of a sentence."""
     recommended_rules: Mapping[str, str] = MappingProxyType({})

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.book import Book, Index, Tables
 from rollkeeper.core.abilities.content import Content, binds_source
-from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Side
+from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Restriction, Side
 from rollkeeper.core.abilities.entry_reading import read_entry
 from rollkeeper.core.abilities.in_force import InForce, apply_stages
 from rollkeeper.core.abilities.names import TRUSTED, Names, is_entry, names_in
@@ -23,6 +23,9 @@ from rollkeeper.core.words import key_of
 
 WHEN, SIDE = "when", "side"
 """Among a GM's changes, these two say when and whom all the others bind."""
+WITHHELD = "withheld"
+"""The label of an effect whose bearer is without the entries, or the common actions and riders, that are its picks.
+Only a question that asks what they are worth gives it."""
 Talents = tuple[tuple[str, Effect], ...]
 """The entries that a sheet gives, by key. Each effect has the entry's label, and its tier, choice and stacks."""
 
@@ -176,6 +179,9 @@ class Edition(Generic[C]):
 
     def _brought_by(self, effects: tuple[Effect, ...], talents: Talents = ()) -> InForce[C]:
         in_force = InForce[C]()
+        for effect in effects:
+            if effect.label == WITHHELD:
+                self._withhold(in_force, effect)
         for key, talent in talents:
             self._give(in_force, key, talent)
         suspended = {
@@ -193,9 +199,15 @@ class Edition(Generic[C]):
                 in_force.add(Ability("effect", modifiers=self.modifiers_in(effect)), effect)
         return in_force
 
+    def _withhold(self, in_force: InForce[C], effect: Effect) -> None:
+        in_force.withheld.update(effect.picks)
+        for key in (key for key in effect.picks if key not in self.book):
+            when = self.reader.predicates.read(f"action:{key} or with:{key}")
+            in_force.forbids["own"].append((Restriction(when, "{name} is without it.", impossible=True), effect))
+
     def _give(self, in_force: InForce[C], key: str, carrier: Effect) -> None:
         """A key that the book has lost, as when homebrew is removed, gives nothing."""
-        if key not in self.book:
+        if key not in self.book or key in in_force.withheld:
             return
         entry = self.book[key]
         if key in in_force.entries and not self.vocabulary.kinds[entry.kind].separate:

@@ -30,6 +30,7 @@ class InForce(Generic[C]):
         self.givers: list[tuple[Entry[C] | Ability[C], Effect]] = []
         """The entries, and the actions that are granted alone."""
         self.labels: set[str] = set()
+        self.withheld: set[str] = set()
         self.heeded: set[str] = set()
         """The occasions of other creatures on which it has a trigger."""
 
