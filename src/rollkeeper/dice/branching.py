@@ -49,7 +49,7 @@ class Explorer:
 
     def explore(self, rule: Callable[..., T], *args: object) -> Weights[T]:
         """The distribution of `rule(*args, dice)`. Results must be hashable; beware that True and 1 merge."""
-        dice = _Branch(self)
+        dice = Branch(self)
         outcomes: dict[T, int] = {}
         total, runs = 1, 0
         while True:
@@ -140,7 +140,7 @@ class Silent(Dice):
         pass
 
 
-class _Fork:
+class Fork:
     """A point where the rule asked for a roll, and the outcome now being followed."""
 
     __slots__ = ("index", "outcomes", "total")
@@ -161,14 +161,14 @@ class _Stretch(NamedTuple):
     total: int
 
 
-class _Branch(Silent):
+class Branch(Silent):
     """Follows one path through a rule's rolls. `advance` turns to the next, like an odometer."""
 
     replays = True
 
     def __init__(self, explorer: Explorer) -> None:
         self._explorer = explorer
-        self._forks: list[_Fork] = []
+        self._forks: list[Fork] = []
         self._depth = self._stretches_begun = 0
         self.weight = self.total = 1
         self._stretches: dict[int, _Stretch] = {}
@@ -216,7 +216,7 @@ class _Branch(Silent):
     def _fork(self, weights: Weights[_Outcome]) -> None:
         if len(weights.outcomes) > self._explorer.runs_left:
             raise _over_budget()
-        self._forks.append(_Fork(weights))
+        self._forks.append(Fork(weights))
 
     def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
         if self._depth == len(self._forks):
