@@ -2,15 +2,15 @@
 
 import re
 
-from rollkeeper.dice.notation.spelling import Cursor, pattern, plain, quote
+from rollkeeper.dice.notation.spelling import Cursor, Pattern, plain, quote
 from rollkeeper.dice.protocol import DiceError
 
 _LETTER = r"[^\W\d_]"
-_WORD = re.compile(rf"{_LETTER}+(?:[-'’]{_LETTER}+)*")
-_TARGET = pattern(r"\b(?:dc|ac|vs\.?|versus) ?\d+\b")
-_SIGN = re.compile(rf"[+*=<>^%|\\\[\]{{}}]|(?<!{_LETTER})[-/]|[-/](?!{_LETTER})")
-_DICE = pattern(r"(?<![a-z])d ?(?:\d|%)|\bdf\b")
-_COMPARISON = pattern(r" ?(?:[<>]|!?=)")
+_WORD = rf"{_LETTER}+(?:[-'’]{_LETTER}+)*"
+_TARGET = Pattern(r"\b(?:dc|ac|vs\.?|versus) ?\d+\b")
+_SIGN = rf"[+*=<>^%|\\\[\]{{}}]|(?<!{_LETTER})[-/]|[-/](?!{_LETTER})"
+_DICE = Pattern(r"(?<![a-z])d ?(?:\d|%)|\bdf\b")
+_COMPARISON = Pattern(r" ?(?:[<>]|!?=)")
 
 _ARITHMETIC = "Write arithmetic with + - * and /"
 _REMEDIES = {
@@ -26,8 +26,8 @@ _REMEDIES = {
     )
     for word in words.split()
 }
-_FOREIGN = pattern(r" ?(ie|ir|t|f|cf|ra|s[ad]?)(?![a-z'])")
-_WITH_NUMBER = pattern(r" (?:[a-z]+[<>]?=?\d|ie [+-])")
+_FOREIGN = Pattern(r" ?(ie|ir|t|f|cf|ra|s[ad]?)(?![a-z'])")
+_WITH_NUMBER = Pattern(r" (?:[a-z]+[<>]?=?\d|ie [+-])")
 _OURS = {
     "ie": "Explode with !, as in 3d6! or 3d6!>=5",
     "ir": "Reroll until a face is gone with rr, as in 4d6rr<=2",
@@ -53,13 +53,13 @@ def read_comment(cursor: Cursor) -> str:
 
 
 def looks_like_dice(text: str) -> bool:
-    return _DICE.search(text) is not None
+    return _DICE.regex.search(text) is not None
 
 
 def _remedy(cursor: Cursor) -> str | None:
     """What to write in place of the unread text, or None if that text is a harmless comment."""
     rest = plain(cursor.rest)
-    words = _TARGET.sub("target", rest)
+    words = _TARGET.regex.sub("target", rest)
     remark = ", or put a remark after #"
     if cursor.peek(_COMPARISON):
         return "A roll gives a total: leave out the comparison, or count successes as in 5d10cs>=8"
@@ -68,14 +68,14 @@ def _remedy(cursor: Cursor) -> str | None:
     if rest[0] in "dD" and cursor.text[cursor.at - 1] == ")":
         return "The number of dice must be a plain number, as in 3d6"
     joined = rest[0] not in " ,:" and cursor.text[cursor.at - 1] not in "])}"
-    for word in _WORD.findall(_DICE.sub(" ", words).lower()):
+    for word in re.findall(_WORD, _DICE.regex.sub(" ", words).lower()):
         if word in _REMEDIES and (word == "x" or not joined or len(word) > 2):
             return _REMEDIES[word] + (". For exploding dice write 1d6!" if word == "x" else remark)
     if joined and rest[0].isalpha():
         return "Dice look like 2d6, 4d6kh3, 2d6ro1, 1d6! or 8d6min2, and a comment follows a space"
-    if looks_like_dice(words) or _SIGN.search(words) or any(c.isnumeric() and not c.isalpha() for c in words):
+    if looks_like_dice(words) or re.search(_SIGN, words) or any(c.isnumeric() and not c.isalpha() for c in words):
         return "Join dice and numbers with + or -, and label types as in 2d6 [fire] + 3" + remark
-    worded = _WORD.search(words) or (rest[0] == " " and not words.isascii())
+    worded = re.search(_WORD, words) or (rest[0] == " " and not words.isascii())
     if joined or not worded or rest.lstrip(" ,:")[0] in "!." or rest.count("(") != rest.count(")"):
         return "Remove it" + remark
     return None

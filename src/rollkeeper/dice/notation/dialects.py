@@ -7,17 +7,17 @@ from typing import NamedTuple, TypeAlias
 
 from rollkeeper.dice.notation.modifiers import Modifier, read_term, typed_modifiers
 from rollkeeper.dice.notation.parser import HIDDEN_ROLL, parse
-from rollkeeper.dice.notation.spelling import Cursor, pattern, quote, tidy
+from rollkeeper.dice.notation.spelling import Cursor, Pattern, quote, tidy
 from rollkeeper.dice.notation.terms import Term
 from rollkeeper.dice.protocol import DiceError
 
-_DICE = pattern(r"(?<![a-z\d])(?:\d+ ?)?d ?(?:\d+|%)")
-_TIMES = pattern(r"x(\d{1,7})(?![\d.d])")
-_WORDS = pattern(r" (?![x\d])[^\s+*/()\[\]{}-]")
-_ENDLESS = pattern(r" ie\b")
-_WHISPER = pattern(rf" ?([/!](?:{HIDDEN_ROLL}))\b")
-_ANY_WHISPER = pattern(rf" ?([`\[ ]*)[/!](?:{HIDDEN_ROLL})(?: |(?=\d|d\d|\())")
-_SIGNED = pattern(r" ?([+-])d(20|%) ?$")
+_DICE = Pattern(r"(?<![a-z\d])(?:\d+ ?)?d ?(?:\d+|%)")
+_TIMES = Pattern(r"x(\d{1,7})(?![\d.d])")
+_WORDS = Pattern(r" (?![x\d])[^\s+*/()\[\]{}-]")
+_ENDLESS = Pattern(r" ie\b")
+_WHISPER = Pattern(rf" ?([/!](?:{HIDDEN_ROLL}))\b")
+_ANY_WHISPER = Pattern(rf" ?([`\[ ]*)[/!](?:{HIDDEN_ROLL})(?: |(?=\d|d\d|\())")
+_SIGNED = Pattern(r" ?([+-])d(20|%) ?$")
 
 _STEPS = {"r": "rerolls", "!": "explodes", "m": "applies minimum and maximum", "k": "keeps", "d": "drops"}
 _ORDER = {"r": 0, "!": 1, "m": 2, "k": 3, "d": 3}
@@ -40,7 +40,7 @@ def without_whisper(text: str) -> str | None:
     ('1d20 # Spot', '[[2d6]]', None)
     """
     with suppress(DiceError):
-        if found := _ANY_WHISPER.match(tidy(text)):
+        if found := _ANY_WHISPER.regex.match(tidy(text)):
             return found[1] + found.string[found.end() :]
     return None
 
@@ -55,7 +55,7 @@ def other_meanings(text: str) -> list[str]:
     with suppress(DiceError):
         cursor = Cursor(tidy(text.partition("#")[0]))
         remarks += _of_the_whole(cursor)
-        while found := _DICE.search(cursor.text, cursor.at):
+        while found := _DICE.regex.search(cursor.text, cursor.at):
             cursor.at = found.start()
             if (term := read_term(cursor)) is None:
                 break

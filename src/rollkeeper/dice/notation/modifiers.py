@@ -5,11 +5,11 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rollkeeper.dice.notation.limits import MOST_MODIFIERS, MOST_SIDES, MOST_THROWS_A_DIE
-from rollkeeper.dice.notation.spelling import Cursor, integer, pattern, quote
+from rollkeeper.dice.notation.spelling import Cursor, Pattern, integer, quote
 from rollkeeper.dice.notation.terms import NO_FACES, Faces, Term
 from rollkeeper.dice.protocol import DiceError
 
-_DICE = pattern(r" ?(?:(\d+) ?)?d(?: ?(\d+|%)|(f)(?![a-z]))")
+_DICE = Pattern(r" ?(?:(\d+) ?)?d(?: ?(\d+|%)|(f)(?![a-z]))")
 _TEST = r"(?: ?(?:[<>]=?|==?))? ?\d+"
 _KEEP = r"(?:k[hl]?|[dp][hl])(?: ?\d+)?|(?<! )[dp]\d+"
 _CLAMP = r"(?:min?|max?) ?\d+"
@@ -17,9 +17,11 @@ _FACES = rf"(?:r[ro]?|![!po]?|e|xo)(?:{_TEST})?|x(?= ?[<>=]){_TEST}|cs{_TEST}"
 # Letters may not run from one modifier into the next, or the typo 4d6kk3 would be read as 4d6k1k3.
 _ONE = rf"(?:(?>{_KEEP}|{_CLAMP}|{_FACES})(?!(?<=[a-z])[a-wyz]))"
 # A word is a modifier only if all of it is, which tells "4d6 k3" from "1d6 ki".
-_WORD = pattern(rf"(?! (?:[ekr]|xo)(?![a-z\d])(?!{_TEST})) ?{_ONE}+(?=x ?(?:[\d(]|d\d)|(?![a-z'])[\x00-\x7f]|$)")
-_MODIFIER = pattern(rf" ?({_ONE})")
-_PIECES = pattern(r"([a-z!]+) ?([<>=]*) ?(\d*)")
+_WORD = Pattern(rf"(?! (?:[ekr]|xo)(?![a-z\d])(?!{_TEST})) ?{_ONE}+(?=x ?(?:[\d(]|d\d)|(?![a-z'])[\x00-\x7f]|$)")
+_LETTER = Pattern(r" ?[a-z!]")
+"""Every modifier starts so. Plain dice are read without `_WORD`, which is slow to compile."""
+_MODIFIER = Pattern(rf" ?({_ONE})")
+_PIECES = Pattern(r"([a-z!]+) ?([<>=]*) ?(\d*)")
 
 _NAMES = {"k": "kh", "d": "dl", "p": "dl", "pl": "dl", "ph": "dh", "mi": "min", "ma": "max", "ro": "r"}
 _NAMES |= {"e": "!", "x": "!", "xo": "!o"}
@@ -45,7 +47,7 @@ class Modifier(NamedTuple):
 
 def typed_modifiers(text: str) -> list[Modifier]:
     """Those in the text that `read_term` took after a die's sides."""
-    return [Modifier(*_PIECES.findall(found[1].lower())[0]) for found in _MODIFIER.finditer(text)]
+    return [Modifier(*_PIECES.regex.findall(found[1].lower())[0]) for found in _MODIFIER.regex.finditer(text)]
 
 
 def read_term(cursor: Cursor) -> Term | None:
@@ -57,7 +59,7 @@ def read_term(cursor: Cursor) -> Term | None:
     if not 1 <= sides <= MOST_SIDES:
         raise DiceError(f"{quote(found[0])} cannot be rolled. Give a die from 1 to {MOST_SIDES:,} sides.")
     term, modifiers = Term(integer(count or "1"), sides, fudge=bool(fudge)), 0
-    while word := cursor.peek(_WORD):
+    while cursor.peek(_LETTER) and (word := cursor.peek(_WORD)):
         while cursor.at < word.end() and (modifier := cursor.take(_MODIFIER)):
             if (modifiers := modifiers + 1) > MOST_MODIFIERS:
                 raise DiceError(f"{quote(found[0])} has too many modifiers. Use at most {MOST_MODIFIERS}.")
@@ -68,7 +70,7 @@ def read_term(cursor: Cursor) -> Term | None:
 
 
 def _modified(term: Term, modifier: str) -> Term:
-    typed, sign, digits = _PIECES.findall(modifier)[0]
+    typed, sign, digits = _PIECES.regex.findall(modifier)[0]
     name = _NAMES.get(typed, typed)
     number = integer(digits) if digits else term.sides if name[0] == "!" else 1
     if name in ("kh", "kl", "dh", "dl"):

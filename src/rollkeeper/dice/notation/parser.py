@@ -15,22 +15,22 @@ from rollkeeper.dice.notation import limits
 from rollkeeper.dice.notation.comments import looks_like_dice, read_comment
 from rollkeeper.dice.notation.modifiers import read_term
 from rollkeeper.dice.notation.ranges import RANGES
-from rollkeeper.dice.notation.spelling import Cursor, integer, pattern, plain, quote, tidy
+from rollkeeper.dice.notation.spelling import Cursor, Pattern, integer, plain, quote, tidy
 from rollkeeper.dice.notation.tree import Call, Chain, Expression, Labelled, Node, Number, labels_of, terms_of, write
 from rollkeeper.dice.protocol import DiceError
 
 HIDDEN_ROLL = "(?:gm|self|blind)roll|(?:gm?|[sb])r"
 """The commands of other tools for a roll that players do not see."""
-_COMMAND = pattern(rf" ?(?:[/!](?:{HIDDEN_ROLL}|(?:public)?roll|p?r)(?: |(?=\d|d\d|\(|$))|(?:roll|r) )")
-_ADD = pattern(r" ?([+-])")
-_MULTIPLY = pattern(r" ?(\*|//?|x(?= ?(?:-?\.?\d|[({]|\[\[|d ?[\d%]|[a-z]+\()))")
-_NUMBER = pattern(r" ?(?=\.?\d)(\d*)(?:\.(\d+))?")
-_FRACTIONAL_DICE = pattern(r" ?d ?[\d%]")
-_OPEN = pattern(r" ?(?:(floor|ceil|round|abs|min|max) ?(?=\())?(\(|\[\[|\{)")
-_CLOSE = {"(": (")", pattern(r" ?\)")), "[[": ("]]", pattern(r" ?\]\]")), "{": ("}", pattern(r" ?\}"))}
-_COMMA = pattern(r" ?,")
-_BEST = pattern(r" ?k([hl]?)1?(?![a-z\d])")
-_LABEL = pattern(r" ?\[(?!\[)([^\[\]]*)(\]?)")
+_COMMAND = Pattern(rf" ?(?:[/!](?:{HIDDEN_ROLL}|(?:public)?roll|p?r)(?: |(?=\d|d\d|\(|$))|(?:roll|r) )")
+_ADD = Pattern(r" ?([+-])")
+_MULTIPLY = Pattern(r" ?(\*|//?|x(?= ?(?:-?\.?\d|[({]|\[\[|d ?[\d%]|[a-z]+\()))")
+_NUMBER = Pattern(r" ?(?=\.?\d)(\d*)(?:\.(\d+))?")
+_FRACTIONAL_DICE = Pattern(r" ?d ?[\d%]")
+_OPEN = Pattern(r" ?(?:(floor|ceil|round|abs|min|max) ?(?=\())?(\(|\[\[|\{)")
+_CLOSE = {"(": (")", Pattern(r" ?\)")), "[[": ("]]", Pattern(r" ?\]\]")), "{": ("}", Pattern(r" ?\}"))}
+_COMMA = Pattern(r" ?,")
+_BEST = Pattern(r" ?k([hl]?)1?(?![a-z\d])")
+_LABEL = Pattern(r" ?\[(?!\[)([^\[\]]*)(\]?)")
 
 
 @lru_cache(maxsize=256)
@@ -154,7 +154,7 @@ def _brackets(cursor: Cursor, depth: int) -> Node:
         name = "min" if best[1].lower() == "l" else "max"
     if name in ("min", "max") and len(operands) == 1:
         raise DiceError(f"{name}() chooses between values. Give two or more, as in {name}(1, 1d4 - 2).")
-    if opening == "[[" and depth == 1 and not cursor.rest and not _COMMAND.sub("", cursor.text[: found.start()]):
+    if opening == "[[" and depth == 1 and not cursor.rest and not _COMMAND.regex.sub("", cursor.text[: found.start()]):
         return operands[0]
     return Call(name, tuple(operands))
 
@@ -163,6 +163,6 @@ def _no_operand(cursor: Cursor) -> DiceError:
     if cursor.rest:
         remedy = "Put dice or a number there, as in 2d6 + 3; a comment goes at the end"
         return DiceError(f"{quote(cursor.rest)} is neither dice nor a number. {remedy}.")
-    if _COMMAND.sub("", cursor.text):
+    if _COMMAND.regex.sub("", cursor.text):
         return DiceError(f"{quote(cursor.read[-30:])} ends too soon. Finish it with dice or a number, as in 2d6 + 3.")
     return DiceError("There is nothing to roll. Give dice or a number, as in 2d6 + 3.")

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cached_property
 
 from rollkeeper.dice.notation.limits import LARGEST_NUMBER
 from rollkeeper.dice.protocol import DiceError
@@ -13,8 +14,15 @@ _ALIKE = {"-": "−‐‑‒–—―﹣➖", "+": "﹢➕", "*": "×✕✖⨯�
 _PLAIN = {alike: sign for sign, signs in _ALIKE.items() for alike in signs}
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.ASCII | re.IGNORECASE)
+class Pattern:
+    """It is compiled when first used, since compiling them all takes longer than a roll."""
+
+    def __init__(self, source: str) -> None:
+        self._source = source
+
+    @cached_property
+    def regex(self) -> re.Pattern[str]:
+        return re.compile(self._source, re.ASCII | re.IGNORECASE)
 
 
 def tidy(text: str) -> str:
@@ -57,11 +65,11 @@ class Cursor:
         self.text = plain(typed)
         self.at = 0
 
-    def peek(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
-        return wanted.match(self.text, self.at)
+    def peek(self, wanted: Pattern) -> re.Match[str] | None:
+        return wanted.regex.match(self.text, self.at)
 
-    def take(self, wanted: re.Pattern[str]) -> re.Match[str] | None:
-        if found := wanted.match(self.text, self.at):
+    def take(self, wanted: Pattern) -> re.Match[str] | None:
+        if found := wanted.regex.match(self.text, self.at):
             self.at = found.end()
         return found
 
