@@ -5,7 +5,7 @@ Ordinary parameters are the words of a command, and keyword-only ones are its fl
 
 import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack, get_args, get_origin
 
@@ -120,7 +120,7 @@ class Command:
 
     A player may give only the arguments in `players`, of which the first must name their own character, and sees only
     the result fields in `public`. A question that is nobody's own has an empty word there in place of that first.
-    `vocabulary` has words of its own to complete, each with a hint.
+    `vocabulary` has words of its own to complete, each with a hint. It has the flags of `flags_from` after its own.
     """
 
     name: str
@@ -137,6 +137,10 @@ class Command:
     players: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
     vocabulary: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    flags_from: Callable[..., object] | None = None
+
+    def varied(self, **changes: Argument) -> "Command":
+        return replace(self, **changes)
 
     @property
     def help(self) -> str:
@@ -153,6 +157,9 @@ class Command:
     @cached_property
     def params(self) -> Mapping[str, Param]:
         found = [_param(parameter) for parameter in list(inspect.signature(self.run).parameters.values())[1:]]
+        if self.flags_from:
+            flags = inspect.signature(self.flags_from).parameters.values()
+            found += [_param(each) for each in flags if each.kind is each.KEYWORD_ONLY]
         return {param.key: param for param in ([*found, _FORCE] if self.forcible else found)}
 
     @property
