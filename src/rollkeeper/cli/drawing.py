@@ -6,9 +6,8 @@ from itertools import zip_longest
 from typing import TextIO
 
 from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
+from rollkeeper.cli.styled import Console, Text, assembled, styled
 from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import printable_lines
 
@@ -19,36 +18,36 @@ NARROWEST = 2
 
 
 def draw(reports: Iterable[Report], stream: TextIO) -> None:
-    console = Console(file=stream, markup=False, emoji=False, highlight=False)
+    console = Console(stream)
     for number, report in enumerate(reports):
-        if number:
-            console.line()
+        lines = [Text()] if number else []
         if report.title:
-            console.print(Text(printable_lines(report.title), "bold"))
+            lines += styled(printable_lines(report.title), "bold").wrapped(console.width)
         if report.sketch:
             from rollkeeper.cli.map_drawing import drawn  # Every other table starts without it.
 
-            lines, report = drawn(report, report.sketch, console)
-            console.print(Text("\n").join(lines), soft_wrap=True)
+            hexes, report = drawn(report, report.sketch, console)
+            lines += hexes
         if report.rows:
-            console.print(Text("\n").join(_table(report, console)), soft_wrap=True)
+            lines += list(_table(report, console)) or [Text()]
         if report.note:
-            console.print(Text(printable_lines(report.note)))
+            lines += styled(printable_lines(report.note)).wrapped(console.width)
+        console.write(lines)
 
 
 def _table(report: Report, console: Console) -> Iterator[Text]:
     """Rich's own tables narrow the widest column, so that one long cell can double the height of every row."""
-    plain = console.options.ascii_only
+    plain = console.ascii_only
     rows = [[_cell(cell, plain) for cell in row] for row in report.rows]
-    heading = [[Text(printable_lines(name), "bold") for name in report.columns]] if report.columns else []
+    heading = [[styled(printable_lines(name), "bold") for name in report.columns]] if report.columns else []
     columns = [column for column in zip_longest(*heading, *rows, fillvalue=Text()) if any(column[len(heading) :])]
     widths = _widths(columns, console.width)
     for number, row in enumerate(zip(*columns, strict=True)):
         if not heading and len(row) > 1:
-            row[0].stylize("cyan")
-        yield from _lines(row, widths, console)
+            row = (styled(row[0].plain, "cyan"), *row[1:])
+        yield from _lines(row, widths)
         if heading and number == 0:
-            yield Text(("-" if plain else "─") * (sum(widths) + GAP * (len(widths) - 1)), "dim")
+            yield styled(("-" if plain else "─") * (sum(widths) + GAP * (len(widths) - 1)), "dim")
 
 
 def _widths(columns: Sequence[Sequence[Text]], room: int) -> list[int]:
@@ -64,21 +63,20 @@ def _widths(columns: Sequence[Sequence[Text]], room: int) -> list[int]:
     return widths
 
 
-def _lines(row: Sequence[Text], widths: Sequence[int], console: Console) -> Iterator[Text]:
+def _lines(row: Sequence[Text], widths: Sequence[int]) -> Iterator[Text]:
     wrapped = [
-        [cell] if cell.cell_len <= width and "\n" not in cell.plain else cell.wrap(console, width, overflow="fold")
+        [cell] if cell.cells <= width and "\n" not in cell.plain else cell.wrapped(width)
         for cell, width in zip(row, widths, strict=True)
     ]
     for parts in zip_longest(*wrapped, fillvalue=Text()):
         line = Text()
         for part, width in zip(parts, widths, strict=True):
-            line.append_text(part).append(" " * (width + GAP - part.cell_len))
-        line.rstrip()
-        yield line
+            line += part + styled(" " * (width + GAP - part.cells))
+        yield line.rstripped()
 
 
 def _cell(cell: Cell, plain: bool) -> Text:
-    return _bar(cell, "#/." if plain else "█▒·") if isinstance(cell, Bar) else Text(printable_lines(cell))
+    return _bar(cell, "#/." if plain else "█▒·") if isinstance(cell, Bar) else styled(printable_lines(cell))
 
 
 def _bar(bar: Bar, glyphs: Sequence[str]) -> Text:
@@ -86,11 +84,13 @@ def _bar(bar: Bar, glyphs: Sequence[str]) -> Text:
     filled = _cells(bar.share)
     marked = min(filled, _cells(bar.marked))
     colour = "green" if bar.share > 1 / 2 else "yellow" if bar.share > 1 / 4 else "red"
-    return Text.assemble(
-        (glyphs[0] * (filled - marked), colour),
-        (glyphs[1] * marked, "magenta"),
-        (glyphs[2] * (BAR_WIDTH - filled), "dim"),
-        f" {printable_lines(bar.text)}",
+    return assembled(
+        [
+            (glyphs[0] * (filled - marked), colour),
+            (glyphs[1] * marked, "magenta"),
+            (glyphs[2] * (BAR_WIDTH - filled), "dim"),
+            (f" {printable_lines(bar.text)}", ""),
+        ]
     )
 
 

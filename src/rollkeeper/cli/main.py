@@ -32,6 +32,7 @@ def main() -> NoReturn:
 def _load_and_run() -> int:
     """Modules are never garbage, so the collector is kept from them as they load and as Python exits."""
     gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
+    _load_msgspec()
     from rollkeeper.cli.one_shot import run_quickly
 
     if (status := run_quickly(sys.argv[1:])) is not None:
@@ -44,3 +45,13 @@ def _load_and_run() -> int:
         return run_program(sys.argv[1:])
     finally:
         gc.freeze()
+
+
+def _load_msgspec() -> None:
+    """It can do without typing_extensions, but loads that if it is installed, which adds a tenth to a roll's time."""
+    if "typing_extensions" not in sys.modules:
+        sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+        try:
+            import msgspec  # noqa: F401
+        finally:
+            del sys.modules["typing_extensions"]

@@ -11,11 +11,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
 
 from rollkeeper.cli.map_marks import Layer, layers_of, token_marks
+from rollkeeper.cli.styled import Console, Text, assembled, styled
 from rollkeeper.core.board.atlas import LONGEST_SIDE
 from rollkeeper.core.board.chart import Ground, Sketch
 from rollkeeper.core.board.hexes import Hex, column_and_row, column_name, distance, hex_at, name_of
@@ -130,12 +128,11 @@ def _grid(window: Window, layers: Sequence[Layer], acting: set[Hex], margin: int
         for half, layer in enumerate(_halves(stacks.get(hex, []))):
             write(line + half, start + 1, layer.mark, layer.style)
     letters = "".join(f"{column_name(column):<{COLUMN_WIDTH}}" for column in window.columns)
-    yield Text(f"{'':{margin + 1}}{letters.rstrip()}", "bold")
+    yield styled(f"{'':{margin + 1}}{letters.rstrip()}", "bold")
     for number, cells in enumerate(canvas):
         row, is_level = divmod(number, 2)
         label = str(window.rows[row] + 1) if is_level and row < len(window.rows) else ""
-        text = Text.assemble((f"{label:>{margin - 1}} ", "bold"), *cells)
-        text.rstrip()
+        text = assembled([(f"{label:>{margin - 1}} ", "bold"), *cells]).rstripped()
         if text:
             yield text
 
@@ -152,9 +149,9 @@ def _key(layers: Sequence[Layer], console: Console) -> list[Text]:
     lines: list[Text] = []
     for layer in layers:
         if layer.meaning:
-            entry = Text.assemble((layer.mark, layer.style), " ", printable(layer.meaning))
-            if lines and lines[-1].cell_len + cell_len(entry.plain) + 3 <= console.width:
-                lines[-1].append("   ").append_text(entry)
+            entry = styled(layer.mark, layer.style) + styled(f" {printable(layer.meaning)}")
+            if lines and lines[-1].cells + entry.cells + 3 <= console.width:
+                lines[-1] += styled("   ") + entry
             else:
-                lines += entry.wrap(console, console.width, overflow="fold")
+                lines += entry.wrapped(console.width)
     return [*lines, Text()] if lines else []

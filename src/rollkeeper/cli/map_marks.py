@@ -13,7 +13,7 @@ from rollkeeper.core.words import fold
 
 DEAD = "++"
 _COUNT = digits[1:] + ascii_lowercase
-_PAINTS = {"purple": "magenta", "brown": "dark_orange3", "grey": "grey50"}
+_PAINTS = {"purple": "magenta"}
 _COLOUR_MARKS = {"brown": "n", "grey": "e"}
 """Their first letters are blue's and green's."""
 

@@ -1,6 +1,5 @@
 """Replies and refusals, for people or as one line of JSON each."""
 
-import json
 import sys
 from collections.abc import Iterable
 from typing import TextIO
@@ -31,13 +30,19 @@ def _write(lines: Iterable[str], stream: TextIO) -> None:
     print("".join(f"{part}\n" for part in parts), end="", file=stream, flush=True)
 
 
+def _write_json(value: object) -> None:
+    import json  # Output for people starts without it.
+
+    print(json.dumps(value, default=msgspec.to_builtins), flush=True)
+
+
 class Output:
     """For people."""
 
     def reply(self, reply: Reply) -> None:
         self.remark(*reply.log)
         if reply.reports:
-            from rollkeeper.cli.drawing import draw  # Most commands have no table, and rich is slow to load.
+            from rollkeeper.cli.drawing import draw  # Most commands have no table.
 
             draw(reply.reports, sys.stdout)
         elif not reply.log:
@@ -55,10 +60,10 @@ class JsonOutput(Output):
     """For programs. The lines are ASCII, so they are the same in every console's encoding."""
 
     def reply(self, reply: Reply) -> None:
-        print(json.dumps(reply.as_json(), default=msgspec.to_builtins), flush=True)
+        _write_json(reply.as_json())
 
     def refusal(self, refusal: Refusal, where: str = "") -> None:
-        print(json.dumps(refusal_json(refusal)), flush=True)
+        _write_json(refusal_json(refusal))
 
     def remark(self, *lines: str) -> None:
         return
