@@ -11,6 +11,7 @@ from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.pool_field import with_uses
 from rollkeeper.core.preference_field import read_preferences
+from rollkeeper.core.preferences import check_preferences
 from rollkeeper.core.sides import with_side
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera import action_points, gear, hit_points
@@ -134,6 +135,8 @@ def _overridden(scene: Play, character: Character, values: Values) -> Character:
     character = replace(character, **{ours: values[key] for key, ours in _STATE.items() if key in values})
     character = with_uses(scene, character, values.get("uses_left", ()))
     character = with_side(character, values, scene.dice)
+    if "prefers" in values:
+        check_preferences(scene, character)
     hp, status = values.get("hp"), values.get("status")
     if hp is not None and hp > character.max_hp:
         raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max HP too.")

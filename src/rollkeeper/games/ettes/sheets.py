@@ -9,6 +9,7 @@ from rollkeeper.core.fields import Values, items, with_quick_maximum
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.pool_field import with_uses
 from rollkeeper.core.preference_field import read_preferences
+from rollkeeper.core.preferences import check_preferences
 from rollkeeper.core.sides import with_side
 from rollkeeper.core.words import counted, fold, listed
 from rollkeeper.dice.protocol import GM_ONLY
@@ -179,6 +180,8 @@ def why_not_perks(sheet: Sheet) -> str | None:
 def _overridden(scene: Play, character: Character, values: Values) -> Character:
     """HP and status follow each other unless both are given. An override rolls nothing."""
     character = with_side(character, values, scene.dice)
+    if "prefers" in values:
+        check_preferences(scene, character)
     hp, status = values.get("hp"), values.get("status")
     if hp is not None and hp > character.max_hp:
         raise Refusal(f"{character.name} has at most {character.max_hp} HP. Raise max HP too, or give temp HP.")
