@@ -17,6 +17,7 @@ from rollkeeper.dice.protocol import GM_ONLY
 
 MOST_FIGHTERS = 500
 """The most creatures in one encounter, or in one forecast."""
+PARTY, FOES = "party", "foes"
 
 
 class Post(Struct, frozen=True):
@@ -34,13 +35,16 @@ class Encounter(Struct, Generic[C], frozen=True):
     """Whole creatures, so that a template that changes later leaves them as they were forecast.
 
     `map` is the label of one of the campaign's maps, which may be painted further. `posts` go by the names that the
-    foes have here. `party` has where the others stood, those who have since left the table too.
+    foes have here. `party` has where the others stood, those who have since left the table too. Allies and
+    bystanders who come with it are among its `foes`. `tactics` has the names for the party and for the foes, where its
+    forecasts are to follow any.
     """
 
     foes: tuple[C, ...] = ()
     map: str | None = None
     posts: Mapping[str, Post] = {}
     party: Mapping[str, Hex] = {}
+    tactics: Mapping[str, tuple[str, ...]] = {}
 
     def post_of(self, name: str) -> Post:
         return self.posts.get(name, NO_POST)
@@ -57,7 +61,8 @@ def follow_map(scene: Scene[C, R], old: str, new: str | None) -> None:
     on_it = {label: encounter for label, encounter in scene.shelf(shelf).items() if encounter.map == old}
     for label, encounter in on_it.items():
         looks = {name: Post(token=post.token) for name, post in encounter.posts.items() if post.token != PLAIN_TOKEN}
-        scene.shelve(shelf, label, replace(encounter, map=new) if new else Encounter(encounter.foes, posts=looks))
+        followed = replace(encounter, map=new) if new else replace(encounter, map=None, posts=looks, party={})
+        scene.shelve(shelf, label, followed)
     if on_it and not new:
         whose = "encounters {} keep their" if len(on_it) > 1 else "encounter {} keeps its"
         scene.dice.say(f"The saved {whose.format(listed(on_it))} foes, and will start with no map.", GM_ONLY)

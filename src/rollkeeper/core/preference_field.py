@@ -5,7 +5,7 @@ from rollkeeper.core.errors import Refusal
 
 MOST_PREFERRED = 10
 PREFERS = fields.text(
-    "prefers", "The abilities, spells or weapons that it tries first in a forecast, in order; or none.", longest=800
+    "prefers", "What it tries first in a forecast, in order: things that it can use, cast or attack with.", longest=800
 )._replace(list_of="phrases")
 
 

@@ -44,6 +44,11 @@ def is_enemy(creature: Creature) -> bool:
     return creature.foe and not is_bystander(creature)
 
 
+def is_friend(creature: Creature) -> bool:
+    """Whether it is one of the party, or an ally of it."""
+    return not creature.foe and not is_bystander(creature)
+
+
 def are_opposed(one: Creature, other: Creature) -> bool:
     return one.foe != other.foe and not is_bystander(one) and not is_bystander(other)
 
@@ -56,8 +61,12 @@ def with_side(creature: C, values: Values, dice: Dice) -> C:
     """The creature on the side that these fields give it, if they give one."""
     if (side := values.get("side")) is None:
         return creature
-    foe = creature.foe if side == "bystander" else side == "foe"
-    if creature.foe and not foe:
+    if creature.foe and side in ("party", "ally"):
         dice.say(f"{creature.name} is no foe, so players can see its HP and its rolls.", GM_ONLY)
+    return on_side(creature, side)
+
+
+def on_side(creature: C, side: Side) -> C:
+    foe = creature.foe if side == "bystander" else side == "foe"
     sheet = changed(getattr(creature, "sheet"), side=side if side in get_args(SheetSide) else "")  # noqa: B009
     return changed(creature, foe=foe, sheet=sheet)

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rollkeeper.core.effects import ROUNDS_IN, span_of
+from rollkeeper.core.sides import Side, side_of
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
@@ -38,10 +39,10 @@ class _Clause(NamedTuple):
 
 
 class _Fight:
-    """`is_foe` has everyone who took part, and `deeds` each deed with its round."""
+    """`sides` has everyone who took part, and `deeds` each deed with its round."""
 
     def __init__(self, state: AnyState) -> None:
-        self.is_foe: dict[str, bool] = {}
+        self.sides: dict[str, Side] = {}
         self.deeds: list[tuple[int, Deed]] = []
         self.round = state.fight.round if state.fight else 1
         self.is_over = False
@@ -49,7 +50,7 @@ class _Fight:
 
     def enlist(self, names: Iterable[str], state: AnyState) -> None:
         order = state.fight.order if state.fight else ()
-        self.is_foe |= {name: state.creatures[name].foe for name in names if name in order}
+        self.sides |= {name: side_of(state.creatures[name]) for name in names if name in order}
 
     def add(self, deed: Deed, state: AnyState) -> None:
         if deed.kind in (Happening.ROUND, Happening.FIGHT_ENDS):
@@ -60,10 +61,14 @@ class _Fight:
             self.enlist(deed.who, state)
         self.deeds.append((self.round, deed))
 
+    def of_side(self, side: str) -> list[str]:
+        return [name for name, its in self.sides.items() if its == side]
+
     def passage(self) -> Passage:
-        party, foes = ([name for name, foe in self.is_foe.items() if foe == side] for side in (False, True))
+        party, allies, foes = map(self.of_side, ("party", "ally", "foe"))
         title = f"The fight with {listed(sorted(foes), most=MOST_IN_A_TITLE)}" if foes else "A fight"
         who = listed(sorted(party), most=MOST_NAMED) or "They"
+        who += f", with {listed(sorted(allies), most=MOST_NAMED)}," if allies else ""
         lines = [f"{who} fought for {counted(self.round, 'round')}{'' if self.is_over else ', and had not finished'}."]
         for number in dict.fromkeys(number for number, _ in self.deeds):
             story = [deed for at, deed in self.deeds if at == number and deed.kind not in _TALLIED]
@@ -80,7 +85,7 @@ def account_of(steps: Sequence[Step], *, public: bool) -> list[Passage]:
     for at, scene in enumerate(scenes):
         fight = fights[at] if at < len(fights) else None
         # The fight's title names the foes who appear for it.
-        foes = {(name,) for name, foe in fight.is_foe.items() if foe} if fight else set()
+        foes = {(name,) for name in fight.of_side("foe")} if fight else set()
         deeds = [deed for deed in scene if deed.kind is not Happening.ARRIVAL or deed.who not in foes]
         if lines := _sentences(deeds):
             passages.append(Passage(_SCENE_TITLES[at > 0, fight is not None], lines))

@@ -7,7 +7,7 @@ from typing import Generic, TypeAlias
 
 from msgspec.structs import replace
 
-from rollkeeper.core.commands.roster import IDENTITY
+from rollkeeper.core.commands.roster import IDENTITY, with_identity
 from rollkeeper.core.creature import C, Creature, changed
 from rollkeeper.core.effects import Effect, repointed
 from rollkeeper.core.errors import Refusal
@@ -99,7 +99,7 @@ class CreatureBuilder(Generic[C, R]):
     def created(self, row: Row, values: Values) -> C:
         """The sheet comes first, then the effects that may move its maximum HP, and then the wounds."""
         quick = self.quick_maximum(row, values)
-        fixed = values.get("foe", False) or bool(quick)
+        fixed = values.get("foe", False) or values.get("side", "party") != "party" or bool(quick)
         creature = self._written(row, values | quick, self._creator(row, values), fixed=fixed)
         for effect in values.get("effects", ()):
             with located(row.place("effects"), ["effects"]):
@@ -116,7 +116,7 @@ class CreatureBuilder(Generic[C, R]):
 
     def updated(self, creature: C, row: Row, values: Values) -> C:
         """The sheet and any lasting effects are the file's. Wounds, and all else that passes, stay the table's."""
-        shown = changed(creature, **{key: values[key] for key in ("foe", "hidden") if key in values})
+        shown = with_identity(creature, values)
         after = self._written(
             row, values, lambda scene, new: self.game.change(scene, shown, new) if new else shown, fixed=shown.foe
         )

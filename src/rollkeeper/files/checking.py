@@ -8,6 +8,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import Values
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_member
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 from rollkeeper.dice.live import LiveDice
@@ -156,7 +157,7 @@ class RowChecker(Generic[C, R]):
                 f"It is worked out from the defaults{f' ({listed(usual)})' if usual else ''}."
                 + (" If hp is meant as the maximum, read that column as max_hp." if is_hurt else "")
             )
-        elif "max_hp" in sheet and sources and not creature.foe:
+        elif "max_hp" in sheet and sources and is_member(creature):
             follows = listed((names[0] for names in sources), "or")
             remedy = "put auto in max_hp" + (f", and give {listed(missing)}" if missing else "")
             yield f"The file fixes the maximum HP of {{}}, so it will not follow {follows}. To let it, {remedy}."

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.followers import owner_of
 from rollkeeper.core.request import GM, VIEWER
+from rollkeeper.core.sides import is_friend, is_member, side_of
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import counted
 from rollkeeper.dice.events import Event, Happening
@@ -60,7 +61,8 @@ class _Telling:
         if not (rests := self._of_kind(Happening.REST)):
             return
         who = tuple(event.about[0] for event in rests)
-        party = {name for name, each in self._step.before.creatures.items() if not each.foe and each.status != "dead"}
+        living = (each for each in self._step.before.creatures.values() if each.status != "dead")
+        party = {each.name for each in living if is_friend(each)}
         hours = f" for {counted(rests[0].amount, 'hour')}" if rests[0].amount else ""
         secret = all(map(self._is_secret, rests))
         yield Deed(
@@ -165,7 +167,7 @@ def _arrival(name: str, step: Step) -> Deed | None:
     elif creature.hidden:
         what = "lay in hiding"
     else:
-        what = "appeared" if creature.foe else "joined the party"
+        what = {"party": "joined the party", "ally": "came to the party's side"}.get(side_of(creature), "appeared")
     return Deed(Happening.ARRIVAL, (name,), what)
 
 
@@ -176,7 +178,9 @@ def _departure(name: str, step: Step) -> Deed | None:
         return None
     if _is_fighting(name, step.before):
         return Deed(Happening.DEPARTURE, (name,), "left the fight")
-    return None if creature.foe else Deed(Happening.DEPARTURE, (name,), "left the party")
+    if not is_friend(creature):
+        return None
+    return Deed(Happening.DEPARTURE, (name,), "left the party" if is_member(creature) else "left the party's side")
 
 
 def _pairs(step: Step) -> Iterator[tuple[Creature, Creature]]:

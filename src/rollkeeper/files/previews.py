@@ -9,6 +9,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.report import Report
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_member, side_of
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import fold
 from rollkeeper.dice.events import Happening
@@ -49,7 +50,7 @@ def preview_party(game: Game[C, R], state: State[C, R], party: Party, *, force: 
 
 def _outcome(scene: Scene[C, R], before: C | None, creature: C, is_rolled: bool) -> Sequence[str]:
     sheet = scene.game.sheet(creature, scene.rules)
-    side = ("hidden " if creature.hidden else "") + ("foe" if creature.foe else "character")
+    side = ("hidden " if creature.hidden else "") + ("character" if is_member(creature) else side_of(creature))
     if before is None:
         change = "new"
     elif creature == before and not is_rolled:

@@ -8,6 +8,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.encounters import MOST_FIGHTERS
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import fighters, owner_of
+from rollkeeper.core.sides import is_bystander, is_member
 from rollkeeper.core.state import R, State
 
 
@@ -16,25 +17,31 @@ class NoForecast(Refusal):
 
 
 class Lineup(Generic[C, R]):
-    """Those in the fight's order or, outside a fight, everyone living. `state` is the table with nobody else on it.
+    """Those in the fight's order or, outside a fight, everyone living, but for bystanders.
 
-    In `creatures` the party comes first, and each side is in the order in which focus fire would take it: fewest HP
-    first. A creature's *place* is its index there.
+    `state` is the table with nobody else on it. In `creatures` the party and its allies come first, and each side is in
+    the order in which focus fire would take it: fewest HP first. A creature's *place* is its index there.
     """
 
     def __init__(self, table: State[C, R]) -> None:
         fight = table.fight
         living = (name for name, c in table.creatures.items() if c.status != "dead")
         present = set(fighters(fight, table.creatures.values()) if fight else living)
+        self.bystanders = [name for name, c in table.creatures.items() if is_bystander(c) and c.status != "dead"]
+        for name in [name for name in present if is_bystander(table.creatures[name])]:
+            present.remove(name)
+            fight = fight and replace(fight.without(name), turn=None if fight.turn == name else fight.turn)
         present -= {name for name in present if owner_of(table.creatures[name]) not in (None, *present)}
-        self.state = replace(table, creatures={name: c for name, c in table.creatures.items() if name in present})
-        self.absent = [name for name, c in table.creatures.items() if name not in present and c.status != "dead"]
+        fighting = {name: c for name, c in table.creatures.items() if name in present}
+        self.state = replace(table, creatures=fighting, fight=fight)
+        absent = (c for c in table.creatures.values() if c.name not in present and c.status != "dead")
+        self.absent = [c.name for c in absent if not is_bystander(c)]
         self.creatures = sorted(self.state.creatures.values(), key=lambda creature: (creature.foe, creature.hp))
         self.places = {creature.name: place for place, creature in enumerate(self.creatures)}
         self.size = len(self.creatures)
         self.players = sum(not creature.foe for creature in self.creatures)
-        self.party = [place for place in range(self.players) if not owner_of(self.creatures[place])]
-        """The places of the player characters, without their followers."""
+        self.party = [place for place in range(self.players) if is_member(self.creatures[place])]
+        """The places of the player characters, without their allies and followers."""
         self._check()
 
     def side(self, foe: bool) -> range:

@@ -8,15 +8,17 @@ from msgspec.structs import replace
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.commands import house_rules, roster, staging
 from rollkeeper.core.creature import C
+from rollkeeper.core.encounters import FOES, PARTY
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import side_of
 from rollkeeper.core.state import R, State
+from rollkeeper.core.words import listed
 from rollkeeper.forecast.plan import Plan
+from rollkeeper.forecast.tactics import read_tactics
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.sweeps import WhatIf
-
-PARTY, FOES = "party", "foes"
 
 
 class FoeKind(Struct, frozen=True):
@@ -28,18 +30,45 @@ class FoeKind(Struct, frozen=True):
 
 
 class Scenario(Struct, frozen=True):
-    """With an `encounter` or a foe to be `against`, the party meets those foes alone, in a new fight."""
+    """With an `encounter` or a foe to be `against`, the party meets those foes alone, in a new fight.
+
+    `as_saved` are the sides that were given no tactics, and so follow those of the encounter.
+    """
 
     plan: Plan
     encounter: str | None = None
     against: FoeKind | None = None
     count: int | None = None
+    as_saved: frozenset[str] = frozenset()
+
+
+def untold(ours: str, theirs: str) -> frozenset[str]:
+    """The sides whose flag for tactics was left out."""
+    return frozenset(side for side, text in ((PARTY, ours), (FOES, theirs)) if not text)
+
+
+def plan_for(game: Game[C, R], table: State[C, R], scenario: Scenario) -> Plan:
+    """The scenario's plan with the tactics that its encounter keeps, and a remark that says whose are used."""
+    scene, plan = Scene(game, table, Average()), scenario.plan
+    remarks = []
+    if scenario.encounter is not None:
+        label, encounter = staging.find_encounter(scene, scenario.encounter)
+        for side, names in encounter.tactics.items():
+            if side in scenario.as_saved:
+                plan = replace(plan, tactics=replace(plan.tactics, **{side: read_tactics(game, ",".join(names))}))
+                remarks.append(f"The tactics of the {side} are those saved with {label}: {listed(names)}.")
+            elif (given := getattr(plan.tactics, side)) != set(names):
+                told = listed(sorted(given)) or "the default"
+                remarks.append(f"The tactics of the {side} are {told}, in place of {label}'s {listed(names)}.")
+    if kind := scenario.against:
+        remarks.append(staging.doubt_of_level(scene, kind.template or kind.name, kind.fields))
+    return replace(plan, remarks=tuple(filter(None, remarks)))
 
 
 def staged(game: Game[C, R], table: State[C, R], case: WhatIf[Scenario]) -> State[C, R]:
     """The table as the fight would find it. Dice that must be rolled on the way, such as hit dice, count as average.
 
-    A change to a sheet is for the party, the foes, all that share a name but for its number, or one creature.
+    A change to a sheet is for the party proper, the foes, all of one name but for its number, or one creature.
     """
     scenario = case.question
     if scenario.count is not None and scenario.against is None:
@@ -65,5 +94,6 @@ def staged(game: Game[C, R], table: State[C, R], case: WhatIf[Scenario]) -> Stat
 def _change_sheets(scene: Scene[C, R], case: WhatIf[Scenario], *, foe: bool) -> None:
     """Each creature has one `set`, so that its fields are checked together."""
     for name in [name for name, creature in scene.creatures.items() if creature.foe == foe]:
-        if fields := case.fields_for(FOES if foe else PARTY, staging.stem(name), name):
+        group = {"party": PARTY, "foe": FOES}.get(side_of(scene[name]), name)
+        if fields := case.fields_for(group, staging.stem(name), name):
             roster.set_fields.invoke(scene, {"names": (name,), "fields": fields})

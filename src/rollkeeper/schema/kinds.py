@@ -33,6 +33,7 @@ class StoredEncounter(Stored, Generic[S], frozen=True):
     map: str | None = None
     posts: Mapping[str, StoredPost] = {}
     party: tuple[tuple[Reference, str], ...] = ()
+    tactics: Mapping[str, tuple[str, ...]] = {}
 
 
 def storage_of(game: AnyGame) -> Storage:
@@ -78,6 +79,7 @@ def _encounters(creature: AnyCodec) -> AnyCodec:
             encounter.map,
             {name: StoredPost.of(post) for name, post in encounter.posts.items()},
             tuple((naming.reference(name), name_of(hex)) for name, hex in encounter.party.items()),
+            encounter.tactics,
         )
 
     def load(stored: StoredEncounter[object], naming: Naming) -> Encounter[Creature]:
@@ -86,6 +88,7 @@ def _encounters(creature: AnyCodec) -> AnyCodec:
             stored.map,
             {name: post.loaded() for name, post in stored.posts.items()},
             {naming.name(who): any_hex(hex) for who, hex in stored.party},
+            stored.tactics,
         )
 
     def from_format_1(encounter: Json, refer: Refer) -> Json:

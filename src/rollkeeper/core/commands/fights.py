@@ -16,6 +16,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight, Score
 from rollkeeper.core.names import last_known_as
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_bystander, is_friend, side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.timers import keep_places
 from rollkeeper.core.turns import close_fight, go_on, leave_order, pass_time, start_next_turn, the_fight, with_followers
@@ -35,10 +36,10 @@ def start(
     names: Annotated[
         tuple[str, ...],
         Arg(
-            "The order. Without it, everyone living rolls initiative.",
+            "The order. Without it, all the living but bystanders roll initiative.",
             "names",
             ordered=True,
-            hint="Tick them in the order that they act. With none, everyone living rolls initiative.",
+            hint="Tick them in the order that they act. With none, all but bystanders roll initiative.",
         ),
     ] = (),
     *,
@@ -50,11 +51,12 @@ def start(
         raise Refusal("A fight is on already. End it, or have others join it.", typed="Use fight end or fight join.")
     names, surprise = _leaders(scene, names), _leaders(scene, surprise)
     living = (c for c in scene.creatures.values() if c.status != "dead" and not scene.owner_of(c.name))
-    fighters = [scene[name] for name in names] or list(living)
+    fighters = [scene[name] for name in names] or [each for each in living if not is_bystander(each)]
     if all(creature.status == "dead" for creature in fighters):
         raise Refusal("There is nobody living to fight. Add someone first.")
     if strays := set(surprise) - {creature.name for creature in fighters}:
         raise Refusal(f"Only those in the order can have surprise. Add {listed(sorted(strays))} to it.")
+    surprise = (*surprise, *_allies_in_ambush(fighters, surprise))
     ranked: Sequence[tuple[str, int | None]] = [(name, None) for name in names]
     if roll or not names:
         fire_for(scene, "ambushes", surprise)
@@ -66,6 +68,7 @@ def start(
     scene.clock += 1
     scene.fight = Fight(order, done=surprised, surprised=surprised, initiative=totals, serial=scene.clock)
     _tell_order(scene, Happening.FIGHT_STARTS, "A fight starts")
+    _tell_of_absent_allies(scene)
     unaware = with_followers(scene, surprised)
     scene.put(*(scene.game.enter_fight(scene, scene[name]) for name in scene.fighters() if name not in unaware))
     scene.dice.tell(Happening.ROUND, "Round 1 is a surprise round." if surprised else "Round 1.", amount=1)
@@ -81,6 +84,19 @@ def _leaders(scene: Scene[C, R], names: Sequence[str]) -> tuple[str, ...]:
         if (owner := scene.owner_of(name)) and owner not in names:
             raise Refusal(f"{name} acts in {owner}'s turn, and has no place of its own in the order. Name {owner}.")
     return tuple(name for name in names if not scene.owner_of(name))
+
+
+def _allies_in_ambush(fighters: Sequence[C], ambushers: Sequence[str]) -> list[str]:
+    """Ruling: an ambush by the whole party does not surprise its allies."""
+    others = [each for each in fighters if is_friend(each) and each.name not in ambushers]
+    is_ours = any(side_of(each) == "party" for each in fighters if each.name in ambushers)
+    return [each.name for each in others] if is_ours and all(side_of(each) == "ally" for each in others) else []
+
+
+def _tell_of_absent_allies(scene: Scene[C, R]) -> None:
+    allies = (c.name for c in dict.values(scene.creatures) if side_of(c) == "ally" and c.status != "dead")
+    if scene.dice.logs and (absent := [each for each in allies if not (scene.in_fight(each) or scene.owner_of(each))]):
+        scene.dice.say(f"The party fights without {listed(absent)}. An ally can join the fight later.", GM_ONLY)
 
 
 def _is_alert(scene: Scene[C, R], name: str) -> bool:

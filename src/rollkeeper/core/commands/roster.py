@@ -15,7 +15,7 @@ from rollkeeper.core.followers import owner_of
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.references import forget, rename
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.sides import side_of
+from rollkeeper.core.sides import is_bystander, on_side, side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.turns import go_on, leave_order
 from rollkeeper.core.veiling import unveil, veil
@@ -47,7 +47,10 @@ def add(
     hidden: Hidden = False,
     count: Count = None,
 ) -> Result:
-    """Add a character or a foe. Whoever is added during a fight joins it, last in the order."""
+    """Add a character or a foe.
+
+    Whoever is added during a fight joins it, last in the order, but for a bystander.
+    """
     values = read_fields(fields, [*IDENTITY[1:], *scene.game.fields])
     foe, hidden = values.pop("foe", False) or foe, values.pop("hidden", False) or hidden
     names = new_names(scene, name, count or next_of_its_kind(scene, name))
@@ -85,7 +88,7 @@ def enrol(scene: Scene[C, R], creature: C) -> None:
     scene.dice.tell(Happening.ARRIVAL, line, creature, public=f"{creature.name} appears.")
     if is_prepared:
         scene.dice.say(f"A map is being prepared, so {creature.name} is hidden until it comes into view.", GM_ONLY)
-    if scene.fight is not None:
+    if scene.fight is not None and not is_bystander(creature):
         scene.fight = replace(scene.fight, order=(*scene.fight.order, creature.name))
         creature = scene.game.enter_fight(scene, creature)
         scene.dice.say(f"{creature.name} joins the fight, last in the order, where it can be moved.", GM_ONLY)
@@ -110,24 +113,38 @@ def set_fields(scene: Scene[C, R], names: Names, fields: Fields) -> None:
         for key, text in zip(values, fields.values(), strict=True)
     }
     scene.update_each(names, lambda creature: change(scene, creature, values, told))
+    if values.get("side") == "bystander":
+        _stand_aside(scene, names)
     if "name" in values:
         _check_free(scene, values["name"], but=names[0])
         use_number(scene, values["name"])
         rename(scene, names[0], values["name"])
 
 
+def _stand_aside(scene: Scene[C, R], names: Sequence[str]) -> None:
+    order = scene.fight.order if scene.fight else ()
+    for name in acting_last(scene, [name for name in names if name in order]):
+        scene.dice.announce(f"{name} leaves the fight.", scene[name], kind=Happening.DEPARTURE)
+        leave_order(scene, name)
+    if order:
+        go_on(scene)
+
+
+def with_identity(creature: C, values: Values) -> C:
+    """An ally who is made a foe is an ally no more."""
+    after = changed(creature, **{key: values[key] for key in ("foe", "hidden") if key in values})
+    return on_side(after, "foe") if after.foe and side_of(after) == "ally" else after
+
+
 def change(scene: Scene[C, R], creature: C, values: Values, told: Mapping[str, str]) -> C:
-    identity = {key: values[key] for key in ("foe", "hidden") if key in values}
-    after = changed(creature, **identity)
+    after = with_identity(creature, values)
     # Notes may be between the GM and one player.
     start, open = f"The GM sets {creature.name}'s", [text for key, text in told.items() if key != "notes"]
     public = f"{start} {', '.join(open)}." if open and not (creature.foe or after.foe) else None
     scene.dice.tell(
         Happening.OVERRULE, f"{start} {', '.join(told.values())}.", creature, after, GM_DETAIL, public=public
     )
-    others = {key: value for key, value in values.items() if key not in ("name", *identity)}
-    if identity.get("foe") and side_of(after) == "ally":
-        others.setdefault("side", "foe")
+    others = {key: value for key, value in values.items() if key not in ("name", "foe", "hidden")}
     return scene.game.change(scene, after, others) if others else after
 
 

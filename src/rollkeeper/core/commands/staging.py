@@ -1,6 +1,7 @@
 """Bringing prepared foes to a table, for real or for a forecast."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from rollkeeper.core.command import Args
@@ -10,9 +11,11 @@ from rollkeeper.core.creature import C, changed
 from rollkeeper.core.encounters import Encounter, encounters_of
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import read_fields
+from rollkeeper.core.names import starting_with
 from rollkeeper.core.scene import Rulebook, Scene
+from rollkeeper.core.sides import is_friend
 from rollkeeper.core.state import R, State
-from rollkeeper.core.words import fold, key_of, pick
+from rollkeeper.core.words import fold, key_of, listed, pick
 from rollkeeper.dice.protocol import Dice
 
 
@@ -24,6 +27,12 @@ def stem(name: str) -> str:
     return re.sub(r" \d+$", "", name)
 
 
+def by_kind(creatures: Iterable[C]) -> str:
+    """Such as "Bandit x3 and Ogre"."""
+    kinds = Counter(stem(creature.name) for creature in creatures)
+    return listed(f"{kind} x{count}" if count > 1 else kind for kind, count in kinds.items())
+
+
 def find_encounter(scene: Scene[C, R], word: str) -> tuple[str, Encounter[C]]:
     saved = scene.shelf(encounters_of(scene.game))
     if not saved:
@@ -33,10 +42,10 @@ def find_encounter(scene: Scene[C, R], word: str) -> tuple[str, Encounter[C]]:
 
 
 def backstage(game: Rulebook[C, R], state: State[C, R], dice: Dice) -> Scene[C, R]:
-    """A copy of the table with the living party alone, in no fight. Like an override, it takes any sheet."""
+    """A copy of the table with only the living party and its allies, in no fight. It takes any sheet, as if forced."""
     scene = Scene(game, State(state.rules, shelves=state.shelves), dice)
     scene.forced = True
-    scene.put(*(game.leave_fight(scene, c) for c in state.creatures.values() if not c.foe and c.status != "dead"))
+    scene.put(*(game.leave_fight(scene, c) for c in state.creatures.values() if is_friend(c) and c.status != "dead"))
     return scene
 
 
@@ -54,6 +63,13 @@ def bring_on(scene: Scene[C, R], foes: Iterable[C]) -> list[str]:
 
 def templates(scene: Scene[C, R]) -> list[str]:
     return [*scene.game.templates(scene, None), *listings_of(scene.game)["foe"].entries(scene)]
+
+
+def doubt_of_level(scene: Scene[C, R], kind: str, fields: Mapping[str, str]) -> str:
+    """The game's word on the party's level, if a foe of this kind goes by it."""
+    own = listings_of(scene.game)["foe"].entries(scene)
+    follows = starting_with(kind, scene.game.templates(scene, None)) and key_of(kind) not in map(key_of, own)
+    return scene.game.doubt_of_level(scene) if follows and "level" not in map(key_of, fields) else ""
 
 
 def models(known: Mapping[str, C]) -> dict[str, C]:
@@ -88,9 +104,9 @@ def recruit(
 
 
 def _fresh_copy(scene: Scene[C, R], model: C, name: str, fields: Mapping[str, str], *, hidden: bool) -> C:
-    """Unhurt, and with only its lasting effects."""
+    """Unhurt, and with only its lasting effects. The copy of a bystander fights."""
     game = scene.game
-    passing = {field.name for field in game.fields if field.override}
+    passing = {"side", *(field.name for field in game.fields if field.override)}
     sheet = {key: text for key, text in game.fields_of(scene, model).items() if key not in passing}
     own = read_fields(fields, game.fields)
     maximum = {"max_hp": own.pop("max_hp")} if "max_hp" in own else {}

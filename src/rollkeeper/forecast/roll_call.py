@@ -1,0 +1,35 @@
+"""Whom a forecast counts on each side, for the GM to check."""
+
+from rollkeeper.core.commands.staging import by_kind
+from rollkeeper.core.creature import C
+from rollkeeper.core.scene import Rulebook
+from rollkeeper.core.sides import side_of
+from rollkeeper.core.state import R
+from rollkeeper.core.words import listed
+from rollkeeper.forecast.lineup import Lineup
+
+SLIGHT = 5
+"""One whose HP go so many times into another's looks like a familiar."""
+
+
+def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
+    """Nothing, unless someone is neither of the party nor a foe, or looks as if they should be neither."""
+    everyone = lineup.state.creatures.values()
+    party, allies, foes = ([each for each in everyone if side_of(each) == side] for side in ("party", "ally", "foe"))
+    rules, most = lineup.state.rules, max(each.max_hp for each in party)
+    slight = [each for each in party if each.max_hp * SLIGHT <= most and game.sheet(each, rules)["level"] == 1]
+    harmless = [each for each in foes if game.looks_harmless(each)]
+    if not (allies or lineup.bystanders or slight or harmless):
+        return []
+    lines = [f"The party is {by_kind(party)}, against {by_kind(foes)}."]
+    if allies:
+        lines.append(f"It has the help of {by_kind(allies)}, whose wounds and deaths are not in its figures.")
+    if lineup.bystanders:
+        lines.append(f"Left out as no combatant: {listed(lineup.bystanders)}.")
+    if slight:
+        lines.append(f"The party's risks include {by_kind(slight)}, with very few HP: set a companion's side to ally.")
+    if harmless:
+        lines.append(
+            f"The foes include {by_kind(harmless)}, with nothing to fight with: set an onlooker's side to bystander."
+        )
+    return [" ".join(lines)]
