@@ -18,7 +18,7 @@ MACHINERY = ("core", "dice", "odds", "forecast", "files", "store", "pictures")
 
 ORDINARY = {
     "plain English that the commands for goods use too": "among erase from give items piece price split take thing",
-    "what every game's creature has": "name hp max_hp status level notes fields initiative side",
+    "what every game's creature has": "name hp max_hp status level notes fields initiative side prefers",
     "the commands that any game may offer to the GM's field for damage": "damage heal names amount half type",
     "the flag that any command may have": "force",
     "spellings that people bring from other dice tools": "adv advantage dis disadvantage stabilize",

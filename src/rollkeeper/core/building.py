@@ -16,6 +16,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.report import Report
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_member
 from rollkeeper.core.state import R
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.protocol import Ask
@@ -115,7 +116,7 @@ class Builder(ABC, Generic[C, R, B]):
 
     def owed(self, scene: Scene[C, R], name: str) -> str:
         """What a creature has yet to choose, in a few words, or nothing."""
-        if not self.is_in_play(scene.rules) or scene[name].foe or scene.owner_of(name):
+        if not self.is_in_play(scene.rules) or not is_member(scene[name]):
             return ""
         nouns = Counter(each.noun for each in self.questions(self.start(scene, name)) if each.can_wait and each.is_open)
         return listed((counted(times, noun, _plural(noun)) for noun, times in nouns.items()), most=len(nouns))

@@ -19,6 +19,7 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.legality import ActionRules
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R
 from rollkeeper.core.unseen import is_unseen
 from rollkeeper.core.zoning import anchor_of, zone_of, zones_of
@@ -115,7 +116,7 @@ def why_not_aimed(scene: Scene[C, R], known: Board, attempt: Attempt, area: Area
     if reason := why_not_there(known, maker.name, area, aim):
         return reason
     for end in (*aim.at, aim.toward) if area.spans else ():
-        if end is not None and all(scene[each].foe == maker.foe for each in known.standing_in([end])):
+        if end is not None and not any(are_opposed(scene[each], maker) for each in known.standing_in([end])):
             return f"{area.title} runs between two enemies, and {name_of(end)} has none. Aim at one."
     if aim.at and "centred" in scene.game.library.of(maker)[as_its_pick(scene, attempt).action].tags:
         empty = f"{area.title} is centred on a creature, and {name_of(aim.at[0])} has none. Aim at one."
@@ -195,7 +196,9 @@ def caught(scene: Scene[C, R], attempt: Attempt, *, spares_maker: bool) -> list[
     spared = {*_left_out(scene, attempt), *([maker.name] if spares_maker else [])}
 
     def is_touched(each: C) -> bool:
-        if each.name in spared or ("enemies_only" if each.foe == maker.foe else "allies_only") in now.tags:
+        if each.name in spared or ("enemies_only" in now.tags and not are_opposed(each, maker)):
+            return False
+        if "allies_only" in now.tags and not are_allied(each, maker):
             return False
         return in_any_case.issuperset(actions.objections_to(ability, replace(now, other=each), carrier))
 

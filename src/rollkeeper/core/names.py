@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Collection, Mapping
+from typing import get_args
 
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
+from rollkeeper.core.sides import Side, side_of
 from rollkeeper.core.words import did_you_mean, fold, listed, plain_text, quoted
 
 LONGEST_NAME = 60
-GROUPS = {"party": (False,), "foes": (True,), "everyone": (False, True), "all": (False, True)}
+GROUPS = {"party": ("party",), "allies": ("ally",), "foes": ("foe",), "everyone": get_args(Side), "all": get_args(Side)}
 
 
 def valid_name(text: str) -> str:
@@ -72,12 +74,15 @@ def starting_with(word: str, names: Collection[str]) -> list[str]:
 
 
 def find_names(word: str, creatures: Mapping[str, Creature], *, awake: bool = False) -> list[str]:
-    """One name or, among the living (or the `awake`), a group: `party`, `foes`, `everyone`, or `Bandit*`."""
-    if not starting_with(word, creatures) or fold(word) in GROUPS.keys() - map(fold, creatures):
+    """One name or, among the living (or the `awake`), a group: `party`, `allies`, `foes`, `everyone`, or `Bandit*`.
+
+    `allies` gives way to a name that starts so, which it meant before it was a group.
+    """
+    if not starting_with(word, creatures) or fold(word) in GROUPS.keys() - map(fold, creatures) - {"allies"}:
         able = ("up",) if awake else ("up", "unconscious", "dying", "stable")
         living = {name: creature for name, creature in creatures.items() if creature.status in able}
         if fold(word) in GROUPS:
-            group = [name for name, creature in living.items() if creature.foe in GROUPS[fold(word)]]
+            group = [name for name, creature in living.items() if side_of(creature) in GROUPS[fold(word)]]
         elif word.endswith("*"):
             group = starting_with(word[:-1], living)
         elif word.endswith("s") and (kind := starting_with(word[:-1], living))[1:]:

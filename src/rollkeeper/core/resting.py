@@ -11,12 +11,13 @@ from rollkeeper.core.effects import ROUNDS_IN
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import refilled
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_friend
 from rollkeeper.core.state import R
 from rollkeeper.core.timers import count_down
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
 
-Resters: TypeAlias = Annotated[tuple[str, ...], Arg("Who rests; by default, every living player character.", "names")]
+Resters: TypeAlias = Annotated[tuple[str, ...], Arg("Who rests; by default, the living party and its allies.", "names")]
 Hours: TypeAlias = Annotated[int, Arg("How long the rest lasts. Only full hours count.", low=1, high=24, floors=True)]
 Interrupted: TypeAlias = Annotated[bool, Arg("Something broke the rest.")]
 
@@ -38,7 +39,7 @@ def rest_all(
     Ruling: no rounds are played, so the `ailments` that fall due in each, such as dying, wait, and the log says so.
     """
     resters = [scene[name] for name in names] or [
-        each for each in scene.creatures.values() if not each.foe and each.status != "dead"
+        each for each in scene.creatures.values() if is_friend(each) and each.status != "dead"
     ]
     if not resters:
         raise Refusal("There is no living player character to rest. Name whoever rests.")
@@ -86,7 +87,7 @@ def cautions_of_rest(
     """What the GM should know before a rest: who will be left out of it, and what it will leave waiting."""
     cautions = []
     for creature in creatures:
-        is_expected = not (names or creature.foe or creature.status == "dead")
+        is_expected = not names and is_friend(creature) and creature.status != "dead"
         if lines := [line for line in (is_expected and why_not(creature), _on_hold(creature, ailments)) if line]:
             cautions.append(" ".join(lines))
     return cautions

@@ -21,6 +21,7 @@ from rollkeeper.core.legality import Objection
 from rollkeeper.core.options import Option
 from rollkeeper.core.repertoire import CHOICES, COMMON, GEAR, REACTIONS, RIDERS, STANDING, STORY, Place, Repertoire
 from rollkeeper.core.report import joined
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R
 from rollkeeper.core.words import in_hexes, listed
 
@@ -101,7 +102,7 @@ def legal_rows(own: Repertoire[C, R]) -> Iterator[tuple[Row, Call | None]]:
     """What it may do now, the attack first. One that is hostile comes with its call against an opponent."""
     writer = _Writer(own)
     opponent = next(
-        (name for name, each in own.scene.creatures.items() if each.foe != own.creature.foe and each.status == "up"),
+        (name for name, each in own.scene.creatures.items() if are_opposed(each, own.creature) and each.status == "up"),
         None,
     )
     legal = [(own.edition[key], option) for key, option in own.best.items() if not option.objection]

@@ -115,6 +115,14 @@ class Rulebook(ABC, Generic[C, R]):
         """The game's own kinds of foe. Each gives the fields of one, by its name; with no level, to suit the party."""
         return {}
 
+    def looks_harmless(self, creature: C) -> bool:
+        """Whether its sheet has nothing to fight with."""
+        return False
+
+    def doubt_of_level(self, scene: Scene[C, R]) -> str:
+        """A word to the GM, if the level at which its `templates` suit the party may not be the one that is meant."""
+        return ""
+
     @abstractmethod
     def create(self, scene: Scene[C, R], name: str, values: Values, *, foe: bool, hidden: bool) -> C: ...
 

@@ -16,6 +16,7 @@ from rollkeeper.core.options import Option
 from rollkeeper.core.panel import Action
 from rollkeeper.core.repertoire import Repertoire
 from rollkeeper.core.report import joined
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R
 
 _LASTING = (Code.CANNOT_PAY, Code.USED_UP)
@@ -121,7 +122,8 @@ def _targets(own: Repertoire[C, R], action: Ability[C]) -> Shape | None:
 
     def rank(name: str) -> tuple[bool, ...]:
         is_apart = own.scene.in_fight(own.name) and not own.scene.in_fight(name)
-        return is_apart, (own.scene[name].foe == me.foe) == is_hostile, own.scene[name].status != "up" and is_hostile
+        is_meant = (are_opposed if is_hostile else are_allied)(own.scene[name], me)
+        return is_apart, not is_meant, own.scene[name].status != "up" and is_hostile
 
     names = sorted(possible, key=rank)
     likely = [name for name in names if not any(rank(name))]

@@ -3,12 +3,13 @@
 from rollkeeper.core.creature import C
 from rollkeeper.core.panel import Action, Offers
 from rollkeeper.core.repertoire import COMMON, Repertoire
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R
 
 
 def actions_on(own: Repertoire[C, R], target: str) -> list[Action]:
     """The hostile ones for an opponent, and the others for a friend. Only the attack is there when it is forbidden."""
-    is_opponent = own.scene[target].foe != own.creature.foe
+    is_opponent = are_opposed(own.scene[target], own.creature)
     found = []
     for ability in sorted(own.abilities, key=lambda each: (each.key != "attack", own.place_of(each), each.name)):
         if ability.target == "none" or ("hostile" in ability.tags) != is_opponent or own.area(ability):

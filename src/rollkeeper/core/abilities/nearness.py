@@ -12,6 +12,7 @@ from rollkeeper.core.board.spacing import Banding, is_banded, spacing_of
 from rollkeeper.core.creature import C
 from rollkeeper.core.legality import TableFacts
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R
 
 
@@ -33,9 +34,9 @@ def everyone_among(scene: Scene[C, R], work: Resolution, step: Step[C]) -> list[
     def belongs(each: C) -> bool:
         if step.among == "bound":
             return any((effect.label, effect.source) == (step.effect, me.name) for effect in each.effects)
-        if each.foe == me.foe:
+        if are_allied(each, me):
             return step.among == "allies" or (step.among != "enemies" and each.name != me.name)
-        return step.among in ("enemies", "others") and not each.hidden
+        return not each.hidden and (step.among == "others" or (step.among == "enemies" and are_opposed(each, me)))
 
     return [name for name in present if scene[name].status != "dead" and belongs(scene[name])]
 

@@ -14,6 +14,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import about, accepted
 from rollkeeper.core.paying import pay, table_facts
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.stage import Blow
 from rollkeeper.core.state import R
 from rollkeeper.core.unseen import is_unseen
@@ -62,7 +63,13 @@ def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[
     for watcher in scene.bearers():
         side: Watched = "ally" if watcher.foe == creature.foe else "enemy"
         found = library.in_force(watcher).triggers.get((side, occasion), ())
-        if found and watcher.name != creature.name and scene.in_fight(watcher.name) == scene.in_fight(creature.name):
+        if (
+            not found
+            or watcher.name == creature.name
+            or not (are_allied(watcher, creature) or are_opposed(watcher, creature))
+        ):
+            continue
+        if scene.in_fight(watcher.name) == scene.in_fight(creature.name):
             yield from ((trigger, watcher.name, effect) for trigger, effect in found)
 
 

@@ -18,6 +18,7 @@ from rollkeeper.core.creature import (
     without_secrets,
 )
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.sides import are_allied
 
 
 class Knows(IntEnum):
@@ -235,7 +236,7 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
     "sourced": Fact(lambda _who, _word, _now, effect: effect.source is not None),
     "is_source": Fact(lambda who, _word, _now, effect: who.name == effect.source),
     "is_exempt": Fact(lambda who, _word, _now, effect: who.name in effect.exempt),
-    "ally": Fact(lambda who, _word, now, _effect: who.foe == now.me.foe, knows=Knows.ROLL),
+    "ally": Fact(lambda who, _word, now, _effect: are_allied(who, now.me), knows=Knows.ROLL),
 }
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),

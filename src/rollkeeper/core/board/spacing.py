@@ -6,6 +6,7 @@ from typing import TypeAlias
 from rollkeeper.core.board.bands import Band, Bands
 from rollkeeper.core.board.board import Board, Setting, bands_of, board_of
 from rollkeeper.core.creature import Creature
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.words import listed
 
 _MOST_NAMED = 3
@@ -43,7 +44,7 @@ class Banding:
         """The living others or only those of the other side, by their band from a creature, the nearest first."""
         found: dict[Band, list[str]] = {}
         for other in self.living():
-            is_wanted = other != name and not (opponents and self.creatures[other].foe == self.creatures[name].foe)
+            is_wanted = other != name and (not opponents or are_opposed(self.creatures[other], self.creatures[name]))
             if is_wanted and (band := self.bands.between(name, other)) is not None:
                 found.setdefault(band, []).append(other)
         return dict(sorted(found.items()))

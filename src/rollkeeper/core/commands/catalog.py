@@ -56,6 +56,8 @@ def foe(
     defined = _listing(scene, "foe").entries(scene)
     chosen = pick(template or name, {**templates, **defined}, "foe template")
     names = new_names(scene, name, count or next_of_its_kind(scene, name))
+    if chosen not in defined and "level" not in own and (doubt := scene.game.doubt_of_level(scene)):
+        scene.dice.say(doubt, GM_ONLY)
     for each in names:
         values = read_fields(defined[chosen] if chosen in defined else templates[chosen](each), scene.game.fields)
         enrol(scene, scene.game.create(scene, each, values | own, foe=True, hidden=hidden))

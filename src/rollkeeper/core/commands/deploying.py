@@ -15,6 +15,7 @@ from rollkeeper.core.commands.staging import bring_on, stem
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.encounters import NO_POST, Encounter, Post
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_friend
 from rollkeeper.core.state import R
 from rollkeeper.core.veiling import veil
 from rollkeeper.core.words import fold, listed
@@ -33,7 +34,7 @@ def as_they_stand(scene: Scene[C, R], foes: Sequence[C]) -> Encounter[C]:
     for name in posts.keys() & board.places.keys():
         hex = board.places[name]
         posts[name] = replace(posts[name], hex=hex, forced=board.why_no_room(name, hex) is not None)
-    party = {name: board.places[name] for name in board.living() if not scene[name].foe}
+    party = {name: board.places[name] for name in board.living() if is_friend(scene[name])}
     return Encounter(tuple(foes), board.label, posts, party)
 
 
@@ -105,7 +106,7 @@ def deploy(scene: Scene[C, R], encounter: Encounter[C], names: Sequence[str]) ->
 def _party_posts(scene: Scene[C, R], saved: Mapping[str, Hex], *, is_in_play: bool) -> dict[str, Post]:
     """One who has no place of their own starts beside their owner, or else beside the others."""
     standing = scene.atlas.layout.places
-    living = [name for name, each in scene.creatures.items() if not each.foe and each.status != "dead"]
+    living = [name for name, each in scene.creatures.items() if is_friend(each) and each.status != "dead"]
     coming = [name for name in living if name not in standing or (name in saved and not is_in_play)]
     own = {name: saved[name] if name in coming else standing[name] for name in living if name in {*saved, *standing}}
     in_sight = (hex for name, hex in own.items() if not scene[name].hidden)

@@ -18,6 +18,7 @@ from rollkeeper.core.game import Game
 from rollkeeper.core.names import starting_with
 from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.words import did_you_mean, fold, listed, quoted
 
@@ -78,7 +79,8 @@ def _row(scene: Scene[C, R], token: Placed, sketch: Sketch, *, for_gm: bool) -> 
     health = game.health(creature).text if is_plain else panel_for(game).health_word(creature)
     state: list[str] = [creature.status] if is_plain and creature.status != "up" else []
     state += [] if creature.status == "dead" else game.conditions(creature)
-    label = label_of(creature) if for_gm else f"{token.name} (foe)" if creature.foe else token.name
+    side = side_of(creature)
+    label = label_of(creature) if for_gm else token.name if side == "party" else f"{token.name} ({side})"
     return [">" if token.name in sketch.acting else "", label, token.hex, health, ", ".join(state)]
 
 

@@ -14,6 +14,7 @@ from rollkeeper.core.legality import added
 from rollkeeper.core.offers import accepted
 from rollkeeper.core.paying import commit, pay, table_facts
 from rollkeeper.core.riders import begin_riders, pay_for_riders, pay_owed, take_up
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes import attack_roll, attacks, intercepting, reactions
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -85,7 +86,7 @@ def who_can_intercept(
     weapon = _SPELL if spell else next(carried, attacks.first_weapon(attacker))
     strike = Strike(weapon, Situation(other=target))
     allies = (name for name in scene.creatures if name not in (attacker.name, target.name))
-    allies = (name for name in allies if scene[name].foe == target.foe)
+    allies = (name for name in allies if are_allied(scene[name], target))
     return [name for name in allies if price_to_intercept(scene, name, attacker, strike) is not None]
 
 
@@ -214,7 +215,7 @@ def _deflection_offered(scene: Play, now: Circumstances[Character]) -> str | Non
     if not scene.dice.logs or not attack_roll.is_open(rider, now, table_facts(scene, me.name)):
         return None
     others = (scene[name] for name in fight.order if name != attacker.name)
-    names = [each.name for each in others if each.foe != me.foe and each.status != "dead" and not each.hidden]
+    names = [each.name for each in others if are_opposed(each, me) and each.status != "dead" and not each.hidden]
     names = [name for name in names if may_take_the_blow(scene, attacker.name, me.name, name)]
     price = ACTIONS.rider_price(rider, now)
     victim = accepted(ACTIONS, me, rider.label, "onto whom", price, names, scene.dice) if names else None

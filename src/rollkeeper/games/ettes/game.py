@@ -101,6 +101,15 @@ class Ettes(Game[Character, HouseRules]):
         level = level or adversaries.party_level(scene.party())
         return {kind: partial(adversaries.adversary, kind, level, scene.dice) for kind in adversaries.KINDS}
 
+    def looks_harmless(self, creature: Character) -> bool:
+        sheet = creature.sheet
+        return not (sheet.weapons or sheet.spells or sheet.abilities or sheet.class_name)
+
+    def doubt_of_level(self, scene: Play) -> str:
+        from rollkeeper.games.ettes import adversaries
+
+        return adversaries.doubt_of_level(scene.party())
+
     def plays_by_the_book(self, rules: HouseRules) -> bool:
         return rules.abilities == "book"
 

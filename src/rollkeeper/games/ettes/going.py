@@ -20,6 +20,7 @@ from rollkeeper.core.board.spacing import the_spacing
 from rollkeeper.core.board.walking import are_aware
 from rollkeeper.core.choices import with_order
 from rollkeeper.core.legality import Assessment, TableFacts
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
@@ -71,7 +72,7 @@ class Going(Gait[Character, HouseRules]):
         self._may_pass_some = (
             "passes_foes" in tags or "passes_foes" in own or LIBRARY.modifies("passes_foes", scene[name])
         )
-        self._is_foe, self._was_prone = scene[name].foe, _is_prone(scene[name])
+        self._was_prone = _is_prone(scene[name])
         self.crossed: list[str] = []
         if self.is_forced:
             self.arrival, self.verb = "forced", "is moved"
@@ -111,7 +112,7 @@ class Going(Gait[Character, HouseRules]):
         if not LIBRARY.modifies("unprovoking", mover):
             return False
         there = board.standing_in([*board.footprint(self.name, hex), *board.footprint(self.name, onto)])
-        if not any(board.creatures[each].foe != mover.foe and are_aware(board, self.name, each) for each in there):
+        if not any(are_opposed(board.creatures[each], mover) and are_aware(board, self.name, each) for each in there):
             return False
         cause = provocation(replace(self.now(mover), tags=self.tags | {"crossing"}))
         return cause is not None and not cause.amount
@@ -121,7 +122,7 @@ class Going(Gait[Character, HouseRules]):
         if self.leaps_after == 0 or other == self.name:
             return False
         them = self.scene[other]
-        if self.is_forced or them.foe == self._is_foe:
+        if self.is_forced or not are_opposed(them, self.scene[self.name]):
             return self.is_forced
         return not (self._may_pass_some and self.has("passes_foes", them))
 
@@ -215,7 +216,7 @@ class Going(Gait[Character, HouseRules]):
     def after_entering(self, walk: Walking) -> None:
         scene, name, board = self.scene, self.name, the_board(self.scene)
         for other in board.standing_in(board.footprint(name)):
-            if scene[other].foe != scene[name].foe and other not in self.crossed:
+            if are_opposed(scene[other], scene[name]) and other not in self.crossed:
                 self.crossed.append(other)
                 fire(scene, "crosses", name, other, self.tags)
         if walk.ahead and self._aura_bearers:
@@ -249,8 +250,8 @@ class Going(Gait[Character, HouseRules]):
 
     @cached_property
     def _enemies_with_abilities(self) -> list[str]:
-        places, is_foe = self.scene.atlas.layout.places, self.scene[self.name].foe
-        return [each.name for each in self.scene.bearers() if each.foe != is_foe and each.name in places]
+        places, mover = self.scene.atlas.layout.places, self.scene[self.name]
+        return [each.name for each in self.scene.bearers() if are_opposed(each, mover) and each.name in places]
 
     def _watchers(self, occasion: str) -> list[str]:
         enemies = (self.scene[each] for each in self._enemies_with_abilities)

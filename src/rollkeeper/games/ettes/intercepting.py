@@ -11,6 +11,7 @@ from rollkeeper.core.board.plans import Plan
 from rollkeeper.core.board.telling import tell_place
 from rollkeeper.core.board.walking import Walk, enter
 from rollkeeper.core.offers import accepted
+from rollkeeper.core.sides import are_allied
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes.attacks import Strike
 from rollkeeper.games.ettes.free_moves import FreeGoing
@@ -80,9 +81,9 @@ def on_watch(scene: Play, attacker: str, strike: Strike) -> list[str]:
     # The dict's own method, so that odds do not take the attack to depend on everyone.
     ally, everyone = _target(strike), dict.values(scene.creatures)
     names = [each.name for each in everyone if each.sheet.offers and INTERCEPT in dict(each.sheet.offers)]
-    if not names or (board := _board_with(scene, attacker, ally)) is None or scene[attacker].foe == scene[ally].foe:
+    if not names or (board := _board_with(scene, attacker, ally)) is None or are_allied(scene[attacker], scene[ally]):
         return []
-    allies = (name for name in names if name != ally and name in board and scene[name].foe == scene[ally].foe)
+    allies = (name for name in names if name != ally and name in board and are_allied(scene[name], scene[ally]))
     return [name for name in allies if all(map(board.is_in_view, (name, attacker, ally)))]
 
 

@@ -15,6 +15,7 @@ from rollkeeper.core.board.movement import Answer, Threats, answer_in
 from rollkeeper.core.board.paths import touching, within_sight
 from rollkeeper.core.board.spacing import Spacing, spacing_of
 from rollkeeper.core.offers import accepted
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -34,7 +35,7 @@ def threats(scene: Play, board: Board, name: str) -> Threats:
     mover, found, is_wide = scene[name], {}, name in board.atlas.tokens
     for other in board.creatures:
         foe = cast(Character, board.creatures[other])
-        if foe.foe == mover.foe or other not in board.places or (foe.effects and _is_slipped(mover, foe)):
+        if not are_opposed(foe, mover) or other not in board.places or (foe.effects and _is_slipped(mover, foe)):
             continue
         if hexes := threat_range(foe, mover):
             near = within_sight(board, board.footprint(other), hexes)
@@ -49,8 +50,8 @@ def _is_slipped(mover: Character, foe: Character) -> bool:
 
 
 def threatening(board: Spacing, name: str) -> list[str]:
-    is_foe = board.creatures[name].foe
-    return [each for each in board.living() if board.creatures[each].foe != is_foe and threatens(board, each, name)]
+    enemies = (each for each in board.living() if are_opposed(board.creatures[each], board.creatures[name]))
+    return [each for each in enemies if threatens(board, each, name)]
 
 
 def provoke(scene: Play, name: str, answer: Answer, foes: Iterable[str] | None = None) -> bool:

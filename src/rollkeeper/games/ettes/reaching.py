@@ -10,6 +10,7 @@ from rollkeeper.core.abilities.in_force import Total
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.board.gaps import Gap
 from rollkeeper.core.board.spacing import Banding, Spacing
+from rollkeeper.core.sides import are_allied
 from rollkeeper.games.ettes import attacks
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, Weapon
@@ -67,16 +68,16 @@ def threatening_allies(board: Spacing, name: str, target: str) -> list[str]:
     Ruling: one whom the players cannot see helps only an attacker who is unseen too, or the bonus would tell of it.
     For the same reason, none of the party threatens across fog.
     """
-    is_foe, is_seen = board.creatures[name].foe, board.is_in_view(name)
-    if board.creatures[target].foe == is_foe:
+    attacker, is_seen = board.creatures[name], board.is_in_view(name)
+    if are_allied(board.creatures[target], attacker):
         return []
     everyone = dict.values(cast("dict[str, Character]", board.creatures))
-    side = (each.name for each in everyone if each.foe == is_foe and each.name != name)
+    side = (each.name for each in everyone if are_allied(each, attacker) and each.name != name)
     gang = [each for each in side if threatens(board, each, target)]
     if not (is_seen and gang):
         return gang
     seen = [each for each in gang if board.is_in_view(each)]
     if isinstance(board, Banding):
         return seen
-    known, ends = board.map if is_foe else board.map.as_known, board.footprint(target)
+    known, ends = board.map if attacker.foe else board.map.as_known, board.footprint(target)
     return [each for each in seen if any(known.has_sight(a, b) for a in board.footprint(each) for b in ends)]

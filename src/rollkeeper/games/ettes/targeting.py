@@ -10,6 +10,7 @@ from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances, as_play
 from rollkeeper.core.board.gaps import Gap, Limit, gap_between
 from rollkeeper.core.board.spacing import Spacing, spacing_of
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.stage import Stage
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.protocol import GM_ONLY
@@ -89,7 +90,7 @@ def with_all_in_reach(
     actor, names = scene[attempt.actor], []
     for name in scene.fighters() if scene.in_fight(actor.name) else scene.creatures:
         other, gap = scene[name], gap_between(scene, actor.name, name, as_known=not actor.foe)
-        if gap and other.foe != actor.foe and other.status != "dead" and not other.hidden:
+        if gap and are_opposed(other, actor) and other.status != "dead" and not other.hidden:
             names += [name] if limit_of(ability, attempt, Circumstances(actor, other)).allows(gap) else []
     return replace(attempt, target=names[0], others=tuple(names[1:])) if names else attempt
 
@@ -151,7 +152,7 @@ def _for_abilities(
     seen = [
         each for each in others if each.status != "dead" and (each.name not in board or board.is_in_view(each.name))
     ]
-    if all((board.apart(each.name, target) or 0) > 1 for each in seen if each.foe == attacker.foe):
+    if all((board.apart(each.name, target) or 0) > 1 for each in seen if are_allied(each, attacker)):
         yield "unflanked"
     if sources := {effect.source for effect in attacker.effects if effect.source in scene.creatures}:
         if all((board.apart(name, each.name) or gap.hexes) >= gap.hexes for each in seen):

@@ -16,6 +16,7 @@ from rollkeeper.core.commands.moving import Provoke
 from rollkeeper.core.creature import without
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import commit
+from rollkeeper.core.sides import is_bystander
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.live import Waiting
 from rollkeeper.dice.protocol import GM_ONLY
@@ -77,10 +78,12 @@ def set_band(
 
 
 def _front(scene: Play, moving: Collection[str], *, is_foe: bool) -> int:
-    """The rank of those of a side who are nearest to the other's end. The hidden mark no front."""
+    """The rank of those of a side who are nearest to the other's end. Bystanders and the hidden mark no front."""
     banding = banding_in(scene)
     side = (scene[name] for name in banding.living() if name not in moving)
-    ranks = [banding.places[each.name] for each in side if each.foe == is_foe and not each.hidden]
+    ranks = [
+        banding.places[each.name] for each in side if each.foe == is_foe and not (each.hidden or is_bystander(each))
+    ]
     return (min if is_foe else max)(ranks, default=0)
 
 

@@ -11,6 +11,7 @@ from rollkeeper.core.actions import assess, uphold
 from rollkeeper.core.command import Arg, Cost, Name, command
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.paying import commit, pay, table_facts
+from rollkeeper.core.sides import are_opposed, is_enemy
 from rollkeeper.core.words import counted, fold, listed, quoted
 from rollkeeper.games.ettes.belongings import goods, inventory
 from rollkeeper.games.ettes.belongings.coins import coins_in, read_coins, shares, spelled_coins
@@ -62,7 +63,7 @@ def give(
     """Give coins or things, from the GM or from another creature, whose pack and purse are called everything."""
     if giver == name:
         raise Refusal(f"{name} has those already. Name another to give them to.")
-    is_willing = giver is not None and (scene.by_player or scene[giver].foe == scene[name].foe)
+    is_willing = giver is not None and (scene.by_player or not are_opposed(scene[giver], scene[name]))
     if giver and is_willing and scene.in_fight(giver) and not ACTIONS.why_helpless(scene[giver]):
         pay_as_for(scene, Attempt(giver, "draw", cost=cost, title="handing something over"))
     elif cost is not None:
@@ -236,7 +237,7 @@ def split(
 
 
 def _looted(scene: Play, owners: Sequence[str], text: str) -> tuple[Goods, dict[str, int]]:
-    fallen = (each for each in scene.creatures.values() if each.foe and each.status == "dead" and not each.hidden)
+    fallen = (each for each in scene.creatures.values() if is_enemy(each) and each.status == "dead" and not each.hidden)
     sheets = {name: scene[name].sheet for name in owners or [each.name for each in fallen]}
     if not (rich := [name for name, sheet in sheets.items() if text or sheet.pack or sheet.coins]):
         whose = f"{listed(owners)} had" if owners else "The dead foes have"

@@ -27,8 +27,7 @@ def award(scene: Play, perk: MythicPerk) -> None:
             typed="Use rule mythic_perks on.",
         )
     title, effects = _effects_of(scene, perk)
-    party = [each for each in scene.party() if not scene.owner_of(each.name)]
-    if not (heroes := [each for each in party if not set(effects.values()) <= set(each.sheet.abilities)]):
+    if not (heroes := [each for each in scene.party() if not set(effects.values()) <= set(each.sheet.abilities)]):
         raise Refusal(f"There is no player character who lacks {title}. Add one, or award another.")
     scene.dice.announce(f"The Mythic Perk {title} goes to {listed(each.name for each in heroes)}.", *heroes)
     for each in heroes:

@@ -12,6 +12,7 @@ from rollkeeper.core.abilities.triggers import run_steps
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.offers import asked
 from rollkeeper.core.paying import pay, table_facts
+from rollkeeper.core.sides import are_allied
 from rollkeeper.dice.protocol import Purpose
 from rollkeeper.games.ettes import check_steps
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -69,7 +70,7 @@ def _affected(scene: Play, work: Resolution, song: Song, named: Sequence[str]) -
             break
         names.append(name)
     is_shared = songs.value(singer, f"{PERFORMER}.echoes", work.effect) > 0
-    if is_shared and work.me not in names and any(scene[name].foe == singer.foe for name in names):
+    if is_shared and work.me not in names and any(are_allied(scene[name], singer) for name in names):
         names.append(work.me)
     return names
 

@@ -19,6 +19,7 @@ from rollkeeper.core.choices import with_picks
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import asked
+from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.ties import cut_ties
 from rollkeeper.core.words import listed, spoken
 from rollkeeper.dice.events import Happening
@@ -124,7 +125,8 @@ def spread(scene: Play, work: Resolution, song: Song, named: Sequence[str] | Non
     change_effect(scene, name, buildup, replace(buildup, notes=(buildup.notes[0], *([NAMED] if named else []))))
     for_allies, before = _facts(song).hearers == "allies", hearers_of(scene, name, song)
     if named:
-        hearers = [each for each in named if each != name and (scene[each].foe == scene[name].foe) == for_allies]
+        is_meant = are_allied if for_allies else are_opposed
+        hearers = [each for each in named if each != name and is_meant(scene[each], scene[name])]
     else:
         hearers = side_of(scene, work, song)
     gone = [each for each in before if each not in hearers]

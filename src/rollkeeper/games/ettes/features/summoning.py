@@ -23,6 +23,7 @@ from rollkeeper.core.followers import COMMANDED, FOLLOWER, bond_of, owner_of
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.names import valid_name
 from rollkeeper.core.references import forget
+from rollkeeper.core.sides import is_bystander
 from rollkeeper.core.words import counted, fold
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY
@@ -121,6 +122,7 @@ def _make_room(scene: Play, owner: str, entry: Entry[Character]) -> Character | 
 def _arrive(scene: Play, name: str, sheet: Sheet, bond: Effect, owner: Character) -> None:
     use_number(scene, name)
     drawn = scene[name].drawn if name in scene.creatures else ()
+    sheet = replace(sheet, side="bystander") if is_bystander(owner) else sheet
     follower = Character(name, sheet, 0, 0, owner.foe, owner.hidden, effects=(bond,), drawn=drawn)
     follower = equipped(scene.game, scene.edition, follower)
     maximum, working = health.worked_max_hp(follower, scene.rules)
@@ -273,6 +275,9 @@ def _follow(scene: Play, name: str, bond: Effect, was: Character) -> None:
         if scene[name].hidden and not owner.hidden:
             scene.dice.announce(f"{name} appears.", replace(scene[name], hidden=False), kind=Happening.ARRIVAL)
         scene.put(replace(scene[name], foe=owner.foe, hidden=owner.hidden))
+    if is_bystander(owner) != is_bystander(was):
+        side = owner.sheet.side if is_bystander(owner) else ""
+        scene.put(replace(scene[name], sheet=replace(scene[name].sheet, side=side)))
     if owner.sheet is was.sheet or not is_kept(bond) or bond.pick not in scene.edition.book:
         return
     entry, follower, pools = scene.edition.book[bond.pick], scene[name], scene.edition.book[ADVANCEMENT].pools

@@ -16,6 +16,7 @@ from rollkeeper.core.board.gaps import on_line
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import NO, YES, asked
+from rollkeeper.core.sides import are_allied
 from rollkeeper.core.timers import keep_places
 from rollkeeper.core.turns import start_next_turn, the_fight
 from rollkeeper.core.words import in_hexes, listed, spoken
@@ -130,7 +131,7 @@ def _place_before(scene: Play, name: str, follower: str) -> None:
 def cut_in(scene: Play, work: Resolution, _step: Step[Character]) -> None:
     """Ruling: the enemies whom the actor would overtake move up as well, since they still act first."""
     name, ally, fight, title = work.me, work.other, the_fight(scene), routines.title_of(scene, work)
-    party = [each for each in fight.order if scene[each].foe == scene[name].foe and scene[each].status != "dead"]
+    party = [each for each in fight.order if are_allied(scene[each], scene[name]) and scene[each].status != "dead"]
     if ally is None or name not in party or ally not in party:
         raise Refusal(f"{title} needs an ally with a place in the order. Name another.")
     if party[-1] == name:

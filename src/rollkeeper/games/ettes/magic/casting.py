@@ -12,6 +12,7 @@ from rollkeeper.core.bearing import use_up
 from rollkeeper.core.board.movement import answer_in
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.unseen import is_unseen
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.events import Happening
@@ -144,7 +145,7 @@ def _aimed_at(scene: Play, work: Resolution, attempt: Attempt) -> list[str]:
     if LIBRARY.of(scene[work.me])[attempt.action].area == "burst" and "hostile" in work.tags:
         spared.add(work.me)
     if "enemies_only" in work.tags:
-        spared.update(name for name in attempt.targets if scene[name].foe == scene[work.me].foe)
+        spared.update(name for name in attempt.targets if not are_opposed(scene[name], scene[work.me]))
     named = dict.fromkeys([work.other, *attempt.others]) if work.other else ()
     return [name for name in named if name not in spared]
 

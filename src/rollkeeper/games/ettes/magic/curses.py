@@ -15,6 +15,7 @@ from rollkeeper.core.creature import shows
 from rollkeeper.core.durations import rounds_from
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.offers import about, asked
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.words import in_hexes, spoken
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
@@ -95,7 +96,7 @@ def spread(scene: Play, work: Resolution, step: Step[Character]) -> None:
         scene.dice.say(f"No enemy is near {first}, so {label} spreads to nobody.", GM_ONLY)
     elif not others:
         scene.dice.say(f"Nobody was named after {first}, so {label} spreads to nobody.", GM_ONLY)
-    for name in (each for each in others if scene[each].foe != caster.foe):
+    for name in (each for each in others if are_opposed(scene[each], caster)):
         give_copy(scene, work, name, curse, scene[first])
 
 
@@ -181,7 +182,7 @@ def surround(scene: Play, work: Resolution, step: Step[Character]) -> None:
         for name in [each.name for each in scene.bearers() if each.name not in (*named, *unplaced, caster.name)]:
             scene.put(end_where(scene, scene[name], is_copy))
         for name in named:
-            if scene[name].foe != caster.foe and not any(map(is_copy, scene[name].effects)):
+            if are_opposed(scene[name], caster) and not any(map(is_copy, scene[name].effects)):
                 give_copy(scene, work, name, curse, caster)
 
 

@@ -11,6 +11,7 @@ from rollkeeper.core.bearing import end_where
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.offers import asked
+from rollkeeper.core.sides import are_allied
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
@@ -35,7 +36,7 @@ def deity_of(creature: Character) -> tuple[str, DeityFacts] | None:
 
 def is_forbidden(caller: Character, target: Character, *, curse: bool) -> bool:
     """Divine Faith, "Intervention Categories". Ruling: the caller's own deity says who is aligned and who opposed."""
-    if curse and target.foe == caller.foe:
+    if curse and are_allied(target, caller):
         return True
     if (own := deity_of(caller)) is None or (theirs := deity_of(target)) is None:
         return False
