@@ -23,7 +23,7 @@ def as_svg(grid: Grid) -> str:
     amounts = [float(v) for p in facets for s in p.series if not s.measure.is_chance for v in s.values if v is not None]
     abreast = min(2, len(facets))
     width = abreast * (_LEFT + _WIDTH + 30)
-    parts = [_text(20, 30, shorten(grid.title, width // 10), 'font-size="18" font-weight="bold"')]
+    parts = [text(20, 30, shorten(grid.title, width // 10), 'font-size="18" font-weight="bold"')]
     top = 46
     for start in range(0, len(facets), abreast):
         tallest = 0
@@ -33,16 +33,20 @@ def as_svg(grid: Grid) -> str:
             scale = amounts if is_map and amounts else [0, *amounts]
             ticks = [n / 5 for n in range(6)] if is_chance else _ticks(min(scale), max(scale))
             drawing = (_heat_map if is_map else _plot)(facet, grid.axes[0], ticks)
-            heading = _text(0, -12, facet.title, 'font-size="14" font-weight="bold"')
+            heading = text(0, -12, facet.title, 'font-size="14" font-weight="bold"')
             left = _LEFT + place * (_LEFT + _WIDTH + 30)
             parts += [f'<g transform="translate({left} {top + _TOP})">', heading, *drawing, "</g>"]
             tallest = max(tallest, _TOP + _HEIGHT + 56 + (0 if is_map else _LINE * ceil(len(facet.series) / 2)))
         top += tallest
     for line in wrap(grid.note, width // _LETTER):
-        parts.append(_text(20, top := top + _LINE, line, 'fill="#555"'))
-    size = f'width="{width}" height="{top + 14}"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {top + 14}" role="img"'
-    backdrop = f'<title>{escape(grid.title)}</title><rect {size} fill="#fff"/>'
+        parts.append(text(20, top := top + _LINE, line, 'fill="#555"'))
+    return picture(grid.title, width, top + 14, parts)
+
+
+def picture(title: str, width: int, height: int, parts: Sequence[str]) -> str:
+    size = f'width="{width}" height="{height}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {height}" role="img"'
+    backdrop = f'{tip(title)}<rect {size} fill="#fff"/>'
     return "\n".join([f'{opening} font-family="sans-serif" font-size="12">', backdrop, *parts, "</svg>\n"])
 
 
@@ -63,12 +67,12 @@ def _ticks(low: float, high: float) -> list[float]:
     return [n * whole for n in range(floor(low / step), max(ceil(high / step), floor(low / step) + 1) + 1)]
 
 
-def _text(x: float, y: float, words: object, more: str = "") -> str:
+def text(x: float, y: float, words: object, more: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" {more}>{escape(str(words))}</text>'
 
 
-def _middle(x: float, y: float, words: object, more: str = "") -> str:
-    return _text(x, y, words, f'text-anchor="middle" {more}')
+def middle(x: float, y: float, words: object, more: str = "") -> str:
+    return text(x, y, words, f'text-anchor="middle" {more}')
 
 
 def _foot(axis: Axis, places: Sequence[float]) -> Iterator[str]:
@@ -76,9 +80,9 @@ def _foot(axis: Axis, places: Sequence[float]) -> Iterator[str]:
     free = float("-inf")
     for x, label in sorted(zip(places, (str(value)[:20] for value in axis.values), strict=True)):
         if x - len(label) * _LETTER / 2 >= free:
-            yield _middle(x, _HEIGHT + 17, label)
+            yield middle(x, _HEIGHT + 17, label)
             free = x + len(label) * _LETTER / 2 + 8
-    yield _middle(_WIDTH / 2, _HEIGHT + 37, axis.name, 'font-weight="bold"')
+    yield middle(_WIDTH / 2, _HEIGHT + 37, axis.name, 'font-weight="bold"')
 
 
 def _plot(facet: Facet, axis: Axis, ticks: Sequence[float]) -> Iterator[str]:
@@ -88,7 +92,7 @@ def _plot(facet: Facet, axis: Axis, ticks: Sequence[float]) -> Iterator[str]:
     for tick in ticks:
         yield f'<path d="M0 {height(tick):.1f}h{_WIDTH}" stroke="{"#ddd" if tick else "#555"}"/>'
         label = f"{tick:.0%}" if facet.series[0].measure.is_chance else amount(tick)
-        yield _text(-8, height(tick) + 4, label, 'text-anchor="end"')
+        yield text(-8, height(tick) + 4, label, 'text-anchor="end"')
     numbers = [value for value in axis.values if isinstance(value, int)]
     as_lines, slot = len(numbers) == len(axis.values) > 1, _WIDTH / len(axis.values)
     if as_lines:
@@ -106,23 +110,27 @@ def _plot(facet: Facet, axis: Axis, ticks: Sequence[float]) -> Iterator[str]:
                 yield f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in run)}" {stroke}/>'
         thick = min(60, 0.8 * slot / len(facet.series))
         for x, y, setting, value in zip(places, ys, axis.values, series.values, strict=True):
-            tip = f"<title>{escape(f'{label}, {axis.name} {setting}: {series.measure.text(value)}')}</title>"
+            about = tip(f"{label}, {axis.name} {setting}: {series.measure.text(value)}")
             if y is not None and as_lines:
-                yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{min(3, slot / 4):.1f}" fill="{colour}">{tip}</circle>'
+                yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{min(3, slot / 4):.1f}" fill="{colour}">{about}</circle>'
             elif y is not None:
                 left = x + thick * (index - len(facet.series) / 2)
-                yield _box(left, min(y, height(0)), thick, abs(y - height(0)), colour, tip)
+                yield box(left, min(y, height(0)), thick, abs(y - height(0)), colour, about)
         x, y = index % 2 * _WIDTH // 2, _HEIGHT + 56 + index // 2 * _LINE
-        yield f'<path d="M{x} {y - 4}h26" {stroke}/>' if as_lines else _box(x + 12, y - 10, 14, 12, colour)
-        yield _text(x + 32, y, label[:44])
+        yield f'<path d="M{x} {y - 4}h26" {stroke}/>' if as_lines else box(x + 12, y - 10, 14, 12, colour)
+        yield text(x + 32, y, label[:44])
 
 
-def _box(x: float, y: float, width: float, height: float, colour: str, inside: str = "") -> str:
+def box(x: float, y: float, width: float, height: float, colour: str, inside: str = "") -> str:
     return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="{colour}">{inside}</rect>'
 
 
-def _shade(share: float) -> str:
-    return "#" + "".join(f"{round(pale + (deep - pale) * share):02x}" for pale, deep in zip(_PALE, _DEEP, strict=True))
+def tip(words: str) -> str:
+    return f"<title>{escape(words)}</title>"
+
+
+def blend(pale: Sequence[int], deep: Sequence[int], share: float) -> str:
+    return "#" + "".join(f"{round(one + (other - one) * share):02x}" for one, other in zip(pale, deep, strict=True))
 
 
 def _heat_map(facet: Facet, down: Axis, ticks: Sequence[float]) -> Iterator[str]:
@@ -130,21 +138,21 @@ def _heat_map(facet: Facet, down: Axis, ticks: Sequence[float]) -> Iterator[str]
     wide, tall = _WIDTH / len(facet.series), _HEIGHT / len(down.values)
     yield from _foot(facet.across, [wide * (at + 0.5) for at in range(len(facet.series))])
     for row in range(0, len(down.values), ceil(14 / tall)):
-        yield _text(-8, tall * (row + 0.5) + 4, str(down.values[row])[:8], 'text-anchor="end"')
-    yield _middle(-_HEIGHT / 2, 18 - _LEFT, down.name, 'font-weight="bold" transform="rotate(-90)"')
+        yield text(-8, tall * (row + 0.5) + 4, str(down.values[row])[:8], 'text-anchor="end"')
+    yield middle(-_HEIGHT / 2, 18 - _LEFT, down.name, 'font-weight="bold" transform="rotate(-90)"')
     for column, series in enumerate(facet.series):
         for row, value in enumerate(series.values):
             where = f"{down.name} {down.values[row]}, {facet.across.name} {series.label}"
-            tip = f"<title>{escape(f'{where}: {series.measure.text(value)}')}</title>"
+            about = tip(f"{where}: {series.measure.text(value)}")
             share = 0 if value is None else (float(value) - ticks[0]) / (ticks[-1] - ticks[0])
-            yield _box(wide * column, tall * row, wide + 0.1, tall + 0.1, _shade(share), tip)
+            yield box(wide * column, tall * row, wide + 0.1, tall + 0.1, blend(_PALE, _DEEP, share), about)
             if len(words := _brief(series, row)) * 6 < wide and tall >= 11:
                 ink = f'font-size="10" fill="{"#fff" if share > 0.55 else "#000"}"'
-                yield _middle(wide * (column + 0.5), tall * (row + 0.5) + 3.5, words, ink)
+                yield middle(wide * (column + 0.5), tall * (row + 0.5) + 3.5, words, ink)
     for at in range(10):
-        yield _box(_WIDTH - 140 + 10 * at, _HEIGHT + 27, 10, 12, _shade(at / 9))
-    yield _text(_WIDTH - 144, _HEIGHT + 37, facet.series[0].measure.text(ticks[0]), 'text-anchor="end"')
-    yield _text(_WIDTH - 36, _HEIGHT + 37, facet.series[0].measure.text(ticks[-1]))
+        yield box(_WIDTH - 140 + 10 * at, _HEIGHT + 27, 10, 12, blend(_PALE, _DEEP, at / 9))
+    yield text(_WIDTH - 144, _HEIGHT + 37, facet.series[0].measure.text(ticks[0]), 'text-anchor="end"')
+    yield text(_WIDTH - 36, _HEIGHT + 37, facet.series[0].measure.text(ticks[-1]))
 
 
 def _brief(series: Series, row: int) -> str:

@@ -25,6 +25,9 @@ Settings: TypeAlias = tuple[Setting, ...]
 """One setting of each range, which makes one cell of a table."""
 
 Compare: TypeAlias = Annotated[str | None, Arg("Put a house rule's settings side by side.", words="rule")]
+Cluster: TypeAlias = Annotated[
+    str | None, Arg("Work on a Dask cluster: local, or a scheduler's address.", words="cluster")
+]
 
 AVERAGE_HIT_DICE = "Hit dice that had not been rolled count as average."
 
