@@ -79,6 +79,7 @@ class Ettes(Game[Character, HouseRules]):
     movement_at = "rollkeeper.games.ettes.map_movement:EttesMovement"
     panel_at = "rollkeeper.games.ettes.panel:EttesPanel"
     builder_at = "rollkeeper.games.ettes.building.builder:EttesBuilder"
+    workshop_at = "rollkeeper.games.ettes.workshop.workshop:EttesWorkshop"
     book_gives = "What a class, a perk or a spell gives"
     recommended_rules = MappingProxyType({"abilities": "book"})
 
