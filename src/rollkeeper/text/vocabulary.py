@@ -26,7 +26,12 @@ from rollkeeper.text.entry_words import EntryWords
 Words: TypeAlias = Mapping[str, str]
 
 _DICE = {"ask": "Wait for every roll.", "players": "Wait for the players' rolls.", "auto": "Rollkeeper rolls."}
-_GROUPS = {"party": "The living player characters.", "foes": "The living foes.", "everyone": "All the living."}
+_GROUPS = {
+    "party": "The living player characters.",
+    "allies": "Their living allies and followers.",
+    "foes": "The living foes.",
+    "everyone": "All the living.",
+}
 
 
 class Suggestions(Generic[C, R]):

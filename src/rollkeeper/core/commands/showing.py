@@ -8,6 +8,7 @@ from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.creature import C, is_quiet
 from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_member, side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 
@@ -50,7 +51,8 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
 
 
 def label_of(creature: C) -> str:
-    marks = [mark for mark in ("foe", "hidden") if getattr(creature, mark)]
+    marks: list[str] = [] if is_member(creature) else [side_of(creature)]
+    marks += ["hidden"] if creature.hidden else []
     return f"{creature.name} ({', '.join(marks)})" if marks else creature.name
 
 
