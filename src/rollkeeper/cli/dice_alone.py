@@ -1,14 +1,18 @@
 """The table on which dice are rolled when there is no campaign."""
 
-from typing import NoReturn
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NoReturn
 
 from msgspec import Struct
 
 from rollkeeper.core.creature import OwnCreature
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
+
+if TYPE_CHECKING:
+    from rollkeeper.core.fields import Values
 
 
 class _Nothing(Struct, frozen=True):

@@ -10,7 +10,6 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from rollkeeper.campaign import more_commands, open_and_tell, scratch_table
-from rollkeeper.cli.dice_alone import DiceAlone
 from rollkeeper.cli.progress import progress_bar
 from rollkeeper.core.command import Command
 from rollkeeper.core.errors import Refusal, UsageError
@@ -78,6 +77,8 @@ def every_command() -> dict[str, Command]:
 
 @cache
 def _dice_table() -> Table:
+    from rollkeeper.cli.dice_alone import DiceAlone
+
     game = DiceAlone()
     return Table(new_journal(game), more_commands, game=game)
 

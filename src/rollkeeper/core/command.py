@@ -120,7 +120,8 @@ class Command:
 
     A player may give only the arguments in `players`, of which the first must name their own character, and sees only
     the result fields in `public`. A question that is nobody's own has an empty word there in place of that first.
-    `vocabulary` has words of its own to complete, each with a hint. It has the flags of `flags_from` after its own.
+    `vocabulary` has words of its own to complete, each with a hint. One that `only_rolls` is logged, and changes
+    no record. It has the flags of `flags_from` after its own.
     """
 
     name: str
@@ -137,6 +138,7 @@ class Command:
     players: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
     vocabulary: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    only_rolls: bool = False
     flags_from: Callable[..., object] | None = None
 
     def varied(self, **changes: Argument) -> "Command":
@@ -190,6 +192,7 @@ class Traits(TypedDict, total=False):
     players: tuple[str, ...]
     public: tuple[str, ...]
     vocabulary: Mapping[str, Mapping[str, str]]
+    only_rolls: bool
 
 
 def command(

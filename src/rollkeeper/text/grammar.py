@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 
-from rollkeeper.core.abilities.finding import plainly
 from rollkeeper.core.command import Arg, Args, Call, Command, Param
 from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.errors import UsageError
@@ -233,6 +232,8 @@ class _Parser:
 
         An encounter's whole name is not lengthened by a word that could name one of its foes.
         """
+        from rollkeeper.core.abilities.finding import plainly
+
         kind = param.arg.words
         if kind in LABELS:
             ahead = self._ahead(later)

@@ -1,7 +1,6 @@
 """The small words and the slips of lines about the map. None of them changes a line that has a meaning without it."""
 
 from collections.abc import Collection, Iterable, Sequence
-from difflib import get_close_matches
 
 from rollkeeper.core.board.spelling import is_hex, words_of
 from rollkeeper.core.command import Command, Param
@@ -34,6 +33,8 @@ def leaves_out_name(command: Command, words: Sequence[str], places: Sequence[Par
 
 def check_spot(command: Command, word: str, commands: Iterable[str], names: Collection[str]) -> None:
     """After `map`, a word that is no place may be a slip for one of the commands that begin so."""
+    from difflib import get_close_matches
+
     if is_hex(word) or starting_with(word, names) or did_you_mean(word, names):
         return
     family = [name.partition(" ")[2] for name in commands if name.startswith(f"{command.name} ")]

@@ -6,7 +6,6 @@ from typing import TypeAlias, cast
 from rollkeeper.dice.notation import rolling
 from rollkeeper.dice.notation.arithmetic import Amount
 from rollkeeper.dice.notation.labels import covered
-from rollkeeper.dice.notation.odds import exact_weights
 from rollkeeper.dice.notation.tree import Expression, terms_of
 from rollkeeper.dice.protocol import Draw, Reading, replay
 from rollkeeper.dice.weights import Weights
@@ -24,6 +23,8 @@ class Total(Reading[int], frozen=True):
         return rolling.total(self.expression.tree, self.round_up, draw)
 
     def weights(self) -> Weights[int]:
+        from rollkeeper.dice.notation.odds import exact_weights
+
         return cast("Weights[int]", exact_weights(self.expression.tree, self.round_up))
 
     def adds_up(self) -> bool:
@@ -45,6 +46,8 @@ class Parts(Reading[Split], frozen=True):
         return _named(labels, rolling.Roller(draw, labels).work(tree, self.round_up))
 
     def weights(self) -> Weights[Split]:
+        from rollkeeper.dice.notation.odds import exact_weights
+
         tree, labels = covered(self.expression, self.default)
         return exact_weights(tree, self.round_up, labels).map(lambda amounts: _named(labels, amounts))
 
