@@ -17,6 +17,7 @@ from rollkeeper.core.legality import added
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.perform import perform
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_opposed, is_bystander, on_side
 from rollkeeper.core.state import AnyState
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.live import Due, LiveDice, Waiting
@@ -41,6 +42,7 @@ def with_stand_ins(game: AnyGame, state: AnyState, *, foes: bool = True) -> AnyS
     def stand_in(real: Creature) -> Creature:
         look = "unhurt" if real.name in state.atlas.in_fog and real.status != "dead" else panel.health_word(real)
         alike = changed(plain, hp=hp_by_look[look]) if look in hp_by_look else panel.fallen(plain, dead=look == "dead")
+        alike = on_side(alike, "bystander") if is_bystander(real) else alike
         return changed(alike, name=real.name, effects=real.effects, hidden=real.hidden)
 
     creatures = {name: stand_in(each) if each.foe == foes else each for name, each in state.creatures.items()}
@@ -90,7 +92,7 @@ def aimed_at_one(inquiry: Inquiry, call: Call, name: str) -> tuple[Call, str] | 
         is_list = params[key].kind == "names"
         if params[key].positional and (is_list or params[key].kind == "name"):
             for target in value if is_list else [value]:
-                if target in creatures and creatures[target].foe != creatures[name].foe:
+                if target in creatures and are_opposed(creatures[target], creatures[name]):
                     return Call(call.command, {**call.args, key: (target,) if is_list else target}), target
     return None
 

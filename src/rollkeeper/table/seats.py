@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
-from rollkeeper.core.followers import owner_of
 from rollkeeper.core.request import VIEWER, Seat
+from rollkeeper.core.sides import is_member
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import fold, quoted
 from rollkeeper.store.journal import Journal
@@ -157,8 +157,8 @@ def _playable_id(character: str, state: AnyState) -> int:
 
 
 def playable(state: AnyState) -> list[Creature]:
-    """The characters that an invitation offers. A follower is run from its owner's seat."""
-    return [each for each in state.creatures.values() if not (each.foe or each.hidden or owner_of(each))]
+    """The characters that an invitation offers. A follower is run from its owner's seat, and an ally by the GM."""
+    return [each for each in state.creatures.values() if is_member(each) and not each.hidden]
 
 
 def seating_in(journal: Journal) -> Seating | None:
