@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
 
-from rollkeeper.core.abilities.triggers import after_harm, credit, listens, reach_others
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -159,6 +158,8 @@ def deal(
     dealer: str | None = None,
 ) -> int:
     """Roll once, and pass each target through `hit` with the whole or the half. Gives the amount rolled."""
+    from rollkeeper.core.abilities.triggers import after_harm, credit, listens, reach_others
+
     check_half(names, half)
     up = scene.game.rounds_up
     reading = Parts(dice.expression, up, dice.default)

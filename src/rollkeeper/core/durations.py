@@ -19,15 +19,15 @@ USUAL_DURATIONS = (
 _SECONDS_IN_A_ROUND = 6
 _SECONDS_IN = {unit: rounds * _SECONDS_IN_A_ROUND for unit, rounds in ROUNDS_IN.items()} | {"second": 1}
 _UNITS = {unit[:length]: unit for unit in _SECONDS_IN for length in (1, 3, None)} | {"hr": "hour", "rd": "round"}
-_SPAN = re.compile(r"(\d{1,9}|\d{0,9}\.\d{1,9}|half an?|an?|one) ?([a-z]+?)s?")
-_UNTIL: dict[Until, re.Pattern[str]] = {
-    "fight": re.compile(r"(?:(?:this|the|one) )?(?:fight|combat|encounter)"),
-    "rest": re.compile(r"(?:until )?(?:(?:a|the next|next) )?(?:long )?rest"),
-    "roll": re.compile(r"(?:(?:the|their|its|his|her) )?(?:next|one|1) (?:roll|check|hit|use)"),
+_SPAN = r"(\d{1,9}|\d{0,9}\.\d{1,9}|half an?|an?|one) ?([a-z]+?)s?"
+_UNTIL: dict[Until, str] = {
+    "fight": r"(?:(?:this|the|one) )?(?:fight|combat|encounter)",
+    "rest": r"(?:until )?(?:(?:a|the next|next) )?(?:long )?rest",
+    "roll": r"(?:(?:the|their|its|his|her) )?(?:next|one|1) (?:roll|check|hit|use)",
 }
-_TURN = re.compile(r"until (?:(source) |(?:its|their|his|her) (?:next )?)?turn (start|end)s?")
-_NEXT_TURN = re.compile(r"until (source )?next turn end")
-_ROUND = re.compile(r"until (next )?round end")
+_TURN = r"until (?:(source) |(?:its|their|his|her) (?:next )?)?turn (start|end)s?"
+_NEXT_TURN = r"until (source )?next turn end"
+_ROUND = r"until (next )?round end"
 
 
 def read_span(text: str) -> tuple[int, bool] | None:
@@ -36,7 +36,7 @@ def read_span(text: str) -> tuple[int, bool] | None:
     >>> read_span("3 rounds"), read_span("an hour"), read_span("1h 30 min"), read_span("ages")
     ((3, False), (600, True), (900, True), None)
     """
-    parts = [_SPAN.fullmatch(part) for part in re.split(r",? (?:and )?(?=\d)", fold(text))]
+    parts = [re.fullmatch(_SPAN, part) for part in re.split(r",? (?:and )?(?=\d)", fold(text))]
     spans = [(_count(m[1]), _UNITS[m[2]]) for m in parts if m and m[2] in _UNITS]
     if len(spans) < len(parts):
         return None
@@ -66,15 +66,15 @@ class Duration:
     __slots__ = ("_boundary", "_rounds", "_tied_to", "_until")
 
     def __init__(self, text: str) -> None:
-        self._until = next((until for until, pattern in _UNTIL.items() if pattern.fullmatch(fold(text))), None)
+        self._until = next((until for until, pattern in _UNTIL.items() if re.fullmatch(pattern, fold(text))), None)
         self._rounds = 1
         self._boundary: Boundary = "start"
         self._tied_to: Literal["bearer", "source", "place", "round", "clock", "nothing"] = "nothing"
-        if turn := _TURN.fullmatch(fold(text)):
+        if turn := re.fullmatch(_TURN, fold(text)):
             self._tied_to, self._boundary = "source" if turn[1] else "bearer", "end" if turn[2] == "end" else "start"
-        elif turn := _NEXT_TURN.fullmatch(fold(text)):
+        elif turn := re.fullmatch(_NEXT_TURN, fold(text)):
             self._tied_to, self._boundary, self._rounds = "source" if turn[1] else "bearer", "end", 2
-        elif round_end := _ROUND.fullmatch(fold(text)):
+        elif round_end := re.fullmatch(_ROUND, fold(text)):
             self._tied_to, self._rounds = "round", 2 if round_end[1] else 1
         elif span := read_span(f"{text} rounds" if text.isdecimal() else text):
             self._rounds, self._tied_to = span[0], "clock" if span[1] else "place"

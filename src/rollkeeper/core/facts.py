@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-import rtoml
 
 T = TypeVar("T")
 
@@ -38,6 +37,8 @@ def _texts_in(folder: Path, path: str) -> Iterator[tuple[str, str]]:
 
 
 def parse_facts(text: str) -> dict[str, Any]:
+    import rtoml
+
     return rtoml.loads(text)
 
 

@@ -1,16 +1,20 @@
 """Giving creatures their kits, by the edition that their campaign plays."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from functools import partial
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.edition import Edition, Talents
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.scene import Rulebook
 from rollkeeper.core.state import R, State
+
+if TYPE_CHECKING:
+    from rollkeeper.core.abilities.edition import Edition, Talents
 
 
 def talent(
@@ -45,6 +49,8 @@ def equipped(game: Rulebook[C, R], edition: Edition[C], creature: C) -> C:
 
 def with_kits(game: Rulebook[C, R], state: State[C, R]) -> State[C, R]:
     """A state as it was read, ready to be played."""
+    if not state.creatures:
+        return state
     edition = game.edition(state.rules, state.shelves)
     creatures = {name: equipped(game, edition, creature) for name, creature in state.creatures.items()}
     is_same = all(creatures[name] is creature for name, creature in state.creatures.items())

@@ -1,23 +1,26 @@
 """Carry out one bound call on a state, with whatever dice: the one door through which play and odds reach the rules."""
 
 from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rollkeeper.core.aftermath import settle
-from rollkeeper.core.choices import withdraw_offers
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Argument, Command, Result
 from rollkeeper.core.creature import C
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Score
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.stage import Blow
 from rollkeeper.core.state import HOMEBREW, R, State
-from rollkeeper.core.veiling import follow_fog
-from rollkeeper.core.zoning import tend_zones
 from rollkeeper.dice.protocol import Dice
+
+if TYPE_CHECKING:
+    from rollkeeper.core import aftermath, choices, veiling, zoning
+else:
+    defer(globals(), "rollkeeper.core", "aftermath choices veiling zoning")
 
 
 def perform(
@@ -36,19 +39,19 @@ def perform(
     scene.by_player = by_player
     try:
         result = command.invoke(scene, args)
-        if command.reads is True:
+        if command.reads is True or command.only_rolls:
             return scene, result
-        settle(scene)
+        aftermath.settle(scene)
     except RecursionError:
         if not scene.shelf(HOMEBREW):
             raise
         raise Refusal("An ability of the homebrew goes on without end, so nothing was done. Correct it.") from None
-    withdraw_offers(scene)
+    choices.withdraw_offers(scene)
     game.tend_followers(scene, state.creatures)
     if scene.atlas.current or scene.atlas.veiled:
-        follow_fog(scene, state.atlas)
+        veiling.follow_fog(scene, state.atlas)
     if scene.atlas.layouts:
-        tend_zones(scene)
+        zoning.tend_zones(scene)
     return scene, result
 
 

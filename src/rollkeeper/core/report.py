@@ -1,11 +1,14 @@
 """Tables for people. A command builds them, and each front end draws them its own way."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from msgspec import Struct
 
-from rollkeeper.core.board.chart import Sketch
+if TYPE_CHECKING:
+    from rollkeeper.core.board.chart import Sketch
 
 
 class Bar(Struct, frozen=True):

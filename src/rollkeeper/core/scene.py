@@ -1,25 +1,18 @@
 """A scene and a game's rulebook. Each is written in terms of the other, so they share a file."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
-from rollkeeper.core.abilities.edition import Edition, Talents
-from rollkeeper.core.abilities.entries import Entry, Step
-from rollkeeper.core.abilities.library import Library
-from rollkeeper.core.abilities.resolution import Attempt, Resolution
-from rollkeeper.core.abilities.vocabulary import Vocabulary
-from rollkeeper.core.afflictions import Affliction
 from rollkeeper.core.board.hexes import name_of
 from rollkeeper.core.board.spacing import banding_of
-from rollkeeper.core.catalog import Listing
 from rollkeeper.core.command import Command, Result
 from rollkeeper.core.creature import C, is_quiet, with_effect
 from rollkeeper.core.effects import Effect
-from rollkeeper.core.fields import Field, Values
-from rollkeeper.core.legality import ActionRules
 from rollkeeper.core.party_layout import PartyLayout
 from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.sides import side_of
@@ -27,11 +20,21 @@ from rollkeeper.core.stage import Stage
 from rollkeeper.core.state import HOMEBREW, OwnRecord, R, State
 from rollkeeper.dice.protocol import Dice
 
+if TYPE_CHECKING:
+    from rollkeeper.core.abilities.edition import Edition, Talents
+    from rollkeeper.core.abilities.entries import Entry, Step
+    from rollkeeper.core.abilities.library import Library
+    from rollkeeper.core.abilities.resolution import Attempt, Resolution
+    from rollkeeper.core.afflictions import Affliction
+    from rollkeeper.core.catalog import Listing
+    from rollkeeper.core.fields import Field, Values
+    from rollkeeper.core.legality import ActionRules
+
 
 class Scene(Stage[C, R]):
     """A `Stage` and the game that is played on it. Every command, and every hook of a game, is given one."""
 
-    def __init__(self, game: "Rulebook[C, R]", state: State[C, R], dice: Dice) -> None:
+    def __init__(self, game: Rulebook[C, R], state: State[C, R], dice: Dice) -> None:
         Stage.__init__(self, state, dice)
         self.game = game
 
@@ -57,18 +60,11 @@ class Rulebook(ABC, Generic[C, R]):
     title: str
     creature_type: type[C]
     rounds_up: bool = False
-    fields: Sequence[Field] = ()
-    effect_fields: Sequence[Field] = ()
     commands_at: str | None = None
     """Where its `commands` are, as "module:attribute", if they are to be imported only when needed."""
-    listings: Sequence[Listing] = ()
     party_layout = PartyLayout()
-    vocabulary: Mapping[str, Sequence[str]] = {}
-    """The words that complete each `Arg.words` of the game's commands."""
     afflictions: Mapping[str, Affliction] = {}
     """The labels that stand for damage that goes on. `effect` hands them to the game's `damage`."""
-    actions: ActionRules[C, R] = ActionRules(Library(Vocabulary()))
-    """The game's points and its library of abilities."""
     routines_at: str | None = None
     """Likewise for its `routines`."""
     movement_at: str | None = None
@@ -78,6 +74,25 @@ class Rulebook(ABC, Generic[C, R]):
     hooks_keep_apart: bool = False
     """Whether the hooks for turns and rounds need no creature but their own, unless one of its triggers does."""
 
+    # A game may give each of these as a plain attribute, or as a property that loads it when it is needed.
+
+    @cached_property
+    def fields(self) -> Sequence[Field]:
+        return ()
+
+    @cached_property
+    def effect_fields(self) -> Sequence[Field]:
+        return ()
+
+    @cached_property
+    def listings(self) -> Sequence[Listing]:
+        return ()
+
+    @cached_property
+    def vocabulary(self) -> Mapping[str, Sequence[str]]:
+        """The words that complete each `Arg.words` of the game's commands."""
+        return {}
+
     @cached_property
     def commands(self) -> Sequence[Command]:
         return resolve_name(self.commands_at) if self.commands_at else ()
@@ -86,6 +101,15 @@ class Rulebook(ABC, Generic[C, R]):
     def routines(self) -> Mapping[str, Callable[[Scene[C, R], Resolution, Step[C]], None]]:
         """What each step of an ability does."""
         return resolve_name(self.routines_at) if self.routines_at else {}
+
+    @cached_property
+    def actions(self) -> ActionRules[C, R]:
+        """The game's points and its library of abilities."""
+        from rollkeeper.core.abilities.library import Library
+        from rollkeeper.core.abilities.vocabulary import Vocabulary
+        from rollkeeper.core.legality import ActionRules
+
+        return ActionRules(Library(Vocabulary()))
 
     @cached_property
     def library(self) -> Library[C]:

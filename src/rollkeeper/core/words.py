@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import TypeVar
 
@@ -16,7 +15,7 @@ LARGEST_NUMBER = 1_000_000
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "`": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "ı": "i"})
 _SIGNS = str.maketrans("−–—", "---")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 _YES_NO = dict.fromkeys(("yes", "y", "true", "on", "1", "x"), True) | dict.fromkeys(
     ("no", "n", "false", "off", "0"), False
 )
@@ -41,7 +40,7 @@ def key_of(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text that cannot steer a terminal."""
-    return _UNPRINTABLE.sub("\ufffd", text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, "\ufffd", text)
 
 
 def quoted(text: str) -> str:
@@ -54,7 +53,7 @@ def plain_text(text: str, what: str, longest: int) -> str:
     line = unicodedata.normalize("NFC", " ".join(text.split()))
     if len(line) > longest:
         raise Refusal(f"{what} is longer than {longest:,} characters. Shorten it.")
-    if _UNPRINTABLE.search(line):
+    if printable(line) != line:
         raise Refusal(f"{what} holds a character that cannot be shown: {quoted(line)}. Remove it.")
     return line
 
@@ -96,6 +95,8 @@ def pick(word: str, options: Collection[S], what: str, *, prefix: bool = True) -
 
 
 def did_you_mean(word: str, options: Iterable[str]) -> str:
+    from difflib import get_close_matches
+
     by_key = {key_of(option): option for option in options}
     key = key_of(word[:80])
     close = get_close_matches(key, by_key, n=1, cutoff=0.7) or [k for k in by_key if key and key in k][:3]

@@ -10,14 +10,14 @@ from rollkeeper.dice.protocol import DiceError
 
 TOTAL = "total:"
 
-_TYPED_DICE = re.compile(rf"({TOTAL})?\d+(\+\d+)?")
-_TWO_D10 = re.compile(r"(\d)0?\+(\d)")
+_TYPED_DICE = rf"({TOTAL})?\d+(\+\d+)?"
+_TWO_D10 = r"(\d)0?\+(\d)"
 _LONGEST_NUMBER = 9
 
 
 def is_dice(word: str) -> bool:
     """Whether a word is meant for dice, and not as a choice or a verdict."""
-    return _TYPED_DICE.fullmatch(word) is not None
+    return re.fullmatch(_TYPED_DICE, word) is not None
 
 
 def read_face(word: str, sides: int, roll: str, *, summed: int = 0) -> int:
@@ -28,7 +28,7 @@ def read_face(word: str, sides: int, roll: str, *, summed: int = 0) -> int:
     """
     if (word, sides) in (("00", 100), ("000", 100), ("0", 10)):
         return sides
-    if sides == 100 and (pair := _TWO_D10.fullmatch(word)):
+    if sides == 100 and (pair := re.fullmatch(_TWO_D10, word)):
         return int(pair[1] + pair[2]) or sides
     if 1 <= (number := _number(word)) <= sides:
         return number

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from rollkeeper.dice.distributions import pool
 from rollkeeper.dice.protocol import Draw, Reading
 from rollkeeper.dice.weights import Weights, tally
 
@@ -25,6 +24,8 @@ class Pool(Reading[int], frozen=True):
         return sum(draw(self.count, self.sides)) + self.bonus
 
     def weights(self) -> Weights[int]:
+        from rollkeeper.dice.distributions import pool
+
         return pool(self.count, self.sides).map(lambda total: total + self.bonus)
 
     def explain(self, faces: Sequence[int]) -> str:

@@ -22,7 +22,7 @@ _HEADING = re.compile(
     r'\n\[(\w+)(?:\]\nkind = "(\w+)"(?:\nname = "(.*)")?'
     r'|\.(effect|(?:action|rider|reaction|effect|pool)s\."?(.+?)"?)\])'
 )
-_CHOICE = re.compile(r"^(choice = |\[\w+\.choice\])", re.MULTILINE)
+_CHOICE = r"(?m)^(choice = |\[\w+\.choice\])"
 
 
 class Heading(NamedTuple):
@@ -126,7 +126,7 @@ class Book(Generic[C]):
     def keys_with_a_choice(self) -> list[str]:
         own = [key for key, (table, _) in self._own.items() if "choice" in table]
         index = self._index()
-        return [key for key in index.headings if key not in self._own and _CHOICE.search(index.text_of(key))] + own
+        return [key for key in index.headings if key not in self._own and re.search(_CHOICE, index.text_of(key))] + own
 
     def action(self, key: str) -> Ability[C] | None:
         """An action, a reaction or a rider."""

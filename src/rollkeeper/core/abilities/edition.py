@@ -1,25 +1,29 @@
-"""The abilities by which one campaign is played: the game's own, perhaps its book, and the campaign's homebrew."""
+"""The abilities by which one campaign is played: the game's own, perhaps its book, and the campaign's homebrew.
+
+What reads them is imported where it is used, since a roll has an edition and reads nothing of it.
+"""
+
+from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
-from typing import Generic, NamedTuple
+from functools import cache, cached_property, lru_cache
+from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.book import Book, Index, Tables
-from rollkeeper.core.abilities.content import Content, binds_source
 from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Restriction, Side
-from rollkeeper.core.abilities.entry_reading import read_entry
 from rollkeeper.core.abilities.in_force import InForce, apply_stages
-from rollkeeper.core.abilities.names import TRUSTED, Names, is_entry, names_in
-from rollkeeper.core.abilities.own_files import abilities_in
-from rollkeeper.core.abilities.quantities import Quantities
-from rollkeeper.core.abilities.reading import PICKED, Reader, parse_tables, with_likeness
-from rollkeeper.core.abilities.vocabulary import Circumstances, Extras, Vocabulary
+from rollkeeper.core.abilities.vocabulary import PICKED, Circumstances, Extras, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of
+
+if TYPE_CHECKING:
+    from rollkeeper.core.abilities.book import Book, Index, Tables
+    from rollkeeper.core.abilities.content import Content
+    from rollkeeper.core.abilities.names import Names
+    from rollkeeper.core.abilities.reading import Reader
 
 WHEN, SIDE = "when", "side"
 """Among a GM's changes, these two say when and whom all the others bind."""
@@ -35,7 +39,7 @@ _CACHED = 4096
 class Sources(NamedTuple, Generic[C]):
     """What an edition is made from. `applying` finds the modifiers of a stat that hold."""
 
-    vocabulary: Vocabulary[C]
+    vocabulary: Callable[[], Vocabulary[C]]
     files: Callable[[], Mapping[str, str]]
     book_index: Callable[[], Index]
     applying: Callable[[str, Circumstances[C]], list[tuple[Modifier[C], Effect]]]
@@ -49,17 +53,26 @@ class Edition(Generic[C]):
 
     def __init__(self, sources: Sources[C], homebrew: Mapping[str, str], *, with_book: bool) -> None:
         self._sources, self.homebrew, self.with_book = sources, homebrew, with_book
-        self.vocabulary = sources.vocabulary
         self.is_plain = not (with_book or homebrew)
         self.brought_by = lru_cache(_CACHED)(self._brought_by)
         self.of_extras = lru_cache(_CACHED)(self._of_extras)
         self.binds = lru_cache(_CACHED)(self._binds)
 
     @cached_property
+    def vocabulary(self) -> Vocabulary[C]:
+        return self._sources.vocabulary()
+
+    @cached_property
     def _tables(self) -> tuple[Tables, Tables]:
         """Those of the common content, and those of the campaign's entries."""
+        from rollkeeper.core.abilities.names import is_entry
+        from rollkeeper.core.abilities.reading import parse_tables, with_likeness
+
         files = [(file, parse_tables(text, file)) for file, text in self._sources.files().items()]
-        files += [(file, abilities_in(text)) for file, text in self.homebrew.items()]
+        if self.homebrew:
+            from rollkeeper.core.abilities.own_files import abilities_in
+
+            files += [(file, abilities_in(text)) for file, text in self.homebrew.items()]
         found = {key: (table, file) for file, tables in files for key, table in tables.items()}
         common = {key: table for key, (table, _) in found.items() if not is_entry(table)}
         return (
@@ -75,15 +88,22 @@ class Edition(Generic[C]):
     @cached_property
     def names(self) -> Names:
         """All that its abilities may call one another. With the book, it takes long to work out."""
+        from rollkeeper.core.abilities.names import names_in
+
         common = {key: table for key, (table, _) in self._tables[0].items()}
         return names_in({key: self.book.table_of(key) for key in self.book.headings} | common, self.vocabulary.points)
 
     def _reader(self, names: Names) -> Reader[C]:
+        from rollkeeper.core.abilities.quantities import Quantities
+        from rollkeeper.core.abilities.reading import Reader
+
         return Reader(self.vocabulary, names, Quantities(self.vocabulary, names, self.left, self.value_of).find)
 
     @cached_property
     def reader(self) -> Reader[C]:
         """For what was checked before."""
+        from rollkeeper.core.abilities.names import TRUSTED
+
         return self._reader(TRUSTED)
 
     @cached_property
@@ -92,15 +112,23 @@ class Edition(Generic[C]):
 
     @cached_property
     def content(self) -> Content[C]:
+        from rollkeeper.core.abilities.content import Content
+
         return Content(self.reader, self._tables[0])
 
     @cached_property
     def book(self) -> Book[C]:
-        index = self._sources.book_index if self.with_book else lambda: _NO_INDEX
+        from rollkeeper.core.abilities.book import Book, Index
+        from rollkeeper.core.abilities.entry_reading import read_entry
+
+        index = self._sources.book_index if self.with_book else cache(lambda: Index({}))
         return Book(index, self._tables[1], lambda *written: read_entry(self.reader, *written))
 
     def check(self, *, whole_book: bool = False) -> None:
         """Refuse a word that names nothing, in the common content and the homebrew."""
+        from rollkeeper.core.abilities.content import Content
+        from rollkeeper.core.abilities.entry_reading import read_entry
+
         Content(self.strict_reader, self._tables[0])
         for key in self.book.headings if whole_book else self._tables[1]:
             read_entry(self.strict_reader, key, self.book.table_of(key), self.book.headings[key].file)
@@ -121,6 +149,8 @@ class Edition(Generic[C]):
 
     def _binds(self, label: str) -> bool:
         """Whether an effect of this label binds its source too."""
+        from rollkeeper.core.abilities.content import binds_source
+
         return any(map(binds_source, self._with_model(self.borne(label))))
 
     def _with_model(self, ability: Ability[C] | None) -> list[Ability[C]]:
@@ -265,6 +295,3 @@ class Edition(Generic[C]):
 def _with_picks(keys: Iterable[str], giver: Effect) -> Iterator[str]:
     for key in keys:
         yield from giver.picks if key == PICKED else [key]
-
-
-_NO_INDEX = Index({})

@@ -1,16 +1,15 @@
 """A game's abilities, and what they make of a creature's numbers."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache, cached_property, lru_cache
-from typing import Generic
+from typing import TYPE_CHECKING, Generic
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.book import Index
-from rollkeeper.core.abilities.content import Content
 from rollkeeper.core.abilities.edition import Edition, Sources, Talents
-from rollkeeper.core.abilities.entries import Ability, AbilityKind, Modifier
 from rollkeeper.core.abilities.in_force import InForce, Term, Total, apply_stages
 from rollkeeper.core.abilities.vocabulary import (
     NO_EXTRAS,
@@ -28,10 +27,15 @@ from rollkeeper.core.creature import C, OwnCreature, bears, changed, end_effects
 from rollkeeper.core.effects import Effect
 from rollkeeper.dice.protocol import Dice
 
+if TYPE_CHECKING:
+    from rollkeeper.core.abilities.book import Index
+    from rollkeeper.core.abilities.content import Content
+    from rollkeeper.core.abilities.entries import Ability, AbilityKind, Modifier
+
 Homebrew = tuple[tuple[str, str], ...]
 """The name and the text of each of a campaign's own files."""
 
-_LIBRARIES: dict[str, "Library[OwnCreature]"] = {}
+_LIBRARIES: dict[str, Library[OwnCreature]] = {}
 """Each game's, by its key."""
 _NOTHING = InForce[OwnCreature]()
 
@@ -61,7 +65,7 @@ class Kit(Generic[C]):
         ability = self.edition.borne(label)
         return ability is not None and ability.is_condition
 
-    def bare(self) -> "Kit[C]":
+    def bare(self) -> Kit[C]:
         """The same edition, with no talents."""
         return _LIBRARIES[self._game].kit(self.edition, ())
 
@@ -75,28 +79,28 @@ def _kit_again(game: str, with_book: bool, homebrew: Homebrew, talents: Talents)
     return library.kit(library.edition(homebrew, with_book=with_book), talents)
 
 
+def _index_of(files: Mapping[str, str]) -> Index:
+    from rollkeeper.core.abilities.book import Index
+
+    return Index(files)
+
+
 class Library(Generic[C]):
     """`files` gives the text of each file of common content by its name, and `book` that of each file of the book.
 
-    They are read when first needed. A creature is played by the edition of its kit or, with none, by the `plain` one.
+    They are read when first needed, as is a `vocabulary` that is a function.
+    A creature is played by the edition of its kit or, with none, by the `plain` one.
     """
 
     def __init__(
         self,
-        vocabulary: Vocabulary[C],
+        vocabulary: Vocabulary[C] | Callable[[], Vocabulary[C]],
         files: Callable[[], Mapping[str, str]] = dict,
         book: Callable[[], Mapping[str, str]] = dict,
         game: str = "",
     ) -> None:
-        facts: dict[str, Fact[C]] = {
-            "able": Fact(lambda who, *_: who.status == "up" and not self.why("helpless", Circumstances(who))),
-            "has": Fact(lambda who, label, *_: label in self.in_force(who).labels, "effect"),
-            "knows": Fact(lambda who, key, *_: key in self.in_force(who).entries, "entry", Knows.NOTHING),
-            "suffers": Fact(lambda who, tag, *_: any(tag in self.tags_of(who, each) for each in who.effects), "tag"),
-        }
-        tier = Quantity[C](lambda now, effect: effect.tier or vocabulary.tier(now.me), Knows.NOTHING)
-        self.vocabulary = joined(common_words(), Vocabulary(facts=facts, quantities={"tier": tier}), vocabulary)
-        self._sources = Sources(self.vocabulary, files, cache(lambda: Index(book())), self.applying)
+        self._words = vocabulary
+        self._sources = Sources(lambda: self.vocabulary, files, cache(lambda: _index_of(book())), self.applying)
         self._on_trial: Homebrew = ()
         self._editions = lru_cache(32)(self._edition)
         self._own_editions = {with_book: self._edition((), with_book) for with_book in (False, True)}
@@ -105,6 +109,18 @@ class Library(Generic[C]):
         self._nothing = InForce[C]()
         self._last: tuple[tuple[Effect, ...], InForce[C]] = (), self._nothing
         _LIBRARIES[game] = self
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary[C]:
+        vocabulary = self._words() if callable(self._words) else self._words
+        facts: dict[str, Fact[C]] = {
+            "able": Fact(lambda who, *_: who.status == "up" and not self.why("helpless", Circumstances(who))),
+            "has": Fact(lambda who, label, *_: label in self.in_force(who).labels, "effect"),
+            "knows": Fact(lambda who, key, *_: key in self.in_force(who).entries, "entry", Knows.NOTHING),
+            "suffers": Fact(lambda who, tag, *_: any(tag in self.tags_of(who, each) for each in who.effects), "tag"),
+        }
+        tier = Quantity[C](lambda now, effect: effect.tier or vocabulary.tier(now.me), Knows.NOTHING)
+        return joined(common_words(), Vocabulary(facts=facts, quantities={"tier": tier}), vocabulary)
 
     def edition(self, homebrew: Homebrew = (), *, with_book: bool = False) -> Edition[C]:
         """However many drafts of homebrew are read, those with none stay the same objects."""

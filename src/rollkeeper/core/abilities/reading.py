@@ -14,7 +14,7 @@ from rollkeeper.core.abilities.names import TRUSTED, Names, TomlTable, name_in
 from rollkeeper.core.abilities.predicates import Predicate, PredicateReader, check_word
 from rollkeeper.core.abilities.shapes import Fitter, check_field
 from rollkeeper.core.abilities.values import FindQuantity, Span, Value
-from rollkeeper.core.abilities.vocabulary import Knows, Stat, Vocabulary
+from rollkeeper.core.abilities.vocabulary import PICKED, Knows, Stat, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
@@ -25,8 +25,6 @@ T = TypeVar("T")
 
 BLANKS = ("name", "other", "third", "bearer", "source", "pick", "label", "amount")
 """What a text may hold in braces."""
-PICKED = "{pick}"
-"""In place of a type, an effect or a grant, it stands for whatever was picked."""
 
 _ANY_KIND = ("kind", "name", "tags", "pool")
 _BORNE = (*_ANY_KIND, "synonyms", "modifiers", "forbids", "triggers", "lasts", "rolls", "grants", "suspends")

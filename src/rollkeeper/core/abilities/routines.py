@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, Step
-from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import after_harm, circumstances, credit
 from rollkeeper.core.abilities.values import Value
-from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.abilities.vocabulary import PICKED, Circumstances
 from rollkeeper.core.bearing import end_where
 from rollkeeper.core.creature import C, changed, is_quiet, shows
 from rollkeeper.core.effects import Effect

@@ -52,6 +52,8 @@ class Extras(Struct, frozen=True):
     carriers: tuple[tuple[str, Effect], ...] = ()
 
 
+PICKED = "{pick}"
+"""In place of a type, an effect or a grant, it stands for whatever was picked."""
 NO_EXTRAS = Extras()
 NO_TAGS: frozenset[str] = frozenset()
 

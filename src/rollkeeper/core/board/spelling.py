@@ -8,14 +8,14 @@ from rollkeeper.core.board.hexes import Hex, column_and_row, distance, hex_at, n
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import fold, listed, quoted
 
-_HEX = re.compile(r"([a-z]{1,3})(\d{1,4})")
-_SPAN = re.compile(r"\b(?:from )?([a-z]{1,3}\d{1,4}) to ([a-z]{1,3}\d{1,4})\b")
+_HEX = r"([a-z]{1,3})(\d{1,4})"
+_SPAN = r"\b(?:from )?([a-z]{1,3}\d{1,4}) to ([a-z]{1,3}\d{1,4})\b"
 _MOST_NAMED = 1_000_000
 """How many hexes one list may name, counting those that it names again."""
 
 
 def is_hex(word: str) -> bool:
-    return _HEX.fullmatch(fold(word)) is not None
+    return re.fullmatch(_HEX, fold(word)) is not None
 
 
 def is_hex_of(word: str, columns: int, rows: int) -> bool:
@@ -32,7 +32,7 @@ def read_hex(word: str, columns: int, rows: int) -> Hex:
     >>> name_of(read_hex("c04", 20, 20))
     'C4'
     """
-    if not (match := _HEX.fullmatch(fold(word))):
+    if not (match := re.fullmatch(_HEX, fold(word))):
         raise Refusal(f"{quoted(word)} is no hex. Give its column and its row, as in C4.")
     column = 0
     for letter in match[1]:
@@ -59,7 +59,7 @@ def read_hexes(text: str, columns: int, rows: int) -> frozenset[Hex]:
     """
     found: set[Hex] = set()
     named = 0
-    for word in words_of(_SPAN.sub(lambda span: _span(span[1], span[2], columns, rows), fold(text))):
+    for word in words_of(re.sub(_SPAN, lambda span: _span(span[1], span[2], columns, rows), fold(text))):
         part = _read_part(word, columns, rows)
         if (named := named + len(part)) > _MOST_NAMED:
             raise Refusal(f"That list names more than {_MOST_NAMED:,} hexes. Name each one once.")

@@ -11,7 +11,15 @@ from rollkeeper.dice.notation import Parts, Total, parse
 from rollkeeper.dice.protocol import Purpose
 
 
-@command("roll", "roll 2d6+3", "Rolls", headline=("total",), players=("by", "expression"), public=("total", "read_as"))
+@command(
+    "roll",
+    "roll 2d6+3",
+    "Rolls",
+    headline=("total",),
+    players=("by", "expression"),
+    public=("total", "read_as"),
+    only_rolls=True,
+)
 def roll(
     scene: Scene[C, R],
     expression: Annotated[str, Arg("Dice, with a comment if you like.", rest=True, comment=True)],

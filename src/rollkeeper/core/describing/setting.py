@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Entry
-from rollkeeper.core.abilities.reading import PICKED
+from rollkeeper.core.abilities.vocabulary import PICKED
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.grammar import YOU, Person, amount_of, fill
 from rollkeeper.core.describing.phrasebook import EffectPhrase, Phrasebook

@@ -1,7 +1,7 @@
 """The phrase of one step, and the words for its blanks."""
 
 from rollkeeper.core.abilities.entries import Step
-from rollkeeper.core.abilities.reading import PICKED
+from rollkeeper.core.abilities.vocabulary import PICKED
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount, is_number, quantity, span
 from rollkeeper.core.describing.conditions import Deed, condition, tag_phrase

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,15 +11,21 @@ from rollkeeper.core.abilities.in_force import Term, Total, apply_stages
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.amounts import Damage, described, merged
 from rollkeeper.core.creature import bears, without_foes_talents, without_secrets
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_DETAIL, Dice
 from rollkeeper.dice.readings import signed
-from rollkeeper.games.ettes import dying, health
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage_types import PHYSICAL, tags_of_type
 from rollkeeper.games.ettes.house_rules import HouseRules
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import dying, health
+else:
+    defer(globals(), "rollkeeper.games.ettes", "dying health")
+
 
 _A_WEAPONS = frozenset(("damage", "attack", "physical"))
 

@@ -1,15 +1,23 @@
 """An Ettes Eternal sheet, as JSON and at a glance."""
 
+from typing import TYPE_CHECKING
+
 from rollkeeper.core.command import Result
-from rollkeeper.games.ettes import dying, points, proficiencies
+from rollkeeper.core.deferred import defer
+from rollkeeper.games.ettes import points, proficiencies
 from rollkeeper.games.ettes.belongings import inventory
-from rollkeeper.games.ettes.book_fields import entry_names
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.damage import armor_of
 from rollkeeper.games.ettes.magic import spells, sustaining
 from rollkeeper.games.ettes.movement import move_speed
 from rollkeeper.games.ettes.skills import SKILLS, TIERS, modifier
 from rollkeeper.games.ettes.words.health import SIZES
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import book_fields, dying
+else:
+    defer(globals(), "rollkeeper.games.ettes", "book_fields dying")
+
 
 _AS_KEPT = (
     "level",
@@ -38,9 +46,9 @@ def details(character: Character) -> Result:
         "class_skills": list(sheet.class_skills),
         "modifiers": {skill: modifier(value) for skill, value in skills.items()},
         "perks": [{"name": perk.name, "tier": TIERS[perk.tier - 1]} for perk in sheet.perks],
-        "path": next(iter(entry_names(character, [sheet.path])), None) if sheet.path else None,
-        "trait": next(iter(entry_names(character, [sheet.trait])), None) if sheet.trait else None,
-        "spells": entry_names(character, sheet.spells) if sheet.spells else [],
+        "path": next(iter(book_fields.entry_names(character, [sheet.path])), None) if sheet.path else None,
+        "trait": next(iter(book_fields.entry_names(character, [sheet.trait])), None) if sheet.trait else None,
+        "spells": book_fields.entry_names(character, sheet.spells) if sheet.spells else [],
         "mana": spells.mana(character),
         "max_mana": spells.max_mana(character),
         "sustaining": ", ".join(sustaining.sustained_names(character)).lower() or None,

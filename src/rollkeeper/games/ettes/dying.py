@@ -13,7 +13,6 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.checks import Check, Level
 from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.rolling import roll_alone
 from rollkeeper.games.ettes.skill_checks import Situation
 
 SUCCESSES_NEEDED = 3
@@ -91,6 +90,8 @@ def must_save(character: Character) -> bool:
 
 def death_save(character: Character, rules: HouseRules, dice: Dice) -> Character:
     """The save of a dying character's turn. Ruling: with the book it is a check like others."""
+    from rollkeeper.games.ettes.rolling import roll_alone
+
     if not must_save(character):
         return character
     if LIBRARY.of(character).with_book:

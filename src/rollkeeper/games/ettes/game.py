@@ -3,55 +3,71 @@
 What only a few commands need is imported where it is used, so that the others start sooner.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from types import MappingProxyType
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rollkeeper.core import bearing
-from rollkeeper.core.abilities.edition import Edition, Talents
-from rollkeeper.core.abilities.entries import Entry
-from rollkeeper.core.abilities.resolution import Attempt, Resolution
-from rollkeeper.core.abilities.triggers import fire_for
 from rollkeeper.core.abilities.vocabulary import NO_TAGS, Circumstances
-from rollkeeper.core.amounts import Damage
 from rollkeeper.core.board.spacing import is_banded
 from rollkeeper.core.command import Result
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.facts import read_text
-from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.report import Report
-from rollkeeper.games.ettes import conditions, display, dying, gear, health, immunity, persistent, recovery, turns
+from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.afflictions import AFFLICTIONS
-from rollkeeper.games.ettes.belongings import inventory
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.extended import TASKS
-from rollkeeper.games.ettes.facts import FACTS
-from rollkeeper.games.ettes.features import summoning
-from rollkeeper.games.ettes.fields import EFFECT_FIELDS, FIELDS
-from rollkeeper.games.ettes.harm import with_magic
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.party_layout import PARTY_LAYOUT
 from rollkeeper.games.ettes.play import Play
-from rollkeeper.games.ettes.points import ACTIONS, under_cap
 from rollkeeper.games.ettes.skills import SKILLS, TIERS
-from rollkeeper.games.ettes.talents import talents_of
-from rollkeeper.games.ettes.words.spell_entries import SpellFacts
+
+if TYPE_CHECKING:
+    from rollkeeper.core import bearing
+    from rollkeeper.core.abilities import triggers
+    from rollkeeper.core.abilities.edition import Edition, Talents
+    from rollkeeper.core.abilities.entries import Entry
+    from rollkeeper.core.abilities.resolution import Attempt, Resolution
+    from rollkeeper.core.amounts import Damage
+    from rollkeeper.core.catalog import Listing
+    from rollkeeper.core.fields import Field, Values
+    from rollkeeper.core.legality import ActionRules
+    from rollkeeper.games.ettes import (
+        conditions,
+        damage,
+        display,
+        dying,
+        fields,
+        gear,
+        harm,
+        health,
+        immunity,
+        persistent,
+        points,
+        recovery,
+        turns,
+    )
+    from rollkeeper.games.ettes.belongings import inventory
+    from rollkeeper.games.ettes.features import summoning
+else:
+    defer(globals(), "rollkeeper.core", "bearing")
+    defer(globals(), "rollkeeper.core.abilities", "triggers")
+    defer(globals(), "rollkeeper.games.ettes", "conditions damage display dying fields gear harm")
+    defer(globals(), "rollkeeper.games.ettes", "health immunity persistent points recovery turns")
+    defer(globals(), "rollkeeper.games.ettes.belongings", "inventory")
+    defer(globals(), "rollkeeper.games.ettes.features", "summoning")
+
 
 _PERSISTENT = "persistent "
-_VOCABULARY = {
-    "skill": SKILLS,
-    "type": TYPES,
-    "tier": TIERS,
-    "class": tuple(FACTS.classes),
-    "ancestry": tuple(FACTS.ancestries),
-    "background": tuple(FACTS.backgrounds),
-}
 
 
 class Ettes(Game[Character, HouseRules]):
@@ -61,14 +77,10 @@ class Ettes(Game[Character, HouseRules]):
     creature_type = Character
     rules_type = HouseRules
     rounds_up = True
-    fields = FIELDS
     party_layout = PARTY_LAYOUT
-    effect_fields = EFFECT_FIELDS
     shelves = (TASKS,)
-    listings = (gear.WEAPONS, gear.ARMORS, gear.SHIELDS, gear.CLASSES)
-    vocabulary = _VOCABULARY
     afflictions = AFFLICTIONS
-    actions = ACTIONS
+    library = LIBRARY
     hooks_keep_apart = True
     occasions_in_a_hit = ("would_drop", "resists", "takes_damage", "deals_damage")
     commands_at = "rollkeeper.games.ettes.commands:COMMANDS"
@@ -82,6 +94,35 @@ class Ettes(Game[Character, HouseRules]):
     workshop_at = "rollkeeper.games.ettes.workshop.workshop:EttesWorkshop"
     book_gives = "What a class, a perk or a spell gives"
     recommended_rules = MappingProxyType({"abilities": "book"})
+
+    @cached_property
+    def fields(self) -> Sequence[Field]:
+        return fields.FIELDS
+
+    @cached_property
+    def effect_fields(self) -> Sequence[Field]:
+        return fields.EFFECT_FIELDS
+
+    @cached_property
+    def listings(self) -> Sequence[Listing]:
+        return gear.WEAPONS, gear.ARMORS, gear.SHIELDS, gear.CLASSES
+
+    @cached_property
+    def vocabulary(self) -> Mapping[str, Sequence[str]]:
+        from rollkeeper.games.ettes.facts import FACTS
+
+        return {
+            "skill": SKILLS,
+            "type": TYPES,
+            "tier": TIERS,
+            "class": tuple(FACTS.classes),
+            "ancestry": tuple(FACTS.ancestries),
+            "background": tuple(FACTS.backgrounds),
+        }
+
+    @cached_property
+    def actions(self) -> ActionRules[Character, HouseRules]:
+        return points.ACTIONS
 
     def sample(self) -> str:
         return read_text("rollkeeper.games.ettes", "sample.txt")
@@ -116,10 +157,13 @@ class Ettes(Game[Character, HouseRules]):
 
     def tier_for(self, creature: Character, entry: Entry[Character], rules: HouseRules) -> int:
         from rollkeeper.games.ettes.magic.spells import row_of
+        from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 
         return row_of(creature, entry.facts, rules) if isinstance(entry.facts, SpellFacts) else 0
 
     def talents(self, edition: Edition[Character], creature: Character) -> Talents:
+        from rollkeeper.games.ettes.talents import talents_of
+
         return talents_of(edition, creature.sheet)
 
     def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
@@ -146,7 +190,7 @@ class Ettes(Game[Character, HouseRules]):
         after = equipped(self, scene.edition, after)
         if after.kit:
             after = dying.unless_kept_up(persistent.without_orphans(scene, after), scene.rules, scene.dice)
-        return under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
+        return points.under_cap(before, health.recompute(after, scene.rules, scene.dice), scene.dice)
 
     def after_draw(self, scene: Play, creature: Character, pool: str) -> Character:
         after = inventory.used_up(scene.edition, creature, pool)
@@ -163,7 +207,7 @@ class Ettes(Game[Character, HouseRules]):
         summoning.tend(scene, before)
 
     def admitted(self, scene: Play, work: Resolution, creature: Character, effect: Effect) -> Effect | None:
-        giver = Circumstances(scene[work.me], creature, with_magic(work.tags) if work.attempt else NO_TAGS)
+        giver = Circumstances(scene[work.me], creature, harm.with_magic(work.tags) if work.attempt else NO_TAGS)
         return immunity.admitted(creature, effect, giver, scene.dice)
 
     def is_immune(self, scene: Play, creature: Character, effect: Effect) -> bool:
@@ -182,7 +226,7 @@ class Ettes(Game[Character, HouseRules]):
         return persistent.relieved(creature, label.removeprefix(_PERSISTENT))
 
     def harm(self, scene: Play, creature: Character, parts: Damage) -> Character:
-        return take_hit(creature, parts, scene.rules, scene.dice, own_turn=scene.has_turn(creature.name))
+        return damage.take_hit(creature, parts, scene.rules, scene.dice, own_turn=scene.has_turn(creature.name))
 
     def heal(self, scene: Play, creature: Character, amount: int) -> Character:
         return recovery.heal(creature, amount, scene.dice)
@@ -208,7 +252,7 @@ class Ettes(Game[Character, HouseRules]):
         self, scene: Play, creatures: Sequence[Character], *, totals: bool
     ) -> Sequence[tuple[str, int | None]]:
         if not scene.edition.is_plain:
-            fire_for(scene, "will_roll_initiative", [each.name for each in creatures])
+            triggers.fire_for(scene, "will_roll_initiative", [each.name for each in creatures])
             creatures = [scene[each.name] for each in creatures]
         return scene.dice.settle(turns.initiative, tuple(creatures), totals)
 

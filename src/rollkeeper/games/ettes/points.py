@@ -1,6 +1,7 @@
 """Action Points, Reaction Points, Flow and a boss's legendary points."""
 
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -10,18 +11,24 @@ from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.board.gaps import UNLIMITED, Gap, Limit
 from rollkeeper.core.claims import Price
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.legality import ActionRules, Objection, Points
 from rollkeeper.core.stage import Stage
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.games.ettes import ailments, flow_actions, reaching, targeting
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import declaration_of, melee_weapon, weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.magic.spells import facts_of_spell, row_of
 from rollkeeper.games.ettes.skills import modifier
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import ailments, flow_actions, reaching, targeting
+else:
+    defer(globals(), "rollkeeper.games.ettes", "ailments flow_actions reaching targeting")
+
 
 STARTING_FLOW = 2
 

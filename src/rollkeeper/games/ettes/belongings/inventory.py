@@ -1,22 +1,27 @@
 """What a sheet holds, and how goods join it and leave it."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.finding import matching
 from rollkeeper.core.command import Result
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.fields import LONGEST_LIST
 from rollkeeper.core.report import Report, pairs
 from rollkeeper.core.words import LARGEST_NUMBER, did_you_mean, listed, quoted
-from rollkeeper.games.ettes.belongings import goods
 from rollkeeper.games.ettes.belongings.coins import spelled_coins, within_bounds
-from rollkeeper.games.ettes.belongings.goods import Goods, Wanted, full_name, stowed, title_of
-from rollkeeper.games.ettes.belongings.runes import spelled_rune
 from rollkeeper.games.ettes.character import Character, Item, Sheet
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes.belongings import goods, runes
+else:
+    defer(globals(), "rollkeeper.games.ettes.belongings", "goods runes")
 
 
 class Held(NamedTuple):
@@ -32,11 +37,11 @@ class Held(NamedTuple):
 
 def held(sheet: Sheet) -> Iterator[Held]:
     yield from (Held(item, "pack") for item in sheet.pack)
-    yield from (Held(stowed(weapon, "weapon"), "weapon") for weapon in sheet.weapons)
+    yield from (Held(goods.stowed(weapon, "weapon"), "weapon") for weapon in sheet.weapons)
     if sheet.armor:
-        yield Held(stowed(sheet.armor, "armor"), "armor")
+        yield Held(goods.stowed(sheet.armor, "armor"), "armor")
     if sheet.shield:
-        yield Held(stowed(sheet.shield, "shield"), "shield")
+        yield Held(goods.stowed(sheet.shield, "shield"), "shield")
 
 
 def find(character: Character, word: str, *, in_use: bool | None = None) -> list[Held]:
@@ -45,16 +50,16 @@ def find(character: Character, word: str, *, in_use: bool | None = None) -> list
     Of several things that fit, those are meant that are `in_use`, or that are not.
     """
     everything = list(held(character.sheet))
-    names = {full_name(each.item): full_name(each.item) for each in everything}
+    names = {goods.full_name(each.item): goods.full_name(each.item) for each in everything}
     found = next(filter(None, (matching(each, names) for each in [word, *goods.singulars(word)])), [])
-    likely = {full_name(each.item) for each in everything if each.is_in_use == in_use}
+    likely = {goods.full_name(each.item) for each in everything if each.is_in_use == in_use}
     found = [word] if word in found else [name for name in found if name in likely] or found
     if len({name.casefold() for name in found}) > 1:
         raise Refusal(f"{quoted(word)} could be {listed(found, 'or')}. Type more.")
     if not found:
         has = f"They have {listed(names, most=20)}." if names else "They carry nothing."
         raise Refusal(f"{character.name} has no {quoted(word)}. {did_you_mean(word, names) or has}")
-    return [each for each in everything if full_name(each.item) in found]
+    return [each for each in everything if goods.full_name(each.item) in found]
 
 
 def _stacks_with(one: Item, another: Item) -> bool:
@@ -62,7 +67,7 @@ def _stacks_with(one: Item, another: Item) -> bool:
     return is_named_alike and replace(one, name="", count=1) == replace(another, name="", count=1)
 
 
-def with_goods(sheet: Sheet, new: Goods) -> Sheet:
+def with_goods(sheet: Sheet, new: goods.Goods) -> Sheet:
     pack = list(sheet.pack)
     for item in new.items:
         place = next((place for place, each in enumerate(pack) if _stacks_with(each, item)), None)
@@ -97,8 +102,8 @@ def paid(character: Character, coins: int, what: str = "That is") -> Sheet:
 
 
 def taken(
-    edition: Edition[Character], character: Character, wanted: Iterable[Wanted], coins: int
-) -> tuple[Sheet, Goods]:
+    edition: Edition[Character], character: Character, wanted: Iterable[goods.Wanted], coins: int
+) -> tuple[Sheet, goods.Goods]:
     """The sheet without these, and the goods themselves. With no count it is one, or what is left of a bundle."""
     sheet, found = paid(character, coins), []
     for name, count, _ in wanted:
@@ -106,18 +111,18 @@ def taken(
         item, there = places[0].item, sum(each.item.count for each in places)
         due = count or min(there, goods.item_facts(edition, item.entry).bundle)
         if due > there:
-            raise Refusal(f"{character.name} has only {there} of {full_name(item)}. Name fewer.")
+            raise Refusal(f"{character.name} has only {there} of {goods.full_name(item)}. Name fewer.")
         for each in places:
             if part := min(due, each.item.count):
                 sheet, due = without(sheet, each, part), due - part
                 found.append(replace(each.item, count=part, in_hand=False))
-    return sheet, Goods(with_goods(Sheet(), Goods(tuple(found))).pack, coins)
+    return sheet, goods.Goods(with_goods(Sheet(), goods.Goods(tuple(found))).pack, coins)
 
 
-def emptied(sheet: Sheet) -> tuple[Sheet, Goods]:
+def emptied(sheet: Sheet) -> tuple[Sheet, goods.Goods]:
     """Its pack and its purse. What it wears and wields is taken only by name, since that may be its hide and claws."""
     loose = tuple(replace(item, in_hand=False) for item in sheet.pack)
-    return replace(sheet, pack=(), coins=0), Goods(loose, sheet.coins)
+    return replace(sheet, pack=(), coins=0), goods.Goods(loose, sheet.coins)
 
 
 def used_up(edition: Edition[Character], character: Character, key: str) -> Character:
@@ -136,14 +141,15 @@ def details(sheet: Sheet) -> Result:
     """For the sheet's JSON."""
     counts: dict[str, int] = {}
     for item in sheet.pack:
-        counts[full_name(item).lower()] = counts.get(full_name(item).lower(), 0) + item.count
+        name = goods.full_name(item).lower()
+        counts[name] = counts.get(name, 0) + item.count
     in_use = (*((each.name, each) for each in sheet.weapons), ("armor", sheet.armor), ("shield", sheet.shield))
     return {
         "coins": sheet.coins,
         "items": counts,
         "in_hand": [item.name.lower() for item in sheet.pack if item.in_hand],
         "material": (sheet.armor and sheet.armor.material.replace("_", " ")) or None,
-        "runes": {name: list(map(spelled_rune, piece.runes)) for name, piece in in_use if piece and piece.runes},
+        "runes": {name: list(map(runes.spelled_rune, piece.runes)) for name, piece in in_use if piece and piece.runes},
     }
 
 
@@ -157,8 +163,8 @@ def card(sheet: Sheet) -> list[Report]:
         return []
     facts = {
         "Coins": spelled_coins(sheet.coins) if sheet.coins else "none",
-        "In use": ", ".join(title_of(each.item) for each in in_use),
-        "In hand": ", ".join(title_of(item) for item in sheet.pack if item.in_hand),
-        "Pack": ", ".join(title_of(item) for item in sheet.pack if not item.in_hand),
+        "In use": ", ".join(goods.title_of(each.item) for each in in_use),
+        "In hand": ", ".join(goods.title_of(item) for item in sheet.pack if item.in_hand),
+        "Pack": ", ".join(goods.title_of(item) for item in sheet.pack if not item.in_hand),
     }
     return [pairs("Carried", facts)]

@@ -12,7 +12,7 @@ from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.items import RuneFacts, Slot
 
 RUNE_SLOTS = 4
-_TIER = re.compile(r"\b(?:(?:t|tier )?(\d{1,3})|(?:tier )?(i{1,3}|iv))\b")
+_TIER = r"\b(?:(?:t|tier )?(\d{1,3})|(?:tier )?(i{1,3}|iv))\b"
 _NUMERALS = ("i", "ii", "iii", "iv")
 _OTHER_SPELLINGS = {"cold": "ice", "frost": "ice", "lightning": "shock", "against": "vs"}
 _PIECES = {"weapon": "a weapon", "armor": "armor", "shield": "a shield"}
@@ -25,8 +25,8 @@ def _facts(edition: Edition[Character], key: str) -> RuneFacts:
 def read_rune(edition: Edition[Character], text: str, slot: Slot) -> Rune:
     """A name, with its tier unless that is its lowest, and with its type if it has one: `elemental damage 2 fire`."""
     words = plainly(text)
-    tiers = [int(number) if number else _NUMERALS.index(numeral) + 1 for number, numeral in _TIER.findall(words)]
-    rest = [_OTHER_SPELLINGS.get(word, word) for word in _TIER.sub("", words).split() if word not in ("rune", "of")]
+    tiers = [int(number) if number else _NUMERALS.index(numeral) + 1 for number, numeral in re.findall(_TIER, words)]
+    rest = [_OTHER_SPELLINGS.get(word, word) for word in re.sub(_TIER, "", words).split() if word not in ("rune", "of")]
     key, types = _key_and_types(edition, rest, slot)
     name, facts = edition.book.headings[key].name, _facts(edition, key)
     if tiers[1:] or not set(tiers) <= set(facts.tier_numbers):

@@ -1,15 +1,14 @@
 """Magic, "Sustained Spells". A caster bears one effect, whose picks are the spells that are kept up, oldest first."""
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Step
 from rollkeeper.core.abilities.resolution import Resolution
-from rollkeeper.core.abilities.routines import subject
-from rollkeeper.core.abilities.triggers import circumstances
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.effects import Effect
-from rollkeeper.core.offers import asked
-from rollkeeper.core.ties import let_go, retie, with_picks
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
@@ -17,10 +16,19 @@ from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.attacks import SKILL_OF
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
-from rollkeeper.games.ettes.contests import Rival, answer_rival, roll_check
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.words.spell_entries import FOR_GOOD, SUSTAINING, tie_of
+
+if TYPE_CHECKING:
+    from rollkeeper.core import offers, ties
+    from rollkeeper.core.abilities import routines, triggers
+    from rollkeeper.games.ettes import contests
+else:
+    defer(globals(), "rollkeeper.core", "offers ties")
+    defer(globals(), "rollkeeper.core.abilities", "routines triggers")
+    defer(globals(), "rollkeeper.games.ettes", "contests")
+
 
 EARLIER = "earlier_"
 """Before the key of a spell that has been cast again, while both castings are sustained."""
@@ -46,7 +54,7 @@ def sustained_names(character: Character) -> list[str]:
 
 def _set_picks(scene: Play, name: str, picks: list[str]) -> None:
     if anchor := _anchor(scene[name]):
-        scene.put(with_picks(scene[name], anchor, picks))
+        scene.put(ties.with_picks(scene[name], anchor, picks))
     else:
         scene.put(scene.game.begin_effect(scene, scene[name], Effect(SUSTAINING, pick=",".join(picks))))
 
@@ -54,7 +62,7 @@ def _set_picks(scene: Play, name: str, picks: list[str]) -> None:
 def make_room(scene: Play, name: str) -> None:
     """Ruling: the oldest spell ends, and only once the new one has worked."""
     picks, most = _picks(scene[name]), max(1, LIBRARY.number("sustains", 1, scene[name]))
-    let_go(scene, name, SUSTAINING, picks[: max(0, len(picks) + 1 - most)])
+    ties.let_go(scene, name, SUSTAINING, picks[: max(0, len(picks) + 1 - most)])
 
 
 def take_up(scene: Play, name: str, key: str) -> None:
@@ -65,7 +73,7 @@ def take_up(scene: Play, name: str, key: str) -> None:
 def _set_aside(scene: Play, name: str, pick: str) -> None:
     if pick in _picks(scene[name]):
         _set_aside(scene, name, earlier := EARLIER + pick)
-        retie(scene, name, tie_of(pick), lambda _bearer, effect: replace(effect, tied=tie_of(earlier)))
+        ties.retie(scene, name, tie_of(pick), lambda _bearer, effect: replace(effect, tied=tie_of(earlier)))
         _set_picks(scene, name, [earlier if each == pick else each for each in _picks(scene[name])])
 
 
@@ -76,7 +84,7 @@ def set_free(scene: Play, name: str, key: str, lasts: str) -> None:
         effect = replace(effect, tied="")
         return effect if lasts == FOR_GOOD else Duration(lasts).on(effect, bearer, scene.turn)
 
-    retie(scene, name, tie_of(key), freed)
+    ties.retie(scene, name, tie_of(key), freed)
     if key in (picks := _picks(scene[name])):
         _set_picks(scene, name, [each for each in picks if each != key])
     line = f"The critical makes {LIBRARY.of(scene[name]).name_of(key)} last {lasts}, with no sustaining."
@@ -91,25 +99,27 @@ def keep_sustaining(scene: Play, work: Resolution, step: Step[Character]) -> Non
     words = "{} check to sustain " + ("a spell" if scene[name].foe else listed(sustained_names(scene[name])))
     skill = next((SKILL_OF[kind] for kind in ("spell", "ranged", "melee") if kind in work.tags), None)
     if level >= Level.NORMAL and skill and work.other in scene.creatures and work.other:
-        rival = Rival(work.other, skill, level)
-        kept = answer_rival(scene, name, "spellcasting", _CHECK, rival, SUSTAINING, words).is_held
+        rival = contests.Rival(work.other, skill, level)
+        kept = contests.answer_rival(scene, name, "spellcasting", _CHECK, rival, SUSTAINING, words).is_held
     else:
-        kept = roll_check(scene, name, "spellcasting", _CHECK, SUSTAINING, words) >= Level.NORMAL
+        kept = contests.roll_check(scene, name, "spellcasting", _CHECK, SUSTAINING, words) >= Level.NORMAL
     if kept:
         scene.dice.announce(f"{name} keeps their concentration.", scene[name], kind=Happening.NOTE)
     else:
-        let_go(scene, name, SUSTAINING, _picks(scene[name]))
+        ties.let_go(scene, name, SUSTAINING, _picks(scene[name]))
 
 
 def stop_sustaining(scene: Play, work: Resolution, step: Step[Character]) -> None:
     """All, one by its key, or the oldest so many. With a `text` the caster is asked which, and it is the oldest."""
-    if (caster := subject(scene, work, step)) is None:
+    if (caster := routines.subject(scene, work, step)) is None:
         return
     picks = [pick for pick in _picks(caster) if step.entry in ("", pick.replace(EARLIER, ""))]
     if step.text and picks[1:]:
-        picks = [asked(caster, Purpose("stop_sustaining", step.text), dict.fromkeys(picks, ""), picks[0], scene.dice)]
-    count = step.count.number(circumstances(scene, work), work.effect) if step.count else None
-    let_go(scene, caster.name, SUSTAINING, picks[:count])
+        picks = [
+            offers.asked(caster, Purpose("stop_sustaining", step.text), dict.fromkeys(picks, ""), picks[0], scene.dice)
+        ]
+    count = step.count.number(triggers.circumstances(scene, work), work.effect) if step.count else None
+    ties.let_go(scene, caster.name, SUSTAINING, picks[:count])
 
 
 STEPS = {"keep_sustaining": keep_sustaining, "stop_sustaining": stop_sustaining}

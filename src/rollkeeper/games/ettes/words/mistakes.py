@@ -1,14 +1,12 @@
 """The mistakes of homebrew that only this game can tell: a fact that names nothing, or a field that goes elsewhere."""
 
 from collections.abc import Collection, Iterable, Iterator
-from difflib import get_close_matches
 
 from rollkeeper.core.abilities.advice import Advice, Shelved
 from rollkeeper.core.abilities.predicates import check_word
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of, quoted
-from rollkeeper.games.ettes.facts import FACTS
 from rollkeeper.games.ettes.skills import SKILLS, TOP_LEVEL
 from rollkeeper.games.ettes.weapon_categories import ARMOR_KINDS, CATEGORIES, HANDS, PROFICIENCIES
 from rollkeeper.games.ettes.words.advancement import (
@@ -104,6 +102,10 @@ def _spell_faults(facts: SpellFacts, book: Shelved) -> Iterator[str]:
 
 def _ancestry_faults(ancestry: str) -> Iterator[str]:
     """A sheet may have an ancestry of the GM's own, so only a near miss of one of the book's is a fault."""
+    from difflib import get_close_matches
+
+    from rollkeeper.games.ettes.facts import FACTS
+
     is_known = key_of(ancestry) in ("", *map(key_of, FACTS.ancestries))
     if not is_known and (meant := get_close_matches(ancestry.title(), FACTS.ancestries, n=1, cutoff=0.8)):
         yield f"ancestry: There is no ancestry called {quoted(ancestry)}. Did you mean {meant[0]}?"

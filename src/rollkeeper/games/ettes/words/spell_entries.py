@@ -6,7 +6,7 @@ from typing import Literal, TypeVar, get_args
 from msgspec import Struct
 
 from rollkeeper.core.abilities.names import TomlTable
-from rollkeeper.core.abilities.reading import PICKED
+from rollkeeper.core.abilities.vocabulary import PICKED
 from rollkeeper.games.ettes.checks import Level
 
 Item = TypeVar("Item")
