@@ -89,6 +89,11 @@ class LiveDice(Dice):
         self.tape: list[Roll] = []
         self.events: list[Event] = []
 
+    def hand_back(self) -> tuple[str, ...]:
+        """The words that no roll has taken, which are then no longer too many."""
+        words, self._words = tuple(self._words), deque()
+        return words
+
     def check_all_used(self) -> None:
         if not self._words:
             return
