@@ -27,7 +27,9 @@ from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import NEGLIGIBLE
 from rollkeeper.forecast.tables.lookup import Chances, Column, Ids, Lookup
 from rollkeeper.forecast.tables.model import NO_LOG, THIS_TURN, ActionOutcome, HealthChange, TableModel, in_turn_of
+from rollkeeper.forecast.tables.spans import Families, Span
 from rollkeeper.forecast.tactics import Intent
+from rollkeeper.odds.tracing import FAILURES
 
 T = TypeVar("T")
 
@@ -70,6 +72,9 @@ class Tables(Generic[C, R]):
         """Whether any timer, and any action that changes its actor's health, has come up so far."""
 
         healths = self.healths = Ids[C]()
+        self._families = Families(healths)
+        self._spans: dict[tuple[int, int], list[Span] | None] = defaultdict(list)
+        """For a family of healths and a change; None if its rule cannot be traced."""
         readinesses = self.readinesses = Ids[C]()
         summaries = self._summaries = Ids[C]()
         keys = self._target_keys = Ids[C]()
@@ -203,14 +208,30 @@ class Tables(Generic[C, R]):
         )
 
     def _change(self, health: int, change: int) -> Chances:
-        if not change or not health or (creature := self.healths.values[health]).status == "dead":
+        if not change or not health:
             return [(health, 1)]
-        how = self.changes.values[change]
+        family, hp = self._families.place_of(health)
+        spans = self._spans[family, change]
+        for lowest, highest, after, slope, offset in spans or ():
+            if lowest <= hp <= highest:
+                return [(self._families.member(after, slope * hp + offset), 1)]
+        if (creature := self.healths.values[health]).status == "dead":
+            return [(health, 1)]
+        how, model = self.changes.values[change], self.model
+
+        def rule(before: C) -> C:
+            return model.health_of(how.rule(before, *how.args, _NO_DICE))
+
         try:
-            after = how.rule(creature, *how.args, _NO_DICE)
+            if spans is not None and creature.status == "up":
+                try:
+                    spans.append(self._families.span_around(creature, rule))
+                    return self._change(health, change)
+                except FAILURES:
+                    self._spans[family, change] = None
+            return [(self.healths(rule(creature)), 1)]
         except _Rolled:
             return self._explore(self._health, how.rule, creature, *how.args)
-        return [(health if after is creature else self._health(after), 1)]
 
     def _with_summary(self, readiness: int, summary: int) -> Chances:
         return [(self.readinesses(self.model.with_points(self._summaries[summary], self.readinesses[readiness])), 1)]
