@@ -48,6 +48,7 @@ def details(character: Character, rules: HouseRules) -> Result:
         "max_ap": action_points.most_ap(character),
         "pace": character.pace,
         "ability_damage": dict(character.ability_damage),
+        "prefers": list(sheet.prefers),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": {each.type: spelled_protection(each) for each in sheet.armor},
         "specials": entry_names(LIBRARY, character, sheet.specials) if sheet.specials else [],

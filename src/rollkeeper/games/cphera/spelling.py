@@ -27,6 +27,8 @@ def fields_of(scene: Play, character: Character) -> dict[str, str]:
         **_armor(scene, sheet.armor),
         "specials": entry_fields.spelled_keys(LIBRARY, character, sheet.specials),
         "choices": entry_fields.spelled_choices(LIBRARY, character, sheet.choices),
+        "side": sheet.side,
+        "prefers": spelled_list([*sheet.prefers]),
         **changed_fields(sheet, _PLAIN.sheet, _SHEET),
         **changed_fields(character, _PLAIN, _STATE),
         "hp": character.hp if character.hp != character.max_hp else None,

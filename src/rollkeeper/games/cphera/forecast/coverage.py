@@ -10,7 +10,7 @@ COVERAGE = Coverage(
         Character: "name sheet hp max_hp foe hidden sublethal bleeding dead stable knocked_out effects spent"
         " ability_damage nights armor_damage",
         Sheet: "abilities level primary hit_rolls fixed_hp fortitude_base fortitude_track attack_bonus defense_bonus"
-        " heal_bonus weapons armor notes pace",
+        " heal_bonus weapons armor notes pace side",
         Weapon: "name damage types threat multiplier ranged sublethal ap reach",
         Protection: "type threshold outcome",
     },

@@ -11,7 +11,7 @@ COVERAGE = Coverage(
         " reacted suffered legendary_actions legendary_resistances treated first_aided",
         Sheet: "skills level class_name hit_die hit_rolls fixed_hp secondary_class secondary_level ancestry background"
         " perks size senses speed weapons armor shield resists reaction max_ap max_rp uses_flow legendary_actions"
-        " legendary_resistances notes",
+        " legendary_resistances notes side",
         Weapon: "name sides count bonus kind range type",
         Armor: "name reduction penalty block grows",
         Perk: "name tier",
