@@ -1,6 +1,5 @@
 """A question is a function from an `Inquiry` to an `Answer`. As a command, it gains the flags of a designer's table."""
 
-import inspect
 from collections.abc import Callable
 from functools import partial, update_wrapper
 from typing import Annotated
@@ -28,8 +27,6 @@ class Question:
     def __init__(self, name: str, answer: Callable[..., Answer]) -> None:
         self._name, self._answer = name, answer
         update_wrapper(self, answer)
-        own, shared = (list(inspect.signature(each).parameters.values()) for each in (answer, self.__call__))
-        self.__signature__ = inspect.Signature([*own, *shared[1:-1]])
 
     def __call__(
         self,
@@ -55,7 +52,9 @@ class Question:
 
 
 def question(name: str, example: str) -> Callable[[Callable[..., Answer]], Command]:
-    return lambda answer: Command(name, Question(name, answer), example, TOPIC, scope="question", reads=True)
+    return lambda answer: Command(
+        name, Question(name, answer), example, TOPIC, scope="question", reads=True, flags_from=Question.__call__
+    )
 
 
 def _table(
