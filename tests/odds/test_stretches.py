@@ -3,7 +3,7 @@
 import pytest
 
 from rollkeeper import Campaign
-from rollkeeper.dice.branching import Explorer, _Branch
+from rollkeeper.dice.branching import Explorer, Branch
 from rollkeeper.dice.readings import Pool
 from rollkeeper.games.ettes.abilities import LIBRARY
 
@@ -38,5 +38,5 @@ def test_the_odds_of_an_attack_are_those_of_replaying_every_run(class_key, path,
         table.do("fight start Kara,Orc")
         table.do("set Orc hp=15")
         quick = table.do("odds attack Kara Orc --ganging-up")
-        monkeypatch.setattr(_Branch, "replays", False)
+        monkeypatch.setattr(Branch, "replays", False)
         assert table.do("odds attack Kara Orc --ganging-up").as_json() == quick.as_json()
