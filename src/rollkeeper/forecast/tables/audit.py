@@ -51,11 +51,11 @@ class _AuditedBattle(Battle[C, R]):
         self._model, self._dice, self._sides_that_hit = model, dice, sides_that_hit
 
     def carry_out(self, intent: Intent, actor: C, target: C) -> None:
-        dice, expected = self._dice, dict(self.creatures)
+        dice, expected, turn = self._dice, dict(self.creatures), self.turn
         dice.tape.clear()
         super().carry_out(intent, actor, target)
         dice.replays = True
-        expected |= self._by_the_tables(intent, actor, target)
+        expected |= self._by_the_tables(intent, actor, target, turn)
         dice.replays = False
         if dice.tape or expected.keys() != self.creatures.keys():
             raise Mismatch
@@ -64,12 +64,16 @@ class _AuditedBattle(Battle[C, R]):
             if creature is not expected[name] and simplified(creature) != simplified(expected[name]):
                 raise Mismatch
 
-    def _by_the_tables(self, intent: Intent, actor: C, target: C) -> dict[str, C]:
+    def _by_the_tables(self, intent: Intent, actor: C, target: C, turn: str | None) -> dict[str, C]:
         """The actor and the target after an action, as the tables' solver and simulation put the pieces together."""
         model = self._model
         health = {each.name: model.health_of(each) for each in (actor, target)}
         ready = {each.name: model.with_points(model.summary_of(health[each.name]), each) for each in (actor, target)}
-        if model.next_intent(ready[actor.name], ally_down=intent.aim == "ally") != intent:
+        if actor.name == turn:
+            chosen = model.next_intent(ready[actor.name], ally_down=intent.aim == "ally")
+        else:
+            chosen = model.interruption(ready[actor.name])
+        if chosen != intent:
             raise Mismatch
         keys = model.actor_key(ready[actor.name]), model.target_key(ready[target.name])
         outcome = model.rule_of(intent, *keys, model.assess(intent, *keys))(self._dice)

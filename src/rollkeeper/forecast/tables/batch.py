@@ -47,6 +47,7 @@ class Batch(Generic[C, R]):
         tactics = tables.model.tactics.chosen
         self._focuses = np.array([FOCUS in tactics.of(foe) for foe in (False, True)])
         self._only_attacks = not {AID, STAND} & (tactics.party | tactics.foes)
+        self._interrupters = tables.interrupters(lineup)
         names = list(lineup.places)
         self._timer_ties = np.array([tables.tying_timers_to(name) for name in names])
         boundaries: tuple[Boundary, ...] = ("start", "end")
@@ -66,7 +67,8 @@ class Batch(Generic[C, R]):
             self.round += 1
             for row, begun in (order.present_round if self.round == 1 else order.later_rounds) or rolled:
                 yield from self._turn(row, begun)
-            self._phase(np.tile(crowd.going, lineup.size).nonzero()[0], ROUND)
+            if any(self._tables.does_anything(ROUND)):
+                self._phase(np.tile(crowd.going, lineup.size).nonzero()[0], ROUND)
             for row in order.surprised if self.round == 1 else ():
                 self._phase(crowd.row(row), ENTER)
             self._retire()
@@ -82,33 +84,47 @@ class Batch(Generic[C, R]):
             self._tally.ended(self.round, over)
 
     def _turn(self, number: int, begun: bool) -> Iterator[None]:
-        crowd = self._crowd
-        actors = crowd.row(number)
+        """The turn of one who is dead as it starts is passed over, so nobody interrupts it."""
+        tables, crowd = self._tables, self._crowd
+        actors = owners = crowd.row(number)
         if not begun:
             self._count_down(actors, "start")
+            if self._interrupters:
+                owners = actors[tables.role(crowd.readiness[actors]) != DEAD]
             self._phase(actors, START)
             self._retire()
-        while len(actors := self._act(actors)):
+        while len(actors := self._act(actors, self._own_actions(actors))):
             self._retire()
             yield
+        for place in self._interrupters:
+            others = crowd.fighters[owners[crowd.place[owners] != place] - number * crowd.fights, place]
+            self._act(others, tables.interruption(crowd.readiness[others]))
+            self._retire()
         self._phase(row := crowd.row(number), END)
         self._count_down(row, "end")
         self._retire()
         yield
 
-    def _act(self, fighters: Ints) -> Ints:
-        """Each of these fighters takes one action, if it has one to take. Gives those who did."""
+    def _own_actions(self, fighters: Ints) -> Ints:
         tables, crowd = self._tables, self._crowd
-        readinesses, sides = crowd.readiness[fighters], crowd.side[fighters]
-        actions = tables.action(readinesses)
-        if NEEDY in crowd.firsts:
-            actions = np.where(crowd.firsts[NEEDY][sides] >= 0, tables.action_with_ally_down(readinesses), actions)
-        able: Ints = ((actions != 0) & crowd.going.take(sides >> 1)).nonzero()[0]
+        readinesses = crowd.readiness[fighters]
+        if NEEDY not in crowd.firsts:
+            return tables.action(readinesses)
+        is_needed = crowd.firsts[NEEDY][crowd.side[fighters]] >= 0
+        return np.where(is_needed, tables.action_with_ally_down(readinesses), tables.action(readinesses))
+
+    def _act(self, fighters: Ints, actions: Ints) -> Ints:
+        """Each of these fighters takes its action, if it has one and its fight goes on. Gives those who did."""
+        crowd, can_act = self._crowd, actions != 0
+        if not np.count_nonzero(can_act):
+            return fighters[:0]
+        sides = crowd.side[fighters]
+        can_act &= crowd.side_goes_on.take(sides)
+        able: Ints = can_act.nonzero()[0]
         if not len(able):
             return able
         actors, actions = fighters.take(able), actions.take(able)
-        targets = self._targets(actors, sides.take(able), actions)
-        self._resolve(actors, actions, targets)
+        self._resolve(actors, actions, self._targets(actors, sides.take(able), actions))
         return actors
 
     def _resolve(self, actors: Ints, actions: Ints, targets: Ints) -> None:
@@ -147,11 +163,11 @@ class Batch(Generic[C, R]):
 
     def _phase(self, fighters: Ints, phase: int) -> None:
         tables, crowd = self._tables, self._crowd
-        after, is_affected = tables.after_phase[phase].whole, tables.is_affected[phase].whole != 0
-        if (after != np.arange(len(after))).any():
-            crowd.readiness[fighters] = after.take(crowd.readiness[fighters])
-        if is_affected.any() and len(affected := is_affected.take(crowd.health[fighters]).nonzero()[0]):
-            crowd.change(fighters[affected], phase)
+        changes_points, changes_health = tables.does_anything(phase)
+        if changes_points:
+            crowd.readiness[fighters] = tables.after_phase[phase](crowd.readiness[fighters])
+        if changes_health and len(affected := (tables.is_affected[phase](crowd.health[fighters]) != 0).nonzero()[0]):
+            crowd.change(fighters.take(affected), phase)
 
     def _count_down(self, row: Ints, boundary: Boundary) -> None:
         crowd = self._crowd

@@ -11,6 +11,7 @@ from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Generic, NoReturn, TypeVar
 
+import numpy as np
 from msgspec.structs import replace
 
 from rollkeeper.core.creature import C, changed
@@ -27,9 +28,8 @@ from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import NEGLIGIBLE
 from rollkeeper.forecast.tables.lookup import Chances, Column, Ids, Lookup
 from rollkeeper.forecast.tables.model import NO_LOG, THIS_TURN, ActionOutcome, HealthChange, TableModel, in_turn_of
-from rollkeeper.forecast.tables.spans import Families, Span
+from rollkeeper.forecast.tables.spans import Spans
 from rollkeeper.forecast.tactics import Intent
-from rollkeeper.odds.tracing import FAILURES
 
 T = TypeVar("T")
 
@@ -53,7 +53,6 @@ def _refuse(count: int, sides: int) -> NoReturn:
 
 
 _NO_DICE = Sampler(_refuse)
-"""Most changes roll nothing, and finding that out is quicker than exploring them."""
 
 
 class Tables(Generic[C, R]):
@@ -72,9 +71,7 @@ class Tables(Generic[C, R]):
         """Whether any timer, and any action that changes its actor's health, has come up so far."""
 
         healths = self.healths = Ids[C]()
-        self._families = Families(healths)
-        self._spans: dict[tuple[int, int], list[Span] | None] = defaultdict(list)
-        """For a family of healths and a change; None if its rule cannot be traced."""
+        self._spans = Spans(healths, self._without_dice)
         readinesses = self.readinesses = Ids[C]()
         summaries = self._summaries = Ids[C]()
         keys = self._target_keys = Ids[C]()
@@ -90,8 +87,11 @@ class Tables(Generic[C, R]):
         self.is_affected = {phase: Column(healths, partial(self._is_affected, phase)) for phase in PHASES}
         self.role = Column(readinesses, self._role)
         self.timers = Column(readinesses, self._timers)
-        self.action = Column(readinesses, partial(self._action, ally_down=False))
-        self.action_with_ally_down = Column(readinesses, partial(self._action, ally_down=True))
+        self.action = Column(readinesses, partial(self._action, partial(model.next_intent, ally_down=False)))
+        self.action_with_ally_down = Column(
+            readinesses, partial(self._action, partial(model.next_intent, ally_down=True))
+        )
+        self.interruption = Column(readinesses, partial(self._action, model.interruption))
         self.target_key = Column(readinesses, lambda readiness: keys(model.target_key(readiness)))
         self.after_phase = {phase: Column(readinesses, partial(self._after_phase, phase)) for phase in PHASES}
         self.aim = Column(actions, lambda action: _AIMS[action[0].aim])
@@ -130,6 +130,16 @@ class Tables(Generic[C, R]):
             summary = self._summaries[self.summary[healths[-1]]]
             readinesses.append(self.readinesses(self.model.with_points(summary, creature)))
         return healths, readinesses
+
+    def does_anything(self, phase: int) -> tuple[bool, bool]:
+        """Whether a phase may change the points, and the health, of anyone who has come up so far."""
+        after = self.after_phase[phase].whole
+        changes_points = np.count_nonzero(after != np.arange(len(after)))
+        return bool(changes_points), bool(np.count_nonzero(self.is_affected[phase].whole))
+
+    def interrupters(self, lineup: Lineup[C, R]) -> list[int]:
+        """The places of those who may act as another's turn ends, in the order in which they do."""
+        return [lineup.places[name] for name, each in lineup.state.creatures.items() if self.model.may_interrupt(each)]
 
     def countdown(self, name: str, boundary: Boundary) -> int:
         """The change that counts down the timers of one creature's turn."""
@@ -192,8 +202,8 @@ class Tables(Generic[C, R]):
         self.has_timers |= bool(turns)
         return NEWLY_TIMED if THIS_TURN in turns else TIMED if turns else UNTIMED
 
-    def _action(self, readiness: C, *, ally_down: bool) -> int:
-        intent = self.model.next_intent(readiness, ally_down=ally_down)
+    def _action(self, choose: Callable[[C], Intent | None], readiness: C) -> int:
+        intent = choose(readiness)
         return self._actions((intent, self.model.actor_key(readiness))) if intent else 0
 
     def _outcome(self, action: int, key: int) -> Chances:
@@ -210,28 +220,18 @@ class Tables(Generic[C, R]):
     def _change(self, health: int, change: int) -> Chances:
         if not change or not health:
             return [(health, 1)]
-        family, hp = self._families.place_of(health)
-        spans = self._spans[family, change]
-        for lowest, highest, after, slope, offset in spans or ():
-            if lowest <= hp <= highest:
-                return [(self._families.member(after, slope * hp + offset), 1)]
-        if (creature := self.healths.values[health]).status == "dead":
-            return [(health, 1)]
-        how, model = self.changes.values[change], self.model
+        if (after := self._spans.after(health, change)) is not None:
+            return [(self._spans.health_at(after), 1)]
+        how = self.changes.values[change]
+        return self._explore(self._health, how.rule, self.healths.values[health], *how.args)
 
-        def rule(before: C) -> C:
-            return model.health_of(how.rule(before, *how.args, _NO_DICE))
-
+    def _without_dice(self, health: C, change: int) -> C | None:
+        """None if it rolls. Most changes do not, and finding that out is quicker than exploring them."""
+        how = self.changes.values[change]
         try:
-            if spans is not None and creature.status == "up":
-                try:
-                    spans.append(self._families.span_around(creature, rule))
-                    return self._change(health, change)
-                except FAILURES:
-                    self._spans[family, change] = None
-            return [(self.healths(rule(creature)), 1)]
+            return health if health.status == "dead" else self.model.health_of(how.rule(health, *how.args, _NO_DICE))
         except _Rolled:
-            return self._explore(self._health, how.rule, creature, *how.args)
+            return None
 
     def _with_summary(self, readiness: int, summary: int) -> Chances:
         return [(self.readinesses(self.model.with_points(self._summaries[summary], self.readinesses[readiness])), 1)]
@@ -244,12 +244,8 @@ class Tables(Generic[C, R]):
 
     def _is_affected(self, phase: int, health: C) -> bool:
         """Whether a phase may change this health. It stops at the first roll, so as to bring up no new states."""
-        if health.status == "dead":
-            return False
-        try:
-            return self.model.health_of(self._phase(health, phase, _NO_DICE)) != health
-        except _Rolled:
-            return True
+        id = self.healths(health)
+        return self._spans.after(id, phase) != self._spans.place_of(id)
 
     def _target_after(self, readiness: int, points: int) -> Chances:
         after = self.model.target_after(self.readinesses[readiness], self._points[points])

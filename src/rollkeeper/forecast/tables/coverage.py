@@ -11,10 +11,12 @@ from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.fight import Fight
+from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import spoken
 from rollkeeper.forecast.definitions import checksum_of, not_at_default
 from rollkeeper.forecast.tactics import Tactics
+from rollkeeper.odds.sampling import Average
 
 COMMON_FIELDS: Mapping[type[Struct], str] = {
     State: "rules creatures fight numbers clock shelves ids",
@@ -55,6 +57,9 @@ def not_covered(coverage: Coverage, tactics: Tactics[C, R], state: State[C, R], 
     yield from (f"records of the kind {shelf}" for shelf in state.shelves if shelf not in coverage.shelves.split())
     yield from (f"the table's {spoken(key)}" for key in not_at_default(state) if key not in listed[State])
     yield from (f"the fight's {spoken(key)}" for key in _unlisted(state.fight, listed))
+    scene = Scene(tactics.game, state, Average())
+    if len({each.foe for each in state.creatures.values() if tactics.interruptions(scene, each)}) > 1:
+        yield "acting out of turn on both sides"
     for name, creature in state.creatures.items():
         if getattr(creature, "kit", None):
             yield f"{name}'s abilities"

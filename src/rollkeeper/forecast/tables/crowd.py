@@ -71,7 +71,7 @@ class Crowd(Generic[C, R]):
         self.fighters: Ints = np.empty(orders.shape, np.intp)
         """The fighter of each place in each fight."""
         self.fighters.ravel()[cells] = np.arange(orders.size)
-        self.going = np.ones(fights, bool)
+        self.going, self.side_goes_on = np.ones(fights, bool), np.ones(2 * fights, bool)
         self._dropped = start.dropped.ravel()[cells]
         self._beaten: list[Ints] = []
 
@@ -135,7 +135,8 @@ class Crowd(Generic[C, R]):
             return 0
         sides, self._beaten = np.concatenate(self._beaten), []
         before = np.count_nonzero(self.going)
-        self.going[sides[self._count[sides] == 0] >> 1] = False
+        sides = sides[self._count[sides] == 0]
+        self.going[sides >> 1] = self.side_goes_on[sides] = self.side_goes_on[sides ^ 1] = False
         return int(before - np.count_nonzero(self.going))
 
     def as_fights(self) -> Fights:

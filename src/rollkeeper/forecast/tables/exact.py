@@ -105,7 +105,7 @@ class _Solver(Generic[C, R]):
         self._matrices = Matrices(tables, work)
         self._axes, self._mixtures = self._matrices.axes, self._matrices.mixtures
         self._groups: dict[tuple[int, int, int], list[OutcomeGroup]] = {}
-        self._names = list(lineup.places)
+        self._names, self._interrupters = list(lineup.places), tables.interrupters(lineup)
 
     def run(self, order: TurnOrder, chance: float) -> None:
         tables, lineup = self._tables, self._lineup
@@ -165,26 +165,44 @@ class _Solver(Generic[C, R]):
         return going
 
     def _turn(self, chances: Distribution, place: int, begun: bool) -> Distribution:
+        """The turn of one who is dead as it starts is passed over, so nobody interrupts it."""
+        tables, passed_over = self._tables, Distribution()
         if not begun:
-            chances = self._going(self._phase(self._count_down(chances, place, "start"), place, START))
+            chances = self._count_down(chances, place, "start")
+            if self._interrupters:
+                passed_over = {p: cells for p, cells in chances.items() if tables.role[p.readinesses[place]] == DEAD}
+                chances = {p: cells for p, cells in chances.items() if p not in passed_over}
+            chances = self._going(self._phase(chances, place, START))
         done: Distribution = {}
         while chances:
-            acted: Distribution = {}
-            for cohort, cells in chances.items():
-                action, targets = self._next_action(cohort, place)
-                if not targets:
-                    _add(done, cohort, cells)
-                for target in targets:
-                    for after, weights in self._act(cohort, cells, place, action, target, len(targets)):
-                        _add(acted, after, weights)
-            chances = self._going(acted)
+            chances = self._going(self._one_action(chances, place, done, interrupts=False))
+        for other in self._interrupters:
+            if other != place:
+                idle: Distribution = {}
+                acted = self._going(self._one_action(done, other, idle, interrupts=True))
+                done = _merged([*idle.items(), *acted.items()])
+        for cohort, cells in self._going(passed_over).items():
+            _add(done, cohort, cells)
         return self._going(self._count_down(self._phase(done, place, END), place, "end"))
 
-    def _next_action(self, cohort: Cohort, place: int) -> tuple[int, list[int]]:
+    def _one_action(self, chances: Distribution, place: int, idle: Distribution, *, interrupts: bool) -> Distribution:
+        """What follows where the creature has an action to take. The other cohorts are added to `idle`."""
+        acted: Distribution = {}
+        for cohort, cells in chances.items():
+            action, targets = self._next_action(cohort, place, interrupts=interrupts)
+            if not targets:
+                _add(idle, cohort, cells)
+            for target in targets:
+                for after, weights in self._act(cohort, cells, place, action, target, len(targets)):
+                    _add(acted, after, weights)
+        return acted
+
+    def _next_action(self, cohort: Cohort, place: int, *, interrupts: bool) -> tuple[int, list[int]]:
         """The next action, and its equally likely targets."""
         tables, foe = self._tables, place >= self._lineup.players
         patients = self._with_role(cohort, foe, NEEDY)
-        action = (tables.action_with_ally_down if patients else tables.action)[cohort.readinesses[place]]
+        choice = tables.interruption if interrupts else tables.action_with_ally_down if patients else tables.action
+        action = choice[cohort.readinesses[place]]
         if not action or tables.aim[action] in (AT_ALLY, AT_SELF):
             return action, [] if not action else patients[:1] if tables.aim[action] == AT_ALLY else [place]
         targets = self._with_role(cohort, not foe, STANDING)

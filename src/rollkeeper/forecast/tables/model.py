@@ -11,7 +11,7 @@ written here a second time. That is why a model has a `coverage`, and why each f
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import ClassVar, Generic
 
 from msgspec import Struct
@@ -23,7 +23,7 @@ from rollkeeper.core.legality import Assessment
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.forecast.action_tactics import ACTING, ActionTactics, attempt_of
+from rollkeeper.forecast.action_tactics import ACTING, WAITING, ActionTactics, attempt_of
 from rollkeeper.forecast.tables.coverage import Coverage
 from rollkeeper.forecast.tactics import Intent
 from rollkeeper.odds.sampling import seeded
@@ -58,6 +58,8 @@ class TableModel(ABC, Generic[C, R]):
     """Whether a full tie in initiative goes by lot, or else to whoever was added first."""
     has_reactions: ClassVar[bool] = False
     """Whether `target_after` does anything."""
+    out_of_turn: ClassVar[Collection[str]] = ()
+    """The actions with which a creature may interrupt, once as each other's turn ends. None may begin a timer."""
 
     def __init__(self, tactics: ActionTactics[C, R], rules: R) -> None:
         self.game = tactics.game
@@ -80,13 +82,23 @@ class TableModel(ABC, Generic[C, R]):
 
     def assess(self, intent: Intent, actor: C, target: C) -> Assessment:
         other = None if intent.aim == "self" else target
-        return self.game.actions.assess(actor, other, attempt_of(intent, actor, target), ACTING)
+        table = WAITING if intent.action in self.out_of_turn else ACTING
+        return self.game.actions.assess(actor, other, attempt_of(intent, actor, target), table)
 
     def next_intent(self, readiness: C, *, ally_down: bool) -> Intent | None:
+        intents = self.tactics.intents(self.scene_of(readiness, NO_LOG), readiness, 0)
+        return self._first_legal(readiness, (intent for intent in intents if ally_down or intent.aim != "ally"))
+
+    def interruption(self, readiness: C) -> Intent | None:
+        return self._first_legal(readiness, self.tactics.interruptions(self.scene_of(readiness, NO_LOG), readiness))
+
+    def may_interrupt(self, creature: C) -> bool:
+        """Whether it has a mind to, now or at any later time."""
+        return bool(self.out_of_turn and self.tactics.interruptions(self.scene_of(creature, NO_LOG), creature))
+
+    def _first_legal(self, readiness: C, intents: Iterable[Intent]) -> Intent | None:
         """Nothing that the tables cover makes one target less legal than another, so a stand-in serves for all."""
-        for intent in self.tactics.intents(self.scene_of(readiness, NO_LOG), readiness, 0):
-            if intent.aim == "ally" and not ally_down:
-                continue
+        for intent in intents:
             other = changed(readiness, name="--other", effects=())
             target = self.as_patient(other) if intent.aim == "ally" else changed(other, foe=not other.foe)
             if self.tactics.accepts(readiness, self.assess(intent, readiness, target)):

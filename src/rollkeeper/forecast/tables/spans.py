@@ -1,54 +1,81 @@
 """What a change does to healths that differ only in HP. One traced run of its rule serves a whole span of them."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from typing import Generic, NamedTuple
+from contextlib import suppress
+from typing import Generic, NamedTuple, TypeAlias
 
 from rollkeeper.core.creature import C, changed
 from rollkeeper.forecast.tables.lookup import Ids, Numbering
-from rollkeeper.odds.tracing import UNBOUNDED, Trace, Untraceable, check_unwritten
+from rollkeeper.odds.tracing import FAILURES, UNBOUNDED, Trace, check_unwritten
+
+Place: TypeAlias = tuple[int, int]
+"""A health as its *family*, which is all that are alike but for their HP, and its HP."""
 
 
 class Span(NamedTuple):
-    """From `lowest` to `highest` HP, the result is one of a `family`, at `slope * hp + offset` HP."""
+    """From `lowest` to `highest` HP, the result is of this `family`, at `slope * hp + offset`. None if it rolls."""
 
     lowest: int
     highest: int
-    family: int
-    slope: int
-    offset: int
+    family: int | None
+    slope: int = 0
+    offset: int = 0
 
 
-class Families(Generic[C]):
-    """A *family* is all the healths that are alike but for their HP."""
-
-    def __init__(self, healths: Ids[C]) -> None:
-        self._healths = healths
+class Spans(Generic[C]):
+    def __init__(self, healths: Ids[C], rule: Callable[[C, int], C | None]) -> None:
+        """The `rule` gives a health after a change, or None if that takes a roll."""
+        self._healths, self._rule = healths, rule
         self._families = Numbering[C]()
-        self._members: dict[tuple[int, int], int] = {}
-        self._places: dict[int, tuple[int, int]] = {}
+        self._members: dict[Place, int] = {}
+        self._places: dict[int, Place] = {}
+        self._spans: dict[tuple[int, int], list[Span]] = defaultdict(list)
 
-    def place_of(self, health: int) -> tuple[int, int]:
-        """Its family and its HP."""
+    def place_of(self, health: int) -> Place:
         if (place := self._places.get(health)) is None:
-            creature = self._healths[health]
-            place = self._places[health] = self._families(changed(creature, hp=0)), creature.hp
+            place = self._places[health] = self._place(self._healths[health])
         return place
 
-    def member(self, family: int, hp: int) -> int:
-        if (health := self._members.get((family, hp))) is None:
-            health = self._members[family, hp] = self._healths(changed(self._families[family], hp=hp))
+    def health_at(self, place: Place) -> int:
+        if (health := self._members.get(place)) is None:
+            health = self._members[place] = self._healths(changed(self._families[place[0]], hp=place[1]))
         return health
 
-    def span_around(self, creature: C, rule: Callable[[C], C]) -> Span:
-        """Raises one of tracing's `FAILURES` if the rule cannot be followed."""
+    def after(self, health: int, change: int) -> Place | None:
+        """None if the change takes a roll."""
+        family, hp = self._places.get(health) or self.place_of(health)
+        spans = self._spans[family, change]
+        for span in spans:
+            if span[0] <= hp <= span[1]:
+                break
+        else:
+            spans.append(span := self._span_around(self._healths[health], change))
+        _, _, after, slope, offset = span
+        return None if after is None else (after, slope * hp + offset)
+
+    def _place(self, creature: C) -> Place:
+        return self._families(changed(creature, hp=0)), creature.hp
+
+    def _span_around(self, creature: C, change: int) -> Span:
+        """The fallen have too few HP for tracing to pay."""
+        if creature.status == "up":
+            with suppress(*FAILURES):
+                return self._traced(creature, change)
+        if (after := self._rule(creature, change)) is None:
+            return Span(creature.hp, creature.hp, None)
+        return Span(creature.hp, creature.hp, self._place(after)[0], offset=after.hp)
+
+    def _traced(self, creature: C, change: int) -> Span:
         trace = Trace()
-        after = rule(changed(creature, hp=trace.inputs([creature.hp])[0]))
-        (slope,), offset = trace.sum_of(after.hp)
-        if (family := self._families.find(alike := changed(after, hp=0))) is None:
-            check_unwritten(alike)
-            family = self._families(alike)
+        after = self._rule(changed(creature, hp=trace.inputs([creature.hp])[0]), change)
         bounds = trace.bounds()
         lowest, highest = bounds.pop((1,), (-UNBOUNDED, UNBOUNDED))
         if bounds:
-            raise Untraceable
-        return Span(lowest, highest, family, slope, offset)
+            lowest = highest = creature.hp
+        if after is None:
+            return Span(lowest, highest, None)
+        if self._families.find(alike := changed(after, hp=0)) is None:
+            check_unwritten(alike)
+        (slope,), offset = trace.sum_of(after.hp)
+        return Span(lowest, highest, self._families(alike), slope, offset)

@@ -32,6 +32,6 @@ COVERAGE = Coverage(
     changes=" ".join([*ABILITIES, *(f"resist_{kind}" for kind in ARMORED_TYPES)])
     + " attack_bonus defense_bonus heal_bonus fortitude advantage disadvantage roll defense critical_range damage dr"
     " max_hp initiative ap pace",
-    tactics="focus aid stand strain",
+    tactics="focus aid stand strain plain no-daily-uses",
     shelves="encounter foe weapon armor",
 )

@@ -21,6 +21,7 @@ COVERAGE = Coverage(
     house_rules={"advantage": "higher", "hit_points": "rolled", "foe_death_saves": "on"},
     abilities={
         "attack": "1ac014dc",
+        "legendary_attack": "0f979739",
         "first_aid": "a6434a75",
         "stand": "10818608",
         "dodge": "d8103756",
@@ -43,6 +44,6 @@ COVERAGE = Coverage(
     },
     changes=" ".join([*SKILLS, *(f"resist_{kind}" for kind in TYPES)])
     + " advantage disadvantage target critical_range damage damage_dice dr max_hp regeneration initiative speed ap rp",
-    tactics="focus aid stand power-strike",
+    tactics="focus aid stand power-strike legendary plain no-daily-uses no-mana no-items",
     shelves="encounter extended foe class weapon armor shield",
 )

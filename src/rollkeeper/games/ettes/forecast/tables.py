@@ -21,7 +21,7 @@ from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.damage import land
 from rollkeeper.games.ettes.exchange import after_won_reaction
 from rollkeeper.games.ettes.forecast.coverage import COVERAGE
-from rollkeeper.games.ettes.forecast.tactics import FIRST_AID, POWER_STRIKE, STAND_UP, as_dead, usual_abilities
+from rollkeeper.games.ettes.forecast.tactics import FIRST_AID, LEGENDARY_ATTACK, POWER_STRIKE, STAND_UP, as_dead, usual_abilities
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.points import ACTIONS, gain_flow
 from rollkeeper.games.ettes.reactions import Clash, Reaction, Readiness, clash
@@ -50,9 +50,10 @@ class EttesTables(TableModel[Character, HouseRules]):
     coverage = COVERAGE
     points = {"ap": 0, "rp": 0, "flow": 0, "used": (), "reacted": False, "legendary_actions": 0}  # noqa: RUF012
     draws_lots = has_reactions = True
+    out_of_turn = (LEGENDARY_ATTACK.action,)
 
     def abilities_used(self) -> list[str]:
-        return [*usual_abilities(), "power_strike"]
+        return [*usual_abilities(), "power_strike", LEGENDARY_ATTACK.action]
 
     def initiative(self, creature: Character) -> Mapping[tuple[int, ...], int]:
         totals = turns.initiative_roll(creature).weights().outcomes
@@ -67,10 +68,12 @@ class EttesTables(TableModel[Character, HouseRules]):
         chosen = self.tactics.chosen.of(creature.foe)
         if creature.status != "up" and not creature.effects and AID not in chosen:
             return replace(creature, **self.points)
+        if creature.legendary_actions and not self.may_interrupt(creature):
+            creature = replace(creature, legendary_actions=0)
         if POWER_STRIKE in chosen:
             used = ("flow_state",) if "flow_state" in creature.used else ()
-            return replace(creature, used=used, legendary_actions=0)
-        return replace(creature, flow=0, reacted=False, used=(), legendary_actions=0)
+            return replace(creature, used=used)
+        return replace(creature, flow=0, reacted=False, used=())
 
     def summary_of(self, health: Character) -> Character:
         return replace(health, hp=min(health.hp, 1), temp_hp=0, persistent=(), saves=DeathSaves(), saved=False)
