@@ -7,7 +7,7 @@ from itertools import zip_longest
 from unittest.mock import patch
 
 import pytest
-from forecast_fights import GAMES, by_the_engine, figures, model_of, table
+from forecast_fights import GAMES, by_the_engine, disagreements, figures, model_of, table
 from msgspec import Struct, defstruct
 from msgspec.structs import asdict, replace
 
@@ -61,9 +61,13 @@ SCENES = {
             START + " --surprise Ogre",
         ),
         "a fallen ally": (
-            ALLY["ettes"], "set Ogre max_hp=3", "set Kara max_hp=3", "damage Kara 1",
+            ALLY["ettes"], "set Ogre max_hp=3", "set Kara max_hp=3", "damage Kara 1", "set Finn side=ally",
             "first-aid Kara --by Finn --dice 5",
             "fight start Finn,Kara,Ogre", "damage Finn 1 --dice 10",
+        ),
+        "two bosses, and the dead in the order": (
+            "add Rat max_hp=1 weapon=1 reaction=none legendary_actions=1 --foe", "set Kara max_hp=4 weapon=1 reaction=none",
+            "set Ogre max_hp=2 weapon=1 legendary_actions=2", "add Inn max_hp=5 side=bystander", "fight start Ogre,Kara,Rat",
         ),
         "a turn handed on": (START, "next", "next", "fight turn Ogre", 'effect Kara x ap=+1 --for "1 minute"'),
     },
@@ -86,10 +90,16 @@ SCENES = {
             ALLY["cphera"], "add Bo max_hp=1 --foe", "set Ogre,Kara max_hp=1", "fight start Finn,Kara,Ogre,Bo",
             "damage Finn 2", "stabilize Finn", "set Bo status=unconscious", "damage Finn 1 bleeding",
         ),
+        "a first attack that strains": ("set Kara,Ogre speed=3", "add Inn max_hp=5 side=bystander", START),
+        "a helper": (
+            "add Finn max_hp=1 speed=4 endurance=1 weapon=1 side=ally", "set Ogre,Kara max_hp=1",
+            "fight start Finn,Kara,Ogre",
+        ),
         "a turn handed on": (START, "next", "next", "fight turn Ogre", 'effect Kara x ap=+1 --for "1 minute"'),
     },
 }  # fmt: skip
 CHANGES_IN_A_FIGHT = 8
+CALLS_FOR_A_DEFAULT = {"ettes": "set Ogre legendary_actions=1", "cphera": "set Ogre speed=3"}
 
 
 def a_value_of(game, key):
@@ -100,14 +110,19 @@ def a_value_of(game, key):
 
 
 def drawn_from_the_coverage(game):
-    """Each fight by its title: the lines that follow the duel's, and the tactics of both sides."""
+    """Each fight by its title: the lines that follow the duel's, and the tactics of both sides.
+
+    Holding back changes nothing for a creature with no kit, so those tactics come only with all the others.
+    """
     coverage, library = model_of(game).coverage, find_game(game).library
     everything = ",".join(coverage.tactics.split())
     fights = {title: (lines, everything if "ally" in title else "") for title, lines in SCENES[game].items()}
     rules = [f"rule {key} {setting}" for key, settings in coverage.house_rules.items() for setting in settings.split()]
     fights["every house rule"] = (*rules, START, "effect Kara keen advantage=attacks"), ""
     for tactic in coverage.tactics.split():
-        fights[f"the tactic {tactic}"] = ("set Kara,Ogre max_hp=3", START, "effect Ogre prone"), tactic
+        if not tactic.startswith("no-"):
+            lines = "set Kara,Ogre max_hp=3", CALLS_FOR_A_DEFAULT[game], START, "effect Ogre prone"
+            fights[f"the tactic {tactic}"] = lines, tactic
     borne = [key for key in coverage.abilities if library[key].is_borne]
     for pair in zip_longest(borne[::2], borne[1::2], fillvalue=borne[0]):
         lines = f'effect Kara "{pair[0]}" --source Ogre --rounds 2', f'effect Ogre "{pair[1]}" --source Kara --rounds 1'
@@ -178,6 +193,17 @@ def test_the_listed_abilities_are_as_they_were_proved(game):
 def uncovered(campaign, state=None):
     model, own = model_for(campaign)
     return list(not_covered(model.coverage, model.tactics, state or own, model.abilities_used()))
+
+
+def test_bosses_on_both_sides_go_to_the_engine():
+    assert uncovered(table("ettes", *DUELS["ettes"], "set Kara,Ogre legendary_actions=1"))
+
+
+def test_a_sample_with_two_bosses_agrees_with_the_exact_sum():
+    campaign = table("ettes", *DUELS["ettes"], *SCENES["ettes"]["two bosses, and the dead in the order"])
+    sample = campaign.do("forecast --method simulated --fights 40000").result
+    assert sample["method"] == "simulated"
+    assert not disagreements(by_the_tables(campaign), sample)
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -80,7 +80,10 @@ class _AuditedBattle(Battle[C, R]):
         if outcome.to_target and intent.aim == "foe":
             self._sides_that_hit.add(actor.foe)
         ready[target.name] = model.target_after(ready[target.name], outcome.points)
-        hurt = health[target.name] = self._changed(health[target.name], outcome.to_target, actor.name)
+        change = (
+            model.in_own_turn(outcome.to_target) if outcome.to_target and target.name == turn else outcome.to_target
+        )
+        hurt = health[target.name] = self._changed(health[target.name], change, actor.name)
         ready[actor.name] = model.actor_after(ready[actor.name], outcome.points, kill=hurt.status == "dead")
         health[actor.name] = self._changed(health[actor.name], outcome.to_actor, actor.name)
         return {name: model.with_points(health[name], ready[name]) for name in health}

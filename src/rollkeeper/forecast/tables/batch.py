@@ -98,7 +98,7 @@ class Batch(Generic[C, R]):
             yield
         for place in self._interrupters:
             others = crowd.fighters[owners[crowd.place[owners] != place] - number * crowd.fights, place]
-            self._act(others, tables.interruption(crowd.readiness[others]))
+            self._act(others, tables.interruption(crowd.readiness[others]), interrupted=number)
             self._retire()
         self._phase(row := crowd.row(number), END)
         self._count_down(row, "end")
@@ -113,8 +113,11 @@ class Batch(Generic[C, R]):
         is_needed = crowd.firsts[NEEDY][crowd.side[fighters]] >= 0
         return np.where(is_needed, tables.action_with_ally_down(readinesses), tables.action(readinesses))
 
-    def _act(self, fighters: Ints, actions: Ints) -> Ints:
-        """Each of these fighters takes its action, if it has one and its fight goes on. Gives those who did."""
+    def _act(self, fighters: Ints, actions: Ints, interrupted: int | None = None) -> Ints:
+        """Each of these fighters takes its action, if it has one and its fight goes on. Gives those who did.
+
+        If it is not their own turn, `interrupted` is the row whose turn it is.
+        """
         crowd, can_act = self._crowd, actions != 0
         if not np.count_nonzero(can_act):
             return fighters[:0]
@@ -124,14 +127,16 @@ class Batch(Generic[C, R]):
         if not len(able):
             return able
         actors, actions = fighters.take(able), actions.take(able)
-        self._resolve(actors, actions, self._targets(actors, sides.take(able), actions))
+        self._resolve(actors, actions, self._targets(actors, sides.take(able), actions), interrupted)
         return actors
 
-    def _resolve(self, actors: Ints, actions: Ints, targets: Ints) -> None:
+    def _resolve(self, actors: Ints, actions: Ints, targets: Ints, interrupted: int | None) -> None:
         tables, crowd, rng = self._tables, self._crowd, self._rng
         defending = crowd.readiness[targets]
         outcomes = tables.outcome(actions, tables.target_key(defending), rng)
         points, changes = tables.points(outcomes), tables.to_target(outcomes)
+        if interrupted is not None:
+            changes = np.where(targets // crowd.fights == interrupted, tables.to_owner(outcomes), changes)
         if tables.model.has_reactions:
             crowd.readiness[targets] = tables.target_after(defending, points, rng)
         landed = (changes != 0).nonzero()[0]

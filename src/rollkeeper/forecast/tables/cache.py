@@ -97,6 +97,10 @@ class Tables(Generic[C, R]):
         self.aim = Column(actions, lambda action: _AIMS[action[0].aim])
         self.points = Column(outcomes, lambda each: points(each.points))
         self.to_target = Column(outcomes, lambda each: changes(each.to_target) if each.to_target else 0)
+        self.to_owner = Column(
+            outcomes, lambda each: changes(model.in_own_turn(each.to_target)) if each.to_target else 0
+        )
+        """It stands for `to_target` where the target is the owner of the turn."""
         self.to_actor = Column(outcomes, lambda each: changes(each.to_actor) if each.to_actor else 0)
 
         self.outcome = Lookup(actions, keys, self._outcome)

@@ -104,7 +104,7 @@ class _Solver(Generic[C, R]):
         self._ended: Distribution = {}
         self._matrices = Matrices(tables, work)
         self._axes, self._mixtures = self._matrices.axes, self._matrices.mixtures
-        self._groups: dict[tuple[int, int, int], list[OutcomeGroup]] = {}
+        self._groups: dict[tuple[int, int, int, bool], list[OutcomeGroup]] = {}
         self._names, self._interrupters = list(lineup.places), tables.interrupters(lineup)
 
     def run(self, order: TurnOrder, chance: float) -> None:
@@ -175,25 +175,26 @@ class _Solver(Generic[C, R]):
             chances = self._going(self._phase(chances, place, START))
         done: Distribution = {}
         while chances:
-            chances = self._going(self._one_action(chances, place, done, interrupts=False))
+            chances = self._going(self._one_action(chances, place, place, done))
         for other in self._interrupters:
             if other != place:
                 idle: Distribution = {}
-                acted = self._going(self._one_action(done, other, idle, interrupts=True))
+                acted = self._going(self._one_action(done, other, place, idle))
                 done = _merged([*idle.items(), *acted.items()])
         for cohort, cells in self._going(passed_over).items():
             _add(done, cohort, cells)
         return self._going(self._count_down(self._phase(done, place, END), place, "end"))
 
-    def _one_action(self, chances: Distribution, place: int, idle: Distribution, *, interrupts: bool) -> Distribution:
+    def _one_action(self, chances: Distribution, place: int, turn: int, idle: Distribution) -> Distribution:
         """What follows where the creature has an action to take. The other cohorts are added to `idle`."""
         acted: Distribution = {}
         for cohort, cells in chances.items():
-            action, targets = self._next_action(cohort, place, interrupts=interrupts)
+            action, targets = self._next_action(cohort, place, interrupts=place != turn)
             if not targets:
                 _add(idle, cohort, cells)
             for target in targets:
-                for after, weights in self._act(cohort, cells, place, action, target, len(targets)):
+                groups = self._grouped(action, cohort.readinesses[place], cohort.readinesses[target], target == turn)
+                for after, weights in self._act(cohort, cells, place, groups, target, len(targets)):
                     _add(acted, after, weights)
         return acted
 
@@ -209,11 +210,11 @@ class _Solver(Generic[C, R]):
         return action, targets[:1] if FOCUS in tables.model.tactics.chosen.of(foe) else targets
 
     def _act(
-        self, cohort: Cohort, cells: Floats, place: int, action: int, target: int, targets: int
+        self, cohort: Cohort, cells: Floats, place: int, groups: list[OutcomeGroup], target: int, targets: int
     ) -> Iterator[tuple[Cohort, Floats]]:
         tables = self._tables
         cells = cells / targets if targets > 1 else cells
-        for group in self._grouped(action, cohort.readinesses[place], cohort.readinesses[target]):
+        for group in groups:
             for after, weights in self._apply(_at(cohort, target, group.target), cells, target, group.mixture):
                 readiness = after.readinesses[target]
                 paid = group.killer if tables.role[readiness] == DEAD else group.actor
@@ -223,21 +224,22 @@ class _Solver(Generic[C, R]):
                     chances = self._change(chances, target, tables.tying_timers_to(self._names[place]))
                 yield from (self._change(chances, place, group.to_actor) if group.to_actor else chances).items()
 
-    def _grouped(self, action: int, actor: int, target: int) -> list[OutcomeGroup]:
-        tables = self._tables
-        if (action, actor, target) not in self._groups:
+    def _grouped(self, action: int, actor: int, target: int, on_owner: bool) -> list[OutcomeGroup]:
+        tables, key = self._tables, (action, actor, target, on_owner)
+        if key not in self._groups:
             groups: dict[tuple[int, int, int, int], dict[int, float]] = defaultdict(lambda: defaultdict(float))
             outcomes = tables.outcome.chances(action, tables.target_key[target])
             self._work.spend(len(outcomes) * NEW_CELL)
+            changes = tables.to_owner if on_owner else tables.to_target
             for outcome, chance in outcomes:
                 points = tables.points[outcome]
                 reacted = tables.target_after.cell(target, points)
                 paid, killer = (table.cell(actor, points) for table in (tables.actor_after, tables.killer_after))
-                groups[reacted, paid, killer, tables.to_actor[outcome]][tables.to_target[outcome]] += chance
-            self._groups[action, actor, target] = [
-                OutcomeGroup(*key, self._mixtures(tuple(mixture.items()))) for key, mixture in groups.items()
+                groups[reacted, paid, killer, tables.to_actor[outcome]][changes[outcome]] += chance
+            self._groups[key] = [
+                OutcomeGroup(*paid, self._mixtures(tuple(mixture.items()))) for paid, mixture in groups.items()
             ]
-        return self._groups[action, actor, target]
+        return self._groups[key]
 
     def _phase(self, chances: Distribution, place: int, phase: int) -> Distribution:
         after = self._tables.after_phase[phase]

@@ -139,6 +139,10 @@ class TableModel(ABC, Generic[C, R]):
     ) -> Callable[[Dice], ActionOutcome[C]]:
         """What rolls an action, between an actor's key and a target's."""
 
+    def in_own_turn(self, change: HealthChange[C]) -> HealthChange[C]:
+        """What an interruption's change is for a target whose turn it is."""
+        return change
+
     def target_after(self, readiness: C, points: Hashable) -> C:
         """The target's readiness, with its points paid and earned."""
         return readiness

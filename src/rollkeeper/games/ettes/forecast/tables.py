@@ -21,7 +21,14 @@ from rollkeeper.games.ettes.character import Character, DeathSaves
 from rollkeeper.games.ettes.damage import land
 from rollkeeper.games.ettes.exchange import after_won_reaction
 from rollkeeper.games.ettes.forecast.coverage import COVERAGE
-from rollkeeper.games.ettes.forecast.tactics import FIRST_AID, LEGENDARY_ATTACK, POWER_STRIKE, STAND_UP, as_dead, usual_abilities
+from rollkeeper.games.ettes.forecast.tactics import (
+    FIRST_AID,
+    LEGENDARY_ATTACK,
+    POWER_STRIKE,
+    STAND_UP,
+    as_dead,
+    usual_abilities,
+)
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.points import ACTIONS, gain_flow
 from rollkeeper.games.ettes.reactions import Clash, Reaction, Readiness, clash
@@ -40,6 +47,10 @@ class _Points(Struct, frozen=True):
 
 def _hit(health: Character, parts: Damage, rules: HouseRules, dice: Dice) -> Character:
     return land(health, parts, None, False, rules, dice)
+
+
+def _hit_in_own_turn(health: Character, parts: Damage, rules: HouseRules, dice: Dice) -> Character:
+    return land(health, parts, None, True, rules, dice)
 
 
 def _stood(health: Character, dice: Dice) -> Character:
@@ -110,6 +121,9 @@ class EttesTables(TableModel[Character, HouseRules]):
             return ActionOutcome(points, HealthChange(_hit, (parts, self.rules)))
 
         return attack
+
+    def in_own_turn(self, change: HealthChange[Character]) -> HealthChange[Character]:
+        return HealthChange(_hit_in_own_turn, change.args) if change.rule is _hit else change
 
     def target_after(self, readiness: Character, points: Hashable) -> Character:
         assert isinstance(points, _Points)
