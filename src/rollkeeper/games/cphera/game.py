@@ -59,6 +59,9 @@ class Cphera(Game[Character, HouseRules]):
         sheet = creature.sheet
         return tuple(talent(edition, key, dict(sheet.choices)) for key in sheet.specials if key in edition.book)
 
+    def looks_harmless(self, creature: Character) -> bool:
+        return not (creature.sheet.weapons or creature.sheet.specials)
+
     def create(self, scene: Play, name: str, values: Values, *, foe: bool, hidden: bool) -> Character:
         return sheets.create(scene, name, values, foe=foe, hidden=hidden)
 

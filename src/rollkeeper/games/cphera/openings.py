@@ -8,6 +8,7 @@ from rollkeeper.core.board import walking
 from rollkeeper.core.board.board import Board, board_of
 from rollkeeper.core.board.movement import Answer, Threats
 from rollkeeper.core.offers import accepted
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.dice.protocol import GM_ONLY
 from rollkeeper.games.cphera.action_points import strain_of
 from rollkeeper.games.cphera.attacks import Strike
@@ -20,7 +21,7 @@ from rollkeeper.games.cphera.reach import guarding_weapon, threatened_by
 
 def threats(scene: Play, board: Board, name: str) -> Threats:
     living = (cast(Character, board.creatures[other]) for other in board.living())
-    foes = (each for each in living if each.foe != board.creatures[name].foe)
+    foes = (each for each in living if are_opposed(each, board.creatures[name]))
     return {foe.name: hexes for foe in foes if (hexes := threatened_by(board, foe, name))}
 
 

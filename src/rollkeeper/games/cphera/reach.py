@@ -6,6 +6,7 @@ from rollkeeper.core.board.hexes import Hex, ray, span
 from rollkeeper.core.board.paths import footing_of, touching
 from rollkeeper.core.board.planning import as_known_to
 from rollkeeper.core.creature import Creature
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.stage import Stage
 from rollkeeper.games.cphera.abilities import LIBRARY
 from rollkeeper.games.cphera.character import Character, Weapon
@@ -37,7 +38,7 @@ def threatened_by(board: Board, foe: Character, name: str) -> frozenset[Hex]:
 
 def is_barred_by(mover: Creature, other: Creature) -> bool:
     """Ruling: one passes through allies and the fallen, and through no other foe."""
-    return other.foe != mover.foe and other.status == "up"
+    return are_opposed(other, mover) and other.status == "up"
 
 
 def run_of_charge(scene: Stage[Character, HouseRules], name: str, target: str, weapon: Weapon) -> list[Hex] | None:
