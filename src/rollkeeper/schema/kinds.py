@@ -7,7 +7,6 @@ from typing import Generic, TypeAlias, TypeVar
 
 from rollkeeper.core.board.hexes import name_of
 from rollkeeper.core.command import TypeForm
-from rollkeeper.core.commands.catalog import listings_of
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.encounters import Encounter, encounters_of
 from rollkeeper.core.game import AnyGame
@@ -44,6 +43,14 @@ def storage_of(game: AnyGame) -> Storage:
 @cache
 def codecs_of(game: AnyGame) -> dict[str, AnyCodec]:
     """By a record's key or, for a kind that has many records, by their keys' start, which ends in a colon."""
+    from rollkeeper.core.commands.catalog import listings_of
+
+    return usual_codecs(game) | {f"{kind}:": plain(dict[str, str]) for kind in listings_of(game)}
+
+
+@cache
+def usual_codecs(game: AnyGame) -> dict[str, AnyCodec]:
+    """All but those of the game's own listings, which load much of its rules."""
     storage = storage_of(game)
     return {
         "rules": storage.rules,
@@ -58,7 +65,7 @@ def codecs_of(game: AnyGame) -> dict[str, AnyCodec]:
         CREATURE: storage.creature,
         f"{encounters_of(game).name}:": _encounters(storage.creature),
         **{f"{shelf.name}:": storage.shelves[shelf.name] for shelf in game.shelves},
-        **{f"{kind}:": plain(dict[str, str]) for kind in listings_of(game)},
+        "foe:": plain(dict[str, str]),
     }
 
 
