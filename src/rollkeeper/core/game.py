@@ -26,6 +26,8 @@ class Game(Rulebook[C, R]):
     """A sequence of the game's own `odds` commands."""
     tactics_at: str | None = None
     """A subclass of `Tactics`, which says how creatures fight in a forecast."""
+    respite_at: str | None = None
+    """A subclass of `Respite`, which says what a party does between the fights of a day."""
     panel_at: str | None = None
     """A subclass of `Panel`, which gives the game's buttons and figures on the screens."""
     builder_at: str | None = None

@@ -89,6 +89,7 @@ class Ettes(Game[Character, HouseRules]):
     questions_at = "rollkeeper.games.ettes.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.ettes.forecast:TACTICS"
     movement_at = "rollkeeper.games.ettes.map_movement:EttesMovement"
+    respite_at = "rollkeeper.games.ettes.forecast.respite:EttesRespite"
     panel_at = "rollkeeper.games.ettes.panel:EttesPanel"
     builder_at = "rollkeeper.games.ettes.building.builder:EttesBuilder"
     workshop_at = "rollkeeper.games.ettes.workshop.workshop:EttesWorkshop"
