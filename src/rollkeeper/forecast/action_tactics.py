@@ -1,6 +1,9 @@
 """Tactics for a game whose actions are data. The action engine says what is legal, and carries it out."""
 
 from collections.abc import Iterable
+from functools import cache
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, ClassVar
 
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt
@@ -9,11 +12,16 @@ from rollkeeper.core.actions import assess, take
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
+from rollkeeper.core.game import Game
 from rollkeeper.core.legality import Assessment, TableFacts
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import R
+from rollkeeper.core.state import R, State
 from rollkeeper.forecast.definitions import definition_of
 from rollkeeper.forecast.tactics import Intent, Tactics, Verdict
+
+if TYPE_CHECKING:
+    from rollkeeper.forecast.policy.chooser import Policy
+    from rollkeeper.forecast.policy.style import Style
 
 WAITING, ACTING = TableFacts(frozenset(["fighting"])), TableFacts(frozenset(["fighting", "own_turn"]))
 """What the table adds for a creature in a plain fight: out of its turn, and in it."""
@@ -23,8 +31,34 @@ def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
     return Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
 
 
+@cache
+def _style_at(place: str, game: Game[C, R]) -> "Style[C, R]":
+    style: Style[C, R] = resolve_name(place)(game)
+    return style
+
+
 class ActionTactics(Tactics[C, R]):
     """An intent's action is the key of an ability, and its switches are the keys of riders."""
+
+    style_at: ClassVar[str]
+    """A subclass of `Style`, as "module:attribute"."""
+    _policy: "Policy[C, R] | None" = None
+
+    @property
+    def style(self) -> "Style[C, R]":
+        return _style_at(self.style_at, self.game)
+
+    def policy(self, start: State[C, R]) -> "Policy[C, R]":
+        if self._policy is None or self._policy.start is not start:
+            # Only a fight needs it, and every list of commands imports this file.
+            from rollkeeper.forecast.policy.chooser import Policy
+
+            self._policy = Policy(self, start)
+        return self._policy
+
+    def riders_ordered(self, creature: C) -> list[str]:
+        """Those that its side's tactics put on every attack."""
+        return []
 
     def accepts(self, actor: C, assessment: Assessment) -> bool:
         """Whether the creature will take an action that the engine has assessed. It may also turn down the price."""

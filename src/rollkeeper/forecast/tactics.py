@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import ClassVar, Generic, Literal, TypeAlias
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -18,6 +18,9 @@ from rollkeeper.core.state import R, State
 from rollkeeper.core.words import pick
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.odds.sampling import Average
+
+if TYPE_CHECKING:
+    from rollkeeper.forecast.policy.chooser import Policy
 
 DEFAULT, PLAIN, FOCUS, AID, STAND = "default", "plain", "focus", "aid", "stand"
 NO_DAILY_USES, NO_ITEMS = "no-daily-uses", "no-items"
@@ -122,6 +125,10 @@ class Tactics(Generic[C, R]):
         command = self._commands[intent.action]
         names = dict(zip(_name_parameters(command), (actor.name, target.name), strict=False))
         command.invoke(scene, names | dict.fromkeys(intent.switches, True))
+
+    def policy(self, start: State[C, R]) -> "Policy[C, R] | None":
+        """What chooses for creatures that have kits, in fights that start from this state."""
+        return None
 
     def simplifier(self, scene: Scene[C, R]) -> Callable[[C], C] | None:
         """What takes from a creature the fields that cannot bear on this fight, so that more states are equal."""

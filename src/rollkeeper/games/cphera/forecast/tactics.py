@@ -58,6 +58,7 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         "Notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.cphera.forecast.tables:CpheraTables"
+    style_at = "rollkeeper.games.cphera.forecast.style:CpheraStyle"
 
     def habit(self) -> str:
         return (

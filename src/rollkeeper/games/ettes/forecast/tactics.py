@@ -55,6 +55,7 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         "Perks and notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.ettes.forecast.tables:EttesTables"
+    style_at = "rollkeeper.games.ettes.forecast.style:EttesStyle"
 
     def habit(self) -> str:
         return (
@@ -83,6 +84,9 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         if POWER_STRIKE in self.chosen.of(actor.foe) and first_weapon(actor).count != 0:
             return [Intent(plain.action, switches=("power_strike",)), plain]
         return [plain]
+
+    def riders_ordered(self, creature: Character) -> list[str]:
+        return list(self._attacks(creature, ATTACK)[0].switches)
 
     def needs_aid(self, creature: Character) -> bool:
         return creature.status in ("dying", "stable") and not creature.first_aided

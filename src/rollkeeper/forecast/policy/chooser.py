@@ -1,0 +1,86 @@
+"""The policy for one line-up: what a creature tries next, and on whom."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Generic
+
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.actions import assess
+from rollkeeper.core.creature import C
+from rollkeeper.core.errors import Code
+from rollkeeper.core.followers import commander_of
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_opposed
+from rollkeeper.core.state import R, State
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.forecast.policy.aiming import Aiming
+from rollkeeper.forecast.policy.player import Player
+from rollkeeper.forecast.tactics import PLAIN, Intent, Verdict
+
+if TYPE_CHECKING:
+    from rollkeeper.forecast.action_tactics import ActionTactics
+
+
+class Policy(Generic[C, R]):
+    """A choice follows from the scene, the state that the fight started from, and the dice that draw its targets."""
+
+    def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R]) -> None:
+        self.tactics, self.start = tactics, start
+        self._players: dict[object, Player[C, R] | None] = {}
+        ordered = sorted(start.creatures.values(), key=lambda creature: creature.hp)
+        self._places = {creature.name: place for place, creature in enumerate(ordered)}
+
+    def plays(self, creature: C) -> bool:
+        """Whether the creature goes by this policy, and not by plain intents."""
+        return getattr(creature, "kit", None) is not None and PLAIN not in self.tactics.chosen.of(creature.foe)
+
+    def player(self, creature: C) -> Player[C, R] | None:
+        """None for one that does not go by this policy, or has no enemy. A newcomer is known by its kit."""
+        key = creature.name if creature.name in self.start.creatures else (getattr(creature, "kit", None), creature.foe)
+        if key not in self._players:
+            first = self.start.creatures.get(creature.name, creature)
+            has_enemies = any(are_opposed(first, each) for each in self.start.creatures.values())
+            self._players[key] = Player(self.tactics, self.start, first) if self.plays(first) and has_enemies else None
+        return self._players[key]
+
+    def choices(self, scene: Scene[C, R], name: str, dice: Dice) -> Iterator[Attempt]:
+        """What the creature or one of its followers would do next, best first. Each is legal as the scene stands."""
+        owner = scene[name]
+        acting = [owner, *map(scene.__getitem__, scene.followers(name))]
+        if acting[1:]:
+            acting.sort(key=lambda each: each is owner or not self._goes_first(each, owner))
+        for actor in acting:
+            if actor.status == "up":
+                yield from self._choices(scene, actor, dice)
+
+    def _goes_first(self, follower: C, owner: C) -> bool:
+        """Whether a command to it is a better use of its owner's points than their own."""
+        its, theirs = self.player(follower), self.player(owner)
+        return bool(commander_of(follower) and its and theirs and its.is_worth_a_command(theirs, owner))
+
+    def _choices(self, scene: Scene[C, R], actor: C, dice: Dice) -> Iterator[Attempt]:
+        tactics, player = self.tactics, self.player(actor)
+        aiming = Aiming(tactics, scene, actor, dice, self._places)
+        intents = list(tactics.intents(scene, actor, 0))
+        if player is None:
+            yield from self._intended(scene, aiming, intents)
+            return
+        yield from self._intended(scene, aiming, [each for each in intents if each.aim != "foe"])
+        for option in player.options(aiming):
+            for attempt in aiming.attempts(option, player):
+                if not (objections := assess(scene, attempt).objections):
+                    yield attempt
+                    break
+                if objections[0].code in (Code.CANNOT_PAY, Code.USED_UP, Code.OUT_OF_TURN):
+                    break
+        if player.may_attack(actor):
+            yield from self._intended(scene, aiming, [each for each in intents if each.aim == "foe"])
+
+    def _intended(self, scene: Scene[C, R], aiming: Aiming[C, R], intents: Sequence[Intent]) -> Iterator[Attempt]:
+        actor = aiming.actor
+        for intent in intents:
+            for target in aiming.targets_of(intent):
+                verdict = self.tactics.verdict(scene, intent, actor, target)
+                if verdict is Verdict.LEGAL:
+                    yield Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
+                if verdict is not Verdict.NOT_THIS_TARGET:
+                    break

@@ -1,0 +1,107 @@
+"""The few likely ways in which a rule can go, with their chances. They are rough, and the same every time."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
+from typing import Any, TypeAlias, TypeVar
+
+from rollkeeper.dice.branching import Silent
+from rollkeeper.dice.notation import Parts, Total
+from rollkeeper.dice.protocol import Ask, Dice, Reading, W, Who, Why
+from rollkeeper.dice.readings import Pool
+from rollkeeper.odds.sampling import Average
+
+T = TypeVar("T")
+A = TypeVar("A")
+Ways: TypeAlias = list[tuple[float, T]]
+_Outcome: TypeAlias = Any
+"""The outcome of some reading. One path holds those of many."""
+
+RAREST = 0.04
+"""A way that is less likely than this is counted with its neighbour, which bounds the number of runs."""
+
+
+def ways_of(rule: Callable[[Dice], T], rarest: float = RAREST) -> Ways[T]:
+    """A roll that is only added up, as damage is, counts as its mean."""
+    dice, found = _Path(rarest), []
+    while True:
+        result = rule(dice)
+        found.append((dice.chance, result))
+        if not dice.advance():
+            return found
+
+
+def merged(ways: Iterable[tuple[float, T]], rarest: float) -> Ways[T]:
+    """Join neighbours until each is likely enough. The likelier stands for both.
+
+    >>> merged([(0.125, "critical"), (0.25, "hit"), (0.5, "miss"), (0.125, "fumble")], 0.3)
+    [(0.375, 'hit'), (0.625, 'miss')]
+    """
+    groups: list[Ways[T]] = [[]]
+    for way in ways:
+        if _chance(groups[-1]) >= rarest:
+            groups.append([])
+        groups[-1].append(way)
+    if groups[1:] and _chance(groups[-1]) < rarest:
+        groups[-2:] = [groups[-2] + groups[-1]]
+    return [(_chance(group), max(group, key=lambda way: way[0])[1]) for group in groups]
+
+
+def _chance(ways: Ways[T]) -> float:
+    return sum([chance for chance, _ in ways])
+
+
+@lru_cache(maxsize=2048)
+def _ways_to_read(reading: Reading[T]) -> Ways[T]:
+    weights = reading.weights()
+    return [(weight / weights.total, outcome) for outcome, weight in weights.outcomes.items()]
+
+
+@lru_cache(maxsize=2048)
+def _ways_to_settle(rule: Callable[..., T], args: tuple[object, ...]) -> Ways[T]:
+    chances: dict[T, float] = {}
+    for chance, result in ways_of(lambda dice: rule(*args, dice), RAREST / 2):
+        chances[result] = chances.get(result, 0) + chance
+    return [(chance, result) for result, chance in chances.items()]
+
+
+class _Path(Silent):
+    """Follows one way through a rule's rolls. `advance` turns to the next."""
+
+    def __init__(self, rarest: float) -> None:
+        self._rarest, self._depth, self._average = rarest, 0, Average()
+        self._forks: list[Ways[_Outcome]] = []
+        """At each roll of the path, the ways that are left. The last is being followed."""
+        self.chance = 1.0
+
+    def advance(self) -> bool:
+        while self._forks and len(self._forks[-1]) == 1:
+            self._forks.pop()
+        if self._forks:
+            self._forks[-1].pop()
+        self._depth, self.chance = 0, 1.0
+        self._average.restart()
+        return bool(self._forks)
+
+    def _follow(self, ways: Callable[[], Ways[T]]) -> T:
+        if self._depth == len(self._forks):
+            self._forks.append(merged(ways(), self._rarest / self.chance))
+        chance, outcome = self._forks[self._depth][-1]
+        self._depth += 1
+        self.chance *= chance
+        followed: T = outcome
+        return followed
+
+    def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
+        is_a_sum = isinstance(reading, (Pool, Total, Parts))
+        return self._average.read(reading, who, why) if is_a_sum else self._follow(lambda: _ways_to_read(reading))
+
+    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
+        for ask in asks:
+            start = step(start, self.read(*ask))
+        return start
+
+    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
+        return {creature.name: rule(creature) for creature in creatures}
+
+    def settle(self, rule: Callable[..., T], *args: object) -> T:
+        return self._follow(lambda: _ways_to_settle(rule, args))

@@ -1,0 +1,179 @@
+"""One creature's plays in one line-up, and which of them are open to it as the fight goes on."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Generic, NamedTuple
+
+from rollkeeper.core.claims import Price
+from rollkeeper.core.creature import C
+from rollkeeper.core.effects import Effect, Timer
+from rollkeeper.core.followers import owner_of
+from rollkeeper.core.preferences import Preference, preferences_of
+from rollkeeper.core.sides import are_allied, are_opposed
+from rollkeeper.core.state import R, State
+from rollkeeper.forecast.policy.playbook import playbook_of
+from rollkeeper.forecast.policy.plays import Play
+from rollkeeper.forecast.policy.ranking import LONGEST_VIEW, Field, Option, Ranking
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
+from rollkeeper.forecast.policy.style import ATTACK
+
+if TYPE_CHECKING:
+    from rollkeeper.forecast.action_tactics import ActionTactics
+    from rollkeeper.forecast.policy.aiming import Aiming
+
+MOST_KEPT = 4_096
+"""Of the lists that one creature keeps."""
+
+
+class _Moment(NamedTuple):
+    """All of a fight that a ranking depends on. `forms` are the effects that open plays to the actor."""
+
+    field: Field
+    forms: tuple[Effect, ...]
+    troubles: tuple[tuple[str, Hashable], ...]
+    has_fallen: bool
+
+
+class _Menu(NamedTuple, Generic[C, R]):
+    """A ranking, the `prices` in it but for the turn's points, and its order for each purse that has come up."""
+
+    ranking: Ranking[C, R]
+    pools: tuple[str, ...]
+    prices: tuple[Price, ...]
+    orders: dict[tuple[int, tuple[bool, ...]], list[Option]]
+
+
+def _typical(creatures: Sequence[C]) -> C:
+    """The one that holds the middle HP of them all. Followers count only if there is nobody else."""
+    ordered = sorted([each for each in creatures if not owner_of(each)] or creatures, key=lambda each: each.max_hp)
+    left = sum(each.max_hp for each in ordered) / 2
+    return next(each for each in ordered if (left := left - each.max_hp) <= 0)
+
+
+class Player(Generic[C, R]):
+    def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R], creature: C) -> None:
+        self.style, self.creature, self.chosen = tactics.style, creature, tactics.chosen.of(creature.foe)
+        everyone = [each for each in start.creatures.values() if each.name != creature.name]
+        foil = _typical([each for each in everyone if are_opposed(creature, each)])
+        ally = _typical([each for each in everyone if are_allied(creature, each)] or [creature])
+        self.preferences = [each for each in preferences_of(self.style.actions, creature).values() if each]
+        self.preferences += [Preference(key, frozenset([key])) for key in tactics.riders_ordered(creature)]
+        preferred = frozenset(key for each in self.preferences for key in each.keys or [each.title])
+        self.playbook = playbook_of(cast_of(self.style, start, creature, foil, ally), preferred)
+        self._menus: dict[_Moment, _Menu[C, R]] = {}
+        self._sorts: dict[str, tuple[bool, bool]] = {}
+
+    def holds_back(self, play: Play) -> bool:
+        order, edition = self.style.actions.standing_order, self.playbook.edition
+        is_declined = any(order(self.creature, edition[key].label) == "never" for key in play.riders)
+        return is_declined or not self.chosen.isdisjoint(play.held_by)
+
+    def place_of(self, play: Play) -> int:
+        """In its order of preference. What it does not prefer comes after all that it does."""
+        usual = next(iter(self.style.actions.picks(self.creature, None, self.playbook.edition[ATTACK])), "")
+        weapon = (play.pick or usual) if play.action == ATTACK else ""
+        fitting = (
+            place
+            for place, each in enumerate(self.preferences)
+            if (each.title == weapon if each.is_weapon else not each.keys.isdisjoint(play.keys))
+        )
+        return next(fitting, len(self.preferences))
+
+    @cached_property
+    def draws(self) -> frozenset[str]:
+        """The labels of its marks that make one enemy a better target for it than the others."""
+        traces = (trace for play in self.playbook.plays for trace in play.traces)
+        gainful = (t for t in traces if sum(t.outlook.soon) + sum(each.own for each in t.outlook.rounds) > 0)
+        return frozenset(mark.label for trace in gainful for mark in trace.marks if FOIL in (mark.bearer, mark.source))
+
+    @cached_property
+    def _attack_points(self) -> int:
+        attacks = (play for play in self.playbook.plays if play.action == ATTACK)
+        return min((dict(play.price).get(self.style.turn_pool, 0) for play in attacks), default=0)
+
+    def may_attack(self, actor: C) -> bool:
+        return self.style.spare(actor, self.chosen) > 0
+
+    def is_worth_a_command(self, owner: "Player[C, R]", commander: C) -> bool:
+        """It is, for a point that its owner's attacks would leave over, or if its own are the better buy."""
+        points = max(1, owner._attack_points)
+        return bool(self.style.spare(commander, owner.chosen) % points) or self._rate > owner._rate
+
+    @cached_property
+    def _rate(self) -> float:
+        plays = (play for play in self.playbook.plays if play.price and not play.price[1:] and not play.objection)
+        return max((play.harm / play.price[0][1] for play in plays), default=0)
+
+    def options(self, aiming: "Aiming[C, R]") -> list[Option]:
+        """Those that it can pay for and that are worth something, best first."""
+        actor, actions = aiming.actor, self.style.actions
+        if not aiming.enemies:
+            return []
+        moment = self._moment(aiming)
+        if (menu := self._menus.get(moment)) is None:
+            if len(self._menus) >= MOST_KEPT:
+                self._menus.clear()
+            menu = self._menus[moment] = self._menu(moment)
+        left = {pool: actions.left(actor, pool) for pool in menu.pools}
+        can_pay = tuple([all([amount <= left[pool] for pool, amount in price]) for price in menu.prices])
+        purse = self.style.spare(actor, self.chosen), can_pay
+        if (order := menu.orders.get(purse)) is None:
+            order = menu.orders[purse] = self._in_order(menu, *purse)
+        return order
+
+    def _moment(self, aiming: "Aiming[C, R]") -> _Moment:
+        actor, friends, damage = aiming.actor, aiming.friends, self.playbook.damage
+        dealt = damage[ACTOR] + damage[ALLY] * (len(friends) - 1)
+        rounds = min(LONGEST_VIEW, round(sum([each.hp for each in aiming.enemies]) / max(0.1, dealt)))
+        forms = tuple([_as_rehearsed(each, ACTOR) for each in actor.effects if self._sort_of(actor, each)[0]])
+        troubles = dict.fromkeys((ACTOR, each) for each in self.troubles(actor))
+        for friend in friends:
+            if friend is not actor:
+                troubles |= dict.fromkeys((ALLY, each) for each in self.troubles(friend))
+        return _Moment(Field(len(friends), len(aiming.enemies), rounds), forms, tuple(troubles), bool(aiming.fallen))
+
+    def troubles(self, creature: C) -> Iterator[Hashable]:
+        """Its harmful effects and its ailments, as they are rehearsed."""
+        for effect in creature.effects:
+            if self._sort_of(creature, effect)[1]:
+                yield _as_rehearsed(effect, FOIL, timed=effect.timer is not None and effect.timer.rounds < 2)
+        yield from self.style.ailments(creature)
+
+    def _sort_of(self, bearer: C, effect: Effect) -> tuple[bool, bool]:
+        """Whether an effect of this label may open plays, and whether it is harmful."""
+        if (sort := self._sorts.get(effect.label)) is None:
+            ability, tags = self.playbook.edition.borne(effect.label), self.style.library.tags_of(bearer, effect)
+            is_form = ability is not None and bool(ability.grants) and "anchors" not in tags
+            is_harmful = "harmful" in tags or (ability is not None and ability.kind == "condition" and not ability.entry)
+            sort = self._sorts[effect.label] = is_form, is_harmful and "quiet" not in tags
+        return sort
+
+    def _menu(self, moment: _Moment) -> _Menu[C, R]:
+        playbook = self.playbook
+        plays = [*playbook.plays, *(play for form in moment.forms for play in playbook.in_form(form))]
+        plays = [*plays, *playbook.rescues] if moment.has_fallen else [each for each in plays if not each.raises]
+        plays += [play for trouble in moment.troubles for play in playbook.remedies(*trouble)]
+        if moment.field.friends == 1:
+            plays = [each for each in plays if each.aim != "ally"]
+        ranking = Ranking(playbook, [each for each in plays if not self.holds_back(each)], moment.field)
+        prices = tuple(dict.fromkeys(filter(None, (self._beside_the_turn(each.play) for each in ranking.options))))
+        return _Menu(ranking, tuple(dict.fromkeys(pool for price in prices for pool, _ in price)), prices, {})
+
+    def _beside_the_turn(self, play: Play) -> Price:
+        return tuple([each for each in play.price if each[0] != self.style.turn_pool])
+
+    def _in_order(self, menu: _Menu[C, R], spare: int, can_pay: tuple[bool, ...]) -> list[Option]:
+        too_dear = {price for price, is_met in zip(menu.prices, can_pay, strict=True) if not is_met}
+        options = (each for each in menu.ranking.options if self._beside_the_turn(each.play) not in too_dear)
+        ranked = menu.ranking.in_order(options, spare)
+        if not self.preferences:
+            return [option for worth, option in ranked if worth]
+        placed = [(self.place_of(option.play), option, worth) for worth, option in ranked]
+        kept = [each for each in placed if each[2] or each[0] < len(self.preferences)]
+        return [option for _, option, _ in sorted(kept, key=lambda each: each[0])]
+
+
+def _as_rehearsed(effect: Effect, source: str, *, timed: bool = False) -> Effect:
+    """Without all that differs from one giving of it to the next."""
+    timer = Timer(1, FOIL) if timed else None
+    return Effect(effect.label, timer=timer, source=effect.source and source, tier=effect.tier, amount=effect.amount, pick=effect.pick)

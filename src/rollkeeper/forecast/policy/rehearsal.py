@@ -1,0 +1,120 @@
+"""A small fight on which the engine tries things out: the actor, an ally, and two like the usual enemy."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Generic, NamedTuple
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.actions import assess, take
+from rollkeeper.core.assessment import Assessment
+from rollkeeper.core.creature import C, changed
+from rollkeeper.core.effects import Effect, repointed
+from rollkeeper.core.fight import Fight
+from rollkeeper.core.followers import FOLLOWER
+from rollkeeper.core.kits import equipped
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import HOMEBREW, R, State
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.forecast.policy.forks import Ways, ways_of
+from rollkeeper.forecast.policy.style import Style
+from rollkeeper.odds.sampling import Average
+
+ACTOR, FOIL, ALLY, FURTHER = "Actor", "Foil", "Ally", "Further"
+"""`FURTHER` is the second enemy, who shows what an action does beyond its first target."""
+
+
+class Cast(NamedTuple, Generic[C, R]):
+    """All that a rehearsal depends on. Equal casts share their plays."""
+
+    style: Style[C, R]
+    rules: R
+    homebrew: tuple[tuple[str, str], ...]
+    actor: C
+    foil: C
+    ally: C
+
+
+def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C) -> Cast[C, R]:
+    edition = style.game.edition(state.rules, state.shelves)
+
+    def understudy(creature: C, name: str) -> C:
+        """It keeps the lasting effects that are its own, and gives no standing order."""
+        kept = (each for each in creature.effects if each.lasting and not each.source and each.label != FOLLOWER)
+        effects = tuple(repointed(each, lambda _: name) for each in kept)
+        sheet = changed(getattr(creature, "sheet"), offers=(), prefers=())  # noqa: B009
+        return equipped(style.game, edition, changed(style.fresh(creature), name=name, effects=effects, sheet=sheet))
+
+    homebrew = tuple(state.shelves.get(HOMEBREW.name, {}).items())
+    parts = understudy(actor, ACTOR), understudy(foil, FOIL), understudy(ally, ALLY)
+    return Cast(style, state.rules, homebrew, *parts)
+
+
+class Rehearsal(Generic[C, R]):
+    """It is the actor's turn. The actor and the ally are just short of bloodied, so that healing shows."""
+
+    def __init__(self, cast: Cast[C, R]) -> None:
+        self.style, self.game = cast.style, cast.style.game
+        hurt = (changed(each, hp=each.max_hp // 2 + 1) for each in (cast.actor, cast.ally))
+        everyone = [next(hurt), cast.foil, next(hurt), changed(cast.foil, name=FURTHER)]
+        fight = Fight(tuple(each.name for each in everyone), round=2, turn=ACTOR)
+        shelves = {HOMEBREW.name: dict(cast.homebrew)} if cast.homebrew else {}
+        scene = self.scene(State(cast.rules, {each.name: each for each in everyone}, fight, shelves=shelves))
+        scene.put(*(self.game.gain_turn(self.game.enter_fight(scene, each)) for each in everyone))
+        self.start = scene.state()
+
+    def scene(self, state: State[C, R], dice: Dice | None = None) -> Scene[C, R]:
+        return Scene(self.game, state, dice or Average())
+
+    def with_changed(self, state: State[C, R], *creatures: C) -> State[C, R]:
+        return replace(state, creatures={**state.creatures, **{each.name: each for each in creatures}})
+
+    def with_effect(self, name: str, effect: Effect) -> State[C, R]:
+        """As the effect stands once it has begun."""
+        before = self.start.creatures[name]
+        after = changed(before, effects=(*before.effects, replace(effect, id=len(before.effects) + 1)))
+        return self.with_changed(self.start, self.game.recompute(self.scene(self.start), before, after))
+
+    def completed(self, state: State[C, R], attempt: Attempt) -> Attempt:
+        ability = self.game.library.of(state.creatures[attempt.actor])[attempt.action]
+        return self.style.completed(self.scene(state), attempt, ability)
+
+    def assess(self, state: State[C, R], attempt: Attempt) -> Assessment:
+        return assess(self.scene(state), self.completed(state, attempt))
+
+    def ways(self, state: State[C, R], rule: Callable[[Scene[C, R]], object]) -> Ways[State[C, R]]:
+        """What the GM could overrule is overruled: whether the moment is right is for the real fight to say."""
+
+        def run(dice: Dice) -> State[C, R]:
+            scene = self.scene(state, dice)
+            scene.forced = True
+            rule(scene)
+            return scene.state()
+
+        return ways_of(run)
+
+    def taking(self, state: State[C, R], attempt: Attempt) -> Ways[State[C, R]]:
+        return self.ways(state, partial(take, attempt=self.completed(state, attempt)))
+
+    def gain(self, before: State[C, R], after: State[C, R], name: str) -> float:
+        """In health. One who has come or gone gains none."""
+        was, now = before.creatures.get(name), after.creatures.get(name)
+        return 0 if was is None or now is None or was is now else self.style.health(now) - self.style.health(was)
+
+    def mean_gain(self, before: State[C, R], ways: Ways[State[C, R]], *names: str) -> float:
+        return sum([chance * self.gain(before, after, name) for chance, after in ways for name in names])
+
+
+class Mark(NamedTuple):
+    """An effect that an action has left on someone."""
+
+    bearer: str
+    label: str
+    source: str | None
+    pick: str
+
+
+def marks_on(creatures: Mapping[str, C]) -> frozenset[Mark]:
+    bearers: Iterable[C] = creatures.values()
+    return frozenset([Mark(c.name, each.label, each.source, each.pick) for c in bearers for each in c.effects])

@@ -1,0 +1,75 @@
+"""What the policy must be told of a game, beside its abilities' data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable
+from typing import ClassVar, Generic
+
+from rollkeeper.core.abilities.edition import Edition
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.creature import C
+from rollkeeper.core.game import Game
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.state import R
+from rollkeeper.dice.readings import Pool
+from rollkeeper.forecast.tactics import NO_DAILY_USES
+
+ATTACK = "attack"
+"""The key of the action that everyone has."""
+ROUNDS_OF_AN_AILMENT = 1.5
+"""How often damage that goes on is expected to land."""
+_DAILY = ("rest", "session", "never")
+
+
+class Style(ABC, Generic[C, R]):
+    """It holds nothing of one fight or of one side's tactics, so rehearsals can be kept for other forecasts."""
+
+    remedies: ClassVar[frozenset[str]] = frozenset(["end"])
+    """The steps that may rid a creature of something."""
+    moves: ClassVar[frozenset[str]] = frozenset()
+    """The steps that matter only where creatures have places."""
+
+    def __init__(self, game: Game[C, R]) -> None:
+        self.game, self.actions, self.library = game, game.actions, game.library
+        self.turn_pool = next(iter(game.actions.points))
+        """The points that a turn is made of."""
+
+    @abstractmethod
+    def fresh(self, creature: C) -> C:
+        """With its sheet and its kit, and nothing that has befallen it."""
+
+    @abstractmethod
+    def fallen(self, creature: C) -> C:
+        """Just dropped, and dying."""
+
+    def health(self, creature: C) -> float:
+        """It is worth 1 less for each HP that the creature has lost, or is about to lose."""
+        return -self.game.wounds(creature)
+
+    def ailments(self, creature: C) -> Iterable[Hashable]:
+        """What goes on harming it, and is no effect."""
+        return ()
+
+    def with_ailment(self, creature: C, ailment: Hashable) -> C:
+        return creature
+
+    def spare(self, creature: C, chosen: frozenset[str]) -> int:
+        """How many of its turn's points it is willing to spend, by these tactics."""
+        return self.actions.left(creature, self.turn_pool)
+
+    def completed(self, scene: Scene[C, R], attempt: Attempt, ability: Ability[C]) -> Attempt:
+        """With all that the action's own command would add."""
+        return attempt
+
+    def caught(self, shape: str, size: int) -> Pool:
+        """How many enemies an area catches where there is no map. Ruling: two, in a game that gives no count."""
+        return Pool(0, 1, 2)
+
+    def has_no_room(self, creature: C, ability: Ability[C]) -> bool:
+        """Whether taking it would end something of the same sort that the creature is keeping up."""
+        return False
+
+    def holding_back(self, edition: Edition[C], ability: Ability[C], pools: Iterable[str]) -> frozenset[str]:
+        """The tactics that forbid an ability, which draws on these pools."""
+        is_daily = any((pool := edition.pool(key)) and pool.refills in _DAILY for key in pools)
+        return frozenset([NO_DAILY_USES] if is_daily else [])

@@ -1,0 +1,89 @@
+"""What the default policy must know of Ettes Eternal."""
+
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.edition import Edition
+from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.effects import Effect
+from rollkeeper.dice.notation import Total, parse
+from rollkeeper.dice.readings import Pool
+from rollkeeper.forecast.policy.style import ROUNDS_OF_AN_AILMENT, Style
+from rollkeeper.forecast.tactics import NO_ITEMS
+from rollkeeper.games.ettes.character import Character, Persistent
+from rollkeeper.games.ettes.features import songs
+from rollkeeper.games.ettes.forecast.tactics import NO_MANA
+from rollkeeper.games.ettes.house_rules import HouseRules
+from rollkeeper.games.ettes.magic.spells import Declared, mana
+from rollkeeper.games.ettes.magic.sustaining import sustained
+from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.range_bands import number_caught
+from rollkeeper.games.ettes.words.items import ITEM_KINDS
+from rollkeeper.games.ettes.words.songs import PERFORMER, buildups
+from rollkeeper.games.ettes.words.spells import MANA
+from rollkeeper.odds.sampling import Average
+
+_SINGLE = frozenset(["single"])
+_LONGEST_CONE = 6
+
+
+@lru_cache(maxsize=256)
+def _usual_amount(amount: str) -> int:
+    return Average().read(Total(parse(amount), True), None, "persistent")
+
+
+class EttesStyle(Style[Character, HouseRules]):
+    remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
+    moves = frozenset(
+        ["move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone", "move_zone"]
+    )
+
+    def fresh(self, creature: Character) -> Character:
+        return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)
+
+    def fallen(self, creature: Character) -> Character:
+        return replace(creature, hp=0, status="dying")
+
+    def health(self, creature: Character) -> float:
+        to_come = sum([_usual_amount(each.amount) for each in creature.persistent]) * ROUNDS_OF_AN_AILMENT
+        return creature.hp + creature.temp_hp - min(to_come, creature.hp)
+
+    def ailments(self, creature: Character) -> Iterable[Hashable]:
+        return [Persistent(each.type, each.amount, needs=each.needs) for each in creature.persistent]
+
+    def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
+        return replace(creature, persistent=(ailment,)) if isinstance(ailment, Persistent) else creature
+
+    def completed(self, scene: Play, attempt: Attempt, ability: Ability[Character]) -> Attempt:
+        if "cast" not in ability.tags:
+            return attempt
+        caster, is_on_one = scene[attempt.actor], len(attempt.targets) == 1 and not ability.area
+        return replace(
+            attempt,
+            tier=self.actions.usual_tier(caster, ability, scene.rules),
+            tags=_SINGLE if is_on_one else attempt.tags,
+            details=Declared(mana=mana(caster)),
+        )
+
+    def caught(self, shape: str, size: int) -> Pool:
+        """Ruling: where the book gives no count, a Cone counts as the longest for which it does, and hexes as a Line."""
+        counts = (number_caught(*each) for each in ((shape, size), (shape, _LONGEST_CONE), ("line", size)))
+        return next(filter(None, counts))
+
+    def has_no_room(self, creature: Character, ability: Ability[Character]) -> bool:
+        if "sustained" in ability.tags:
+            return len(sustained(creature)) >= max(1, self.library.number("sustains", 1, creature))
+        if "starts_song" not in ability.tags and "changes_song" not in ability.tags:
+            return False
+        return len(buildups(creature)) >= max(1, songs.value(creature, f"{PERFORMER}.songs", Effect(PERFORMER)))
+
+    def holding_back(self, edition: Edition[Character], ability: Ability[Character], pools: Iterable[str]) -> frozenset[str]:
+        """An item that is used up is no daily use."""
+        drawn = set(pools)
+        is_item = ability.entry in edition.book and edition.book[ability.entry].kind in ITEM_KINDS
+        daily = (key for key in drawn - {MANA} if not (is_item and (pool := edition.pool(key)) and pool.refills == "never"))
+        held = {NO_ITEMS: is_item, NO_MANA: MANA in drawn}
+        return super().holding_back(edition, ability, daily).union(name for name, holds in held.items() if holds)
