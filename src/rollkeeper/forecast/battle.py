@@ -10,6 +10,9 @@ from typing import Generic
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.actions import take
+from rollkeeper.core.aftermath import settle
 from rollkeeper.core.commands import fights
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
@@ -20,7 +23,7 @@ from rollkeeper.core.turns import close_fight, pass_time
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.lineup import Lineup, NoForecast
-from rollkeeper.forecast.tactics import FOCUS, Intent, Tactics, Verdict
+from rollkeeper.forecast.tactics import FOCUS, REFUSED, Intent, Tactics, Verdict
 
 MOST_ACTIONS = 100
 """A turn ends after so many, even if they cost nothing."""
@@ -43,6 +46,7 @@ class Battle(Scene[C, R]):
     """One fight, which goes on a step at a time.
 
     `dropped` are those who have been down at any point, and `taken` counts the actions of the present turn.
+    `uses` counts what each creature has chosen, by key, and with `REFUSED` before it what the rules then refused.
     """
 
     def __init__(self, tactics: Tactics[C, R], lineup: Lineup[C, R], state: State[C, R], dice: Dice) -> None:
@@ -53,7 +57,9 @@ class Battle(Scene[C, R]):
         self.uses: dict[tuple[str, str], int] = {}
         self._judged: dict[str, tuple[C, bool | None]] = {}
         """Each creature as it was last judged, with its `foe` if it was standing."""
-        super().__init__(tactics.game, state, dice)
+        has_kits = any(getattr(each, "kit", None) for each in lineup.creatures)
+        self._policy = policy = tactics.policy(lineup.state) if has_kits else None
+        super().__init__(tactics.game, policy.prepared if policy and state is lineup.state else state, dice)
 
     @property
     def fight(self) -> Fight | None:
@@ -82,13 +88,16 @@ class Battle(Scene[C, R]):
             self.is_over = not {False, True} <= {side for name, side in sides.items() if not self.owner_of(name)}
         return self.is_over
 
-    def step(self) -> None:
-        """Start the fight, or take one action, or else pass the turn."""
+    def step(self, first: Attempt | None = None) -> None:
+        """Start the fight, or take one action, or else pass the turn. An attempt that is given is that action."""
         self._is_stepping = True
         try:
             if not self._judged:
                 self.judge()
-            if self._fight is None:
+            if first is not None:
+                self.taken += 1
+                self._take(first)
+            elif self._fight is None:
                 fights.start.invoke(self, {})
             elif not self._act() and not self._interrupt():
                 self.taken = 0
@@ -111,10 +120,36 @@ class Battle(Scene[C, R]):
         if actor is None or self.taken >= MOST_ACTIONS:
             return False
         self.taken += 1
+        if self._policy and self._policy.plays(actor):
+            return any(map(self._try, self._policy.choices(self, actor.name, self.dice)))
         if self._take_first(actor, self._tactics.intents(self, actor, self.taken - 1)):
             return True
         followers = (self[name] for name in self.followers(actor.name))
         return any(self._take_first(each, self._tactics.intents(self, each, self.taken - 1)) for each in followers)
+
+    def _take(self, attempt: Attempt) -> None:
+        turn, edition = self.turn, self.game.library.of(self[attempt.actor])
+        for key in (attempt.action, *(key for key in attempt.riders if not edition[key].moment)):
+            self.note_use(attempt.actor, key)
+        take(self, attempt)
+        settle(self)
+        self.game.tend_followers(self, {})
+        if self.turn != turn:
+            self.taken = 0
+
+    def _try(self, attempt: Attempt) -> bool:
+        """An action that is refused on its way is undone, and the creature tries its next."""
+        before = {**vars(self), "creatures": self.creatures.copy(), "uses": self.uses.copy()}
+        try:
+            self._take(attempt)
+        except Refusal:
+            vars(self).update(before)
+            self.note_use(attempt.actor, REFUSED + (attempt.riders or (attempt.action,))[-1])
+            return False
+        return True
+
+    def note_use(self, name: str, key: str) -> None:
+        self.uses[name, key] = self.uses.get((name, key), 0) + 1
 
     def _interrupt(self) -> bool:
         """Once another creature has acted at the end of a turn, the turn's owner acts no more."""

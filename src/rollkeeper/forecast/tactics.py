@@ -31,6 +31,7 @@ _PLAIN_MEANS = "everyone makes plain attacks with the first weapon, and uses no 
 
 Uses: TypeAlias = Mapping[tuple[str, str], float]
 """How often each creature, by name, has used each ability, by key."""
+REFUSED = "refused:"
 
 
 class ChosenTactics(Struct, frozen=True):

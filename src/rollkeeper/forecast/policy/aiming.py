@@ -56,7 +56,9 @@ class Aiming(Generic[C, R]):
         if marks and self._is_running(play, marks, player):
             return
         for target, others in self._targets(play, marks, player):
-            attempt = Attempt(actor.name, play.action, target, play.riders, play.pick, others=others, chosen=play.chosen)
+            attempt = Attempt(
+                actor.name, play.action, target, play.riders, play.pick, others=others, chosen=play.chosen
+            )
             yield player.style.completed(scene, attempt, ability)
 
     def _is_spent(self, option: Option, player: Player[C, R]) -> bool:
@@ -107,8 +109,14 @@ class Aiming(Generic[C, R]):
             by_need = sorted(in_need, key=lambda each: each.hp / each.max_hp if play.allied > 0 else -each.max_hp)
             yield from ((each.name, ()) for each in by_need)
         elif self._is_needed(play, player):
-            others = sorted((each for each in self.friends if each is not actor), key=lambda each: each.hp / each.max_hp)
-            yield (None, ()) if play.aim == "nobody" else (actor.name, tuple(each.name for each in others[: play.most - 1]))
+            others = sorted(
+                (each for each in self.friends if each is not actor), key=lambda each: each.hp / each.max_hp
+            )
+            yield (
+                (None, ())
+                if play.aim == "nobody"
+                else (actor.name, tuple(each.name for each in others[: play.most - 1]))
+            )
 
     def _is_needed(self, play: Play, player: Player[C, R]) -> bool:
         if play.allied > 0 and not play.cures:

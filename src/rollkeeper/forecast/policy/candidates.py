@@ -89,7 +89,7 @@ class Candidates(Generic[C, R]):
 
     def with_rider(self, base: Play, rider: Ability[C]) -> Iterator[Play]:
         tags = self._rehearsal.assess(self._state, attempt_of(base)).tags
-        if rider.rides in tags or (rider.rides == "check" and not tags.isdisjoint(("attack", "spell"))):
+        if rider.rides in tags or (rider.rides == "check" and not rider.moment and "attack" in tags):
             for pick in self._picks(rider, None):
                 chosen = ((rider.key, pick),) if pick else ()
                 play = Play(base.action, base.aim, base.pick, (rider.key,), chosen, base=base)
@@ -100,7 +100,9 @@ class Candidates(Generic[C, R]):
         tags = self._rehearsal.assess(self._state, attempt_of(play)).tags
         is_by_tags = (each.when for each in rider.refused if all(test.fact is None for test in each.when.tests))
         now, carrier = Circumstances(self._actor, tags=tags), self._style.actions.carrier(self._actor, rider)
-        return any(when.holds(now, carrier) for when in is_by_tags) or (not rider.moment and rules_out(rider.offered, tags))
+        return any(when.holds(now, carrier) for when in is_by_tags) or (
+            not rider.moment and rules_out(rider.offered, tags)
+        )
 
     def assessed(self, play: Play) -> Play | None:
         """With its price and its number of targets. None if it is impossible."""
@@ -111,7 +113,9 @@ class Candidates(Generic[C, R]):
             return None
         if rules_out(ability.offered, assessment.tags):
             return None
-        now = Circumstances(self._actor, self._state.creatures.get(attempt.target or ""), assessment.tags, assessment.extras)
+        now = Circumstances(
+            self._actor, self._state.creatures.get(attempt.target or ""), assessment.tags, assessment.extras
+        )
         price = dict(assessment.price)
         for rider in (self._edition[key] for key in play.riders):
             for pool, amount in actions.rider_price(rider, now) if rider.moment or rider.paid == "if_used" else ():
@@ -147,7 +151,9 @@ class Candidates(Generic[C, R]):
         attempt = attempt_of(Play(ability.key, aim))
         assessment = self._rehearsal.assess(self._state, attempt)
         now = Circumstances(self._actor, self._state.creatures[attempt.target or ACTOR], assessment.tags)
-        is_offered = not ability.offered or ability.offered.holds(now, self._style.actions.carrier(self._actor, ability))
+        is_offered = not ability.offered or ability.offered.holds(
+            now, self._style.actions.carrier(self._actor, ability)
+        )
         return is_offered and all(each.code in (Code.CANNOT_PAY, Code.USED_UP) for each in assessment.objections)
 
     def _picks(self, ability: Ability[C], target: C | None) -> list[str | None]:

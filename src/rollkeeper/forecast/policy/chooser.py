@@ -1,13 +1,18 @@
 """The policy for one line-up: what a creature tries next, and on whom."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic
+
+from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import assess
+from rollkeeper.core.choices import with_order
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
 from rollkeeper.core.followers import commander_of
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R, State
@@ -41,6 +46,17 @@ class Policy(Generic[C, R]):
             has_enemies = any(are_opposed(first, each) for each in self.start.creatures.values())
             self._players[key] = Player(self.tactics, self.start, first) if self.plays(first) and has_enemies else None
         return self._players[key]
+
+    @cached_property
+    def prepared(self) -> State[C, R]:
+        """The start, with the standing orders by which each creature takes or declines its offers."""
+        game, creatures = self.tactics.game, dict(self.start.creatures)
+        for name, creature in self.start.creatures.items():
+            if (player := self.player(creature)) and (orders := player.orders()):
+                for label, order in orders.items():
+                    creature = with_order(creature, label, order)  # noqa: PLW2901
+                creatures[name] = equipped(game, game.library.of(creature), creature)
+        return replace(self.start, creatures=creatures) if creatures != self.start.creatures else self.start
 
     def choices(self, scene: Scene[C, R], name: str, dice: Dice) -> Iterator[Attempt]:
         """What the creature or one of its followers would do next, best first. Each is legal as the scene stands."""
@@ -81,6 +97,8 @@ class Policy(Generic[C, R]):
             for target in aiming.targets_of(intent):
                 verdict = self.tactics.verdict(scene, intent, actor, target)
                 if verdict is Verdict.LEGAL:
-                    yield Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
+                    yield Attempt(
+                        actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches
+                    )
                 if verdict is not Verdict.NOT_THIS_TARGET:
                     break

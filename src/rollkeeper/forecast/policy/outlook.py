@@ -98,7 +98,9 @@ class Outlooks(Generic[C, R]):
         start = self._rehearsal.start
         return sum(self._attacks(start, name, ACTOR, frozenset())[0])
 
-    def _beats(self, state: State[C, R], marks: frozenset[Mark], victim: str) -> Iterator[tuple[tuple[int, str], _Beat]]:
+    def _beats(
+        self, state: State[C, R], marks: frozenset[Mark], victim: str
+    ) -> Iterator[tuple[tuple[int, str], _Beat]]:
         """By round and turn, along the likeliest line in which a mark lasts."""
         rehearsal, chance = self._rehearsal, 1.0
         first = state.fight.round if state.fight else 0
@@ -160,8 +162,7 @@ class Outlooks(Generic[C, R]):
         key = attempt, tuple([_untimed(start.get(name, each), each) for name, each in state.creatures.items()])
         if key not in self._blows:
             turn = attempt.actor if attempt.actor in start else ACTOR
-            fight = self._rehearsal.start.fight
-            state = replace(state, creatures={each.name: each for each in key[1]}, fight=fight and replace(fight, turn=turn))
+            state = replace(self._rehearsal.in_turn_of(state, turn), creatures={each.name: each for each in key[1]})
             try:
                 self._blows[key] = self._rehearsed(state, attempt)
             except Refusal:

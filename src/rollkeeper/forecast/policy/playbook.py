@@ -14,6 +14,7 @@ from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.policy.candidates import Candidates, attempt_of, why_idle
 from rollkeeper.forecast.policy.forks import Ways
+from rollkeeper.forecast.policy.offers import Offer, offers_of
 from rollkeeper.forecast.policy.outlook import Outlook, Outlooks, Staple
 from rollkeeper.forecast.policy.plays import Aim, Play, Reason, Trace
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Cast, Mark, Rehearsal, marks_on
@@ -69,6 +70,10 @@ class Playbook(Generic[C, R]):
         return list(self._rescues(state, self._open(state, "action")))
 
     @cached_property
+    def offers(self) -> list[Offer]:
+        return offers_of(self.rehearsal, frozenset(key for play in self.plays for key in play.riders))
+
+    @cached_property
     def damage(self) -> dict[str, float]:
         """What each of the cast deals in a turn."""
         return {name: max(0.1, self.outlooks.damage_a_turn(name)) for name in (ACTOR, ALLY, FOIL)}
@@ -90,7 +95,9 @@ class Playbook(Generic[C, R]):
         if isinstance(trouble, Effect):
             state = self.rehearsal.with_effect(bearer, trouble)
         else:
-            state = self.rehearsal.with_changed(self._start, self._style.with_ailment(self._start.creatures[bearer], trouble))
+            state = self.rehearsal.with_changed(
+                self._start, self._style.with_ailment(self._start.creatures[bearer], trouble)
+            )
         candidates, found = Candidates(self.rehearsal, state), []
         marks = marks_on(state.creatures) - marks_on(self._start.creatures)
         for ability in self._open(state, "action"):
@@ -107,7 +114,11 @@ class Playbook(Generic[C, R]):
 
     def _may_end(self, ability: Ability[C], trouble: Hashable) -> bool:
         steps = (step for step in ability.all_steps() if step.do in self._style.remedies)
-        labels = ("", *self._style.game.labels_of(self._start.creatures[ACTOR], trouble)) if isinstance(trouble, Effect) else ()
+        labels = (
+            ("", *self._style.game.labels_of(self._start.creatures[ACTOR], trouble))
+            if isinstance(trouble, Effect)
+            else ()
+        )
         return any(step.do != "end" or step.effect in labels for step in steps)
 
     def _is_rid(self, creature: C, trouble: Hashable) -> bool:
@@ -158,20 +169,29 @@ class Playbook(Generic[C, R]):
             except (Refusal, DiceError) as refusal:
                 self.refusals.setdefault(play.keys[-1], str(refusal))
                 continue
-            harm, further, own, allied = (self.rehearsal.mean_gain(funded, ways, n) for n in (FOIL, FURTHER, ACTOR, ALLY))
+            harm, further, own, allied = (
+                self.rehearsal.mean_gain(funded, ways, n) for n in (FOIL, FURTHER, ACTOR, ALLY)
+            )
             spent = self._spent(funded, ways, play)
             pools = [pool for pool, amount in (*play.price, *spent) if amount > 0]
-            held_by = frozenset[str]().union(*(self._style.holding_back(self.edition, self.edition[k], pools) for k in play.keys))
+            held_by = frozenset[str]().union(
+                *(self._style.holding_back(self.edition, self.edition[k].entry, pools) for k in play.keys)
+            )
             heals = any(its.creatures[n].hp > funded.creatures[n].hp for _, its in ways for n in (ACTOR, ALLY))
             play = replace(play, heals=heals)
-            yield replace(play, harm=-harm, further=-further, own=own, allied=allied, spent=spent, held_by=held_by), ways
+            yield (
+                replace(play, harm=-harm, further=-further, own=own, allied=allied, spent=spent, held_by=held_by),
+                ways,
+            )
 
     def _funded(self, state: State[C, R], play: Play) -> State[C, R]:
         """With the points that the play needs, as far as the actor can hold them."""
         actor, actions = state.creatures[ACTOR], self._style.actions
         for pool, amount in play.price:
             if pool in actions.points and pool != self._style.turn_pool and amount > actions.left(actor, pool):
-                actor = actions.shift(actor, pool, amount - actions.left(actor, pool), "", self.rehearsal.scene(state).dice)
+                actor = actions.shift(
+                    actor, pool, amount - actions.left(actor, pool), "", self.rehearsal.scene(state).dice
+                )
         return self.rehearsal.with_changed(state, actor)
 
     def _spent(self, state: State[C, R], ways: Ways[State[C, R]], play: Play) -> tuple[tuple[str, float], ...]:
@@ -236,7 +256,9 @@ class Playbook(Generic[C, R]):
             for play in self._ways
             if play.harm > 0 and not play.objection and not self.edition[play.action].limit
             if play.price and play.price[0][0] == self._style.turn_pool
-            if all(pool not in self._style.actions.points and left(cast.actor, pool) >= 3 * n for pool, n in play.price[1:])
+            if all(
+                pool not in self._style.actions.points and left(cast.actor, pool) >= 3 * n for pool, n in play.price[1:]
+            )
         ]
         best = max(repeatable, key=lambda play: share(play) * _rate(play, cast), default=None)
         if self._attack:

@@ -68,6 +68,17 @@ class Player(Generic[C, R]):
         is_declined = any(order(self.creature, edition[key].label) == "never" for key in play.riders)
         return is_declined or not self.chosen.isdisjoint(play.held_by)
 
+    def orders(self) -> dict[str, str]:
+        """The standing orders that it fights by. Those that its owner has given stand, unless a tactic holds back."""
+        found, preferred = {}, {key for each in self.preferences for key in each.keys}
+        for offer in self.playbook.offers:
+            is_wanted = offer.reason is None or not preferred.isdisjoint(offer.keys)
+            if not self.chosen.isdisjoint(offer.held_by):
+                found[offer.label] = "never"
+            elif is_wanted and self.style.actions.standing_order(self.creature, offer.label) == "ask":
+                found[offer.label] = "always"
+        return found
+
     def place_of(self, play: Play) -> int:
         """In its order of preference. What it does not prefer comes after all that it does."""
         usual = next(iter(self.style.actions.picks(self.creature, None, self.playbook.edition[ATTACK])), "")
@@ -144,7 +155,9 @@ class Player(Generic[C, R]):
         if (sort := self._sorts.get(effect.label)) is None:
             ability, tags = self.playbook.edition.borne(effect.label), self.style.library.tags_of(bearer, effect)
             is_form = ability is not None and bool(ability.grants) and "anchors" not in tags
-            is_harmful = "harmful" in tags or (ability is not None and ability.kind == "condition" and not ability.entry)
+            is_harmful = "harmful" in tags or (
+                ability is not None and ability.kind == "condition" and not ability.entry
+            )
             sort = self._sorts[effect.label] = is_form, is_harmful and "quiet" not in tags
         return sort
 
@@ -176,4 +189,11 @@ class Player(Generic[C, R]):
 def _as_rehearsed(effect: Effect, source: str, *, timed: bool = False) -> Effect:
     """Without all that differs from one giving of it to the next."""
     timer = Timer(1, FOIL) if timed else None
-    return Effect(effect.label, timer=timer, source=effect.source and source, tier=effect.tier, amount=effect.amount, pick=effect.pick)
+    return Effect(
+        effect.label,
+        timer=timer,
+        source=effect.source and source,
+        tier=effect.tier,
+        amount=effect.amount,
+        pick=effect.pick,
+    )

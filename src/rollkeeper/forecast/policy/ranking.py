@@ -59,7 +59,9 @@ def mean_up_to(count: Pool, most: int) -> float:
     >>> mean_up_to(Pool(1, 4), 3)
     2.25
     """
-    return float(count.weights().map(lambda number: min(number, most)).mean()) if count.count else min(count.bonus, most)
+    return (
+        float(count.weights().map(lambda number: min(number, most)).mean()) if count.count else min(count.bonus, most)
+    )
 
 
 class Ranking(Generic[C, R]):
@@ -71,7 +73,9 @@ class Ranking(Generic[C, R]):
         self.slight = SLIGHT * max(self._damage[ACTOR], self._damage[FOIL] / 2)
         attack = next((play for play in plays if play.action == ATTACK), None)
         self._attack_points = max(1, self._points(attack)) if attack else 1
-        self._point_worth = self._damage[ACTOR] / max(1, self._style.spare(playbook.rehearsal.start.creatures[ACTOR], frozenset()))
+        self._point_worth = self._damage[ACTOR] / max(
+            1, self._style.spare(playbook.rehearsal.start.creatures[ACTOR], frozenset())
+        )
         self._rates = self._rates_of(plays)
         singles = [option for play in plays for option in self._options(play)]
         self.options = [*singles, *self._combined(singles)]
@@ -89,13 +93,27 @@ class Ranking(Generic[C, R]):
             worth = option.worth + sum(option.soon[: left // self._attack_points])
             gain = worth + best[left] - best[spare]
             is_first = gain > self.slight and not self._fills(option)
-            found.append((not option.play.raises or not is_first, not is_first, worth <= self.slight, -round(gain, 6), -worth, len(found), option))
+            found.append(
+                (
+                    not option.play.raises or not is_first,
+                    not is_first,
+                    worth <= self.slight,
+                    -round(gain, 6),
+                    -worth,
+                    len(found),
+                    option,
+                )
+            )
         return [(0 if is_idle else -worth, option) for _, _, is_idle, _, worth, _, option in sorted(found)]
 
     def _fills(self, option: Option) -> bool:
         play = option.play
         is_limited = any(self._playbook.edition[key].limit for key in play.keys)
-        return play.harm > 0 and option.points > 0 and not (option.setup or play.objection or is_limited or play.price[1:] and play.riders)
+        return (
+            play.harm > 0
+            and option.points > 0
+            and not (option.setup or play.objection or is_limited or play.price[1:] and play.riders)
+        )
 
     def _points(self, play: Play) -> int:
         price = dict(play.price).get(self._turn_pool, 0)
@@ -106,13 +124,17 @@ class Ranking(Generic[C, R]):
         points = self._style.actions.points
         rates = {key: REACTION * self._damage[FOIL] for key, pool in points.items() if pool.renew}
         free = [play for play in plays if all(pool == self._turn_pool for pool, _ in play.price) and not play.objection]
-        per_point = max([0, *(self._at_once(play) / self._points(play) for play in free if play.harm > 0 and play.price)])
+        per_point = max(
+            [0, *(self._at_once(play) / self._points(play) for play in free if play.harm > 0 and play.price)]
+        )
         for play in (each for each in plays if each.harm > 0 and not each.objection):
             gain = self._at_once(play) - (self._at_once(play.base) if play.base else per_point * self._points(play))
             own = added(play.price, tuple((pool, -n) for pool, n in play.base.price)) if play.base else play.price
             for pool, amount in own:
                 if amount > 0 and not (pool in points and points[pool].renew):
-                    rates[pool] = max(rates.get(pool, self.slight), THRIFT * gain / amount * min(1, self._field.rounds / 2))
+                    rates[pool] = max(
+                        rates.get(pool, self.slight), THRIFT * gain / amount * min(1, self._field.rounds / 2)
+                    )
         return rates
 
     def _options(self, play: Play) -> Iterable[Option]:
@@ -173,7 +195,9 @@ class Ranking(Generic[C, R]):
     def _combined(self, singles: Sequence[Option]) -> Iterable[Option]:
         """An action with its two best riders, and with its three best. What they add is taken to add up."""
         for base in (each for each in singles if not each.setup and not each.play.riders):
-            gainers = (o for o in singles if o.play.base is base.play and not o.setup and o.worth > base.worth + self.slight)
+            gainers = (
+                o for o in singles if o.play.base is base.play and not o.setup and o.worth > base.worth + self.slight
+            )
             so_far = base
             for option in sorted(gainers, key=lambda each: -each.worth):
                 if option.play.objection or option.play.riders[0] in so_far.play.riders or so_far.play.riders[2:]:
@@ -182,6 +206,8 @@ class Ranking(Generic[C, R]):
                 price = added(play.price, more.price, tuple((pool, -amount) for pool, amount in base.play.price))
                 riders, chosen = play.riders + more.riders, play.chosen + more.chosen
                 play = replace(more, riders=riders, chosen=chosen, price=price, held_by=play.held_by | more.held_by)
-                so_far = Option(play, so_far.worth + option.worth - base.worth, so_far.points + option.points - base.points)
+                so_far = Option(
+                    play, so_far.worth + option.worth - base.worth, so_far.points + option.points - base.points
+                )
                 if riders[1:]:
                     yield so_far

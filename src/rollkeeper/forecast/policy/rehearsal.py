@@ -70,6 +70,9 @@ class Rehearsal(Generic[C, R]):
     def with_changed(self, state: State[C, R], *creatures: C) -> State[C, R]:
         return replace(state, creatures={**state.creatures, **{each.name: each for each in creatures}})
 
+    def in_turn_of(self, state: State[C, R], name: str) -> State[C, R]:
+        return replace(state, fight=self.start.fight and replace(self.start.fight, turn=name))
+
     def with_effect(self, name: str, effect: Effect) -> State[C, R]:
         """As the effect stands once it has begun."""
         before = self.start.creatures[name]

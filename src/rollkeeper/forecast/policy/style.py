@@ -69,7 +69,7 @@ class Style(ABC, Generic[C, R]):
         """Whether taking it would end something of the same sort that the creature is keeping up."""
         return False
 
-    def holding_back(self, edition: Edition[C], ability: Ability[C], pools: Iterable[str]) -> frozenset[str]:
-        """The tactics that forbid an ability, which draws on these pools."""
+    def holding_back(self, edition: Edition[C], entry: str, pools: Iterable[str]) -> frozenset[str]:
+        """The tactics that forbid a part of this entry, which draws on these pools."""
         is_daily = any((pool := edition.pool(key)) and pool.refills in _DAILY for key in pools)
         return frozenset([NO_DAILY_USES] if is_daily else [])

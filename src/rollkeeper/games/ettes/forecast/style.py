@@ -80,10 +80,12 @@ class EttesStyle(Style[Character, HouseRules]):
             return False
         return len(buildups(creature)) >= max(1, songs.value(creature, f"{PERFORMER}.songs", Effect(PERFORMER)))
 
-    def holding_back(self, edition: Edition[Character], ability: Ability[Character], pools: Iterable[str]) -> frozenset[str]:
+    def holding_back(self, edition: Edition[Character], entry: str, pools: Iterable[str]) -> frozenset[str]:
         """An item that is used up is no daily use."""
         drawn = set(pools)
-        is_item = ability.entry in edition.book and edition.book[ability.entry].kind in ITEM_KINDS
-        daily = (key for key in drawn - {MANA} if not (is_item and (pool := edition.pool(key)) and pool.refills == "never"))
+        is_item = entry in edition.book and edition.book[entry].kind in ITEM_KINDS
+        daily = (
+            key for key in drawn - {MANA} if not (is_item and (pool := edition.pool(key)) and pool.refills == "never")
+        )
         held = {NO_ITEMS: is_item, NO_MANA: MANA in drawn}
-        return super().holding_back(edition, ability, daily).union(name for name, holds in held.items() if holds)
+        return super().holding_back(edition, entry, daily).union(name for name, holds in held.items() if holds)
