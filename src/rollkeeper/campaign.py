@@ -12,7 +12,6 @@ from msgspec.structs import replace
 
 from rollkeeper.core.binding import bind
 from rollkeeper.core.command import Call, Command, Result
-from rollkeeper.core.commands.roster import add
 from rollkeeper.core.creature import C
 from rollkeeper.core.game import AnyGame, Game
 from rollkeeper.core.names import find_name
@@ -20,9 +19,7 @@ from rollkeeper.core.perform import perform
 from rollkeeper.core.request import GM, VIEWER, Request, Seat
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.dice.roller import Roller
 from rollkeeper.games import find_game
-from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.store.journal import Journal
 from rollkeeper.table.knowledge import known_creatures
 from rollkeeper.table.reply import Reply
@@ -34,6 +31,7 @@ from rollkeeper.text.titles import titles_for
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+    from rollkeeper.odds.inquiry import Answer
     from rollkeeper.participant import Participant
 
 
@@ -98,6 +96,9 @@ def read_line(table: Table, line: str, seat: Seat = GM) -> Request:
 
 def lone_creature(game: Game[C, R], name: str, fields: Mapping[str, object], rules: R | None, dice: Dice | None) -> C:
     """What `add` would make, outside any campaign."""
+    from rollkeeper.core.commands.roster import add
+    from rollkeeper.dice.roller import Roller
+
     typed = {key.removesuffix("_"): value for key, value in fields.items()}
     call = bind(Call(add.name, {"name": name, "fields": typed}), {add.name: add}, {})
     scene, _ = perform(game, State(rules or game.rules_type()), add, call.args, dice or Roller())
@@ -176,7 +177,11 @@ class Campaign:
         answer = self._ask(Call("forecast", {"over": ";".join(over), **args}), progress, executor)
         return Reply(answer.as_json(), [], [], answer.log, answer.reports)
 
-    def _ask(self, call: Call, progress: Callable[[float], None] | None, executor: "Executor | None" = None) -> Answer:
+    def _ask(
+        self, call: Call, progress: Callable[[float], None] | None, executor: "Executor | None" = None
+    ) -> "Answer":
+        from rollkeeper.odds.inquiry import Inquiry
+
         table = self._table
         inquiry = Inquiry(table.game, table.state(), table.commands, progress or (lambda _share: None), executor)
         with refusing():
