@@ -89,7 +89,7 @@ def wants_a_table(over: str | None, compare: str | None, show: str | None, outpu
         return True
     if outputs or show is not None:
         raise UsageError(
-            "Only a table has figures to pick or to save. Give a range, or a house rule to compare.",
+            "Only a table has figures to pick, to save or to resume. Give a range, or a house rule to compare.",
             typed="Give --over level=1..20 or --compare too.",
         )
     return False
@@ -109,9 +109,9 @@ class Sweep(Generic[Q]):
             rule: Parameter[Q] = of_a_house_rule(rules, compare)
             self._parameters.append(rule)
             typed.append(Axis(rule.name, tuple(rule.choices)))
-        self._axes = [Axis(each.name, axis.values) for each, axis in zip(self._parameters, typed, strict=True)]
-        check_axes(self._axes)
-        self.cells: list[Settings] = list(product(*(axis.values for axis in self._axes)))
+        self.axes = [Axis(each.name, axis.values) for each, axis in zip(self._parameters, typed, strict=True)]
+        check_axes(self.axes)
+        self.cells: list[Settings] = list(product(*(axis.values for axis in self.axes)))
         self._refusals: dict[Settings, str] = {}
 
     def in_each_cell(self, work: Callable[[WhatIf[Q], int], T]) -> dict[Settings, T]:
@@ -144,8 +144,8 @@ class Sweep(Generic[Q]):
         if self._refusals:
             notes = [f"{counted(len(self._refusals), 'cell')} refused. {self._first_refusal()}", *notes]
         rows = [{"at": list(cell), "values": numbers} for cell, numbers in filled.items()]
-        result = {"over": [axis.name for axis in self._axes], "show": list(measures), "rows": rows}
-        return Grid(title, self._axes, list(measures.values()), filled, " ".join(notes)), result
+        result = {"over": [axis.name for axis in self.axes], "show": list(measures), "rows": rows}
+        return Grid(title, self.axes, list(measures.values()), filled, " ".join(notes)), result
 
     def _case(self, cell: Settings) -> WhatIf[Q]:
         case = WhatIf(self._question)
