@@ -19,8 +19,9 @@ from rollkeeper.dice.weights import Weights
 from rollkeeper.forecast.battle import LONGEST_AFTERMATH, Aftermath, Battle, after_a_round, as_it_ends
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import NEGLIGIBLE, SETTLED
+from rollkeeper.forecast.played import Ending
 from rollkeeper.forecast.tactics import Tactics
-from rollkeeper.forecast.tally import Ending, Tally
+from rollkeeper.forecast.tally import Tally
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.snapshots import Snapshot, Snapshots, with_snapshots
 

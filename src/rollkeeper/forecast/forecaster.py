@@ -24,7 +24,7 @@ from rollkeeper.forecast.plan import (
     PLAYED_MARGIN,
     Plan,
 )
-from rollkeeper.forecast.played import play
+from rollkeeper.forecast.played import play_fight
 from rollkeeper.forecast.tables.audit import agrees_with_the_engine
 from rollkeeper.forecast.tables.cache import Tables
 from rollkeeper.forecast.tables.coverage import not_covered
@@ -119,7 +119,14 @@ class Forecaster(Generic[C, R]):
         if plan.hurried and fights > (most := HURRIED_FIGHTS_WITH_KITS if has_kits else HURRIED_FIGHTS):
             fights = most
             remarks.append("The sample is small, for a quick answer. Ask for more fights to narrow the margin.")
-        return "played", play(self._tactics, lineup, fights, plan.seed, progress, 0 if plan.fights else margin)
+        tally = Tally(lineup)
+        for first in range(0, fights, 100):
+            progress(first / fights)
+            numbers = range(first, min(fights, first + 100))
+            tally.add_outcomes([play_fight(self._tactics, lineup, plan.seed, number) for number in numbers])
+            if not plan.fights and tally.margin <= margin:
+                break
+        return "played", tally
 
     def _why_not_tables(self, model: TableModel[C, R], lineup: Lineup[C, R]) -> str | None:
         if unlisted := next(not_covered(model.coverage, self._tactics, lineup.state, model.abilities_used()), None):

@@ -18,6 +18,7 @@ RISKS = {
 }
 """The field of a forecast that measures each, and its words."""
 
+Z_95 = 1.959964
 DEFAULT_SEED = 1
 DEFAULT_FIGHTS = 10_000
 """Enough for a 95% margin of 1 point, whatever the chance."""
@@ -51,3 +52,9 @@ def widest_margin(fights: int) -> float:
     (0.0098, 0.0693)
     """
     return 0.98 / sqrt(fights)
+
+
+def wilson_margin(share: float, fights: float) -> float:
+    """The 95% Wilson interval of a chance lies within this of the `share` that a sample gave."""
+    spread = Z_95 * sqrt(share * (1 - share) / fights + (Z_95 / fights / 2) ** 2)
+    return (spread + abs(0.5 - share) * Z_95**2 / fights) / (1 + Z_95**2 / fights)

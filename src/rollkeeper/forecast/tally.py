@@ -1,42 +1,16 @@
 """The sum of many fights' endings, whether they were weighed, drawn or played."""
 
-from collections.abc import Collection, Mapping, Sequence
-from math import sqrt
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from rollkeeper.core.creature import C
-from rollkeeper.core.followers import owner_of
 from rollkeeper.core.state import R
 from rollkeeper.forecast.lineup import Lineup
+from rollkeeper.forecast.plan import wilson_margin
+from rollkeeper.forecast.played import Ending, Outcome
 from rollkeeper.forecast.tables.lookup import Bools, Floats, Ints
-from rollkeeper.forecast.tactics import Tactics
-
-_Z = 1.959964
-
-
-class Ending(NamedTuple):
-    """How one fight ended, with a value for each place of the lineup."""
-
-    standing: list[bool]
-    dropped: list[bool]
-    hp: list[int]
-
-    @classmethod
-    def of(
-        cls, tactics: Tactics[C, R], lineup: Lineup[C, R], creatures: Mapping[str, C], dropped: Collection[str]
-    ) -> "Ending":
-        """A creature that the rules have taken off the table has dropped, unless it was a follower whose time ran out.
-
-        Followers hold no ground.
-        """
-        living = [c if (c := creatures.get(name)) and c.status != "dead" else None for name in lineup.places]
-        return cls(
-            [creature is not None and tactics.is_standing(creature) and not owner_of(creature) for creature in living],
-            [c.name in dropped or not (c.name in creatures or owner_of(c)) for c in lineup.creatures],
-            [max(0, creature.hp) if creature else 0 for creature in living],
-        )
 
 
 class Endings(NamedTuple):
@@ -79,9 +53,15 @@ class Tally:
     def add_each(self, fights: Sequence[tuple[Ending, Collection[str], float]]) -> None:
         """Each fight is its ending, the names of those who die in it or of it, and its weight."""
         endings, deaths, weights = zip(*fights, strict=True)
-        standing, dropped, hp = map(np.array, zip(*endings, strict=True))
+        standing, dropped, hp = map(np.array, list(zip(*endings, strict=True))[:3])
         death = np.array([[name in dead for name in self._names] for dead in deaths], float)
         self.add(Endings(standing, dropped, death, hp), np.array(weights))
+
+    def add_outcomes(self, outcomes: Sequence[Outcome[C, R]]) -> None:
+        self.add_each([(outcome.ending, outcome.dead, 1.0) for outcome in outcomes])
+        for outcome in outcomes:
+            if outcome.rounds is not None:
+                self.ended(outcome.rounds, 1)
 
     def ended(self, round: int, weight: float) -> None:
         self.rounds[round] = self.rounds.get(round, 0.0) + weight
@@ -89,6 +69,4 @@ class Tally:
     @property
     def margin(self) -> float:
         """For a sample: the 95% Wilson interval of the chance to win lies within this of the share that won."""
-        fights, won = self.total, self.shares["win"] / self.total
-        spread = _Z * sqrt(won * (1 - won) / fights + (_Z / fights / 2) ** 2)
-        return (spread + abs(0.5 - won) * _Z**2 / fights) / (1 + _Z**2 / fights)
+        return wilson_margin(self.shares["win"] / self.total, self.total)

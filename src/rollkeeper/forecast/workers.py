@@ -1,37 +1,146 @@
-"""Forecasts on every core. Run as a module, this is one worker, which answers jobs on its standard streams.
+"""Any jobs, shared out among a caller's executor or our own worker processes, or else done here."""
 
-The pools of `multiprocessing` would either fork a threaded server or import the caller's script again in each
-worker, where a script with no main guard would repeat its commands. Nor can they stop a job that has begun.
-"""
-
-import os
+import io
 import pickle
-import subprocess
-import sys
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextvars import ContextVar
 from copy import copy
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeAlias
+from itertools import islice
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C
-from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
+from rollkeeper.core.scene import Rulebook
 from rollkeeper.core.state import R, State
-from rollkeeper.forecast.forecaster import Forecaster
+from rollkeeper.forecast import processes
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.forecast.plan import Plan
 
+J = TypeVar("J")
+T = TypeVar("T")
+
 Progress: TypeAlias = Callable[[float], None]
-JobResult: TypeAlias = Result | str
-"""A forecast, or the reason why there is none."""
 
 FEW = 3
 """So few jobs are done sooner here than by starting workers."""
 _PULSE = 0.05
+_in_a_job = ContextVar("in_a_job", default=False)
+
+
+class Asker(Protocol):
+    """Whoever waits for the work, as an `Inquiry` does."""
+
+    @property
+    def progress(self) -> Progress: ...
+    @property
+    def executor(self) -> Executor | None: ...
+    @property
+    def is_serving(self) -> bool: ...
+
+
+class Caller(NamedTuple):
+    """The least that is an `Asker`."""
+
+    progress: Progress = lambda _share: None
+    executor: Executor | None = None
+    is_serving: bool = False
+
+
+class Crew:
+    """Those who take one asker's jobs. On leaving the `with` block, whatever they have not finished is given up.
+
+    A caller's executor is left running. A job never shares out work of its own.
+    """
+
+    def __init__(self, asker: Asker) -> None:
+        self._executor, self._begun = asker.executor, set[Future[Any]]()
+        self.does_all = not _in_a_job.get() and (asker.executor is not None or asker.is_serving)
+        """Whether nothing may be done in this process."""
+        self.can_help = self.does_all or (not _in_a_job.get() and processes.cores() > 1)
+
+    def __enter__(self) -> "Crew":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        for future in list(self._begun):
+            if self._executor:
+                future.cancel()
+            else:
+                processes.shared().abandon(future)
+
+    def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
+        future: Future[T] = (self._executor or processes.shared()).submit(_do, packed((function, args)))
+        self._begun.add(future)
+        future.add_done_callback(self._begun.discard)
+        return future
+
+
+def first_done(futures: Collection[Future[T]], pulse: Callable[[], None]) -> set[Future[T]]:
+    """Wait for any of them. `pulse` is called all the while, and may raise to stop."""
+    while True:
+        pulse()
+        if done := wait(futures, _PULSE, FIRST_COMPLETED).done:
+            return done
+
+
+def as_finished(work: Callable[[J, Progress], T], jobs: Sequence[J], asker: Asker) -> Iterator[tuple[int, T]]:
+    """The index of each job, with `work(job, progress)`, as it is done. `work` is a function at the top of a module."""
+    with Crew(asker) as crew:
+        if not (crew.does_all or (crew.can_help and len(jobs) > FEW)):
+            for index, job in enumerate(jobs):
+                yield index, work(job, _part(asker.progress, index, len(jobs)))
+            return
+        # Our own workers serve other askers too, who must not queue behind all of these.
+        at_once = len(jobs) if asker.executor else processes.cores() + 1
+        waiting, running, finished = enumerate(jobs), dict[Future[T], int](), 0
+        while finished < len(jobs):
+            running |= {crew.submit(work, job, _unwatched): i for i, job in islice(waiting, at_once - len(running))}
+            for future in first_done(running, lambda: asker.progress(finished / len(jobs))):  # noqa: B023
+                finished += 1
+                yield running.pop(future), future.result()
+
+
+def in_order(work: Callable[[J, Progress], T], jobs: Sequence[J], asker: Asker) -> list[T]:
+    """The same however the jobs were shared out."""
+    answers = dict(as_finished(work, jobs, asker))
+    asker.progress(1.0)
+    return [answers[index] for index in range(len(jobs))]
+
+
+def _part(progress: Progress, done: int, parts: int) -> Progress:
+    return lambda share: progress((done + share) / parts)
+
+
+def _unwatched(_share: float) -> None:
+    return
+
+
+def _do(job: bytes) -> Any:
+    function, args = pickle.loads(job)
+    outer = _in_a_job.set(True)
+    try:
+        return function(*args)
+    finally:
+        _in_a_job.reset(outer)
+
+
+class _Packer(pickle.Pickler):
+    def reducer_override(self, thing: object) -> Any:
+        if not isinstance(thing, Rulebook):
+            return NotImplemented
+        bare = copy(thing)
+        for key in [key for key in vars(bare) if isinstance(getattr(type(bare), key, None), cached_property)]:
+            delattr(bare, key)
+        return bare.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+
+
+def packed(thing: object) -> bytes:
+    """Pickled for another process. Any game in it goes without what it has cached."""
+    _Packer(file := io.BytesIO()).dump(thing)
+    return file.getvalue()
 
 
 class Job(NamedTuple, Generic[C, R]):
@@ -40,92 +149,18 @@ class Job(NamedTuple, Generic[C, R]):
     plan: Plan
 
 
-def job_for(game: Game[C, R], state: State[C, R], plan: Plan) -> Job[C, R]:
-    """A job that can be sent to another process: its game is without what it has cached."""
-    bare = copy(game)
-    for key in [key for key in vars(bare) if isinstance(getattr(type(game), key, None), cached_property)]:
-        delattr(bare, key)
-    return Job(bare, state, plan)
+job_for = Job
 
 
-def work(job: Job[C, R], progress: Progress = lambda share: None) -> JobResult:
+def _forecast(job: Job[C, R], progress: Progress) -> Result | str:
+    from rollkeeper.forecast.forecaster import Forecaster
+
     try:
         return Forecaster(job.game, job.state.rules, job.plan).forecast(job.state, progress)
     except NoForecast as reason:
         return str(reason)
 
 
-def work_all(jobs: Sequence[Job[C, R]], executor: Executor | None, progress: Progress) -> list[JobResult]:
-    """In order, and the same however the jobs were shared out. A caller's executor is left running."""
-    if executor is not None:
-        return _gathered([executor.submit(work, job) for job in jobs], progress)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if cores == 1 or len(jobs) <= FEW:
-        return [work(job, _part(progress, done, len(jobs))) for done, job in enumerate(jobs)]
-    # The workers are ended first, which frees the threads that wait for them.
-    with ThreadPoolExecutor(cores) as threads, _workers() as remote:
-        return _gathered([threads.submit(remote, job) for job in jobs], progress)
-
-
-def _part(progress: Progress, done: int, parts: int) -> Progress:
-    return lambda share: progress((done + share) / parts)
-
-
-def _gathered(futures: Sequence[Future[JobResult]], progress: Progress) -> list[JobResult]:
-    try:
-        pending = set(futures)
-        while pending:
-            done, pending = wait(pending, _PULSE)
-            for future in done:
-                future.result()
-            progress(1 - len(pending) / len(futures))
-        return [future.result() for future in futures]
-    finally:
-        for future in futures:
-            future.cancel()
-
-
-@contextmanager
-def _workers() -> Iterator[Callable[[Job[C, R]], JobResult]]:
-    """Gives each thread that calls it a worker of its own."""
-    workers: dict[int, subprocess.Popen[bytes]] = {}
-    lock, closed = threading.Lock(), threading.Event()
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
-
-    def remote(job: Job[C, R]) -> JobResult:
-        with lock:
-            if closed.is_set():
-                return "The sweep was stopped."
-            if threading.get_ident() not in workers:
-                workers[threading.get_ident()] = subprocess.Popen(
-                    [sys.executable, "-P", "-m", __name__],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=environment,
-                    start_new_session=True,
-                )
-        worker = workers[threading.get_ident()]
-        assert worker.stdin and worker.stdout
-        try:
-            pickle.dump(job, worker.stdin)
-            worker.stdin.flush()
-            answer: JobResult = pickle.load(worker.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
-            raise Refusal("A worker of the sweep stopped, perhaps for lack of memory. Try a smaller one.") from None
-        return answer
-
-    try:
-        yield remote
-    finally:
-        with lock:
-            closed.set()
-        for worker in workers.values():
-            with suppress(BrokenPipeError), worker:
-                worker.kill()
-
-
-if __name__ == "__main__":
-    with suppress(EOFError, BrokenPipeError):
-        while True:
-            pickle.dump(work(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+def work_all(jobs: Sequence[Job[C, R]], executor: Executor | None, progress: Progress) -> list[Result | str]:
+    """Each forecast, or the reason why there is none."""
+    return in_order(_forecast, jobs, Caller(progress, executor))

@@ -24,6 +24,22 @@ if TYPE_CHECKING:
 Path: TypeAlias = tuple[str, ...]
 
 
+class Watcher(Struct, frozen=True):
+    """What a front end passes as `progress` if it wants more than the share done.
+
+    `so_far` is given each rougher answer on the way to the final one, with the same fields and its own margin. Either
+    function may raise to stop the work. One that `is_serving` has other requests to answer meanwhile, so that long work
+    is left to other processes.
+    """
+
+    progress: Callable[[float], None]
+    so_far: "Callable[[Answer], None]"
+    is_serving: bool = False
+
+    def __call__(self, share: float) -> None:
+        self.progress(share)
+
+
 class Inquiry(Struct, frozen=True):
     """A campaign as it stands, or as it might. `progress` takes the share done, and may raise to stop the work."""
 
@@ -55,7 +71,17 @@ class Inquiry(Struct, frozen=True):
 
     def part(self, index: int, count: int) -> "Inquiry":
         """The same inquiry for one of several equal pieces of work, with its share of the progress."""
-        return replace(self, progress=lambda share: self.progress((index + share) / count))
+        watcher = Watcher(lambda share: self.progress((index + share) / count), lambda _answer: None, self.is_serving)
+        return replace(self, progress=watcher)
+
+    @property
+    def is_serving(self) -> bool:
+        return isinstance(self.progress, Watcher) and self.progress.is_serving
+
+    def show(self, so_far: "Callable[[], Answer]") -> None:
+        """Offer a rough answer. It is made only if someone watches."""
+        if isinstance(self.progress, Watcher):
+            self.progress.so_far(so_far())
 
 
 class Figure(Struct, frozen=True):
