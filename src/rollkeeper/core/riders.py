@@ -79,6 +79,7 @@ def pay_owed(scene: Scene[C, R], now: Circumstances[C]) -> Circumstances[C]:
     name, edition = now.me.name, scene.game.library.of(now.me)
     for rider in map(edition.__getitem__, now.extras.owed):
         _pay_for(scene, now, rider)
+        scene.note_use(name, rider.key)
     after = replace(now, extras=replace(now.extras, owed=()))
     begin_riders(scene, after, now.extras.owed)
     return replace(after, me=scene[name])

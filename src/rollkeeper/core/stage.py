@@ -116,6 +116,9 @@ class Stage(Generic[C, R]):
         for creature in creatures:
             self.creatures[creature.name] = creature
 
+    def note_use(self, name: str, key: str) -> None:
+        """A creature has taken an offer, by its label, or a reaction or a late rider, by its key. Forecasts count it."""
+
     def each(self, names: Iterable[str], rule: Callable[[str], T], *, needed: Collection[str] = ()) -> dict[str, T]:
         """Run a rule for several creatures, each on its own. The table asks for all their rolls at once.
 

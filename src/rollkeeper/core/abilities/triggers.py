@@ -156,6 +156,7 @@ def run_trigger(scene: Scene[C, R], trigger: Trigger[C], work: Resolution) -> No
             if pick is None:
                 return
             work.picked(pick or work.pick)
+            scene.note_use(work.me, effect.label)
         pay(scene, work.me, price, scene.game.library.of(scene[work.me]).name_of(effect.label))
         run_steps(scene, work, trigger.steps)
 

@@ -243,14 +243,15 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
     *("counted", "unlisted", "stacks", "quiet", "anchors", "paid", "surprised", "expired", "covert"),
-    *("anywhere", "clustered", "placed"),
+    *("anywhere", "clustered", "placed", "judged"),
 )
 """A `counted` action is noted in `used` though no data asks about it, and `options` leaves out the `unlisted`.
 
 The amounts of an effect that `stacks` add up as it is given again. A `covert` action may be taken with no target,
 and the players are then not told that a foe has taken it. One that works `anywhere` needs no sight of its target,
 and the further targets of one that is `clustered` stand next to its first. A `name` step that is `placed` asks for
-nobody whom the map shows to be near, and takes them all.
+nobody whom the map shows to be near, and takes them all. Only the GM can say when one that is `judged` applies, so no
+forecast uses it unless it is preferred.
 """
 TABLE_TAGS = ("fighting", "own_turn", "interrupted", "binding", "on_map", "banded")
 """Whether `me` is in a fight, has the turn, has acted at the end of this one, is bound by an effect on another,

@@ -164,6 +164,7 @@ def pay_for_reaction(scene: Play, name: str, reaction: Reaction, outcome: Clash)
         price = added(price, (("rp", -1),))
     pay(scene, name, commit(scene, name, reaction.key, price)[0], reaction.assessment.title)
     if kit:
+        scene.note_use(name, reaction.key)
         _follow_up(scene, name, reaction, won=not outcome.hit)
     if not outcome.hit and scene.in_fight(name):
         defender = scene[name]
