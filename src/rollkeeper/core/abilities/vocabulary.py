@@ -18,7 +18,7 @@ from rollkeeper.core.creature import (
     without_secrets,
 )
 from rollkeeper.core.effects import Effect
-from rollkeeper.core.sides import are_allied
+from rollkeeper.core.sides import are_opposed
 
 
 class Knows(IntEnum):
@@ -238,7 +238,8 @@ COMMON_FACTS: Mapping[str, Fact[Creature]] = {
     "sourced": Fact(lambda _who, _word, _now, effect: effect.source is not None),
     "is_source": Fact(lambda who, _word, _now, effect: who.name == effect.source),
     "is_exempt": Fact(lambda who, _word, _now, effect: who.name in effect.exempt),
-    "ally": Fact(lambda who, _word, now, _effect: are_allied(who, now.me), knows=Knows.ROLL),
+    # Ruling: a bystander passes for an ally, since "not other ally" is how an ability says "an enemy".
+    "ally": Fact(lambda who, _word, now, _effect: not are_opposed(who, now.me), knows=Knows.ROLL),
 }
 COMMON_TAGS = (
     *("action", "reaction", "rider", "hostile", "attack", "check", "critical", "area", "passed"),
