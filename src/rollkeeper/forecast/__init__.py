@@ -1,7 +1,6 @@
 """Fights forecast before they are played, encounters built to a risk, and sweeps for designers."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial, update_wrapper
 
 from rollkeeper.core.command import Command, commands_in
@@ -23,4 +22,4 @@ def commands_for(game: Game[C, R]) -> tuple[Command, ...]:
 def _with_tactics(command: Command, meanings: Mapping[str, str]) -> Command:
     run = update_wrapper(partial(command.run), command.run)
     run.__doc__ = f"{command.help}\nThe tactics are {listed(meanings)}."
-    return replace(command, run=run, vocabulary={"tactic": meanings})
+    return command.varied(run=run, vocabulary={"tactic": meanings})
