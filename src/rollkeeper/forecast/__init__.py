@@ -1,6 +1,6 @@
 """Fights forecast before they are played, encounters built to a risk, and sweeps for designers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial, update_wrapper
 
 from rollkeeper.core.command import Command, commands_in
@@ -15,8 +15,12 @@ from rollkeeper.forecast.tactics import PLAIN, tactics_of
 
 def commands_for(game: Game[C, R]) -> tuple[Command, ...]:
     """The commands of encounters and forecasts, which list and complete this game's tactics."""
+    return (*commands_in(encounters), *with_tactics(game, commands_in(commands)))
+
+
+def with_tactics(game: Game[C, R], plain: Iterable[Command]) -> tuple[Command, ...]:
     meanings = {PLAIN: "plain attacks on a random standing foe", **tactics_of(game).meanings}
-    return (*commands_in(encounters), *(_with_tactics(each, meanings) for each in commands_in(commands)))
+    return tuple(_with_tactics(each, meanings) for each in plain)
 
 
 def _with_tactics(command: Command, meanings: Mapping[str, str]) -> Command:
