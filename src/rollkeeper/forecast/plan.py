@@ -43,6 +43,8 @@ class Plan(Struct, frozen=True):
     fights: int | None = None
     method: Method = "auto"
     hurried: bool = False
+    remarks: tuple[str, ...] = ()
+    """What the reader should know of how the plan was settled."""
 
 
 def widest_margin(fights: int) -> float:

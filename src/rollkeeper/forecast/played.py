@@ -9,9 +9,11 @@ from msgspec import Struct
 from rollkeeper.core.creature import C
 from rollkeeper.core.followers import owner_of
 from rollkeeper.core.game import Game
+from rollkeeper.core.scene import Rulebook
 from rollkeeper.core.state import R, State
 from rollkeeper.core.turns import the_fight
 from rollkeeper.dice.protocol import DiceError
+from rollkeeper.dice.sampler import Sampler
 from rollkeeper.dice.streams import Streams
 from rollkeeper.forecast.aftermath import settled
 from rollkeeper.forecast.battle import Battle
@@ -64,6 +66,8 @@ class Outcome(Struct, Generic[C, R], frozen=True):
     rounds: int | None
     ending: Ending
     dead: frozenset[str]
+    uses: Mapping[tuple[str, str], int]
+    """How often each creature, by name, used each ability, by key."""
     state: State[C, R] | None = None
 
 
@@ -76,10 +80,11 @@ def play_fight(
     leg: int = 0,
     opening: Callable[[Battle[C, R]], None] | None = None,
     keep_state: bool = False,
+    after: Callable[[Rulebook[C, R], State[C, R], Sampler], State[C, R]] = settled,
 ) -> Outcome[C, R]:
     """The fight of this `number` in the sample of a `seed`. Each `leg` of a run of fights has other dice.
 
-    An `opening` is done first, with the fight's dice, and the tactics take over from there.
+    An `opening` is done first, with the fight's dice, and the tactics take over from there. `after` ends the fight.
     """
     dice = Streams(f"{seed} {number} {leg}")
     battle = Battle(tactics, lineup, lineup.state, dice)
@@ -87,11 +92,11 @@ def play_fight(
         rounds = play_out(battle, partial(_keep_time, battle, dice), opening)
         ending = Ending.of(tactics, lineup, battle.creatures, battle.dropped)
         dice.moment = "after"
-        state = settled(battle.game, battle.state(), dice)
+        state = after(battle.game, battle.state(), dice)
     except DiceError as error:
         raise NoForecast(f"A roll in this fight failed. {error}") from None
     dead = frozenset(name for name, creature in state.creatures.items() if creature.status == "dead")
-    return Outcome(_figures(lineup, ending, dead), rounds, ending, dead, state if keep_state else None)
+    return Outcome(_figures(lineup, ending, dead), rounds, ending, dead, dict(battle.uses), state if keep_state else None)
 
 
 def play_out(
