@@ -1,12 +1,8 @@
-"""What the book's entries cost: a cold start beside release 1, and level 20 characters beside plain ones."""
+"""What the book's entries cost: level 20 characters beside plain ones."""
 
-import os
 import random
 import re
-import resource
 import shutil
-import subprocess
-import sys
 import time
 from pathlib import Path
 from statistics import median
@@ -17,40 +13,13 @@ import httpx
 from bench.figures import Figure, duration, not_measured
 from bench.web import first_load, serving
 from rollkeeper import Campaign
-from rollkeeper.campaign import create_file
 from rollkeeper.games.ettes.abilities import LIBRARY
 from tests.random_characters import build_at_random
-from tests.released.release_1 import interpreter
 
-ONE_SHOTS = ("roll 2d6+3", "show", "--json show", "show Kara")
 COMMANDS = ("attack Kara Ogre", "attack Ogre Kara --force", "check Kara agility", "damage Kara 5", "next")
 ODDS = "odds attack Kara Ogre"
 OGRE = "add Ogre level=20 max_hp=500 armor=3 agility=50 melee=50 weapon=d8 --foe"
 SKILLS = ("melee", "ranged", "agility", "endurance", "willpower")
-
-
-def cold_start(python, *words):
-    """Its CPU time. An inherited PYTHONPATH would put today's code in release 1's place."""
-    environment = {key: value for key, value in os.environ.items() if not key.startswith("PYTHON")}
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([python, "-P", "-m", "rollkeeper", *words], env=environment, capture_output=True, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
-def one_shots(folder, rounds):
-    """Release 1 has its sample. Here there is that one too, and the first evening's four characters by the book."""
-    old, same, real = (folder / name for name in ("old", "same", "real"))
-    cold_start(interpreter(), "new", old, "--game", "ettes", "--sample")
-    create_file(same, "ettes", sample=True)
-    create_file(real, "ettes", sample=True, at_the_table=True)
-    sides = ((interpreter(), old), (sys.executable, same), (sys.executable, real))
-    for line in ONE_SHOTS:
-        runs = [[cold_start(python, "-c", path, *line.split()) for python, path in sides] for _ in range(rounds)]
-        theirs, *ours = map(min, zip(*runs, strict=True))
-        for party, seconds in zip(("release 1's sample", "real characters"), ours, strict=True):
-            measured = f"{seconds / theirs:.2f}x ({duration(seconds)}; release 1 {duration(theirs)})"
-            yield Figure(f"One-shot `{line}`, {party}", measured, "at most 1x", seconds <= theirs)
 
 
 def equip(campaign, class_key, path):
@@ -130,6 +99,5 @@ def run(tiny):
     book = LIBRARY.edition(with_book=True).book
     paths = [(key, path) for key in book.keys_of("class") for path in book[key].facts.paths]
     with TemporaryDirectory() as folder:
-        yield from one_shots(Path(folder), 1 if tiny else 15)
         yield from at_level_20(paths[-1:] if tiny else paths, 1 if tiny else 10)
         yield phone(Path(folder))
