@@ -6,7 +6,7 @@ import os
 import platform
 import sys
 
-SUITES = ("rolling", "pools", "campaign", "odds", "forecast", "files", "web", "map", "book", "release1")
+SUITES = ("rolling", "pools", "campaign", "odds", "forecast", "files", "web", "map", "book", "one_shots", "release1")
 
 
 def options():
