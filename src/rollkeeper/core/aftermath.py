@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.abilities.triggers import deeper, fire, listens, run_trigger
 from rollkeeper.core.board.spacing import is_spaced
-from rollkeeper.core.creature import C
+from rollkeeper.core.creature import C, bears_the_same
 from rollkeeper.core.paying import table_facts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
@@ -23,12 +23,28 @@ def settle(scene: Scene[C, R]) -> None:
     if first is None or scene.is_alone or library.of(first).is_plain:
         return
     is_changed = is_spaced(scene) and not scene.chain_depth and _is_rearranged(scene)
-    _follow_changes(scene)
+    if scene.dice.logs or _has_changed(scene):
+        _follow_changes(scene)
     if is_changed:
         update_auras(scene, aura_bearers(scene))
     # Within a chain, an action may be under way that has yet to tie anything to its anchor.
     while not scene.chain_depth and drop_idle_anchors(scene):
         _follow_changes(scene)
+
+
+def _has_changed(scene: Scene[C, R]) -> bool:
+    """Whether anyone has come, gone, fallen or risen since the scene last looked, or has other effects."""
+    settled = scene.settled
+    if len(settled) != len(scene.creatures):
+        return True
+    for name, now in dict.items(scene.creatures):
+        if (was := settled.get(name)) is not now and not _is_as_it_was(now, was):
+            return True
+    return False
+
+
+def _is_as_it_was(now: C, was: C | None) -> bool:
+    return was is not None and bears_the_same(now, was) and (now.status, now.hp > 0) == (was.status, was.hp > 0)
 
 
 def aura_bearers(scene: Scene[C, R]) -> list[str]:

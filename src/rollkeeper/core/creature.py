@@ -45,6 +45,12 @@ def bears(creature: Creature | None) -> bool:
     return creature is not None and bool(creature.effects or getattr(creature, "kit", None))
 
 
+def bears_the_same(one: Creature, other: Creature | None) -> bool:
+    """Whether they have the very same effects and kit. It is quick, and may say no of two that are only equal."""
+    same_effects = other is not None and one.effects is other.effects
+    return same_effects and getattr(one, "kit", None) is getattr(other, "kit", None)
+
+
 def with_effect(creature: C, effect: Effect, *, condition: bool = False) -> C:
     """An effect replaces any other of its label, though a secret one never takes the place of one that players know.
 

@@ -20,6 +20,7 @@ def rename(scene: Scene[C, R], old: str, new: str) -> None:
 
 def forget(scene: Scene[C, R], names: list[str]) -> None:
     """Take creatures that are in no fight off the table. Nothing that named them passes to a newcomer."""
+    scene.creatures = scene.creatures.copy()
     for name in names:
         del scene.creatures[name]
     scene.ids = {name: id for name, id in scene.ids.items() if name in scene.creatures}

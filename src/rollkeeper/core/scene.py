@@ -38,15 +38,17 @@ class Scene(Stage[C, R]):
         Stage.__init__(self, state, dice)
         self.game = game
 
-    def bonds(self, name: str) -> list[tuple[str, Effect]]:
+    def bonds(self, name: str) -> tuple[tuple[str, Effect], ...]:
         """The effects that bind this creature as their source, each with its bearer."""
-        library = self.game.library
-        return [
-            (bearer.name, effect)
-            for bearer in dict.values(self.creatures)
-            for effect in bearer.effects
-            if effect.source == name and library.of(bearer).binds(effect.label)
-        ]
+        return self.survey(Scene._bonds_by_source).get(name, ())
+
+    def _bonds_by_source(self) -> Mapping[str, tuple[tuple[str, Effect], ...]]:
+        bonds: dict[str, tuple[tuple[str, Effect], ...]] = {}
+        for bearer in dict.values(self.creatures):
+            for effect in bearer.effects:
+                if effect.source and self.game.library.of(bearer).binds(effect.label):
+                    bonds[effect.source] = (*bonds.get(effect.source, ()), (bearer.name, effect))
+        return bonds
 
     @property
     def edition(self) -> Edition[C]:

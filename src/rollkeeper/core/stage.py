@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
-from typing import Generic, NamedTuple, NoReturn, TypeVar
+from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from rollkeeper.core.claims import Ledger
-from rollkeeper.core.creature import C, bears
+from rollkeeper.core.creature import C, bears_the_same
 from rollkeeper.core.errors import AgainstRules, Code
 from rollkeeper.core.followers import fighters, followers_of, owner_of
 from rollkeeper.core.report import Report
@@ -103,6 +103,7 @@ class Stage(Generic[C, R]):
         """Whether a rule runs for one creature on its own, with the others out of reach."""
         self.chain_depth = self.chain_length = 0
         """How deep in triggers that set off triggers the rules are, and how many have fired since the first."""
+        self._surveyed, self._answers = self.creatures, dict[object, Any]()
 
     def state(self) -> State[C, R]:
         return State(
@@ -113,8 +114,22 @@ class Stage(Generic[C, R]):
         return self.creatures[name]
 
     def put(self, *creatures: C) -> None:
+        everyone = self.creatures
         for creature in creatures:
-            self.creatures[creature.name] = creature
+            if self._answers and not bears_the_same(creature, dict.get(everyone, creature.name)):
+                self._answers = {}
+            everyone[creature.name] = creature
+
+    def survey(self, question: Callable[[Self], T]) -> T:
+        """The answer to a question about what everyone bears, which is kept until someone's effects or kit change.
+
+        The question may read only names, effects and kits, by way of `bearers`. Its answer must never be changed.
+        """
+        if self._surveyed is not self.creatures:
+            self._surveyed, self._answers = self.creatures, {}
+        if (answer := self._answers.get(question)) is None:
+            answer = self._answers[question] = question(self)
+        return answer
 
     def note_use(self, name: str, key: str) -> None:
         """A creature has taken an offer, by its label, or a reaction or a late rider, by its key. Forecasts count it."""
@@ -175,7 +190,7 @@ class Stage(Generic[C, R]):
 
     def bearers(self) -> list[C]:
         """Those who have effects or kits. It only picks out whom to look at, so it does not count as reading them."""
-        return [creature for creature in dict.values(self.creatures) if bears(creature)]
+        return [each for each in dict.values(self.creatures) if getattr(each, "kit", None) or each.effects]
 
     @property
     def turn(self) -> str | None:
@@ -191,18 +206,18 @@ class Stage(Generic[C, R]):
 
     def has_turn(self, name: str) -> bool:
         """A follower has its owner's."""
-        return (turn := self.turn) is not None and turn in (name, self.owner_of(name))
+        return (turn := self.turn) is not None and (turn == name or turn == self.owner_of(name))
 
     def owner_of(self, name: str) -> str | None:
         """Like `bearers`, this and the next two do not count as reading anyone."""
         return owner_of(dict.get(self.creatures, name))
 
     def followers(self, name: str) -> list[str]:
-        return followers_of(dict.values(self.creatures), name)
+        return followers_of(found, name) if (found := self.survey(_followers)) else []
 
     def fighters(self) -> tuple[str, ...]:
         """The order, with each one's followers after them."""
-        return fighters(self.fight, dict.values(self.creatures)) if self.fight else ()
+        return fighters(self.fight, self.survey(_followers)) if self.fight else ()
 
     def party(self) -> list[C]:
         """The living player characters, without allies, followers or bystanders."""
@@ -223,3 +238,7 @@ class Stage(Generic[C, R]):
         if not self.forced:
             raise AgainstRules(reason, code=code, public=public)
         self.dice.tell(Happening.OVERRULE, f"The GM allows it: {reason}", GM_ONLY)
+
+
+def _followers(stage: Stage[C, R]) -> list[C]:
+    return [each for each in stage.bearers() if owner_of(each)]

@@ -6,7 +6,7 @@ which is why they keep to one layout: `[key]`, `kind`, then any `name`, and each
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Generic, NamedTuple, TypeAlias
 
 from rollkeeper.core.abilities.entries import Ability, Entry, Pool
@@ -18,6 +18,7 @@ from rollkeeper.core.words import spoken
 Tables: TypeAlias = Mapping[str, tuple[TomlTable, str]]
 """Tables by their keys, each with the name of its file."""
 
+_PARTS_KEPT = 2048
 _HEADING = re.compile(
     r'\n\[(\w+)(?:\]\nkind = "(\w+)"(?:\nname = "(.*)")?'
     r'|\.(effect|(?:action|rider|reaction|effect|pool)s\."?(.+?)"?)\])'
@@ -78,6 +79,7 @@ class Book(Generic[C]):
     ) -> None:
         self._index, self._own, self._read = index, own, read
         self._entries: dict[str, Entry[C]] = {}
+        self.action, self.effect = lru_cache(_PARTS_KEPT)(self._action), lru_cache(_PARTS_KEPT)(self._effect)
 
     @cached_property
     def headings(self) -> Mapping[str, Heading]:
@@ -128,12 +130,12 @@ class Book(Generic[C]):
         index = self._index()
         return [key for key in index.headings if key not in self._own and re.search(_CHOICE, index.text_of(key))] + own
 
-    def action(self, key: str) -> Ability[C] | None:
+    def _action(self, key: str) -> Ability[C] | None:
         """An action, a reaction or a rider."""
         owner = self._owner_of(key)
         return next((part for part in (owner.parts if owner else ()) if part.key == key and not part.is_borne), None)
 
-    def effect(self, label: str) -> Ability[C] | None:
+    def _effect(self, label: str) -> Ability[C] | None:
         if label not in self.effect_owners:
             return None
         parts = self[self.effect_owners[label]].parts

@@ -48,11 +48,13 @@ def listens(scene: Scene[C, R], creature: C, occasion: str) -> bool:
 
 
 def _is_heeded(scene: Scene[C, R], occasion: str) -> bool:
+    return occasion in scene.survey(_heeded)
+
+
+def _heeded(scene: Scene[C, R]) -> set[str]:
+    """The occasions on which someone has a trigger that watches another."""
     in_force = scene.game.library.in_force
-    for creature in dict.values(scene.creatures):  # noqa: SIM110 - A generator would double the time of this.
-        if occasion in in_force(creature).heeded:
-            return True
-    return False
+    return {occasion for creature in dict.values(scene.creatures) for occasion in in_force(creature).heeded}
 
 
 def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[Trigger[C], str, Effect]]:
