@@ -65,7 +65,7 @@ def resolve(scene: Scene[C, R], attempt: Attempt) -> Resolution:
     price, counts = commit(scene, name, ability.key, assessment.price)
     if price and game.actions.pays == "before":
         pay(scene, name, price, assessment.title)
-    if "fighting" in assessment.tags and (scene[name].effects or (attempt.target and scene[attempt.target].effects)):
+    if "fighting" in assessment.tags:
         _use_up_cost(scene, ability, attempt, assessment)
     if counts and "fighting" in assessment.tags and (ability.key in edition.content.counted or not edition.is_plain):
         scene.put(changed(scene[name], used=(*game.actions.used(scene[name]), ability.key)))
@@ -80,7 +80,7 @@ def resolve(scene: Scene[C, R], attempt: Attempt) -> Resolution:
         before = scene[name]
         pay(scene, name, price, assessment.title)
         after_harm(scene, None, [before])
-    if work.extras is not NO_EXTRAS or scene.bearers():
+    if work.extras is not NO_EXTRAS or not edition.is_plain or scene.bearers():
         fire(scene, "acted", name, attempt.target, work.tags, extras=work.extras)
         for target in attempt.targets:
             if target != name and target in scene.creatures:
@@ -126,7 +126,8 @@ def _begun(scene: Scene[C, R], ability: Ability[C], attempt: Attempt, assessment
 def _use_up_cost(scene: Scene[C, R], ability: Ability[C], attempt: Attempt, assessment: Assessment) -> None:
     """A change to `cost` for one use is spent by an action whose price it bore on."""
     actor, target = scene[attempt.actor], scene[attempt.target] if attempt.target else None
-    is_brief = any(effect.until == "roll" for effect in actor.effects + (target.effects if target else ()))
+    in_force = scene.game.library.in_force
+    is_brief = in_force(actor).brief or (target and in_force(target).brief)
     if is_brief and scene.game.actions.is_modifiable(ability, attempt):
         use_up(scene, Circumstances(actor, target, assessment.tags), ("cost",), rolls=False)
 

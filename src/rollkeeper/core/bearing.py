@@ -64,7 +64,7 @@ def use_up(scene: Scene[C, R], now: Circumstances[C], stats: Collection[str], *,
     Where the creature itself `rolls` nothing, as with a defense that is only a number, just those of these stats end.
     """
     for creature, against in ((now.me, False), (now.other, True)):
-        if creature is None or not creature.effects:
+        if creature is None or not scene.game.library.in_force(creature).brief:
             continue
         if used := scene.game.library.used_up(now, stats, against=against, rolls=rolls):
             scene.put(after_use(scene, scene[creature.name], used))

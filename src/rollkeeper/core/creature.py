@@ -42,7 +42,7 @@ def has(creature: Creature, *labels: str) -> bool:
 
 def bears(creature: Creature | None) -> bool:
     """Whether any ability may bear on it: it has an effect, or a kit from its sheet."""
-    return creature is not None and bool(creature.effects or getattr(creature, "kit", None))
+    return creature is not None and bool(getattr(creature, "kit", None) or creature.effects)
 
 
 def bears_the_same(one: Creature, other: Creature | None) -> bool:

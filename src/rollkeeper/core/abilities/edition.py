@@ -55,6 +55,7 @@ class Edition(Generic[C]):
         self._sources, self.homebrew, self.with_book = sources, homebrew, with_book
         self.is_plain = not (with_book or homebrew)
         self.brought_by = lru_cache(_CACHED)(self._brought_by)
+        self._of_talents = lru_cache(_CACHED)(self._talents_less)
         self.of_extras = lru_cache(_CACHED)(self._of_extras)
         self.binds = lru_cache(_CACHED)(self._binds)
 
@@ -208,12 +209,8 @@ class Edition(Generic[C]):
         return apply_stages(base, self._sources.applying(name, now), now, rounds_up=self.vocabulary.rounds_up).value
 
     def _brought_by(self, effects: tuple[Effect, ...], talents: Talents = ()) -> InForce[C]:
-        in_force = InForce[C]()
-        for effect in effects:
-            if effect.label == WITHHELD:
-                self._withhold(in_force, effect)
-        for key, talent in talents:
-            self._give(in_force, key, talent)
+        in_force = InForce(self._of_talents(talents, tuple(each for each in effects if each.label == WITHHELD)))
+        in_force.brief = tuple(each for each in effects if each.until == "roll")
         suspended = {
             effect.pick if ability.suspends == PICKED else ability.suspends
             for effect in effects
@@ -229,11 +226,19 @@ class Edition(Generic[C]):
                 in_force.add(Ability("effect", modifiers=self.modifiers_in(effect)), effect)
         return in_force
 
+    def _talents_less(self, talents: Talents, withholding: tuple[Effect, ...]) -> InForce[C]:
+        in_force = InForce[C]()
+        for effect in withholding:
+            self._withhold(in_force, effect)
+        for key, talent in talents:
+            self._give(in_force, key, talent)
+        return in_force
+
     def _withhold(self, in_force: InForce[C], effect: Effect) -> None:
-        in_force.withheld.update(effect.picks)
+        in_force.withheld |= set(effect.picks)
         for key in (key for key in effect.picks if key not in self.book):
             when = self.reader.predicates.read(f"action:{key} or with:{key}")
-            in_force.forbids["own"].append((Restriction(when, "{name} is without it.", impossible=True), effect))
+            in_force.forbids["own"] += ((Restriction(when, "{name} is without it.", impossible=True), effect),)
 
     def _give(self, in_force: InForce[C], key: str, carrier: Effect) -> None:
         """A key that the book has lost, as when homebrew is removed, gives nothing."""
@@ -243,7 +248,7 @@ class Edition(Generic[C]):
         if key in in_force.entries and not self.vocabulary.kinds[entry.kind].separate:
             return
         in_force.entries[key] = carrier
-        in_force.givers.append((entry, carrier))
+        in_force.givers += ((entry, carrier),)
         if entry.standing:
             in_force.add(entry.standing, carrier)
             self._grant(in_force, entry.standing.grants, carrier)
@@ -255,7 +260,7 @@ class Edition(Generic[C]):
         for key in _with_picks(keys, giver):
             action = self.book.action(key)
             if action and (action.granted or key not in self.book):
-                in_force.givers.append((action, giver))
+                in_force.givers += ((action, giver),)
             elif key in self.book:
                 label = self.book.headings[key].name.lower()
                 self._give(in_force, key, replace(giver, label=label, id=-1, until=None, uses=0))
@@ -266,7 +271,7 @@ class Edition(Generic[C]):
         for key in (*filter(None, [extras.action]), *extras.riders):
             in_force.add(self[key], carriers.get(key) or Effect(key, id=-1))
         for stat, found in bonds.modifiers["source"].items():
-            in_force.modifiers["own"][stat] += found
+            in_force.modify("own", stat, found)
         return in_force
 
     def modifiers_in(self, effect: Effect) -> tuple[Modifier[C], ...]:

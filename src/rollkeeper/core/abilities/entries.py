@@ -86,7 +86,7 @@ class Step(Struct, Generic[C], frozen=True, forbid_unknown_fields=True, omit_def
         return bool(self.within or self.where)
 
 
-class Trigger(Struct, Generic[C], frozen=True, forbid_unknown_fields=True):
+class Trigger(Struct, Generic[C], frozen=True, forbid_unknown_fields=True, eq=False):
     """Steps that run by themselves on an occasion. One with a `cost` runs only if that can be paid.
 
     With an `offer`, which says what it would do, its owner is asked first, and may have `picks` to choose from.

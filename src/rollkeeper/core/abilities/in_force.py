@@ -1,9 +1,8 @@
 """The parts of the abilities that one creature has now, sorted so that a rule finds its own at once."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, get_args
+from typing import Generic, NamedTuple, TypeAlias, get_args
 
 from rollkeeper.core.abilities.entries import Ability, Entry, Modifier, Restriction, Side, Step, Trigger, Watched
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -11,6 +10,9 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import spoken
 from rollkeeper.dice.readings import signed
+
+Modifiers: TypeAlias = tuple[tuple[Modifier[C], Effect], ...]
+_SIDES = get_args(Side)
 
 
 class InForce(Generic[C]):
@@ -20,22 +22,30 @@ class InForce(Generic[C]):
     `labels` are those of its effects, and of the conditions that they count as.
     """
 
-    def __init__(self) -> None:
-        self.modifiers: dict[Side, dict[str, list[tuple[Modifier[C], Effect]]]] = {
-            side: defaultdict(list) for side in get_args(Side)
+    def __init__(self, base: "InForce[C] | None" = None) -> None:
+        """It starts with all that a `base` has."""
+        self._base = base
+        self.modifiers: dict[Side, dict[str, Modifiers[C]]] = {
+            side: dict(base.modifiers[side] if base else {}) for side in _SIDES
         }
-        self.forbids: dict[Side, list[tuple[Restriction[C], Effect]]] = {side: [] for side in get_args(Side)}
-        self.triggers: dict[tuple[Watched, str], list[tuple[Trigger[C], Effect]]] = defaultdict(list)
-        self.entries: dict[str, Effect] = {}
-        self.givers: list[tuple[Entry[C] | Ability[C], Effect]] = []
+        self.forbids: dict[Side, tuple[tuple[Restriction[C], Effect], ...]]
+        self.forbids = dict(base.forbids) if base else dict.fromkeys(_SIDES, ())
+        self.triggers: dict[tuple[Watched, str], tuple[tuple[Trigger[C], Effect], ...]]
+        self.triggers = dict(base.triggers if base else {})
+        self.entries: dict[str, Effect] = dict(base.entries if base else {})
+        self.givers: tuple[tuple[Entry[C] | Ability[C], Effect], ...] = base.givers if base else ()
         """The entries, and the actions that are granted alone."""
         self.labels: set[str] = set()
-        self.withheld: set[str] = set()
-        self.heeded: set[str] = set()
+        self.withheld: frozenset[str] = base.withheld if base else frozenset()
+        self.heeded: frozenset[str] = base.heeded if base else frozenset()
         """The occasions of other creatures on which it has a trigger."""
+        self.brief: tuple[Effect, ...] = ()
+        """Its effects that last until they are used."""
 
     @cached_property
     def actions(self) -> Mapping[str, tuple[Ability[C], Effect]]:
+        if self._base and self.givers is self._base.givers:
+            return self._base.actions
         found: dict[str, tuple[Ability[C], Effect]] = {}
         for given, carrier in self.givers:
             if isinstance(given, Entry):
@@ -44,15 +54,26 @@ class InForce(Generic[C]):
                 found.setdefault(given.key, (given, carrier))
         return found
 
+    @cached_property
+    def moments(self) -> frozenset[str]:
+        """Those at which it has a rider of the book."""
+        if self._base and self.givers is self._base.givers:
+            return self._base.moments
+        return frozenset(ability.moment for ability, _ in self.actions.values())
+
     def add(self, ability: Ability[C], effect: Effect) -> None:
         for modifier in ability.modifiers:
-            self.modifiers[modifier.side][modifier.stat].append((modifier, effect))
+            self.modify(modifier.side, modifier.stat, ((modifier, effect),))
         for restriction in ability.forbids:
-            self.forbids[restriction.side].append((restriction, effect))
+            self.forbids[restriction.side] += ((restriction, effect),)
         for trigger in ability.triggers:
-            self.triggers[trigger.side, trigger.on].append((trigger, effect))
+            key = trigger.side, trigger.on
+            self.triggers[key] = (*self.triggers.get(key, ()), (trigger, effect))
             if trigger.side != "own":
-                self.heeded.add(trigger.on)
+                self.heeded |= {trigger.on}
+
+    def modify(self, side: Side, stat: str, found: Modifiers[C]) -> None:
+        self.modifiers[side][stat] = self.modifiers[side].get(stat, ()) + found
 
     def reaches_others(self, occasions: tuple[str, ...]) -> bool:
         """Whether a trigger on these occasions may read or change anyone but its bearer, or set off another."""
@@ -108,7 +129,7 @@ def _divided_down(number: int, by: int) -> int:
 
 
 def apply_stages(
-    base: int, found: list[tuple[Modifier[C], Effect]], now: Circumstances[C], *, rounds_up: bool = False
+    base: int, found: Sequence[tuple[Modifier[C], Effect]], now: Circumstances[C], *, rounds_up: bool = False
 ) -> Total:
     """Ruling: different abilities add up, and one that comes from two sources counts once, the stronger."""
     added: dict[Effect, int] = {}

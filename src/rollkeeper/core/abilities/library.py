@@ -195,12 +195,14 @@ class Library(Generic[C]):
 
     def applying(self, stat: str, now: Circumstances[C]) -> list[tuple[Modifier[C], Effect]]:
         """The modifiers of a stat that hold now: the creature's own, then the other's, then the extras."""
-        found = self.in_force(now.me).modifiers["own"].get(stat, [])
+        found = self.in_force(now.me).modifiers["own"].get(stat, ())
         if now.other is not None and (against := self.in_force(now.other).modifiers["against"].get(stat)):
-            found = found + against
+            found += against
         if now.extras is not NO_EXTRAS:
-            found = found + self.of(now.me).of_extras(now.extras).modifiers["own"].get(stat, [])
-        return found and [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
+            found += self.of(now.me).of_extras(now.extras).modifiers["own"].get(stat, ())
+        if not found:
+            return []
+        return [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
 
     def total(self, stat: str, base: int, now: Circumstances[C]) -> Total:
         found = self.applying(stat, now)
@@ -243,7 +245,7 @@ class Library(Generic[C]):
         An effect that waits for no use at all ends with its bearer's next roll.
         """
         bearer = now.other if against and now.other else now.me
-        if not (brief := [effect for effect in bearer.effects if effect.until == "roll"]):
+        if not (brief := self.in_force(bearer).brief):
             return []
         sides = self.in_force(bearer).modifiers
         parts = (part for stat in stats for part in sides["against" if against else "own"].get(stat, ()))
@@ -267,8 +269,7 @@ class Library(Generic[C]):
 
     def needed_for(self, creature: C, outcome: Callable[[C], object]) -> list[Effect]:
         """The effects for one use without which an outcome would differ. Where either of two would do, the older."""
-        brief = [effect for effect in creature.effects if effect.until == "roll"]
-        if not brief:
+        if not (brief := self.in_force(creature).brief):
             return []
         actual, enough, needed = outcome(creature), creature, []
         for effect in (each for each in reversed(brief) if self.awaits_use(creature, each)):

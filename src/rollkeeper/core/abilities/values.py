@@ -132,7 +132,7 @@ class Value(Generic[C]):
         if not isinstance(row, Formula):
             return row
         if len(row.quantities) == 1 and (alone := row.quantities.get(row.text[1:-1])):
-            return alone.of(now, effect)
+            return int(alone.of(now, effect))
         text = row.filled(now, effect)
         return text if text[-1].isalpha() or "[" in text else _worked_out(text, self._vocabulary.rounds_up)
 

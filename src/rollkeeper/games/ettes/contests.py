@@ -87,7 +87,7 @@ def _prepared(scene: Play, name: str, skill: str, situation: Situation) -> Situa
 def after_roll(scene: Play, name: str, rolled: Rolled) -> Situation:
     """Use up effects, pay for the riders that the roll called up, and fire `checked`. Gives what is now in play."""
     situation, who = rolled.situation, scene[name]
-    if who.effects or situation.other:
+    if any(each and LIBRARY.in_force(each).brief for each in (who, situation.other)):
         use_up(scene, *rolled.spends(who), rolls=not rolled.unrolled)
     if not bears(who) and situation.extras is NO_EXTRAS:
         return situation

@@ -147,7 +147,7 @@ def _is_one_throw(scene: Play, name: str, attacker: Character, ready: Readiness)
     defender = scene[name]
     if ready.riders or ready.order not in ("none", "best", *DEFENSES) or "defending" in moments_of(defender):
         return False
-    is_brief = any(effect.until == "roll" for effect in defender.effects + attacker.effects)
+    is_brief = LIBRARY.in_force(defender).brief or LIBRARY.in_force(attacker).brief
     return not (is_brief or scene.bonds(name) or is_eventful(scene, name, Situation(other=attacker)))
 
 

@@ -266,7 +266,7 @@ def tell_watcher(scene: Play, name: str, foe: str, occasion: str, tags: frozense
     """The GM's answer to the offers of a move holds for these too, and the unseen act only on it."""
     if answer != "take" and not are_aware(the_spacing(scene), name, foe):
         return
-    for trigger, effect in LIBRARY.in_force(scene[foe]).triggers["own", occasion] if answer else ():
+    for trigger, effect in LIBRARY.in_force(scene[foe]).triggers.get(("own", occasion), ()) if answer else ():
         if trigger.offer and answer:
             scene.declared_offers += ((foe, effect.label, ACTIONS.standing_order(scene[foe], effect.label)),)
             scene.put(with_order(scene[foe], effect.label, _ORDERS[answer]))

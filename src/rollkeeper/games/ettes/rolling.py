@@ -1,12 +1,10 @@
 """The one roll that every d100 check of a creature goes through, with all that abilities do to how it comes out."""
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Modifier
-from rollkeeper.core.abilities.in_force import InForce, Term, Total, apply_stages
+from rollkeeper.core.abilities.in_force import Modifiers, Term, Total, apply_stages
 from rollkeeper.core.abilities.vocabulary import NO_TAGS, TABLE_TAGS, Circumstances
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.legality import TableFacts
@@ -120,12 +118,7 @@ def may_turn(who: Character, situation: Situation) -> bool:
 
 def moments_of(who: Character) -> frozenset[str]:
     """Those at which it has a rider of the book."""
-    return _moments_in(LIBRARY.in_force(who))
-
-
-@lru_cache(maxsize=256)
-def _moments_in(in_force: InForce[Character]) -> frozenset[str]:
-    return frozenset(ability.moment for ability, _ in in_force.actions.values())
+    return LIBRARY.in_force(who).moments
 
 
 def _thrown(roller: _Roller, situation: Situation, dice: Dice, margin: int = 0) -> Rolled:
@@ -167,15 +160,13 @@ def _eventful_roll(roller: _Roller, situation: Situation, dice: Dice) -> Rolled:
         tags = rolled.so_far(who).tags.difference(TABLE_TAGS) | table.tags
         theirs = take_up(ACTIONS, Circumstances(onlooker, who, tags), "watched", table, dice)
         if theirs.extras.riders:
-            found = LIBRARY.of(onlooker).of_extras(theirs.extras).modifiers["own"].get("result", [])
+            found = LIBRARY.of(onlooker).of_extras(theirs.extras).modifiers["own"].get("result", ())
             rolled = _moved(who, rolled, apply_stages(rolled.level, _holding(found, theirs), theirs), dice)
             rolled = replace(rolled, meddling=(*rolled.meddling, theirs))
     return rolled
 
 
-def _holding(
-    found: list[tuple[Modifier[Character], Effect]], now: Circumstances[Character]
-) -> list[tuple[Modifier[Character], Effect]]:
+def _holding(found: Modifiers[Character], now: Circumstances[Character]) -> list[tuple[Modifier[Character], Effect]]:
     return [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
 
 

@@ -32,7 +32,7 @@ Now = Circumstances[Character]
 
 def bonuses(stat: str, now: Now) -> list[tuple[Modifier[Character], Effect]]:
     """Ruling: a bonus to damage is for attacks, unless its condition names spells or it is declared with this one."""
-    declared = LIBRARY.of(now.me).of_extras(now.extras).modifiers["own"].get(stat, [])
+    declared = LIBRARY.of(now.me).of_extras(now.extras).modifiers["own"].get(stat, ())
 
     def meets_spells(each: Modifier[Character], effect: Effect) -> bool:
         named = (test.word for test in (each.when.tests if each.when else ()) if test.wanted and not test.fact)
