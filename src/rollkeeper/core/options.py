@@ -1,7 +1,8 @@
 """The one list of what a creature may do now."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -15,11 +16,13 @@ from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.board import KNOWN_LABEL
 from rollkeeper.core.catching import area_of
 from rollkeeper.core.claims import Price
+from rollkeeper.core.command import Args, Call, Param
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.legality import Assessment, Objection, added
 from rollkeeper.core.paying import assess_at, table_facts
-from rollkeeper.core.scene import Scene
+from rollkeeper.core.report import joined
+from rollkeeper.core.scene import Rulebook, Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.targeting import is_for_the_map, on_the_map
 from rollkeeper.dice.live import LiveDice, Waiting
@@ -177,29 +180,59 @@ def _as_aimed(scene: Scene[C, R], option: Option) -> Option:
 
 
 def typed(scene: Scene[C, R], attempt: Attempt) -> str:
-    """The line that makes this attempt. A part of `typed` in square brackets stands only with a pick that is given."""
-    library = scene.game.library.of(scene[attempt.actor])
+    """The line that makes this attempt."""
+    return " ".join(map(_quoted, _words(scene, attempt)))
+
+
+def call_of(scene: Scene[C, R], attempt: Attempt) -> Call:
+    """What the attempt's line is read as, before it is bound."""
+    name, *words = _words(scene, attempt)
+    params = _params(scene.game, name)
+    places, args = (key for key, param in params.items() if param.positional), Args()
+    rest = iter(words)
+    for word in rest:
+        if isinstance(word, _Flag):
+            args[word.key] = params[word.key].kind == "switch" or next(rest)
+        else:
+            args[next(places)] = word
+    return Call(name, args)
+
+
+class _Flag(str):
+    @property
+    def key(self) -> str:
+        return self[2:].replace("-", "_")
+
+
+def _words(scene: Scene[C, R], attempt: Attempt) -> list[str]:
+    """A part of `typed` in square brackets stands only with a pick that is given."""
+    game, actor = scene.game, scene[attempt.actor]
+    library, picks = game.library.of(actor), dict(attempt.chosen)
     ability, target = library[attempt.action], scene[attempt.target] if attempt.target else None
     riders = [library[key] for key in attempt.riders]
-    own = ability.typed if not riders or _takes(scene, ability.typed, "use") else ""
-    flagged = [each for each in riders if each.typed and _takes(scene, own, each.typed[2:].replace("-", "_"))]
-    usual = f"use {{name}} {{label}}{' {other}' if target else ''}[ --pick {{pick}}]"
-    always, _, with_pick = (own or usual).rstrip("]").partition("[")
-    pick = attempt.pick or next(iter(scene.game.actions.picks(scene[attempt.actor], target, ability)), "")
-    had = scene.game.library.open_to(scene[attempt.actor], "action") if ability.entry else ()
-    label = _word_for(ability, (each for each in had if "unlisted" not in each.tags))
-    line = (always + with_pick if attempt.pick else always).format(
-        name=_word(attempt.actor), other=_word(attempt.target or ""), pick=_word(pick), label=_word(label)
-    )
-    others = ",".join(each.label for each in riders if each not in flagged)
-    return " ".join([line, *(each.typed for each in flagged), *(["--use", _word(others)] if others else [])])
+    params = _params(game, ability.typed.partition(" ")[0])
+    fits = (not riders or "use" in params) and (not attempt.others or "targets" in params)
+    own = ability.typed if fits else ""
+    flagged = [each for each in riders if own and each.typed and _Flag(each.typed).key in params]
+    always, _, with_pick = (own or "use {name} {label} {other}[ --pick {pick}]").rstrip("]").partition("[")
+    had = game.library.open_to(actor, "action") if ability.entry else ()
+    blanks = {
+        "{name}": attempt.actor,
+        "{other}": ",".join(attempt.targets),
+        "{pick}": attempt.pick or next(iter(game.actions.picks(actor, target, ability)), ""),
+        "{label}": _word_for(ability, (each for each in had if "unlisted" not in each.tags)),
+    }
+    form = [*(always + with_pick if attempt.pick else always).split(), *(each.typed for each in flagged)]
+    words = [_Flag(word) if word.startswith("--") else blanks.get(word, word) for word in form]
+    named = (joined(each.label, picks.get(each.key, "").replace(",", "+"), by=":") for each in riders if each not in flagged)
+    others = ",".join(named)
+    return [*filter(None, words), *([_Flag("--use"), others] if others else [])]
 
 
-def _takes(scene: Scene[C, R], line: str, key: str) -> bool:
-    """Whether the command with which a line begins has this argument."""
-    name = line.partition(" ")[0]
-    return any(command.name == name and key in command.params for command in scene.game.commands)
+@lru_cache(maxsize=64)
+def _params(game: Rulebook[C, R], name: str) -> Mapping[str, Param]:
+    return next((command.params for command in game.commands if command.name == name), {})
 
 
-def _word(text: str) -> str:
+def _quoted(text: str) -> str:
     return text if text.replace("-", "").replace("_", "").isalnum() else f'"{text}"'
