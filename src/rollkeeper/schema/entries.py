@@ -112,6 +112,12 @@ class StoredClaim(Stored, frozen=True):
     turns: int = 0
 
 
+class StoredSeries(Stored, frozen=True):
+    id: int
+    call: StoredCall
+    given: int = 0
+
+
 class StoredPending(Stored, frozen=True):
     call: StoredCall
     command: str
@@ -129,6 +135,7 @@ class StoredPending(Stored, frozen=True):
     corrections: tuple[StoredEvent, ...] = ()
     attended: bool = False
     rolls_own: bool = False
+    series: StoredSeries | None = None
 
 
 class StoredEntry(Stored, frozen=True):
@@ -143,3 +150,4 @@ class StoredEntry(Stored, frozen=True):
     shows: int | None = None
     origin: StoredPending | None = None
     asks: StoredCall | None = None
+    series: int = 0

@@ -22,6 +22,7 @@ from rollkeeper.schema.entries import (
     StoredPending,
     StoredRoll,
     StoredSeat,
+    StoredSeries,
 )
 from rollkeeper.store.journal import Journal, Row
 
@@ -36,6 +37,17 @@ class Moment(Struct, frozen=True):
     clock: int
     round: int | None = None
     turn: int | None = None
+
+
+class Series(Struct, frozen=True):
+    """Commands that the table gives one after another, for one `call` of the GM's. So many have been `given`.
+
+    Their entries have its `id`, and undo and redo take those together.
+    """
+
+    id: int
+    call: Call
+    given: int = 0
 
 
 class Pending(Struct, frozen=True):
@@ -64,6 +76,7 @@ class Pending(Struct, frozen=True):
     corrections: list[Event] = []
     attended: bool = False
     rolls_own: bool = False
+    series: Series | None = None
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -87,6 +100,7 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     shows: int | None = None
     origin: Pending | None = None
     asks: Call | None = None
+    series: int = 0
 
     @property
     def public_lines(self) -> list[str]:
@@ -95,6 +109,11 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
 def entry_in(row: Row) -> Entry:
     return loaded_entry(msgspec.json.decode(row.body, type=StoredEntry))
+
+
+def subject_of(journal: Journal, id: int) -> Entry:
+    """The entry of this number or, if that is an undo or a redo, the one that it is about."""
+    return entry_in(journal.entry(journal.entry(id).subject))
 
 
 def entry_text(entry: Entry) -> str:
@@ -144,6 +163,7 @@ def _stored_pending(pending: Pending) -> StoredPending:
         events=tuple(map(StoredEvent.of, pending.events)),
         claims=tuple(carried(claim, StoredClaim) for claim in pending.claims),
         corrections=tuple(map(StoredEvent.of, pending.corrections)),
+        series=pending.series and carried(pending.series, StoredSeries, call=carried(pending.series.call, StoredCall)),
     )
 
 
@@ -159,6 +179,7 @@ def _loaded_pending(stored: StoredPending) -> Pending:
         events=[event.loaded() for event in stored.events],
         claims=[carried(claim, Claim) for claim in stored.claims],
         corrections=[event.loaded() for event in stored.corrections],
+        series=stored.series and carried(stored.series, Series, call=carried(stored.series.call, Call)),
     )
 
 

@@ -92,7 +92,8 @@ class Play:
         state = known_state(self.seat, self.game, self.state)
         held = tuple(permissions.claims_for(self.seat, self.pending))
         hurried = self.request.hurried
-        answer = Inquiry(self.game, state, self.table.commands, self.progress, held=held, hurried=hurried).ask(call)
+        inquiry = Inquiry(self.game, state, self.table.commands, self.progress, held=held, hurried=hurried)
+        answer = replace(inquiry, by_player=not self.seat.is_gm).ask(call)
         self.log += answer.log
         self.reports += answer.reports
         return answer.as_json()
@@ -169,6 +170,10 @@ class Play:
 
     def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
         """Run a command from its start, with its tape so far and these dice."""
+        return self.play_once(id, pending, supply)[0]
+
+    def play_once(self, id: int | None, pending: Pending, supply: Supply) -> tuple[Result, Supply]:
+        """Gives its result, and the dice for the next of its series. One creature's dice serve this command alone."""
         supply = replace(supply, attended=pending.attended)
         dice, run = LiveDice(supply, self.table.rng, pending.tape), self._run(id, pending)
         try:
@@ -177,10 +182,12 @@ class Play:
             self._end_turn_once(id, run.ledger)
             self._tell_run(pending, dice, waits=True)
             self._wait(id, replace(run.stopped(dice, stop), asked=supply.asked), run.ledger)
-            return {}
+            return {}, Supply()
         self._end_turn_once(id, run.ledger)
+        is_passed_on = pending.series is not None and supply.owner is None
+        rest = replace(supply, words=dice.hand_back()) if is_passed_on else Supply(asked=supply.asked)
         self._land(id, replace(pending, asked=supply.asked, claims=run.ledger.made), scene, dice)
-        return self._result(pending, result if self.seat.is_gm else run.result_for_players(scene, result))
+        return self._result(pending, result if self.seat.is_gm else run.result_for_players(scene, result)), rest
 
     def _result(self, pending: Pending, result: Result) -> Result:
         return permissions.result_for(self.seat, self.table.commands[pending.call.command], result, pending.call)
@@ -217,6 +224,7 @@ class Play:
             tape = [replace(roll, given=0) for roll in unused] + [roll for roll in dice.tape if roll.faces or roll.word]
             origin = self._origin(replace(pending, tape=tape)) if any(roll.given for roll in tape) else None
             entry = Entry(now(), pending.command, events, tape, pending.seat, pending.secret, origin=origin)
+            entry = replace(entry, series=pending.series.id) if pending.series else entry
             journal.append(entry_text(entry), changes, public=bool(entry.public_lines))
         if changes and self.pending:
             self.review_waiting()
@@ -333,4 +341,4 @@ class Play:
         events = [*pending.corrections, *dice.events]
         lines = permissions.lines_for(self.seat, events, secret=pending.secret, logged=logged)
         self.tell(*([replace(line, pending=True) for line in lines] if waits else lines))
-        self._rolls = permissions.rolls_for(self.seat, dice.tape, secret=pending.secret)
+        self._rolls += permissions.rolls_for(self.seat, dice.tape, secret=pending.secret)

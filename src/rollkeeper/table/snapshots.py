@@ -12,7 +12,7 @@ from rollkeeper.core.state import AnyState
 from rollkeeper.dice.live import Waiting
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.store.journal import Journal, Row
-from rollkeeper.table.entries import Pending, entry_in, pending_in
+from rollkeeper.table.entries import Pending, entry_in, pending_in, subject_of
 from rollkeeper.table.permissions import public_paragraphs
 from rollkeeper.table.pointer import Pointer, pointer_in
 from rollkeeper.table.reply import Line
@@ -85,10 +85,15 @@ def _just_begun(journal: Journal, pending: dict[int, Pending]) -> int | None:
     given = {id: each.after for id, each in pending.items() if each.seat.is_gm and each.after is not None}
     if not given:
         return None
-    newest = max(given)
+    newest, last = max(given), journal.head().undo
+    if (series := pending[newest].series) and last is not None and subject_of(journal, last).series == series.id:
+        return None
     since = range(journal.head().id, given[newest], -1)
     return newest if all(entry_in(journal.entry(id)).unfinished for id in since) else None
 
 
 def _subject(journal: Journal, id: int | None) -> str | None:
-    return None if id is None else entry_in(journal.entry(journal.entry(id).subject)).command
+    if id is None:
+        return None
+    entry = subject_of(journal, id)
+    return "autoplay" if entry.series else entry.command

@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rollkeeper.core.binding import bind, find_command
-from rollkeeper.core.command import Call, Command, commands_in
+from rollkeeper.core.command import Call, Command, Result, commands_in
 from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.commands import rolling, showing
 from rollkeeper.core.creature import Creature
@@ -21,6 +21,7 @@ from rollkeeper.core.request import GM, Request, Seat
 from rollkeeper.core.state import AnyState, State
 from rollkeeper.core.words import printable
 from rollkeeper.dice.protocol import DiceError
+from rollkeeper.dice.supply import Supply
 from rollkeeper.games import find_game
 from rollkeeper.store.file import FORMAT, StoreError, damaged
 from rollkeeper.store.journal import Changes, Journal
@@ -215,3 +216,12 @@ class Context(Play):
     """What a command of the "table" scope works with. It fills in `log` and `reports` for its reply."""
 
     table: Table
+
+    def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
+        """A command of a series is followed by the rest, whose choices are asked for anew."""
+        result, rest = self.play_once(id, pending, supply)
+        if pending.series:
+            from rollkeeper.table.autoplay import go_on
+
+            go_on(self, pending, replace(rest, auto=False))
+        return result

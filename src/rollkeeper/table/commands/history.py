@@ -11,7 +11,7 @@ from rollkeeper.core.request import GM
 from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Event
 from rollkeeper.store.journal import Row
-from rollkeeper.table.entries import Entry, entry_in, entry_text, now
+from rollkeeper.table.entries import Entry, entry_in, entry_text, now, subject_of
 from rollkeeper.table.permissions import lines_for
 from rollkeeper.table.reply import Line
 from rollkeeper.table.table import Context
@@ -24,6 +24,7 @@ TOPIC = "The table"
 def undo(context: Context) -> Result:
     """Take back the last command, with all that followed from it.
 
+    A turn that autoplay has played counts as one command.
     In the shell and at the web table, that may be one which still waits for dice. A script's undo passes over those.
     """
     if context.table.journal.head().undo is None and context.pending:
@@ -48,14 +49,26 @@ def _revert(context: Context, kind: Literal["undo", "redo"]) -> Result:
         raise Refusal(
             "There is nothing to undo." if kind == "undo" else "There is nothing to redo. Only an undo can be redone."
         )
-    reverted = journal.entry(target)
-    subject = entry_in(journal.entry(reverted.subject))
+    series = subject_of(journal, target).series
+    for id, pending in list(context.pending.items()):
+        if kind == "undo" and pending.series and pending.series.id == series:
+            context.drop(id, "The GM took the turn back.")
+            context.log.append(f"Cancelled: {plain_title(pending.command)}")
+    result = _revert_one(context, kind, journal.entry(target))
+    while series and (target := getattr(journal.head(), kind)) and subject_of(journal, target).series == series:
+        result = _revert_one(context, kind, journal.entry(target))
+    context.review_waiting()
+    return result
+
+
+def _revert_one(context: Context, kind: Literal["undo", "redo"], reverted: Row) -> Result:
+    journal = context.table.journal
+    subject = subject_of(journal, reverted.id)
     line = f"{kind.capitalize()}ne: {plain_title(subject.command)}"
     journal.revert(reverted, kind, entry_text(Entry(now(), kind, [Event(line)])))
     context.tell(Line(line, logged=True))
     if kind == "redo":
         context.tell(*lines_for(GM, subject.events, logged=True))
-    context.review_waiting()
     return {"entry": reverted.subject, "command": subject.command}
 
 

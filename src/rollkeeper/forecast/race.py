@@ -1,0 +1,139 @@
+"""Finding the best of several openings with few fights, by giving the fights to those that may yet be best.
+
+Every opening plays the same numbered fights, with the same dice, so each is judged by its difference from the leader.
+"""
+
+from collections.abc import Sequence
+from math import fsum, inf, sqrt
+from typing import NamedTuple
+
+from rollkeeper.forecast.paired import Estimate, mean_difference
+from rollkeeper.forecast.plan import Z_95, wilson_margin
+
+FIRST_FIGHTS = 4
+_FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 16, 128
+_ROUNDS = 8
+_A_ROUND = 0.002
+"""What a round's haste is worth beside a win. It decides only where no HP do."""
+
+
+class Fought(NamedTuple):
+    """One fight as a side has come out of it, with the shares of its own HP and of its opponents' that are left."""
+
+    won: bool
+    hp: float
+    their_hp: float
+    rounds: int
+
+    @property
+    def lead(self) -> float:
+        """A fight that is won is better short, and one that is lost is better long."""
+        return self.hp - self.their_hp + _A_ROUND * (-self.rounds if self.won else self.rounds)
+
+
+class Standing(NamedTuple):
+    """An opening's figures are the leader's, and its own difference from those in the fights that it has played."""
+
+    opening: int
+    fights: int
+    win: Estimate
+    behind: Estimate
+    hp: float
+    lead: float
+    is_worse: bool
+    """Whether it is clearly behind the leader: in wins or, where the two have won the same fights, in HP."""
+
+
+def _mean(numbers: Sequence[float]) -> Estimate:
+    mean = fsum(numbers) / len(numbers)
+    if len(numbers) < 2:
+        return Estimate(mean, inf)
+    return Estimate(mean, Z_95 * sqrt(fsum((each - mean) ** 2 for each in numbers) / (len(numbers) - 1) / len(numbers)))
+
+
+def _share(number: float) -> float:
+    return round(min(1, max(0, number)), 10)
+
+
+class Race:
+    """`budget` is about how many fights it may have in all."""
+
+    def __init__(self, openings: int, budget: int) -> None:
+        self.budget = budget
+        self.fought: list[list[Fought]] = [[] for _ in range(openings)]
+
+    @property
+    def spent(self) -> int:
+        return sum(map(len, self.fought))
+
+    def next_heat(self) -> list[tuple[int, int]]:
+        """The openings to play next, each with the number of a fight. There are none once the race is over."""
+        if not self.spent:
+            first = max(1, min(FIRST_FIGHTS, self.budget // len(self.fought)))
+            return [(opening, number) for opening in range(len(self.fought)) for number in range(first)]
+        leader = self._leader()
+        most, standings = len(self.fought[leader]), self._against(leader)
+        if self.spent >= self.budget:
+            # One that looks best on fewer fights must show it on as many.
+            chosen = [each.opening for each in standings if each.fights < most and _order(each) < _order(standings[leader])]
+        else:
+            chosen = self._promising(leader, standings)
+        counts = {each: len(self.fought[each]) for each in chosen}
+        goals = {each: self._goal(count, most, len(chosen)) for each, count in counts.items()}
+        return [(each, number) for each, count in counts.items() for number in range(count, goals[each])]
+
+    def _goal(self, count: int, most: int, rivals: int) -> int:
+        """Those who lag catch up by doubling. Those in front go on together, by what is left of the budget."""
+        if count < most:
+            return min(most, 2 * count)
+        return count + max(1, min(count, (self.budget - self.spent) // rivals))
+
+    def _promising(self, leader: int, standings: Sequence[Standing]) -> list[int]:
+        rivals = [each.opening for each in standings if each.opening != leader and not each.is_worse]
+        most = len(self.fought[leader])
+        if not rivals:
+            return [leader] if most < _FEWEST_TO_STOP else []
+        chosen, cost = [], 0
+        for opening in sorted(rivals, key=lambda each: -self._hope(each, leader)):
+            if chosen and cost >= self.budget // _ROUNDS:
+                break
+            chosen.append(opening)
+            cost += len(self.fought[opening])
+        is_caught_up = any(len(self.fought[each]) == most for each in chosen)
+        return [leader, *chosen] if is_caught_up else chosen
+
+    def _hope(self, opening: int, leader: int) -> float:
+        """How far ahead of the leader it may be. HP count too, since they tell sooner than wins do."""
+        pairs = zip(self.fought[opening], self.fought[leader], strict=False)
+        mean, margin = _mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
+        return mean + min(1, margin) / 2
+
+    def _leader(self) -> int:
+        most = max(map(len, self.fought))
+        furthest = (opening for opening, fights in enumerate(self.fought) if len(fights) == most)
+        return max(furthest, key=lambda each: (sum(f.won for f in self.fought[each]), fsum(f.lead for f in self.fought[each])))
+
+    def standings(self) -> list[Standing]:
+        """The leader is first. It is the best of those that have played the most."""
+        leader = self._leader()
+        return sorted(self._against(leader), key=lambda each: (each.opening != leader, _order(each)))
+
+    def _against(self, leader: int) -> list[Standing]:
+        best = self.fought[leader]
+        win, hp = (fsum(values) / len(best) for values in zip(*((each.won, each.hp) for each in best), strict=True))
+        margin, found = wilson_margin(win, len(best)), []
+        for opening, fights in enumerate(self.fought):
+            pairs = list(zip(fights, best, strict=False))
+            behind = mean_difference([its.won - own.won for own, its in pairs])
+            lead, kept = _mean([own.lead - its.lead for own, its in pairs]), _mean([own.hp - its.hp for own, its in pairs])
+            is_even = all(own.won == its.won for own, its in pairs) and win in (0, 1)
+            is_worse = behind.value > behind.margin or (is_even and len(pairs) >= _FEWEST_TO_JUDGE and -lead.value > lead.margin)
+            share = _share(win - behind.value)
+            own_margin = wilson_margin(share, len(fights)) if len(fights) == len(best) else sqrt(margin**2 + behind.margin**2)
+            behind = Estimate(0, 0) if opening == leader else behind
+            found.append(Standing(opening, len(fights), Estimate(share, min(1, own_margin)), behind, _share(hp + kept.value), lead.value, is_worse))
+        return found
+
+
+def _order(standing: Standing) -> tuple[float, float]:
+    return -standing.win.value, -standing.lead

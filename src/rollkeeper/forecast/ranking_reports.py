@@ -1,0 +1,99 @@
+"""A ranking of actions, as JSON and for people."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rollkeeper.core.command import Result
+from rollkeeper.core.report import Bar, Cell, Report, joined
+from rollkeeper.core.words import counted, listed
+from rollkeeper.forecast.contenders import Contender
+from rollkeeper.forecast.plan import Plan
+from rollkeeper.forecast.race import Standing
+from rollkeeper.odds.inquiry import Answer
+
+_MOST_ROWS = 12
+
+
+class Ranked(NamedTuple):
+    name: str
+    is_foe: bool
+    contenders: Sequence[Contender]
+    idle: Sequence[str]
+    standings: Sequence[Standing]
+    plan: Plan
+    is_spaced: bool
+
+
+def ranking_answer(found: Ranked, listing: Answer) -> Answer:
+    rows = [_row(found.contenders[each.opening], each) for each in found.standings]
+    assumed = _assumed(found)
+    result = listing.result | {
+        "ranking": rows,
+        "side": "foes" if found.is_foe else "party",
+        "fights": sum(row["fights"] for row in rows),
+        "seed": found.plan.seed,
+        "unranked": list(found.idle),
+        "assumed": [*listing.result.get("assumed", ()), *assumed],
+    }
+    rest = f"{counted(len(rows) - _MOST_ROWS, 'further action')} came out lower." if rows[_MOST_ROWS:] else ""
+    columns = ("Action", f"{'Foes win' if found.is_foe else 'Party wins'}", "Behind", "HP kept", "Fights", "Type")
+    cells = [_cells(row, is_best=not place) for place, row in enumerate(rows[:_MOST_ROWS])]
+    report = Report(f"{found.name}'s best moves", columns, cells, joined(rest, *assumed, by=" "), typed=1)
+    return Answer(result, [report], log=[_verdict(found, rows)])
+
+
+def _row(contender: Contender, standing: Standing) -> Result:
+    attempt = contender.attempt
+    return {
+        "action": contender.title,
+        "target": attempt and attempt.target,
+        "targets": list(attempt.targets) if attempt else [],
+        "alike": list(contender.alike),
+        "command": contender.line,
+        "win": standing.win.value,
+        "margin": round(standing.win.margin, 4),
+        "behind": round(standing.behind.value, 10),
+        "behind_margin": round(standing.behind.margin, 4),
+        "hp": round(standing.hp, 4),
+        "fights": standing.fights,
+        "tied": not standing.is_worse,
+    }
+
+
+def _title(row: Result) -> str:
+    return joined(row["action"], listed(row["targets"], most=3), by=" on ")
+
+
+def _points(share: float) -> str:
+    return f"{share * 100:z.0f}"
+
+
+def _cells(row: Result, *, is_best: bool) -> tuple[Cell, ...]:
+    win = Bar(f"{_points(row['win'])}% ± {_points(row['margin'])}", row["win"])
+    behind = f"{_points(row['behind'])} ± {_points(row['behind_margin'])}{'' if row['tied'] else ', worse'}"
+    title = _title(row) + (f" (or {counted(len(row['alike']), 'other')} alike)" if row["alike"] else "")
+    return title, win, "best" if is_best else behind, f"{_points(row['hp'])}%", f"{row['fights']:,}", row["command"]
+
+
+def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
+    best, *others = rows
+    if not others:
+        return f"{found.name} has nothing to do that changes the fight, but to end the turn."
+    side, tied = "The foes" if found.is_foe else "The party", [_title(row) for row in others if row["tied"]]
+    if best["win"] in (0, 1):
+        how = "won every fight, so HP kept decide" if best["win"] else "won no fight, so the harm done decides"
+    else:
+        how = f"then {'win' if found.is_foe else 'wins'} {_points(best['win'])}% ± {_points(best['margin'])}"
+    doubt = f"These fights cannot tell it from {listed(tied, most=3)}." if tied else "It is clearly ahead of the rest."
+    return f"Best for {found.name}: {_title(best)}. {side} {how}. {doubt}"
+
+
+def _assumed(found: Ranked) -> list[str]:
+    notes = {
+        "After that one action, everyone plays as in a forecast, the rest of this turn too.": True,
+        "All actions are tried with the same dice, so the margin of how far one is behind is its own (95%).": True,
+        "The first action obeys reach, range and sight. The rest of the fight is played with no distances, so no"
+        " move is ranked.": found.is_spaced,
+        f"Not ranked, since they were not seen to change the fight: {listed(found.idle, most=8)}.": found.idle,
+    }
+    return [note for note, holds in notes.items() if holds]

@@ -1,0 +1,189 @@
+"""The next command of a turn that plays itself at the table. The policy chooses, and this aims and moves for it."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from random import Random
+from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.actions import assess
+from rollkeeper.core.binding import bind
+from rollkeeper.core.board.atlas import NO_MAPS
+from rollkeeper.core.board.spacing import is_spaced
+from rollkeeper.core.claims import Ledger
+from rollkeeper.core.command import Call
+from rollkeeper.core.creature import Creature
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.legality import added
+from rollkeeper.core.paying import pay
+from rollkeeper.core.perform import perform
+from rollkeeper.core.references import forget
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_allied, are_opposed
+from rollkeeper.core.state import AnyState
+from rollkeeper.core.unseen import is_unseen
+from rollkeeper.dice.sampler import Sampler
+from rollkeeper.forecast.aims import aimed_well
+from rollkeeper.forecast.approaches import moves_toward
+from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
+from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.sampling import Average
+from rollkeeper.odds.tape import faces_from
+
+AnyScene: TypeAlias = Scene[Creature, Struct]
+_MOST_REFUSED_MOVES = 3
+
+
+class _Move(NamedTuple):
+    call: Call
+    provokes: bool
+    arrives: bool
+    """Whether the mover can then do what it has moved for."""
+
+
+class TurnPlanner:
+    """It goes by what the creature's side can see: nobody hidden on the other side is attacked, or walked round.
+
+    The same table and `seed` give the same choice.
+    """
+
+    def __init__(self, inquiry: Inquiry, name: str, chosen: ChosenTactics, seed: str) -> None:
+        self._inquiry, self._name, self._seed = inquiry, name, seed
+        self._tactics = tactics_of(inquiry.game)(inquiry.game, chosen)
+        self._known = _known_to(inquiry, name)
+        self._policy = self._tactics.policy(replace(self._known, atlas=NO_MAPS))
+
+    def next_call(self) -> Call | None:
+        """A bound command, or None once there is nothing more worth doing.
+
+        Where there are distances, the creature goes for what it would do if there were none. It makes do with another
+        attack if it cannot get there in this turn, or not without provoking.
+        """
+        choices = list(self._choices(self._known))
+        wish = next(self._choices(replace(self._known, atlas=NO_MAPS)), None)
+        if wish is None or not is_spaced(self._known):
+            return self._first_allowed(choices)
+        if call := self._first_allowed(each for each in choices if _is_same(each, wish)):
+            return call
+        move = self._move_for(wish)
+        if move and move.arrives and not move.provokes:
+            return move.call
+        if call := self._first_allowed(filter(self._is_hostile, choices)):
+            return call
+        if move and (move.arrives or self._is_hostile(wish)):
+            return move.call
+        return self._first_allowed(choices) or self._closing_in()
+
+    def why_idle(self) -> str:
+        creature, known = self._known.creatures[self._name], self._known
+        if helpless := self._inquiry.game.actions.why_helpless(creature):
+            return helpless.reason
+        if not self._opponents(known, self._name):
+            return f"{self._name} sees no opponent who is still standing."
+        reach = ", and cannot get any nearer" if is_spaced(known) else ""
+        return f"{self._name} finds nothing worth doing with what is left of the turn{reach}."
+
+    def interrupters(self) -> list[str]:
+        """The foes who would act as this turn ends."""
+        scene, tactics = self._scene(self._inquiry.state), self._tactics
+        return [
+            other.name
+            for other in map(scene.__getitem__, scene.fighters())
+            if other.foe and not scene.has_turn(other.name)
+            and any(
+                not assess(scene, Attempt(other.name, intent.action, target, intent.switches)).objections
+                for intent in tactics.interruptions(scene, other)
+                for target in self._opponents(scene.state(), other.name)
+            )
+        ]
+
+    def _scene(self, state: AnyState) -> AnyScene:
+        scene = Scene(self._inquiry.game, state, Average())
+        scene.ledger = Ledger(self._inquiry.held)
+        return scene
+
+    def _choices(self, state: AnyState) -> Iterator[Attempt]:
+        if self._policy:
+            yield from self._policy.choices(self._scene(state), self._name, Sampler(faces_from(Random(self._seed))))
+
+    def _opponents(self, state: AnyState, name: str) -> list[str]:
+        scene = self._scene(state)
+        others = (scene[each] for each in scene.fighters())
+        return [each.name for each in others if are_opposed(scene[name], each) and self._tactics.is_standing(each)]
+
+    def _is_hostile(self, attempt: Attempt) -> bool:
+        creatures = self._known.creatures
+        return bool(attempt.target and are_opposed(creatures[attempt.actor], creatures[attempt.target]))
+
+    def _first_allowed(self, attempts: Iterable[Attempt]) -> Call | None:
+        """The true table has the last word, since a secret may forbid what seemed allowed."""
+        calls = filter(None, map(partial(self._aimed, self._known), attempts))
+        return next((call for call in calls if self._tried(self._inquiry.state, call)), None)
+
+    def _aimed(self, state: AnyState, attempt: Attempt) -> Call | None:
+        try:
+            aimed = aimed_well(self._scene(state), attempt)
+            return aimed and bind(aimed.call, self._inquiry.commands, state.creatures)
+        except Refusal:
+            return None
+
+    def _tried(self, state: AnyState, call: Call) -> tuple[AnyScene, bool] | None:
+        """The scene after a command, and whether it provoked anyone. None if it is refused."""
+        inquiry = self._inquiry
+        try:
+            command, ledger = inquiry.commands[call.command], Ledger(inquiry.held)
+            scene, result = perform(inquiry.game, state, command, call.args, Average(), ledger=ledger)
+        except Refusal:
+            return None
+        return scene, bool(result.get("provoked"))
+
+    def _closing_in(self) -> Call | None:
+        move = self._move_for(Attempt(self._name, "attack", next(iter(self._opponents(self._known, self._name)), None)))
+        return move.call if move else None
+
+    def _move_for(self, wish: Attempt) -> _Move | None:
+        """The shortest move after which it can be done, or else the longest on the way."""
+        name, known, best, refused = wish.actor, self._known, None, 0
+        is_for_a_friend = wish.target not in (None, name) and not self._is_hostile(wish)
+        targets = [wish.target] if wish.target and is_for_a_friend else self._opponents(known, name)
+        for move in moves_toward(self._scene(known), name, targets):
+            if move.command not in self._inquiry.commands or refused >= _MOST_REFUSED_MOVES:
+                break
+            call = bind(move, self._inquiry.commands, known.creatures)
+            if (tried := self._tried(known, call)) is None or self._strains(tried[0], name):
+                refused += 1
+                continue
+            best = _Move(call, tried[1], self._can_do(tried[0].state(), wish, targets))
+            if best.arrives:
+                break
+        return best
+
+    def _strains(self, after: AnyScene, name: str) -> bool:
+        """Whether the price of a move that has been tried would hurt the mover."""
+        scene, wounds = self._scene(self._known), self._inquiry.game.wounds
+        before, claims = wounds(scene[name]), after.ledger.made if after.ledger else []
+        pay(scene, name, added(*(claim.price for claim in claims if claim.who == name)), "")
+        return wounds(scene[name]) > before
+
+    def _can_do(self, state: AnyState, wish: Attempt, targets: Iterable[str]) -> bool:
+        scene = self._scene(state)
+        attempts = [replace(wish, target=each, others=()) for each in targets] if wish.target else [wish]
+        legal = next((each for each in attempts if not assess(scene, each).objections), None)
+        return legal is not None and self._aimed(state, legal) is not None
+
+
+def _is_same(attempt: Attempt, wish: Attempt) -> bool:
+    return (attempt.actor, attempt.action, attempt.pick) == (wish.actor, wish.action, wish.pick)
+
+
+def _known_to(inquiry: Inquiry, name: str) -> AnyState:
+    scene = inquiry.scene(Average())
+    others = (each for each in scene.creatures.values() if not are_allied(scene[name], each))
+    if unknown := [each.name for each in others if each.hidden or is_unseen(scene, each.name)]:
+        for each in unknown:
+            scene.fight = scene.fight and scene.fight.without(each)
+        forget(scene, unknown)
+    return scene.state()
