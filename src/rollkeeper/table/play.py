@@ -8,10 +8,8 @@ from typing import Protocol, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.finding import by_name_only
 from rollkeeper.core.binding import spell
 from rollkeeper.core.board.board import board_of
-from rollkeeper.core.board.namesakes import which_was_taken
 from rollkeeper.core.board.preparing import board_in_hand
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call, Command, Result
@@ -27,7 +25,6 @@ from rollkeeper.core.state import AnyState
 from rollkeeper.dice.live import LiveDice, Waiting
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.supply import Supply
-from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.store.journal import Changes, Journal
 from rollkeeper.table import permissions, waiting
 from rollkeeper.table.entries import Entry, Pending, entry_text, now, pending_in, pending_text
@@ -83,12 +80,16 @@ class Play:
         if self._unused_dice is not None and self.take_supply().words:
             raise Refusal(f"Too many dice: {command.name} rolls none here.", typed="Leave out --dice.")
         if board := (board_in_hand if self.seat.is_gm else board_of)(self.state):
+            from rollkeeper.core.board.namesakes import which_was_taken
+
             self.log += dict.fromkeys(which_was_taken(command, call, board, self.nameable(command)))
         self.log += [*remarks_on(call), *self._last_lines]
         lines = [self._lines.get(at) or Line(text) for at, text in enumerate(self.log)]
         return Reply(result, self._rolls, self._due, self.log, self.reports, lines)
 
     def _ask(self, call: Call) -> Result:
+        from rollkeeper.odds.inquiry import Inquiry
+
         state = known_state(self.seat, self.game, self.state)
         held = tuple(permissions.claims_for(self.seat, self.pending))
         hurried = self.request.hurried
@@ -229,6 +230,8 @@ class Play:
         if changes and self.pending:
             self.review_waiting()
         if scene.names_only and self.seat.is_gm and journal.meta(_TOLD_OF_THE_BOOK) is None:
+            from rollkeeper.core.abilities.finding import by_name_only
+
             journal.set_meta(_TOLD_OF_THE_BOOK, "yes")
             notice = by_name_only(self.game.book_gives)
             self.remark(notice.reason, typed=notice.typed)

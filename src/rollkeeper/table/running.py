@@ -6,7 +6,6 @@ from contextlib import suppress
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.actions import NOT_NOW
 from rollkeeper.core.binding import bind
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Command, Result
@@ -14,7 +13,6 @@ from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.perform import perform
-from rollkeeper.core.references import forget
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import AnyState
 from rollkeeper.dice.live import LiveDice, Roll, Waiting
@@ -67,6 +65,8 @@ class Run:
             raise
         dice.events[:] = without_the_fogged(dice.events, self.state, scene)
         if self.state.creatures is not self._present:
+            from rollkeeper.core.references import forget
+
             forget(scene, list(self.state.creatures.keys() - self._present.keys()))
         return scene, result
 
@@ -87,6 +87,8 @@ class Run:
             scene, result = self._play_on(self.state, dice, self.ledger)
         except Refusal:
             if is_a_players_attempt:
+                from rollkeeper.core.actions import NOT_NOW
+
                 raise Refusal(NOT_NOW, code=Code.FORBIDDEN) from None
             raise
         except Waiting:
