@@ -23,7 +23,7 @@ from rollkeeper.forecast.plan import MOST_ROUNDS, Plan
 from rollkeeper.forecast.played import Matchup, play_fight
 from rollkeeper.forecast.race import Fought, Race
 from rollkeeper.forecast.ranking_reports import Ranked, ranking_answer
-from rollkeeper.forecast.workers import Asker
+from rollkeeper.forecast.workers import Caller
 from rollkeeper.odds.inquiry import Answer, Inquiry
 
 WORK = 40_000
@@ -78,7 +78,7 @@ def ranked(inquiry: Inquiry, name: str, plan: Plan, listing: Answer) -> Answer:
         is_first, done = not race.spent, race.spent
         play = _Heat(matchup, is_foe, [(field.contenders[opening].attempt, number) for opening, number in heat])
         progress = partial(_progress, inquiry, done, len(heat), max(race.budget, done + len(heat)))
-        results = (each for batch in in_batches(play, len(heat), Asker(progress, inquiry.executor, inquiry.is_serving)) for each in batch)
+        results = (each for batch in in_batches(play, len(heat), Caller(progress, inquiry.executor, inquiry.is_serving)) for each in batch)
         for (opening, _), fought in zip(heat, results, strict=True):
             race.fought[opening].append(fought)
         if is_first and plan.fights is None:
