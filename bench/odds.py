@@ -101,7 +101,7 @@ def lasts(tiny):
 
     def ours():
         hits = [cphera_health.hit(inquiry.state.rules, text) for text in ("2d6+3", "1d8+4 sublethal")]
-        return durations.rounds_course(inquiry, "Brann", hits)
+        return durations.rounds_course(inquiry, "Brann", hits, cphera_health.WOUNDS)
 
     return against_peers(
         "Rounds until a Cphera character drops",

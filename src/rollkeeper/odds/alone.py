@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -14,6 +16,7 @@ from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.odds.chains import Chain, Course
 from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.long_processes import LongProcess
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.snapshots import Snapshot, Snapshots, with_snapshots
 
@@ -65,8 +68,11 @@ class Alone:
             creatures |= {other: _Bystander(other) for other in order if other not in creatures}
         self._state = replace(inquiry.state, creatures=creatures, fight=fight)
 
-    def course(self, explorer: Explorer) -> Course:
-        """It ends with a status: dead, or any other that time no longer changes."""
+    def course(self, explorer: Explorer, progress: Callable[[float], None] | None = None) -> Course:
+        """It ends with a status: dead, or any other that time no longer changes.
+
+        Past the budget it is simulated if there is a `progress` to tell, and else raises `OverBudget`.
+        """
 
         def status(snapshot: Snapshot[Creature]) -> str:
             return snapshot.creatures[self._index].status
@@ -81,6 +87,10 @@ class Alone:
                 self.may_lose_hp |= scene[self._name].hp < before.creatures[self._index].hp
                 return snapshots.take(scene)
 
-            return Chain(explorer, [pass_round], death, status).course(snapshots.take(self._state))
+            chain, start = Chain(explorer, [pass_round], death, status), snapshots.take(self._state)
+            if progress is None:
+                return chain.course(start)
+            process = LongProcess(chain, start, lambda snapshot: snapshot.creatures[self._index].hp)
+            return process.course(f"Ask again when {self._name} has fewer HP.", progress)
 
         return with_snapshots(self._state, follow)

@@ -1,12 +1,14 @@
 """Processes that go round by round until they end, such as dying. Equal states merge after every phase."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
-from rollkeeper.dice.branching import Explorer
+from rollkeeper.dice.branching import Explorer, OverBudget
 from rollkeeper.dice.protocol import Dice
+from rollkeeper.odds.display import Number
+from rollkeeper.odds.elimination import STEPS, Node, Row, endings_from
 
 S = TypeVar("S")
 
@@ -14,22 +16,41 @@ FEWEST_ROUNDS, MOST_ROUNDS = 40, 1_000
 _SETTLED_ONE_IN = 10**6
 _MOVES_IN_A_RUN = 25
 
-Node: TypeAlias = int | str
-"""A state's number, or the name of an ending."""
-_STEPS = ""
-"""Stands in a row for the rounds that are expected to pass."""
+Moves: TypeAlias = tuple[list[tuple[Node, int]], int]
+"""Where a state leads, each with its weight, and their total."""
 
 
 class Course(NamedTuple):
     """`rounds` gives, for each round, the chance of each ending that comes in it. The `later` share ends after those.
 
-    `endings` counts all rounds, however late. `mean` is the expected number of rounds.
+    `endings` counts all rounds, however late. `mean` is the expected number of rounds. Those two are floats where
+    their fractions would be too long to work out, and all are if it was simulated, in so many `trials`.
     """
 
-    rounds: list[dict[str, Fraction]]
-    later: Fraction
-    endings: dict[str, Fraction]
-    mean: Fraction
+    rounds: Sequence[dict[str, Number]]
+    later: Number
+    endings: dict[str, Number]
+    mean: Number
+    trials: int | None = None
+
+
+class Growth(NamedTuple, Generic[S]):
+    """How large the work is after some `rounds`: the `moves` of the last, the `bits` of a weight, and the `live` states.
+
+    `explored` is about the runs that it takes to explore the states so far, with the live ones.
+    """
+
+    rounds: int
+    moves: int
+    bits: int
+    explored: int
+    live: Iterable[S]
+    has_ended: bool
+
+
+def cost_of_sums(moves: int, bits: int) -> int:
+    """In runs of a rule."""
+    return moves * (1 + bits // 1_000) // _MOVES_IN_A_RUN
 
 
 class Chain(Generic[S]):
@@ -45,40 +66,102 @@ class Chain(Generic[S]):
         ending: Callable[[S], str | None],
         at_rest: Callable[[S], str],
     ) -> None:
-        self._explorer, self._phases, self._ending, self._at_rest = explorer, phases, ending, at_rest
+        self.explorer, self.phases, self.ending, self.at_rest = explorer, phases, ending, at_rest
         self._nodes: list[dict[S, Node]] = [{} for _ in phases]
         self._states: list[tuple[S, int]] = []
-        self._moves: list[tuple[list[tuple[Node, int]], int] | None] = []
+        self._moves: dict[int, Moves] = {}
+        self._moves_made = self._explored = 0
 
-    def course(self, start: S) -> Course:
-        first = self._node(start, 0)
-        if isinstance(first, str):
-            return Course([], Fraction(), {first: Fraction(1)}, Fraction())
-        rounds, later = self._forward(first)
+    def course(self, start: S, watch: Callable[[Growth[S]], None] = lambda _: None) -> Course:
+        """`watch` is told of each round that leaves some states live, and may raise to stop the work."""
+        if (ended := self.ending(start)) is not None:
+            return Course([], Fraction(), {ended: Fraction(1)}, Fraction())
+        first = self._first(start)
+        rounds, later = self._forward(first, watch)
+        endings: dict[str, Number] = {}
+        mean: Number = Fraction()
         if later:
-            endings = self._solved(first)
-            mean = endings.pop(_STEPS, Fraction())
+            row = endings_from(first, self._row, self._name_at_rest, self.explorer)
+            endings = {str(name): chance for name, chance in row.items()}
+            mean = endings.pop(STEPS, mean)
         else:
-            endings, mean = {}, Fraction()
-            for count, ended in enumerate(rounds, 1):
-                for name, chance in ended.items():
+            for count, each in enumerate(rounds, 1):
+                for name, chance in each.items():
                     endings[name], mean = endings.get(name, 0) + chance, mean + count * chance
         return Course(rounds, later, endings, mean)
 
+    def _forward(self, first: int, watch: Callable[[Growth[S]], None]) -> tuple[list[dict[str, Number]], Fraction]:
+        """Round by round until all has ended or, in a long process, nearly all."""
+        live: dict[int, int] = {first: 1}
+        total, rounds, before = 1, list[dict[str, Number]](), 0
+        while live and len(rounds) < MOST_ROUNDS:
+            dwindling, before = len(live) < before, len(live)
+            if len(rounds) >= FEWEST_ROUNDS and not dwindling and sum(live.values()) * _SETTLED_ONE_IN < total:
+                break
+            ended: dict[str, Number] = {}
+            for node in [node for node in self._may_rest(live) if self._rests(node)]:
+                name = self._name_at_rest(node)
+                ended[name] = ended.get(name, 0) + Fraction(live.pop(node), total)
+            self._moves_made = 0
+            for _ in self.phases:
+                if live:
+                    live, over, scale = self._spread(live, total.bit_length())
+                    total *= scale
+                    for name, weight in over.items():
+                        ended[name] = ended.get(name, 0) + Fraction(weight, total)
+            rounds.append(ended)
+            if live:
+                states = (self._state_of(node)[0] for node in live)
+                explored = max(self._explored, self._moves_made * len(live) // before // 2)
+                watch(Growth(len(rounds), self._moves_made, total.bit_length(), explored, states, any(rounds)))
+        return rounds, Fraction(sum(live.values()), total)
+
+    def _rests(self, node: int) -> bool:
+        at: Node = node
+        for _ in self.phases:
+            if isinstance(at, str) or len(moves := self._moves_from(at)[0]) > 1:
+                return False
+            at = moves[0][0]
+        return at == node
+
+    def _name_at_rest(self, node: int) -> str:
+        return self.at_rest(self._state_of(node)[0])
+
+    def _row(self, node: int) -> Row:
+        moves, total = self._moves_from(node)
+        row: Row = {STEPS: Fraction(1)} if self._state_of(node)[1] == 0 else {}
+        for target, weight in moves:
+            row[target] = row[target] + Fraction(weight, total) if target in row else Fraction(weight, total)
+        return row
+
+    def _count_moves(self, moves: int, bits: int) -> None:
+        self._moves_made += moves
+        self.explorer.spend(cost_of_sums(moves, bits))
+
+    # A subclass that holds its states in another way replaces the methods below.
+
+    def _first(self, start: S) -> int:
+        return int(self._node(start, 0))
+
+    def _state_of(self, node: int) -> tuple[S, int]:
+        """With the phase that comes next."""
+        return self._states[node]
+
     def _node(self, state: S, phase: int) -> Node:
-        node: Node | None = self._ending(state)
+        node: Node | None = self.ending(state)
         if node is None:
             node = len(self._states)
             self._states.append((state, phase))
-            self._moves.append(None)
         self._nodes[phase][state] = node
         return node
 
-    def _moves_from(self, node: int) -> tuple[list[tuple[Node, int]], int]:
-        if (known := self._moves[node]) is None:
+    def _moves_from(self, node: int) -> Moves:
+        if (known := self._moves.get(node)) is None:
             state, phase = self._states[node]
-            after = self._explorer.explore(self._phases[phase], state)
-            following = (phase + 1) % len(self._phases)
+            runs_left = self.explorer.runs_left
+            after = self.explorer.explore(self.phases[phase], state)
+            self._explored += runs_left - self.explorer.runs_left
+            following = (phase + 1) % len(self.phases)
             nodes = self._nodes[following]
             moves = [
                 (self._node(each, following) if (found := nodes.get(each)) is None else found, weight)
@@ -87,41 +170,23 @@ class Chain(Generic[S]):
             known = self._moves[node] = moves, after.total
         return known
 
-    def _rests(self, node: int) -> bool:
-        at: Node = node
-        for _ in self._phases:
-            if isinstance(at, str) or len(moves := self._moves_from(at)[0]) > 1:
-                return False
-            at = moves[0][0]
-        return at == node
+    def _explore(self, nodes: Collection[int]) -> None:
+        """Gives up at once if each of the new ones costing half as much as those so far would pass the budget."""
+        new, runs_left = [node for node in nodes if node not in self._moves], self.explorer.runs_left
+        for done, node in enumerate(new, 1):
+            self._moves_from(node)
+            if (runs_left - self.explorer.runs_left) * (len(new) - done) > 2 * done * self.explorer.runs_left:
+                raise OverBudget
 
-    def _forward(self, first: int) -> tuple[list[dict[str, Fraction]], Fraction]:
-        """Round by round until all has ended or, in a long process, nearly all."""
-        live: dict[int, int] = {first: 1}
-        total, rounds, before = 1, list[dict[str, Fraction]](), 0
-        while live and len(rounds) < MOST_ROUNDS:
-            dwindling, before = len(live) < before, len(live)
-            if len(rounds) >= FEWEST_ROUNDS and not dwindling and sum(live.values()) * _SETTLED_ONE_IN < total:
-                break
-            ended: dict[str, Fraction] = {}
-            for node in [node for node in live if self._rests(node)]:
-                name = self._at_rest(self._states[node][0])
-                ended[name] = ended.get(name, 0) + Fraction(live.pop(node), total)
-            for _ in self._phases:
-                reached, scale = self._spread(live, total.bit_length())
-                total *= scale
-                live = {}
-                for target, weight in reached.items():
-                    if isinstance(target, str):
-                        ended[target] = ended.get(target, 0) + Fraction(weight, total)
-                    else:
-                        live[target] = weight
-            rounds.append(ended)
-        return rounds, Fraction(sum(live.values()), total)
+    def _may_rest(self, live: Collection[int]) -> Iterable[int]:
+        self._explore(live)
+        return live
 
-    def _spread(self, live: dict[int, int], bits: int) -> tuple[dict[Node, int], int]:
-        rows = [self._moves[node] or self._moves_from(node) for node in live]
-        self._explorer.spend(sum(len(moves) for moves, _ in rows) * (1 + bits // 1_000) // _MOVES_IN_A_RUN)
+    def _spread(self, live: dict[int, int], bits: int) -> tuple[dict[int, int], dict[str, int], int]:
+        """The weights of the states and of the endings after one phase, and what their total is multiplied by."""
+        self._explore(live)
+        rows = [self._moves[node] for node in live]
+        self._count_moves(sum(len(moves) for moves, _ in rows), bits)
         scale = lcm(*{total for _, total in rows})
         reached: dict[Node, int] = {}
         get = reached.get
@@ -129,42 +194,5 @@ class Chain(Generic[S]):
             weight *= scale // total
             for target, factor in moves:
                 reached[target] = get(target, 0) + weight * factor
-        return reached, scale
-
-    def _solved(self, first: int) -> dict[str, Fraction]:
-        """The endings in closed form. Each state in turn is taken out, and those that led to it lead on past it."""
-        rows = {first: self._row(first)}
-        sources: dict[Node, set[int]] = {}
-        # The last states go first, which keeps the rows short.
-        order, trail = [], [(first, iter(rows[first]))]
-        while trail:
-            node, targets = trail[-1]
-            for target in targets:
-                sources.setdefault(target, set()).add(node)
-                if isinstance(target, int) and target not in rows:
-                    rows[target] = self._row(target)
-                    trail.append((target, iter(rows[target])))
-                    break
-            else:
-                order.append(trail.pop()[0])
-        for node in order:
-            row = rows.pop(node)
-            leaves = 1 - row.pop(node, Fraction())
-            if not leaves:
-                row = {self._at_rest(self._states[node][0]): Fraction(1)}
-            elif leaves != 1:
-                row = {target: chance / leaves for target, chance in row.items()}
-            for source in [each for each in sources.get(node, ()) if each in rows]:
-                through = rows[source].pop(node)
-                for target, chance in row.items():
-                    self._explorer.spend(1 + (chance.denominator.bit_length() // 1_000) ** 2)
-                    rows[source][target] = rows[source].get(target, 0) + through * chance
-                    sources.setdefault(target, set()).add(source)
-        return {str(name): chance for name, chance in row.items()}
-
-    def _row(self, node: int) -> dict[Node, Fraction]:
-        moves, total = self._moves_from(node)
-        row: dict[Node, Fraction] = {_STEPS: Fraction(1)} if self._states[node][1] == 0 else {}
-        for target, weight in moves:
-            row[target] = row.get(target, 0) + Fraction(weight, total)
-        return row
+        going = {node: weight for node, weight in reached.items() if isinstance(node, int)}
+        return going, {name: weight for name, weight in reached.items() if isinstance(name, str)}, scale

@@ -9,6 +9,7 @@ from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import spoken
 from rollkeeper.dice.weights import Weights, percent
 from rollkeeper.odds.exact import key_text
+from rollkeeper.odds.sampling import margin
 
 T = TypeVar("T")
 
@@ -106,7 +107,11 @@ def _is_near(share: float, final: float) -> bool:
     return (final - share) * _TAIL_ONE_IN < 1
 
 
-def left_out(beyond: Fraction) -> str:
+def simulated(trials: int) -> str:
+    return f"Too large to work out exactly: simulated {trials:,} times, to within {percent(margin(trials))} (95%)."
+
+
+def left_out(beyond: Number) -> str:
     if not beyond:
         return ""
     return f"Exploding dice have no limit: the longest runs, {max(float(beyond), 1e-300):.1e} of all, are left out."

@@ -31,10 +31,15 @@ class Average(Sampler):
         self._nudges = cycle((2, 1))
 
 
+def runs_for(dice: Sampler) -> int:
+    """What the faces that have been rolled cost, in runs of a rule."""
+    return dice.rolled // _DICE_IN_A_RUN
+
+
 def sample(rule: Callable[[Sampler], T], budget: int, progress: Callable[[float], None]) -> Weights[T]:
     """How often each result came up, in as many trials as the budget of runs pays for."""
     dice, results = seeded(), list[T]()
-    while (spent := len(results) + dice.rolled // _DICE_IN_A_RUN) < budget:
+    while (spent := len(results) + runs_for(dice)) < budget:
         progress(spent / budget)
         results.append(rule(dice))
     return tally(((result, 1) for result in results), len(results))

@@ -1,6 +1,5 @@
 """The armor that meets each type of damage."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 from rollkeeper.core.amounts import Damage
@@ -45,8 +44,6 @@ def meet_armor(character: Character, parts: Damage, *, sublethal: bool, bypass: 
     return _through(character.sheet, parts, resists, max(0, LIBRARY.number("dr", 0, character)), sublethal, bypass)
 
 
-# Odds deal one amount to a character at many different HP, and armor does not depend on HP.
-@lru_cache(maxsize=1024)
 def _through(sheet: Sheet, parts: Damage, resists: tuple[int, ...], dr: int, sublethal: bool, bypass: bool) -> Through:
     through, absorbed = {False: 0, True: 0}, {False: 0, True: 0}
     bleeding = to_armor = 0

@@ -194,8 +194,7 @@ def _notes(outcomes: Outcomes) -> list[str]:
         refused, commonest = percent(outcomes.refusals.chance(bool)), max(reasons, key=reasons.__getitem__)
         notes.append(f"It is refused {refused} of the time, and then nothing changes. {commonest}")
     if outcomes.trials:
-        within = percent(sampling.margin(outcomes.trials))
-        notes.append(f"Too large to work out exactly: simulated {outcomes.trials:,} times, to within {within} (95%).")
+        notes.append(display.simulated(outcomes.trials))
     return [*notes, display.left_out(outcomes.beyond), "" if outcomes.rolls else "Nothing is rolled: this is certain."]
 
 

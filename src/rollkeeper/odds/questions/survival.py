@@ -14,17 +14,18 @@ from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.state import State
 from rollkeeper.core.words import counted
 from rollkeeper.dice.branching import Explorer
-from rollkeeper.odds import display
+from rollkeeper.odds import display, sampling, walks
 from rollkeeper.odds.alone import Alone
 from rollkeeper.odds.asking import question
+from rollkeeper.odds.display import Number
 from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
 
-BUDGET = 150_000
+BUDGET, AT_A_GLANCE = 225_000, 5_000
 
 
-def chance_to_live(game: Game[Creature, Struct], state: State[Creature, Struct], name: str) -> Fraction:
+def chance_to_live(game: Game[Creature, Struct], state: State[Creature, Struct], name: str) -> Number:
     """For a screen that shows it beside each of the dying. Raises `OverBudget` rather than take long."""
-    return 1 - Alone(Inquiry(game, state, {}), name).course(Explorer(BUDGET // 30)).endings.get("dead", Fraction())
+    return 1 - Alone(Inquiry(game, state, {}), name).course(Explorer(AT_A_GLANCE)).endings.get("dead", Fraction())
 
 
 @question("odds survive", "odds survive Kara")
@@ -34,7 +35,7 @@ def survive(inquiry: Inquiry, name: Name) -> Answer:
     All that falls due with time counts, as do effects that run out.
     """
     alone, now = Alone(inquiry, name), inquiry.state.creatures[name]
-    course = alone.course(inquiry.explorer(BUDGET))
+    course = alone.course(inquiry.part(0, 2).explorer(BUDGET), inquiry.part(1, 2).progress)
     if now.status in ("up", "unconscious") and not alone.may_lose_hp:
         raise Refusal(
             f"{name} is {now.status}, not dying, and is losing no HP. Ask for the odds of a blow instead.",
@@ -44,9 +45,14 @@ def survive(inquiry: Inquiry, name: Name) -> Answer:
     dead = accumulate(ended.get("dead", Fraction()) for ended in course.rounds)
     by_round = {count: chance for count, chance in enumerate(dead, 1) if course.rounds[count - 1].get("dead")}
     safe = min(by_round, default=len(course.rounds) + 1) - 1 if "dead" in odds else None
-    beyond = 1 - sum(odds.values(), Fraction())
+    beyond = 1 - sum(odds.values(), Fraction()) if isinstance(course.mean, Fraction) else 0
     result = {"odds": odds, "safe_rounds": safe, "dead_by_round": by_round, "exact": True}
     note = f"{_time_left(name, safe, dead=now.status == 'dead')} {display.left_out(beyond)}".strip()
+    if course.trials:
+        result |= {"safe_rounds": None, "exact": False, "margin": sampling.margin(course.trials)}
+        note = display.simulated(course.trials)
+    elif isinstance(course.mean, float):
+        result |= {"exact": False, "margin": walks.PRECISION}
     reports = [display.chances_report(f"{name}, left alone", "Ends", odds, note)]
     if by_round:
         fight = inquiry.state.fight

@@ -17,9 +17,10 @@ from rollkeeper.games.ettes.damage import take_hit
 from rollkeeper.games.ettes.damage_types import type_named
 from rollkeeper.games.ettes.questions.scenes import scene_of
 from rollkeeper.odds.asking import question
+from rollkeeper.odds.blows import Blow
 from rollkeeper.odds.display import amount, bar
 from rollkeeper.odds.inquiry import Answer, Figure, Inquiry
-from rollkeeper.odds.questions.durations import CreatureRule, Hits, WayToRest, nights_to_heal, rounds_to_drop
+from rollkeeper.odds.questions.durations import Hits, WayToRest, nights_to_heal, rounds_to_drop
 
 
 @question("odds recovery", "odds recovery Kara")
@@ -76,12 +77,15 @@ def lasts(inquiry: Inquiry, name: Name, damage: Hits) -> Answer:
     """Give the number of rounds until someone drops, under the same hits each round."""
     house_rules = scene_of(inquiry).rules
 
-    def hit(text: str) -> CreatureRule[Character]:
+    def hit(text: str) -> Blow[Character]:
         typed = read_damage(text, type_named)
         reading = Parts(typed.expression, inquiry.game.rounds_up, typed.default)
-        return lambda who, dice: take_hit(who, typed.typed(dice.read(reading, None, "")), house_rules, dice)
+        return Blow(
+            lambda who, parts, dice: take_hit(who, parts, house_rules, dice),
+            lambda dice: typed.typed(dice.read(reading, None, "")),
+        )
 
-    return rounds_to_drop(inquiry, name, damage, hit)
+    return rounds_to_drop(inquiry, name, damage, hit, ("hp", "temp_hp"))
 
 
 @question("odds nights", "odds nights Kara")

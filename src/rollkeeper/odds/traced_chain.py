@@ -1,0 +1,235 @@
+"""A chain of blows on one creature, whose states are too many to run the rules for each.
+
+A state is held as one number, its *key*: which *shape* it has, and then its wounds side by side. A shape is a phase of
+the round, and all of the creature but those wounds. The rules are traced, so that a key leads to keys by sums.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from math import lcm
+from typing import Generic
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rollkeeper.core.amounts import Damage
+from rollkeeper.core.creature import C, changed
+from rollkeeper.dice.branching import OverBudget
+from rollkeeper.dice.protocol import Dice
+from rollkeeper.odds.blows import Blow
+from rollkeeper.odds.chains import Chain, Moves
+from rollkeeper.odds.elimination import Node
+from rollkeeper.odds.regions import LARGEST, Ints, Regions, Sum
+from rollkeeper.odds.tracing import Trace, TracingExplorer, Untraceable, check_unwritten
+
+_WOUND_BITS, _MOST_SHAPES = 50, 4_096
+_UNEXPLORED = -1
+
+
+class _Rolls:
+    """The outcomes of a blow's dice that have these `kinds` of damage: a column of `amounts` and a weight for each."""
+
+    def __init__(self, kinds: tuple[str, ...], outcomes: dict[Damage, int]) -> None:
+        own = {parts: weight for parts, weight in outcomes.items() if _kinds(parts) == kinds}
+        if any(abs(amount) >= LARGEST for parts in own for _, amount in parts):
+            raise Untraceable
+        self.kinds, self.weights = kinds, np.array(list(own.values()), object)
+        self.amounts: Ints = np.array([[amount for _, amount in parts] for parts in own], np.int64).T
+
+
+def _kinds(parts: Damage) -> tuple[str, ...]:
+    return tuple([kind for kind, _ in parts])
+
+
+class TracedChain(Chain[C], Generic[C]):
+    """Its course raises one of tracing's `FAILURES` if the rules cannot be followed. It takes two `wounds` at most.
+
+    The moves of all states lie in two long arrays, of targets and of weights. An ending has a key below 0.
+    """
+
+    def __init__(
+        self,
+        explorer: TracingExplorer,
+        blows: Sequence[Blow[C]],
+        ending: Callable[[C], str | None],
+        at_rest: Callable[[C], str],
+        wounds: Sequence[str],
+    ) -> None:
+        super().__init__(explorer, [blow.rule for blow in blows], ending, at_rest)
+        self._tracer, self._blows, self._wounds = explorer, blows, wounds
+        self._bits = _WOUND_BITS // len(wounds)
+        self._places = [self._bits * number for number in range(len(wounds))]
+        self._unwounded = dict.fromkeys(wounds, 0)
+        rolls = [explorer.explore(blow.roll) for blow in blows]
+        self._rolls = [[_Rolls(kinds, each.outcomes) for kinds in {*map(_kinds, each.outcomes)}] for each in rolls]
+        self._roll_totals = [each.total for each in rolls]
+        self._shapes: list[tuple[C, int]] = []
+        self._shape_numbers: dict[tuple[C, int], int] = {}
+        self._regions: dict[tuple[int, tuple[str, ...]], Regions] = {}
+        self._endings: list[str] = []
+        self._numbers: dict[int, int] = {}
+        self._keys, self._firsts, self._counts, self._targets = (_Growing(np.int64) for _ in range(4))
+        self._totals, self._weights = _Growing(object), _Growing(object)
+
+    def _first(self, start: C) -> int:
+        trace = Trace()
+        return int(self._numbered(np.array([self._key_of(start, 0, trace)[1]]))[0])
+
+    def _key_of(self, creature: C, phase: int, trace: Trace) -> Sum:
+        """The key as a sum of the trace's inputs. Each wound is kept above 0 by an offset."""
+        if (ended := self.ending(creature)) is not None:
+            self._endings += [] if ended in self._endings else [ended]
+            return trace.sum_of(-1 - self._endings.index(ended))
+        shape = changed(creature, **self._unwounded), phase
+        if (number := self._shape_numbers.get(shape)) is None:
+            check_unwritten(shape[0])
+            number = self._shape_numbers[shape] = len(self._shapes)
+            self._shapes.append(shape)
+        multiples, constant = trace.sum_of(number << _WOUND_BITS)
+        offset = 1 << self._bits - 1
+        for wound, place in zip(self._wounds, self._places, strict=True):
+            own, rest = trace.sum_of(getattr(creature, wound))
+            if sum(map(abs, own)) * LARGEST + abs(rest) >= offset or number >= _MOST_SHAPES:
+                raise Untraceable
+            multiples = tuple([so_far + (each << place) for so_far, each in zip(multiples, own, strict=True)])
+            constant += rest + offset << place
+        return multiples, constant
+
+    def _wounds_of(self, keys: Ints) -> Ints:
+        """A row for each wound."""
+        return (keys >> np.array(self._places)[:, None] & (1 << self._bits) - 1) - (1 << self._bits - 1)
+
+    def _state_of(self, node: int) -> tuple[C, int]:
+        key = int(self._keys.all[node])
+        creature, phase = self._shapes[key >> _WOUND_BITS]
+        wounds = [(key >> place & (1 << self._bits) - 1) - (1 << self._bits - 1) for place in self._places]
+        return changed(creature, **dict(zip(self._wounds, wounds, strict=True))), phase
+
+    def _numbered(self, keys: Ints) -> Ints:
+        distinct, places = np.unique(keys, return_inverse=True)
+        numbers, known = self._numbers, len(self._numbers)
+        nodes = np.array([numbers.setdefault(key, len(numbers)) for key in distinct.tolist()], np.int64)
+        new = distinct[nodes >= known]
+        self._keys.extend(new)
+        for column, blank in ((self._firsts, _UNEXPLORED), (self._counts, 0), (self._totals, 1)):
+            column.extend(np.full(len(new), blank))
+        return nodes.take(places)
+
+    def _traced(self, shape: int, kinds: tuple[str, ...], trace: Trace, case: Sequence[int], dice: Dice) -> Sum:
+        """A case is the wounds, and then the amounts of the blow."""
+        creature, phase = self._shapes[shape]
+        creature = changed(creature, **dict(zip(self._wounds, case, strict=False)))
+        after = self._blows[phase].land(creature, tuple(zip(kinds, case[len(self._wounds) :], strict=True)), dice)
+        return self._key_of(after, (phase + 1) % len(self._blows), trace)
+
+    def _explore_all(self, nodes: Ints) -> None:
+        new = nodes[self._firsts.all.take(nodes) == _UNEXPLORED]
+        shapes = self._keys.all.take(new) >> _WOUND_BITS
+        for shape in set(shapes.tolist()):
+            self._explore_shape(shape, new[shapes == shape])
+
+    def _explore_shape(self, shape: int, nodes: Ints) -> None:
+        phase, wounds = self._shapes[shape][1], self._wounds_of(self._keys.all.take(nodes))
+        if len(nodes) * sum(len(rolls.weights) for rolls in self._rolls[phase]) > self.explorer.runs_left:
+            raise OverBudget
+        parts = [self._moves_by(shape, rolls, wounds) for rolls in self._rolls[phase]]
+        sources, keys, weights, total = parts[0] if len(parts) == 1 else _joined(parts)
+        self.explorer.spend(len(keys))
+        self._explored += len(keys)
+        counts = np.bincount(sources)
+        self._firsts.all[nodes], self._counts.all[nodes] = self._targets.size + counts.cumsum() - counts, counts
+        self._totals.all[nodes] = total * self._roll_totals[phase]
+        self._targets.extend(self._numbered(keys))
+        self._weights.extend(weights)
+
+    def _moves_by(self, shape: int, rolls: _Rolls, wounds: Ints) -> "_Found":
+        if (regions := self._regions.get((shape, rolls.kinds))) is None:
+            regions = Regions(self._tracer, partial(self._traced, shape, rolls.kinds))
+            self._regions[shape, rolls.kinds] = regions
+        count = len(rolls.weights)
+        cases = np.concatenate([wounds.repeat(count, axis=1), np.tile(rolls.amounts, wounds.shape[1])])
+        found = regions.of(cases)
+        counts = regions.counts.take(found)
+        outcomes, of_case = _stretches(regions.firsts.take(found), counts), np.arange(len(found)).repeat(counts)
+        keys = (regions.multiples.take(outcomes, axis=1) * cases.take(of_case, axis=1)).sum(axis=0)
+        sources, rolled = np.divmod(of_case, count)
+        weights = np.outer(regions.weights, rolls.weights).take(outcomes * count + rolled)
+        return sources, keys + regions.constants.take(outcomes), weights, regions.total
+
+    def _name(self, node: int) -> Node:
+        return node if (key := self._keys.all[node]) >= 0 else self._endings[-1 - key]
+
+    def _moves_from(self, node: int) -> Moves:
+        if self._firsts.all[node] == _UNEXPLORED:
+            self._explore_all(((self._firsts.all == _UNEXPLORED) & (self._keys.all >= 0)).nonzero()[0])
+        first = self._firsts.all[node]
+        stretch, merged = slice(first, first + self._counts.all[node]), dict[int, int]()
+        for target, weight in zip(self._targets.all[stretch].tolist(), self._weights.all[stretch], strict=True):
+            merged[target] = merged.get(target, 0) + weight
+        return [(self._name(target), weight) for target, weight in merged.items()], self._totals.all[node]
+
+    def _moves_of_all(self, live: Collection[int]) -> tuple[Ints, Ints, Ints]:
+        """The states as an array, the number of moves that each has, and where all those moves lie."""
+        nodes = np.fromiter(live, np.int64, len(live))
+        self._explore_all(nodes)
+        counts = self._counts.all.take(nodes)
+        return nodes, counts, _stretches(self._firsts.all.take(nodes), counts)
+
+    def _may_rest(self, live: Collection[int]) -> Iterable[int]:
+        nodes, counts, moves = self._moves_of_all(live)
+        targets, firsts = self._targets.all.take(moves), counts.cumsum() - counts
+        lowest = np.minimum.reduceat(targets, firsts)
+        is_certain = (lowest == np.maximum.reduceat(targets, firsts)) & (self._keys.all.take(lowest) >= 0)
+        return list(map(int, nodes[is_certain]))
+
+    def _spread(self, live: dict[int, int], bits: int) -> tuple[dict[int, int], dict[str, int], int]:
+        nodes, counts, moves = self._moves_of_all(live)
+        self._count_moves(len(moves), bits)
+        totals, weights = self._totals.all.take(nodes), np.array(list(live.values()), object)
+        scale = lcm(*(distinct := set(totals.tolist())))
+        if len(distinct) > 1:
+            weights *= scale // totals
+        targets = self._targets.all.take(moves)
+        order = targets.argsort()
+        targets, sources = targets.take(order), np.arange(len(nodes)).repeat(counts).take(order)
+        firsts = np.concatenate([[0], (targets[1:] != targets[:-1]).nonzero()[0] + 1])
+        sums = np.add.reduceat(weights.take(sources) * self._weights.all.take(moves.take(order)), firsts)
+        reached = dict(zip(targets.take(firsts).tolist(), sums.tolist(), strict=True))
+        endings = {self._numbers.get(-1 - number): name for number, name in enumerate(self._endings)}
+        over = {name: reached.pop(node) for node, name in endings.items() if node in reached}
+        return reached, over, scale
+
+
+_Found = tuple[Ints, Ints, NDArray[np.object_], int]
+"""Moves in the order of their sources: those sources, the keys that they lead to, their weights, and the total."""
+
+
+def _joined(parts: Sequence[_Found]) -> _Found:
+    total = lcm(*(each for *_, each in parts))
+    sources, keys = (np.concatenate([part[at] for part in parts]) for at in (0, 1))
+    weights, order = np.concatenate([weights * (total // own) for _, _, weights, own in parts]), sources.argsort()
+    return sources[order], keys[order], weights[order], total
+
+
+def _stretches(firsts: Ints, counts: Ints) -> Ints:
+    """
+    >>> _stretches(np.array([7, 2]), np.array([2, 3])).tolist()
+    [7, 8, 2, 3, 4]
+    """
+    ends = counts.cumsum()
+    return (firsts + counts - ends).repeat(counts) + np.arange(ends[-1])
+
+
+class _Growing:
+    """An array that is added to at its end."""
+
+    def __init__(self, kind: type) -> None:
+        self._room = np.zeros(0, kind)
+        self.all, self.size = self._room, 0
+
+    def extend(self, values: NDArray[np.generic]) -> None:
+        size = self.size + len(values)
+        if size > len(self._room):
+            self._room = np.concatenate([self.all, np.empty(size + len(values), self._room.dtype)])
+        self._room[self.size : size] = values
+        self.all, self.size = self._room[:size], size
