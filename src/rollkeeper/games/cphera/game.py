@@ -51,6 +51,7 @@ class Cphera(Game[Character, HouseRules]):
     questions_at = "rollkeeper.games.cphera.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.cphera.forecast:TACTICS"
     panel_at = "rollkeeper.games.cphera.panel:CpheraPanel"
+    workshop_at = "rollkeeper.games.cphera.workshop:CpheraWorkshop"
 
     def sample(self) -> str:
         return read_text("rollkeeper.games.cphera", "sample.txt")
