@@ -1,33 +1,57 @@
 """Legends of Cphera, as the table sees it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rollkeeper.core import bearing
-from rollkeeper.core.abilities.edition import Edition, Talents
-from rollkeeper.core.abilities.triggers import after_harm, credit, fire_on
-from rollkeeper.core.amounts import Damage
 from rollkeeper.core.command import Result
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.facts import read_text
-from rollkeeper.core.fields import Values
 from rollkeeper.core.game import Game
 from rollkeeper.core.kits import equipped, talent
 from rollkeeper.core.report import Bar, Report
-from rollkeeper.games.cphera import display, gear, hit_points, recovery, sheets, spelling, turns
-from rollkeeper.games.cphera.abilities import ABILITIES
+from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
 from rollkeeper.games.cphera.afflictions import AFFLICTIONS
-from rollkeeper.games.cphera.card import card
 from rollkeeper.games.cphera.character import Character
-from rollkeeper.games.cphera.damage import take_hit
 from rollkeeper.games.cphera.damage_types import TYPES
-from rollkeeper.games.cphera.fields import EFFECT_FIELDS, FIELDS
 from rollkeeper.games.cphera.house_rules import HouseRules
 from rollkeeper.games.cphera.party_layout import PARTY_LAYOUT
 from rollkeeper.games.cphera.play import Play
-from rollkeeper.games.cphera.points import ACTIONS
+
+if TYPE_CHECKING:
+    from rollkeeper.core import bearing
+    from rollkeeper.core.abilities import triggers
+    from rollkeeper.core.abilities.edition import Edition, Talents
+    from rollkeeper.core.amounts import Damage
+    from rollkeeper.core.catalog import Listing
+    from rollkeeper.core.fields import Field, Values
+    from rollkeeper.core.legality import ActionRules
+    from rollkeeper.games.cphera import (
+        damage,
+        display,
+        fields,
+        gear,
+        hit_points,
+        points,
+        recovery,
+        sheets,
+        spelling,
+        turns,
+    )
+else:
+    defer(globals(), "rollkeeper.core", "bearing")
+    defer(globals(), "rollkeeper.core.abilities", "triggers")
+    defer(
+        globals(),
+        "rollkeeper.games.cphera",
+        "damage display fields gear hit_points points recovery sheets spelling turns",
+    )
 
 
 class Cphera(Game[Character, HouseRules]):
@@ -36,13 +60,10 @@ class Cphera(Game[Character, HouseRules]):
     credit = "Legends of Cphera is by the authors of its wiki (legendswiki.red-aurora.com)."
     creature_type = Character
     rules_type = HouseRules
-    fields = FIELDS
     party_layout = PARTY_LAYOUT
-    effect_fields = EFFECT_FIELDS
-    listings = (gear.WEAPONS, gear.ARMORS)
     vocabulary = {"ability": ABILITIES, "type": TYPES}  # noqa: RUF012
     afflictions = AFFLICTIONS
-    actions = ACTIONS
+    library = LIBRARY
     hooks_keep_apart = True
     commands_at = "rollkeeper.games.cphera.commands:COMMANDS"
     routines_at = "rollkeeper.games.cphera.routines:ROUTINES"
@@ -52,6 +73,22 @@ class Cphera(Game[Character, HouseRules]):
     tactics_at = "rollkeeper.games.cphera.forecast:TACTICS"
     panel_at = "rollkeeper.games.cphera.panel:CpheraPanel"
     workshop_at = "rollkeeper.games.cphera.workshop:CpheraWorkshop"
+
+    @cached_property
+    def fields(self) -> Sequence[Field]:
+        return fields.FIELDS
+
+    @cached_property
+    def effect_fields(self) -> Sequence[Field]:
+        return fields.EFFECT_FIELDS
+
+    @cached_property
+    def listings(self) -> Sequence[Listing]:
+        return gear.WEAPONS, gear.ARMORS
+
+    @cached_property
+    def actions(self) -> ActionRules[Character, HouseRules]:
+        return points.ACTIONS
 
     def sample(self) -> str:
         return read_text("rollkeeper.games.cphera", "sample.txt")
@@ -93,7 +130,7 @@ class Cphera(Game[Character, HouseRules]):
 
     def harm(self, scene: Play, creature: Character, parts: Damage) -> Character:
         """Ruling: an ability's damage meets armor and brings saves as any hit does."""
-        return take_hit(creature, parts, scene.rules, scene.dice, turn=scene.turn)
+        return damage.take_hit(creature, parts, scene.rules, scene.dice, turn=scene.turn)
 
     def heal(self, scene: Play, creature: Character, amount: int) -> Character:
         return recovery.heal(creature, amount, scene.dice)
@@ -111,6 +148,8 @@ class Cphera(Game[Character, HouseRules]):
         return display.brief(creature, rules, fighting=fighting)
 
     def card(self, creature: Character, rules: HouseRules) -> list[Report]:
+        from rollkeeper.games.cphera.card import card
+
         return card(creature, rules)
 
     def wounds(self, creature: Character) -> int:
@@ -134,18 +173,18 @@ class Cphera(Game[Character, HouseRules]):
         return turns.refill(creature)
 
     def start_turn(self, scene: Play, creature: Character) -> Character:
-        return fire_on(scene, "turn_starts", turns.start_turn(creature, scene.rules, scene.dice))
+        return triggers.fire_on(scene, "turn_starts", turns.start_turn(creature, scene.rules, scene.dice))
 
     def end_turn(self, scene: Play, creature: Character) -> Character:
-        return fire_on(scene, "turn_ends", creature)
+        return triggers.fire_on(scene, "turn_ends", creature)
 
     def end_round(self, scene: Play, creature: Character) -> Character:
         after = turns.end_round(creature, scene.rules, scene.dice)
         if after.hp == creature.hp:
             return after
         scene.put(after)
-        credit(scene, None, creature)
-        after_harm(scene, None, [creature])
+        triggers.credit(scene, None, creature)
+        triggers.after_harm(scene, None, [creature])
         return scene[creature.name]
 
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.creature import without_secrets
-from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import GM_DETAIL, Dice, Purpose
 from rollkeeper.dice.readings import Pool
 from rollkeeper.dice.weights import percent
@@ -111,6 +110,8 @@ def recompute(before: Character, after: Character, rules: HouseRules, dice: Dice
 
 def peril(before: Character, after: Character, rules: HouseRules) -> str:
     """What `recompute` would do to the character, if that is to drop or to kill."""
+    from rollkeeper.dice.branching import Explorer
+
     if before.dead or (after is before and max_hp_at(after, after.endurance, rules) == after.max_hp):
         return ""
     odds = Explorer().explore(recompute, before, after, rules)

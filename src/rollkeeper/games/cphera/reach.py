@@ -3,8 +3,6 @@
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.board.board import Board, the_board
 from rollkeeper.core.board.hexes import Hex, ray, span
-from rollkeeper.core.board.paths import footing_of, touching
-from rollkeeper.core.board.planning import as_known_to
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.stage import Stage
@@ -31,6 +29,8 @@ def guarding_weapon(character: Character) -> Weapon | None:
 
 def threatened_by(board: Board, foe: Character, name: str) -> frozenset[Hex]:
     """Ruling: an opening is there for the foes who can reach it. These are the hexes where one would give it."""
+    from rollkeeper.core.board.paths import touching
+
     weapon = guarding_weapon(foe)
     reach = weapon and reach_of(weapon)
     return touching(board, name, board.in_sight_within(board.footprint(foe.name), reach) if reach else ())
@@ -46,6 +46,9 @@ def run_of_charge(scene: Stage[Character, HouseRules], name: str, target: str, w
 
     There are none with a ranged weapon, or unless the map has both. Only the target is known of the hidden.
     """
+    from rollkeeper.core.board.paths import footing_of
+    from rollkeeper.core.board.planning import as_known_to
+
     true = the_board(scene)
     if weapon.ranged or name not in true or target not in true:
         return []
