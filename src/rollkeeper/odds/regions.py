@@ -43,10 +43,10 @@ class Regions:
             parts = range(0, cases.shape[1], _CASES_AT_ONCE)
             regions = np.concatenate([self._known(cases[:, at : at + _CASES_AT_ONCE]) for at in parts])
         else:
-            regions = np.zeros(cases.shape[1], np.int64)
-        outside = (regions == known).nonzero()[0]
+            regions = np.full(cases.shape[1], -1)
+        outside = (regions < 0).nonzero()[0]
         while len(outside):
-            some = cases[:, outside]
+            some = cases.take(outside, axis=1)
             sums, lowest, highest = _as_arrays(self._region_around(some[:, 0].tolist()), len(cases))
             values = sums @ some
             inside = ((values >= lowest) & (values <= highest)).all(axis=0)
@@ -57,9 +57,10 @@ class Regions:
         return regions
 
     def _known(self, cases: Ints) -> Ints:
-        """The last row of bounds holds everything, and stands for no region."""
+        """-1 for a case that lies in no region. The first row of bounds stands for that, and holds everything."""
         values = (self._sums @ cases).astype(np.int32)[:, None, :]
-        regions: Ints = ((values >= self._lowest) & (values <= self._highest)).all(axis=0).argmax(axis=0)
+        inside = ((values >= self._lowest) & (values <= self._highest)).all(axis=0)
+        regions: Ints = (inside * np.arange(len(inside), dtype=np.int16)[:, None]).max(axis=0).astype(np.int64) - 1
         return regions
 
     def _region_around(self, case: list[int]) -> dict[Multiples, tuple[int, int]]:
@@ -77,7 +78,7 @@ class Regions:
         if any(sum(map(abs, multiples)) * LARGEST >= _NO_BOUND for multiples in sums):
             raise Untraceable
         everything = -_NO_BOUND, _NO_BOUND
-        bounds = [[region.get(multiples, everything) for region in (*self._regions, {})] for multiples in sums]
+        bounds = [[region.get(multiples, everything) for region in ({}, *self._regions)] for multiples in sums]
         limits = np.array(bounds, np.int64).reshape(len(sums), len(self._regions) + 1, 2, 1).clip(*everything)
         self._sums = np.array(sums, np.int64).reshape(len(sums), size)
         self._lowest, self._highest = limits[:, :, 0].astype(np.int32), limits[:, :, 1].astype(np.int32)

@@ -136,11 +136,14 @@ class TracedChain(Chain[C], Generic[C]):
         sources, keys, weights, total = parts[0] if len(parts) == 1 else _joined(parts)
         self.explorer.spend(len(keys))
         self._explored += len(keys)
+        targets = self._numbered(keys)
+        pairs, order, firsts = _grouped(sources * self._keys.size + targets)
+        sources, targets = np.divmod(pairs, self._keys.size)
         counts = np.bincount(sources)
         self._firsts.all[nodes], self._counts.all[nodes] = self._targets.size + counts.cumsum() - counts, counts
         self._totals.all[nodes] = total * self._roll_totals[phase]
-        self._targets.extend(self._numbered(keys))
-        self._weights.extend(weights)
+        self._targets.extend(targets)
+        self._weights.extend(np.add.reduceat(weights.take(order), firsts))
 
     def _moves_by(self, shape: int, rolls: _Rolls, wounds: Ints) -> "_Found":
         if (regions := self._regions.get((shape, rolls.kinds))) is None:
@@ -163,52 +166,63 @@ class TracedChain(Chain[C], Generic[C]):
         if self._firsts.all[node] == _UNEXPLORED:
             self._explore_all(((self._firsts.all == _UNEXPLORED) & (self._keys.all >= 0)).nonzero()[0])
         first = self._firsts.all[node]
-        stretch, merged = slice(first, first + self._counts.all[node]), dict[int, int]()
-        for target, weight in zip(self._targets.all[stretch].tolist(), self._weights.all[stretch], strict=True):
-            merged[target] = merged.get(target, 0) + weight
-        return [(self._name(target), weight) for target, weight in merged.items()], self._totals.all[node]
+        stretch = slice(first, first + self._counts.all[node])
+        targets = map(self._name, self._targets.all[stretch].tolist())
+        return list(zip(targets, self._weights.all[stretch], strict=True)), self._totals.all[node]
 
-    def _moves_of_all(self, live: Collection[int]) -> tuple[Ints, Ints, Ints]:
-        """The states as an array, the number of moves that each has, and where all those moves lie."""
+    def _explored_nodes(self, live: Collection[int]) -> Ints:
         nodes = np.fromiter(live, np.int64, len(live))
         self._explore_all(nodes)
-        counts = self._counts.all.take(nodes)
-        return nodes, counts, _stretches(self._firsts.all.take(nodes), counts)
+        return nodes
 
     def _may_rest(self, live: Collection[int]) -> Iterable[int]:
-        nodes, counts, moves = self._moves_of_all(live)
-        targets, firsts = self._targets.all.take(moves), counts.cumsum() - counts
-        lowest = np.minimum.reduceat(targets, firsts)
-        is_certain = (lowest == np.maximum.reduceat(targets, firsts)) & (self._keys.all.take(lowest) >= 0)
-        return list(map(int, nodes[is_certain]))
+        nodes = self._explored_nodes(live)
+        nodes = nodes[self._counts.all.take(nodes) == 1]
+        goes_on = self._keys.all.take(self._targets.all.take(self._firsts.all.take(nodes))) >= 0
+        return map(int, nodes[goes_on])
 
     def _spread(self, live: dict[int, int], bits: int) -> tuple[dict[int, int], dict[str, int], int]:
-        nodes, counts, moves = self._moves_of_all(live)
+        nodes = self._explored_nodes(live)
+        counts = self._counts.all.take(nodes)
+        moves = _stretches(self._firsts.all.take(nodes), counts)
         self._count_moves(len(moves), bits)
         totals, weights = self._totals.all.take(nodes), np.array(list(live.values()), object)
         scale = lcm(*(distinct := set(totals.tolist())))
         if len(distinct) > 1:
             weights *= scale // totals
-        targets = self._targets.all.take(moves)
-        order = targets.argsort()
-        targets, sources = targets.take(order), np.arange(len(nodes)).repeat(counts).take(order)
-        firsts = np.concatenate([[0], (targets[1:] != targets[:-1]).nonzero()[0] + 1])
-        sums = np.add.reduceat(weights.take(sources) * self._weights.all.take(moves.take(order)), firsts)
-        reached = dict(zip(targets.take(firsts).tolist(), sums.tolist(), strict=True))
+        targets, order, firsts = _grouped(self._targets.all.take(moves))
+        products = weights.take(np.arange(len(nodes)).repeat(counts).take(order))
+        products *= self._weights.all.take(moves.take(order))
+        reached = dict(zip(targets.tolist(), np.add.reduceat(products, firsts).tolist(), strict=True))
         endings = {self._numbers.get(-1 - number): name for number, name in enumerate(self._endings)}
         over = {name: reached.pop(node) for node, name in endings.items() if node in reached}
         return reached, over, scale
 
 
 _Found = tuple[Ints, Ints, NDArray[np.object_], int]
-"""Moves in the order of their sources: those sources, the keys that they lead to, their weights, and the total."""
+"""Some moves: their sources, the keys that they lead to, their weights, and the total."""
 
 
 def _joined(parts: Sequence[_Found]) -> _Found:
     total = lcm(*(each for *_, each in parts))
     sources, keys = (np.concatenate([part[at] for part in parts]) for at in (0, 1))
-    weights, order = np.concatenate([weights * (total // own) for _, _, weights, own in parts]), sources.argsort()
-    return sources[order], keys[order], weights[order], total
+    return sources, keys, np.concatenate([weights * (total // own) for _, _, weights, own in parts]), total
+
+
+def _grouped(numbers: Ints) -> tuple[Ints, Ints, Ints]:
+    """The distinct numbers, an order that brings equals together, and where each begins in that order.
+
+    Sorting them with their places in the low bits takes a third of the time of `argsort`.
+
+    >>> [each.tolist() for each in _grouped(np.array([7, 2, 7]))]
+    [[2, 7], [1, 0, 2], [0, 1]]
+    """
+    bits = len(numbers).bit_length()
+    both = np.sort(numbers << bits | np.arange(len(numbers)))
+    numbers, is_first = both >> bits, np.ones(len(both), bool)
+    np.not_equal(numbers[1:], numbers[:-1], out=is_first[1:])
+    firsts = is_first.nonzero()[0]
+    return numbers.take(firsts), both & (1 << bits) - 1, firsts
 
 
 def _stretches(firsts: Ints, counts: Ints) -> Ints:

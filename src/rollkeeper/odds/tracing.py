@@ -150,18 +150,18 @@ class Traced:
         return operator.mul(int(self), _plain(other))
 
     def __lt__(self, other: object) -> bool:
-        value, form = _parts(other)
+        value, form = (other, 0) if type(other) is int else _parts(other)
         return self.trace.is_negative(self.value - value, self.form - form)
 
-    def __gt__(self, other: object) -> bool:
-        value, form = _parts(other)
-        return self.trace.is_negative(value - self.value, form - self.form)
-
     def __le__(self, other: object) -> bool:
-        return not self > other
+        value, form = (other, 0) if type(other) is int else _parts(other)
+        return self.trace.is_negative(self.value - value - 1, self.form - form)
+
+    def __gt__(self, other: object) -> bool:
+        return not self.__le__(other)
 
     def __ge__(self, other: object) -> bool:
-        return not self < other
+        return not self.__lt__(other)
 
     def __eq__(self, other: object) -> bool:
         value, form = _parts(other)
@@ -199,7 +199,7 @@ def check_unwritten(result: Struct) -> None:
 
 
 class TracingExplorer(Explorer):
-    """The odds of a reading hold only for the very numbers that are in it."""
+    """A reading that holds a traced number, such as a save's DC, is traced too, and its odds are not kept."""
 
     def reading(self, reading: Reading[T]) -> Weights[T]:
-        return super().reading(type(reading)(*map(_plain, astuple(reading))))
+        return reading.weights() if Traced in map(type, astuple(reading)) else super().reading(reading)
