@@ -71,6 +71,7 @@ class Cphera(Game[Character, HouseRules]):
     storage_at = "rollkeeper.games.cphera.stored:STORAGE"
     questions_at = "rollkeeper.games.cphera.questions:QUESTIONS"
     tactics_at = "rollkeeper.games.cphera.forecast:TACTICS"
+    respite_at = "rollkeeper.games.cphera.forecast.respite:CpheraRespite"
     panel_at = "rollkeeper.games.cphera.panel:CpheraPanel"
     workshop_at = "rollkeeper.games.cphera.workshop:CpheraWorkshop"
 
