@@ -8,14 +8,13 @@ import msgspec
 from msgspec.structs import replace
 
 from rollkeeper.core.binding import bind, worded
-from rollkeeper.core.command import Arg, Call, Command, Result
+from rollkeeper.core.command import Arg, Call, Command
 from rollkeeper.core.words import counted
-from rollkeeper.odds.figures import Figures, Numbers
-from rollkeeper.odds.grid import Grid
+from rollkeeper.odds.figures import Digest, Figures, Numbers
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.parameters import find_parameter
 from rollkeeper.odds.sampling import Average
-from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, SvgFile
+from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgFile
 from rollkeeper.odds.sweeps import AVERAGE_HIT_DICE, Compare, Sweep, WhatIf, wants_a_table
 
 TOPIC = "Odds"
@@ -40,15 +39,15 @@ class Question:
         csv: CsvFile = None,
         svg: SvgFile = None,
         overwrite: Overwrite = False,
+        resume: ResumeFile = None,
         **args: object,
     ) -> Answer:
-        outputs = Outputs(csv, svg, overwrite=overwrite)
+        outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
         if not wants_a_table(over, compare, show, outputs):
             return self._answer(inquiry, **args)
         params = inquiry.commands[self._name].params
         call = Call(self._name, {key: args[param.name] for key, param in params.items() if param.name in args})
-        grid, result = _table(inquiry, call, over, compare, show)
-        return Answer(result, grid.reports(), log=outputs.write(grid))
+        return _table(inquiry, call, over, compare, show, outputs)
 
 
 def question(name: str, example: str) -> Callable[[Callable[..., Answer]], Command]:
@@ -58,10 +57,13 @@ def question(name: str, example: str) -> Callable[[Callable[..., Answer]], Comma
 
 
 def _table(
-    inquiry: Inquiry, call: Call, over: str | None, compare: str | None, show: str | None
-) -> tuple[Grid, Result]:
+    inquiry: Inquiry, call: Call, over: str | None, compare: str | None, show: str | None, outputs: Outputs
+) -> Answer:
+    from rollkeeper.odds.resuming import Checkpoint
+
     sweep = Sweep(call, inquiry.state.rules, partial(find_parameter, inquiry, call), over, compare)
-    figures, dice, margins = Figures(), Average(), list[float]()
+    kept = Checkpoint[Digest](outputs.resume, Digest, inquiry.game, inquiry.state, (call, sweep.axes))
+    figures, dice = Figures(), Average()
 
     def ask(case: WhatIf[Call], index: int) -> Numbers:
         part = inquiry.part(index, len(sweep.cells))
@@ -69,17 +71,18 @@ def _table(
         dice.restart()
         for step in _setup(case):
             part = replace(part, state=part.play(step, dice)[0].state())
-        answer = part.ask(bind(_as_typed(case.question), part.commands, part.state.creatures))
-        if not answer.result.get("exact", True):
-            margins.append(answer.result.get("margin", 0))
-        return figures.read(answer)
+        if index not in kept.cells:
+            answer = part.ask(bind(_as_typed(case.question), part.commands, part.state.creatures))
+            kept.keep(index, Digest.of_answer(answer))
+        return figures.read(kept.cells[index])
 
     measures, values = figures.shown(show, sweep.in_each_cell(ask))
     notes = [AVERAGE_HIT_DICE] if dice.rolled else []
-    if margins:
+    if margins := [cell.margin for cell in kept.cells.values() if cell.margin is not None]:
         notes.append(f"{counted(len(margins), 'cell')} not exact, but within {max(margins):.2g}.")
     grid, result = sweep.table(worded(call, inquiry.commands), measures, values, notes)
-    return grid, result | ({"exact": False, "margin": max(margins)} if margins else {"exact": True})
+    result |= {"exact": False, "margin": max(margins)} if margins else {"exact": True}
+    return Answer(result, grid.reports(), log=[*kept.log(), *outputs.write(grid)])
 
 
 def _setup(case: WhatIf[Call]) -> list[Call]:

@@ -4,12 +4,14 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from typing import TypeAlias, TypeVar
 
+from msgspec import Struct
+
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of, listed, pick
 from rollkeeper.odds.display import Number
 from rollkeeper.odds.exact import key_text
 from rollkeeper.odds.grid import Measure
-from rollkeeper.odds.inquiry import Answer, Figure
+from rollkeeper.odds.inquiry import Answer
 from rollkeeper.odds.sweeps import Settings
 
 K = TypeVar("K")
@@ -22,17 +24,42 @@ _OF_THE_FIRST_FIELD = ("odds", "mean")
 _AMOUNTS = ("mean", "min", "max", "safe", "missing", "spread", "variance", "percentiles", "rounds", "attempts")
 
 
+class Digest(Struct):
+    """All that a table needs of one answer, as JSON can hold it. A fraction is its two parts in hexadecimal.
+
+    `of` is the answer's first field, `usual` has each figure that it shows unasked, and `margin` is None if it is exact.
+    """
+
+    numbers: dict[str, int | float | tuple[str, str] | None]
+    of: str | None
+    usual: dict[str, Measure]
+    margin: float | None
+
+    @classmethod
+    def of_answer(cls, answer: Answer) -> "Digest":
+        result = answer.result
+        numbers = {
+            key: (hex(number.numerator), hex(number.denominator)) if isinstance(number, Fraction) else number
+            for key, number in _numbers(result).items()
+        }
+        usual = {".".join(map(key_text, each.path)): Measure(each.label, each.is_chance) for each in answer.figures}
+        return cls(numbers, result.get("of"), usual, None if result.get("exact", True) else result.get("margin", 0))
+
+
 class Figures:
     """Gathers the numbers of each cell's answer, and then picks those that `--show` names."""
 
     def __init__(self) -> None:
-        self._usual: dict[str, Figure] = {}
+        self._usual: dict[str, Measure] = {}
         self._first_fields: set[str | None] = set()
 
-    def read(self, answer: Answer) -> Numbers:
-        self._first_fields.add(answer.result.get("of"))
-        self._usual |= {".".join(map(key_text, figure.path)): figure for figure in answer.figures}
-        return _numbers(answer.result)
+    def read(self, digest: Digest) -> Numbers:
+        self._first_fields.add(digest.of)
+        self._usual |= digest.usual
+        return {
+            key: Fraction(*(int(part, 16) for part in number)) if isinstance(number, tuple) else number
+            for key, number in digest.numbers.items()
+        }
 
     def shown(
         self, show: str | None, cells: Mapping[Settings, Numbers]
@@ -52,8 +79,8 @@ class Figures:
         return len(self._first_fields) == 1 or key.partition(".")[0] not in _OF_THE_FIRST_FIELD
 
     def _measure(self, key: str) -> Measure:
-        if figure := self._usual.get(key):
-            return Measure(figure.label, figure.is_chance)
+        if key in self._usual:
+            return self._usual[key]
         first = key.partition(".")[0]
         return Measure(key, is_chance=not (first.startswith("mean") or first.rpartition("_")[2] in _AMOUNTS))
 

@@ -17,7 +17,7 @@ from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.paths import split_name
 from rollkeeper.odds.sweeps import Parameter
 
-TABLE_FLAGS = ("over", "compare", "show", "csv", "svg", "overwrite")
+TABLE_FLAGS = ("over", "compare", "show", "csv", "svg", "overwrite", "resume")
 _ADVICE = "Give NAME.FIELD, a flag, a house rule, or a {word} that is in the command."
 
 
