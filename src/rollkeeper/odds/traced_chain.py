@@ -16,6 +16,7 @@ from rollkeeper.core.amounts import Damage
 from rollkeeper.core.creature import C, changed
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.protocol import Dice
+from rollkeeper.dice.weights import Weights
 from rollkeeper.odds.blows import Blow
 from rollkeeper.odds.chains import Chain, Moves
 from rollkeeper.odds.elimination import Node
@@ -23,17 +24,17 @@ from rollkeeper.odds.regions import LARGEST, Ints, Regions, Sum
 from rollkeeper.odds.tracing import Trace, TracingExplorer, Untraceable, check_unwritten
 
 _WOUND_BITS, _MOST_SHAPES = 50, 4_096
-_UNEXPLORED = -1
+_UNEXPLORED, _LARGEST_TOTAL = -1, 2**62
 
 
 class _Rolls:
     """The outcomes of a blow's dice that have these `kinds` of damage: a column of `amounts` and a weight for each."""
 
-    def __init__(self, kinds: tuple[str, ...], outcomes: dict[Damage, int]) -> None:
-        own = {parts: weight for parts, weight in outcomes.items() if _kinds(parts) == kinds}
+    def __init__(self, kinds: tuple[str, ...], rolls: Weights[Damage]) -> None:
+        own = {parts: weight for parts, weight in rolls.outcomes.items() if _kinds(parts) == kinds}
         if any(abs(amount) >= LARGEST for parts in own for _, amount in parts):
             raise Untraceable
-        self.kinds, self.weights = kinds, np.array(list(own.values()), object)
+        self.kinds, self.total, self.weights = kinds, rolls.total, np.array(list(own.values()), object)
         self.amounts: Ints = np.array([[amount for _, amount in parts] for parts in own], np.int64).T
 
 
@@ -61,13 +62,14 @@ class TracedChain(Chain[C], Generic[C]):
         self._places = [self._bits * number for number in range(len(wounds))]
         self._unwounded = dict.fromkeys(wounds, 0)
         rolls = [explorer.explore(blow.roll) for blow in blows]
-        self._rolls = [[_Rolls(kinds, each.outcomes) for kinds in {*map(_kinds, each.outcomes)}] for each in rolls]
-        self._roll_totals = [each.total for each in rolls]
+        self._rolls = [[_Rolls(kinds, each) for kinds in sorted({*map(_kinds, each.outcomes)})] for each in rolls]
         self._shapes: list[tuple[C, int]] = []
         self._shape_numbers: dict[tuple[C, int], int] = {}
         self._regions: dict[tuple[int, tuple[str, ...]], Regions] = {}
         self._endings: list[str] = []
         self._numbers: dict[int, int] = {}
+        self._is_scaled = _Growing(bool)
+        """Whether a move's weight is above 1. Most are not, and need no multiplying."""
         self._keys, self._firsts, self._counts, self._targets = (_Growing(np.int64) for _ in range(4))
         self._totals, self._weights = _Growing(object), _Growing(object)
 
@@ -106,14 +108,15 @@ class TracedChain(Chain[C], Generic[C]):
         return changed(creature, **dict(zip(self._wounds, wounds, strict=True))), phase
 
     def _numbered(self, keys: Ints) -> Ints:
-        distinct, places = np.unique(keys, return_inverse=True)
+        ordered = np.sort(keys)
+        distinct = ordered.take(_firsts_of_equals(ordered))
         numbers, known = self._numbers, len(self._numbers)
         nodes = np.array([numbers.setdefault(key, len(numbers)) for key in distinct.tolist()], np.int64)
         new = distinct[nodes >= known]
         self._keys.extend(new)
         for column, blank in ((self._firsts, _UNEXPLORED), (self._counts, 0), (self._totals, 1)):
             column.extend(np.full(len(new), blank))
-        return nodes.take(places)
+        return nodes.take(distinct.searchsorted(keys))
 
     def _traced(self, shape: int, kinds: tuple[str, ...], trace: Trace, case: Sequence[int], dice: Dice) -> Sum:
         """A case is the wounds, and then the amounts of the blow."""
@@ -140,10 +143,16 @@ class TracedChain(Chain[C], Generic[C]):
         pairs, order, firsts = _grouped(sources * self._keys.size + targets)
         sources, targets = np.divmod(pairs, self._keys.size)
         counts = np.bincount(sources)
-        self._firsts.all[nodes], self._counts.all[nodes] = self._targets.size + counts.cumsum() - counts, counts
-        self._totals.all[nodes] = total * self._roll_totals[phase]
+        starts = counts.cumsum() - counts
+        self._firsts.all[nodes], self._counts.all[nodes] = self._targets.size + starts, counts
+        weights = np.add.reduceat(weights.take(order), firsts)
+        common = np.gcd.reduceat(weights, starts)
+        # Exploding dice leave a share out, so the total need not be the sum of the weights.
+        common = np.gcd(common, np.array(total, weights.dtype))
+        self._totals.all[nodes] = total // common
         self._targets.extend(targets)
-        self._weights.extend(np.add.reduceat(weights.take(order), firsts))
+        self._weights.extend(weights := weights // common.repeat(counts))
+        self._is_scaled.extend(weights > 1)
 
     def _moves_by(self, shape: int, rolls: _Rolls, wounds: Ints) -> "_Found":
         if (regions := self._regions.get((shape, rolls.kinds))) is None:
@@ -156,8 +165,9 @@ class TracedChain(Chain[C], Generic[C]):
         outcomes, of_case = _stretches(regions.firsts.take(found), counts), np.arange(len(found)).repeat(counts)
         keys = (regions.multiples.take(outcomes, axis=1) * cases.take(of_case, axis=1)).sum(axis=0)
         sources, rolled = np.divmod(of_case, count)
-        weights = np.outer(regions.weights, rolls.weights).take(outcomes * count + rolled)
-        return sources, keys + regions.constants.take(outcomes), weights, regions.total
+        kind = np.int64 if (total := regions.total * rolls.total) < _LARGEST_TOTAL else object
+        weights = regions.weights.astype(kind).take(outcomes) * rolls.weights.astype(kind).take(rolled)
+        return sources, keys + regions.constants.take(outcomes), weights, total
 
     def _name(self, node: int) -> Node:
         return node if (key := self._keys.all[node]) >= 0 else self._endings[-1 - key]
@@ -192,21 +202,23 @@ class TracedChain(Chain[C], Generic[C]):
             weights *= scale // totals
         targets, order, firsts = _grouped(self._targets.all.take(moves))
         products = weights.take(np.arange(len(nodes)).repeat(counts).take(order))
-        products *= self._weights.all.take(moves.take(order))
+        moves = moves.take(order)
+        scaled = self._is_scaled.all.take(moves).nonzero()[0]
+        products[scaled] = products.take(scaled) * self._weights.all.take(moves.take(scaled))
         reached = dict(zip(targets.tolist(), np.add.reduceat(products, firsts).tolist(), strict=True))
         endings = {self._numbers.get(-1 - number): name for number, name in enumerate(self._endings)}
         over = {name: reached.pop(node) for node, name in endings.items() if node in reached}
         return reached, over, scale
 
 
-_Found = tuple[Ints, Ints, NDArray[np.object_], int]
+_Found = tuple[Ints, Ints, NDArray[np.int64 | np.object_], int]
 """Some moves: their sources, the keys that they lead to, their weights, and the total."""
 
 
 def _joined(parts: Sequence[_Found]) -> _Found:
     total = lcm(*(each for *_, each in parts))
     sources, keys = (np.concatenate([part[at] for part in parts]) for at in (0, 1))
-    return sources, keys, np.concatenate([weights * (total // own) for _, _, weights, own in parts]), total
+    return sources, keys, np.concatenate([weights.astype(object) * (total // own) for _, _, weights, own in parts]), total
 
 
 def _grouped(numbers: Ints) -> tuple[Ints, Ints, Ints]:
@@ -219,10 +231,15 @@ def _grouped(numbers: Ints) -> tuple[Ints, Ints, Ints]:
     """
     bits = len(numbers).bit_length()
     both = np.sort(numbers << bits | np.arange(len(numbers)))
-    numbers, is_first = both >> bits, np.ones(len(both), bool)
-    np.not_equal(numbers[1:], numbers[:-1], out=is_first[1:])
-    firsts = is_first.nonzero()[0]
+    firsts = _firsts_of_equals(numbers := both >> bits)
     return numbers.take(firsts), both & (1 << bits) - 1, firsts
+
+
+def _firsts_of_equals(ordered: Ints) -> Ints:
+    is_first = np.empty(len(ordered), bool)
+    is_first[0] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return is_first.nonzero()[0]
 
 
 def _stretches(firsts: Ints, counts: Ints) -> Ints:
