@@ -62,7 +62,8 @@ class Work:
 
 
 def is_path(command: Command, key: str) -> bool:
-    return key in command.params and command.params[key].arg.words == "file"
+    """Whether an argument leads out of the campaign: to a file on the server, or from there to a cluster."""
+    return key in command.params and command.params[key].arg.words in ("file", "cluster")
 
 
 def needs_path(command: Command) -> bool:
@@ -71,7 +72,7 @@ def needs_path(command: Command) -> bool:
 
 
 def submit(table: Table, request: Request, seat: Seat, progress: Progress | None = None) -> Reply:
-    """`Table.submit`, for a request that comes over a network, and so may name no file."""
+    """`Table.submit`, for a request that comes over a network, and so may name no file and no cluster."""
     _check_no_path(table, request.call)
     return table.submit(request, seat, progress)
 
@@ -81,6 +82,8 @@ def _check_no_path(table: Table, call: Call) -> None:
     command = find_command(call.command, table.commands)
     for key, value in call.args.items():
         if is_path(command, key):
+            if command.params[key].arg.words == "cluster":
+                raise Forbidden(f"{command.name} cannot use a cluster from here. Give the command in a terminal.")
             raise Forbidden(f"{command.name} cannot name a file on the server from here. Use an upload or a download.")
         if command.nests:
             with suppress(msgspec.ValidationError):
