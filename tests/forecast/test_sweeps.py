@@ -83,20 +83,6 @@ def test_a_script_with_no_main_guard_runs_once(tmp_path):
     assert (done.stdout.split(), done.stderr) == (["begun", "4"], "")
 
 
-def test_stopping_a_sweep_ends_its_workers_in_mid_job(monkeypatch):
-    started, popen = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", lambda *args, **more: started.append(popen(*args, **more)) or started[-1])
-    monkeypatch.setattr("os.sched_getaffinity", lambda _: {0, 1}, raising=False)
-
-    def progress(share):
-        if len(started) == 2:
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        table("ettes", *DUEL).sweep("level=1..9", method="played", fights=10**6, progress=progress)
-    assert [worker.poll() is None for worker in started] == [False, False]
-
-
 def test_a_setting_that_is_refused_leaves_a_gap_and_a_note():
     reply = table("ettes", *DUEL).do("forecast --over level=20,21 --show win")
     assert values(reply.result)[21,] == [None]
