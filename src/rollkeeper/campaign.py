@@ -39,9 +39,9 @@ def more_commands(game: AnyGame) -> list[Command]:
     """What a table has beside its game's own commands."""
     from rollkeeper import files, forecast
     from rollkeeper.odds import questions
-    from rollkeeper.table.commands import TABLE_COMMANDS
+    from rollkeeper.table import commands
 
-    return [*TABLE_COMMANDS, *(each for part in (questions, forecast, files) for each in part.commands_for(game))]
+    return [each for part in (commands, questions, forecast, files) for each in part.commands_for(game)]
 
 
 def open_and_tell(path: Path) -> Table:
