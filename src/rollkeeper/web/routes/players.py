@@ -75,7 +75,7 @@ async def commands(request: Request) -> Response:
     """Those of the character or, by its name, of a follower."""
     table, name = table_of(request), request.query_params.get("name")
     is_follower = name in seated(seat_of(request), await in_thread(table.state)).followers
-    allowed = [each for each in table.commands.values() if each.players and each.scope == "scene"]
+    allowed = [each for each in table.commands.values() if each.players and each.scope != "table"]
     calls = [(each, {each.players[0]: name} if is_follower else {}) for each in allowed]
     return html("commands", topics={"": calls}, title=f"What does {name} do?" if is_follower else "What do you do?")
 
