@@ -8,8 +8,8 @@ import pytest
 from rollkeeper.campaign import create_file
 
 LIBRARIES = """
-    asyncio chardet click concurrent dask difflib importlib.metadata jinja2 logging multiprocessing numpy openpyxl
-    pickle PIL prompt_toolkit rich.console rich.text starlette subprocess tomllib typing_extensions
+    asyncio chardet click concurrent dask dataclasses difflib importlib.metadata inspect jinja2 logging multiprocessing
+    numpy openpyxl pickle PIL prompt_toolkit rich.console rich.text starlette subprocess tomllib typing_extensions
 """
 OURS = "cli.program core.commands.common core.describing files forecast participant pictures table.commands web"
 GAMES_PARTS = "building commands forecast panel questions routines"

@@ -3,13 +3,12 @@
 Ordinary parameters are the words of a command, and keyword-only ones are its flags.
 """
 
-import inspect
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack, get_args, get_origin
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rollkeeper.core.words import LARGEST_NUMBER
 
@@ -76,7 +75,7 @@ class Arg(NamedTuple):
     """The remedy when a group, such as party, is given for one name."""
 
 
-class Param(NamedTuple):
+class Param(Struct, frozen=True):
     """`key` is what users and the API call it, and `name` what the function does."""
 
     name: str
@@ -106,8 +105,7 @@ class Param(NamedTuple):
         return shown if self.required else f"[{shown}]"
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(Struct, frozen=True, eq=False, dict=True):
     """One thing that can be asked of the table.
 
     `run` gets a `Scene` first or, with the `scope` "table", a `Play`. With the scope "question" it gets an `Inquiry`,
@@ -137,7 +135,7 @@ class Command:
     timely: bool = False
     players: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
-    vocabulary: Mapping[str, Mapping[str, str]] = field(default_factory=dict, compare=False)
+    vocabulary: Mapping[str, Mapping[str, str]] = {}
     only_rolls: bool = False
     flags_from: Callable[..., object] | None = None
 
@@ -146,7 +144,9 @@ class Command:
 
     @property
     def help(self) -> str:
-        return inspect.cleandoc(self.run.__doc__ or "")
+        from inspect import cleandoc
+
+        return cleandoc(self.run.__doc__ or "")
 
     @property
     def summary(self) -> str:
@@ -158,10 +158,9 @@ class Command:
 
     @cached_property
     def params(self) -> Mapping[str, Param]:
-        found = [_param(parameter) for parameter in list(inspect.signature(self.run).parameters.values())[1:]]
+        found = _params_of(self.run)
         if self.flags_from:
-            flags = inspect.signature(self.flags_from).parameters.values()
-            found += [_param(each) for each in flags if each.kind is each.KEYWORD_ONLY]
+            found += _params_of(self.flags_from, only_flags=True)
         return {param.key: param for param in ([*found, _FORCE] if self.forcible else found)}
 
     @property
@@ -207,14 +206,21 @@ def commands_in(*modules: object) -> tuple[Command, ...]:
     return tuple({each.name: each for each in found}.values())
 
 
-def _param(parameter: inspect.Parameter) -> Param:
-    shape, arg = get_args(parameter.annotation)
-    usual_kind, choices = _kind_of(shape)
-    kind = arg.kind or usual_kind
-    required = parameter.default is parameter.empty
-    positional = parameter.kind is not parameter.KEYWORD_ONLY
-    default = None if required else parameter.default
-    return Param(parameter.name, arg.flag or parameter.name, kind, positional, required, default, choices, arg)
+def _params_of(function: Callable[..., object], *, only_flags: bool = False) -> list[Param]:
+    """All but the first. They are read from its code, since loading `inspect` adds a tenth to the time of a roll."""
+    while hasattr(function, "__wrapped__"):
+        function = function.__wrapped__
+    code = function.__code__
+    words, flags = code.co_varnames[: code.co_argcount], code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    defaults = dict(zip(reversed(words), reversed(function.__defaults__ or ()), strict=False))
+    defaults |= function.__kwdefaults__ or {}
+    found = []
+    for name in flags if only_flags else (*words[1:], *flags):
+        shape, arg = get_args(function.__annotations__[name])
+        usual_kind, choices = _kind_of(shape)
+        kind, required = arg.kind or usual_kind, name not in defaults
+        found.append(Param(name, arg.flag or name, kind, name in words, required, defaults.get(name), choices, arg))
+    return found
 
 
 def _kind_of(shape: object) -> tuple[ParamKind, tuple[str, ...]]:

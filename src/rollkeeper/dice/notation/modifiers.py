@@ -1,7 +1,6 @@
 """Reads a term of dice with its modifiers, and refuses one that can never be rolled."""
 
-from typing import NamedTuple
-
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.dice.notation.limits import MOST_MODIFIERS, MOST_SIDES, MOST_THROWS_A_DIE
@@ -27,7 +26,7 @@ _NAMES = {"k": "kh", "d": "dl", "p": "dl", "pl": "dl", "ph": "dh", "mi": "min", 
 _NAMES |= {"e": "!", "x": "!", "xo": "!o"}
 
 
-class Modifier(NamedTuple):
+class Modifier(Struct, frozen=True):
     """As it was typed, in lower case."""
 
     typed: str
