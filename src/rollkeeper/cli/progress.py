@@ -1,35 +1,57 @@
-"""A bar for a command that turns out to be long."""
+"""A bar for a command that turns out to be long, beside its answer so far."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rollkeeper.odds.inquiry import Answer
 
 QUIET_SECONDS = 0.3
+_WORKING = "Working"
 
 
 @contextmanager
 def progress_bar() -> Iterator[Callable[[float], None]]:
-    """Nothing is drawn for quick work, or where nobody watches."""
-    due = time.monotonic() + QUIET_SECONDS
-    update: Callable[[float], None] | None = None
+    """Nothing is drawn for quick work, or where nobody watches. Ctrl-C leaves the answer so far on the screen."""
+    if not sys.stderr.isatty():
+        yield lambda _share: None
+        return
+    from rollkeeper.odds.watching import Watcher
+
+    due, headline = time.monotonic() + QUIET_SECONDS, ""
+    update: Callable[[float, str], None] | None = None
 
     def report(share: float) -> None:
         nonlocal update
-        if update is None and time.monotonic() >= due and sys.stderr.isatty():
+        if update is None and time.monotonic() >= due:
             update = stack.enter_context(_bar())
         if update is not None:
-            update(share)
+            update(share, headline or _WORKING)
 
-    with ExitStack() as stack:
-        yield report
+    def so_far(answer: "Answer") -> None:
+        nonlocal headline
+        headline = " ".join(answer.log[:1])
+
+    try:
+        with ExitStack() as stack:
+            yield Watcher(report, so_far)
+    except KeyboardInterrupt:
+        if headline:
+            sys.stderr.write(f"\rSo far: {headline}\n")
+        raise
 
 
 @contextmanager
-def _bar() -> Iterator[Callable[[float], None]]:
+def _bar() -> Iterator[Callable[[float, str], None]]:
     from rich.console import Console
-    from rich.progress import Progress
+    from rich.progress import BarColumn, Progress, TextColumn
+    from rich.table import Column
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("Working (Ctrl-C stops)", total=1)
-        yield lambda share: bar.update(task, completed=share)
+    words = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1, no_wrap=True))
+    columns = (words, BarColumn(10), "Ctrl-C stops")
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, expand=True) as bar:
+        task = bar.add_task(_WORKING, total=1)
+        yield lambda share, text: bar.update(task, completed=share, description=text)

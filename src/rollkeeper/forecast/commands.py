@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from rollkeeper.core.command import Arg, command
+from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.commands.encounters import TOPIC, FoeName, Template
 from rollkeeper.core.commands.roster import Fields
 from rollkeeper.core.encounters import MOST_FIGHTERS
@@ -10,7 +10,7 @@ from rollkeeper.core.fields import NO_FIELDS
 from rollkeeper.core.words import printable
 from rollkeeper.forecast import reports
 from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan, Risk
-from rollkeeper.forecast.scenario import FoeKind, Scenario, staged
+from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged, untold
 from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, SvgFile
@@ -19,7 +19,7 @@ from rollkeeper.odds.sweeps import Compare, WhatIf, wants_a_table
 Ours: TypeAlias = Annotated[str, Arg("The party's tactics, joined by commas.", words="tactic", repeats=True)]
 Theirs: TypeAlias = Annotated[str, Arg("The foes' tactics.", words="tactic", repeats=True)]
 Seed: TypeAlias = Annotated[int, Arg("Another seed gives another sample.", low=0, high=10**12 - 1)]
-Fights: TypeAlias = Annotated[int | None, Arg("How many to simulate; by default 10,000.", low=1, high=MOST_FIGHTS)]
+Fights: TypeAlias = Annotated[int | None, Arg("How many to simulate, whatever the margin.", low=1, high=MOST_FIGHTS)]
 
 
 @command("forecast", "forecast --tactics focus,aid", TOPIC, scope="question", reads=True)
@@ -41,21 +41,27 @@ def forecast(
     svg: SvgFile = None,
     overwrite: Overwrite = False,
 ) -> Answer:
-    """Forecast the fight from its present state: who wins, who drops, who dies, the rounds and the HP left.
+    """Forecast the fight from its present state: who wins, who drops, who dies, the rounds and what it costs.
 
     Outside a fight, everyone living starts one. It is exact where the fight is small enough, and else simulated.
     """
     from rollkeeper.forecast import forecaster, sweeps
 
     plan = _plan(inquiry, tactics, foe_tactics, seed, fights, method)
-    scenario = Scenario(plan, encounter, None if against is None else FoeKind(against), count)
+    kind = None if against is None else FoeKind(against)
+    scenario = Scenario(plan, encounter, kind, count, untold(tactics, foe_tactics))
     outputs = Outputs(csv, svg, overwrite=overwrite)
     if wants_a_table(over, compare, show, outputs):
         grid, result = sweeps.forecast_table(inquiry, scenario, over, compare, show)
         return Answer(result, [*grid.reports(), reports.assumptions(result)], log=outputs.write(grid))
     state = staged(inquiry.game, inquiry.state, WhatIf(scenario))
-    result = forecaster.Forecaster(inquiry.game, state.rules, plan).forecast(state, inquiry.progress)
-    return Answer(result, reports.forecast_reports(result), log=[reports.verdict(result)])
+    plan = plan_for(inquiry.game, inquiry.state, scenario)
+    show_rough = (lambda rough: inquiry.show(lambda: _answer(rough))) if inquiry.is_watched else None
+    return _answer(forecaster.Forecaster(inquiry.game, state.rules, plan).forecast(state, inquiry.progress, show_rough))
+
+
+def _answer(result: Result) -> Answer:
+    return Answer(result, reports.forecast_reports(result), log=[reports.headline(result)])
 
 
 @command("encounter build", "encounter build Bandit max_hp=20 --risk 10", TOPIC, scope="question", reads=True)
@@ -88,4 +94,4 @@ def build(
 
 def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:
     tactics = ChosenTactics(read_tactics(inquiry.game, ours), read_tactics(inquiry.game, theirs))
-    return Plan(tactics, seed, fights, method, inquiry.hurried)
+    return Plan(tactics, seed, fights, method)

@@ -17,6 +17,7 @@ from rollkeeper.dice.branching import Explorer, OverBudget
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.weights import Weights
 from rollkeeper.forecast.battle import LONGEST_AFTERMATH, Aftermath, Battle, after_a_round, as_it_ends
+from rollkeeper.forecast.budgets import has_kits
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import NEGLIGIBLE, SETTLED
 from rollkeeper.forecast.played import Ending
@@ -28,10 +29,13 @@ from rollkeeper.odds.snapshots import Snapshot, Snapshots, with_snapshots
 T = TypeVar("T", bound=Hashable)
 
 Chances: TypeAlias = dict[T, float]
+_Uses: TypeAlias = tuple[tuple[tuple[str, str], int], ...]
 
 _SUMS_IN_A_RUN = 500
 """So many additions of a chance cost about as much as running one command."""
 _FIRST_STEPS = 20
+_PATIENCE = 1.5
+"""It gives up once the positions that are in sight would take so many times the work that is left."""
 _POSITIONS_FOR_EACH_WOUNDS = 6
 """Turns and points make at least about so many positions of each combination of wounds."""
 
@@ -71,10 +75,15 @@ class _Enumeration(Generic[C, R]):
         self._most_for_a_step, self._first_costs = most_for_a_step, list[int]()
         self._tactics, self._lineup, self._explorer, self._snapshots = tactics, lineup, explorer, snapshots
         self._start = Battle(tactics, lineup, lineup.state, Average())
-        self._simplified = tactics.simplifier(self._start)
+        # A kit may read anything, and its pools are part of the answer.
+        self._simplified = None if has_kits(lineup) else tactics.simplifier(self._start)
         self._positions: list[_Position[C]] = []
         self._numbers: dict[_Position[C], int] = {}
         self._steps: dict[int, list[tuple[int, bool, float]]] = {}
+        self._uses: dict[int, list[tuple[_Uses, float]]] = {}
+        self._visits = defaultdict[int, float](float)
+        self._open = self._spent = 0
+        """The positions that have yet to be explored, and the runs that exploring has taken."""
         self._aftermath_rounds: dict[Aftermath[C], Chances[Aftermath[C]]] = {}
         self._deaths: dict[Aftermath[C], Chances[frozenset[str]]] = {}
 
@@ -95,6 +104,9 @@ class _Enumeration(Generic[C, R]):
         if sum(going.values()) > SETTLED * 1000:
             ended.update(going)
         tally.add_each([row for number, chance in ended.items() for row in self._endings(number, chance)])
+        for number, visits in self._visits.items():
+            for uses, share in self._uses[number]:
+                tally.used(uses, visits * share)
         return tally
 
     def _play_round(self, going: Chances[int]) -> tuple[Chances[int], Chances[int]]:
@@ -108,6 +120,7 @@ class _Enumeration(Generic[C, R]):
                 elif chance > SETTLED / 1000:
                     steps = self._steps.get(number) or self._explore_step(number)
                     sums += len(steps)
+                    self._visits[number] += chance
                     for after, ends_round, share in steps:
                         (next_round if ends_round else stepped)[after] += chance * share
             self._explorer.spend(1 + sums // _SUMS_IN_A_RUN)
@@ -121,24 +134,30 @@ class _Enumeration(Generic[C, R]):
             self._first_costs.append(runs_left - self._explorer.runs_left)
             if sum(self._first_costs) > self._most_for_a_step * _FIRST_STEPS:
                 raise OverBudget("It has too many states.")
-        steps = [(self._number(after), ends_round, share) for (after, ends_round), share in outcomes.items()]
+        steps = [(self._number(after), ends_round, share) for (after, ends_round, _), share in outcomes.items()]
         self._steps[number] = steps
+        self._uses[number] = [(uses, share) for (_, _, uses), share in outcomes.items() if uses]
+        self._open -= 1
+        self._spent += runs_left - self._explorer.runs_left
+        if self._open * self._spent / max(len(self._steps), _FIRST_STEPS) > self._explorer.runs_left * _PATIENCE:
+            raise OverBudget("It has too many states.")
         return steps
 
     def _number(self, position: _Position[C]) -> int:
         number = self._numbers.setdefault(position, len(self._positions))
         if number == len(self._positions):
             self._positions.append(position)
+            self._open += not position.is_over
         return number
 
-    def _step(self, position: _Position[C], dice: Dice) -> tuple[_Position[C], bool]:
-        """The position after one step, and whether a new round began in it."""
+    def _step(self, position: _Position[C], dice: Dice) -> tuple[_Position[C], bool, _Uses]:
+        """The position after one step, whether a new round began in it, and what was used in it."""
         state = self._snapshots.state(position.scene)
         battle = Battle(self._tactics, self._lineup, state, dice)
         battle.dropped, battle.taken = position.dropped, position.taken
         battle.step()
         ends_round = state.fight is not None and the_fight(battle).round is not state.fight.round
-        return self._position(battle), ends_round
+        return self._position(battle), ends_round, tuple(battle.uses.items())
 
     def _position(self, battle: Battle[C, R]) -> _Position[C]:
         return _Position(self._snapshots.take(battle, self._simplified), battle.dropped, battle.taken, battle.is_over)

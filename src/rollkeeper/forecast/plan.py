@@ -26,8 +26,6 @@ PLAYED_MARGIN, FALLBACK_MARGIN = 0.01, 0.02
 """Where the engine's sample stops: when it was asked for, and when the tables do not cover a fight."""
 HURRIED_FIGHTS = 200
 """The most that the engine plays for a hurried forecast: a few seconds' work, and a margin of 7 points at worst."""
-HURRIED_FIGHTS_WITH_KITS = 30
-"""A fight of creatures with entries takes several times as long."""
 MOST_FIGHTS = 10_000_000
 MOST_ROUNDS = 200
 """A simulated fight that lasts longer is counted as one that does not end."""

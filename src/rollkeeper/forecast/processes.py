@@ -10,6 +10,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections import deque
 from collections.abc import Callable
@@ -158,9 +159,17 @@ def _answer(job: bytes) -> bytes:
         return pickle.dumps((True, error))
 
 
+def _end_with(parent: int) -> None:
+    """A program that is killed cannot end its workers, and a long job would never notice."""
+    while os.getppid() == parent:
+        time.sleep(GRACE_SECONDS)
+    os._exit(0)
+
+
 def _serve() -> None:
     if hasattr(os, "nice"):
         os.nice(_NICENESS)
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:

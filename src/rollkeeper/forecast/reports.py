@@ -2,8 +2,9 @@
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Bar, Cell, Report
-from rollkeeper.core.words import counted
+from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
+from rollkeeper.forecast.costs import DAILY_USES, ITEMS
 from rollkeeper.forecast.plan import MOST_ROUNDS, RISKS
 
 _LISTS = {"assumed": "Assumed", "left_out": "Left out"}
@@ -23,8 +24,12 @@ def basis(result: Result) -> str:
     return f"{how}: {fights}, seed {result['seed']}, 95% margin {result['margin'] * 100:.2g} points."
 
 
+def headline(result: Result) -> str:
+    """The forecast in a sentence, followed by the assumptions that may decide it."""
+    return " ".join([verdict(result), *result["caveats"]])
+
+
 def verdict(result: Result) -> str:
-    """The forecast in a sentence."""
     if result["endless"] == 1:
         why = "neither side can bring the other down" if result["exact"] else f"none ended in {MOST_ROUNDS} rounds"
         return f"This fight cannot end: {why}."
@@ -33,10 +38,15 @@ def verdict(result: Result) -> str:
     never = f" In {percent(result['endless'])}, the fight does not end." if result["endless"] else ""
     if result["win"] in (0, 1) and not result["exact"]:
         return f"The party won {'all' if result['win'] else 'none'} of {result['fights']:,} simulated fights.{never}"
-    return f"The party wins {percent(result['win'])} of the time.{never}"
+    within = f", give or take {result['margin'] * 100:.2g} points" if result["method"] == "played" else ""
+    return f"The party wins {percent(result['win'])} of the time{within}.{never}"
 
 
 def forecast_reports(result: Result) -> list[Report]:
+    return [_summary(result), _fates(result), *_unused(result), assumptions(result)]
+
+
+def _summary(result: Result) -> Report:
     never = "It never ends" if result["exact"] else f"Not over in {MOST_ROUNDS} rounds"
     labels = {"win": "The party wins", "lose": "The party loses", "endless": never}
     labels |= {"any_drop": "Someone in it drops", "any_death": "Someone in it dies", "all_dead": "All of it dies"}
@@ -44,25 +54,67 @@ def forecast_reports(result: Result) -> list[Report]:
         (label, chance_bar(result[key], result)) for key, label in labels.items() if key != "endless" or result[key]
     ]
     rows.append(("Its HP left", Bar(percent(result["party_hp"]), result["party_hp"])))
+    if cost := cost_in_words(result["costs"]):
+        rows.append(("It costs", f"{cost}, on average"))
     if (rounds := result["rounds"]) and rounds["high"]:
         span = counted(rounds["high"], "round")
         if rounds["low"] < rounds["high"]:
             span = f"{rounds['low']} to {span}"
         rows.append(("Rounds", f"{rounds['mean']:.1f} on average; nine fights in ten take {span}"))
-    fates = [
+    remarks = (each for each in result["remarks"] if each not in result["caveats"])
+    return Report("Forecast", (), rows, " ".join([basis(result), *remarks]))
+
+
+def cost_in_words(costs: Result) -> str:
+    """
+    >>> mana = {"name": "Mana", "kind": "mana", "spent": 12.26, "had": 40}
+    >>> cost_in_words({"hp": 31.4, "daily_uses": 2, "items": 0, "mana": 12.26, "pools": [mana]})
+    '31 HP, 2.0 daily uses and 12 of 40 Mana'
+    """
+    names = {"hp": "HP", DAILY_USES: "daily uses", ITEMS: "items"}
+    parts = [f"{_amount(costs[kind])} {name}" for kind, name in names.items() if costs[kind] > 0]
+    parts += [_drawn(pool) for pool in costs["pools"] if pool["kind"] not in names]
+    return listed(parts) if parts else ""
+
+
+def _drawn(pool: Result) -> str:
+    return f"{_amount(pool['spent'])} of {pool['had']} {pool['name']}"
+
+
+def _amount(mean: float) -> str:
+    return f"{mean:.0f}" if mean >= 9.95 else f"{mean:.1f}" if mean >= 0.05 else "under 0.1"
+
+
+def _fates(result: Result) -> Report:
+    order = ("party", "ally", "foe")
+    creatures = sorted(result["creatures"], key=lambda each: order.index(each["side"]))
+    rows: list[tuple[Cell, ...]] = [
         (
-            each["name"],
+            f"{each['name']} (ally)" if each["side"] == "ally" else each["name"],
             chance_bar(each["drop"], result),
             chance_bar(each["death"], result),
             Bar(f"{each['hp']:.1f}/{each['max_hp']}", each["hp"] / each["max_hp"]),
         )
+        for each in creatures
+    ]
+    return Report("Each creature", ("Name", "Drops", "Dies", "Mean HP left"), rows)
+
+
+def _unused(result: Result) -> list[Report]:
+    """What each creature spends, and what it never uses. Creatures that are alike in the latter share a row."""
+    spending = [
+        (each["name"], ", ".join(map(_drawn, each["costs"]["pools"])))
         for each in sorted(result["creatures"], key=lambda each: each["foe"])
+        if each["costs"]["pools"]
     ]
-    return [
-        Report("Forecast", (), rows, " ".join([basis(result), *result["remarks"]])),
-        Report("Each creature", ("Name", "Drops", "Dies", "Mean HP left"), fates),
-        assumptions(result),
-    ]
+    reasons: dict[str, dict[str, list[str]]] = {}
+    for each in result["unused"]:
+        reasons.setdefault(each["name"], {}).setdefault(each["why"], []).append(each["ability"])
+    alike: dict[str, list[str]] = {}
+    for name, whys in reasons.items():
+        alike.setdefault(" ".join(f"{listed(names)}: {why}." for why, names in whys.items()), []).append(name)
+    unused = [(listed(names), text) for text, names in alike.items()]
+    return [Report(title, (), rows) for title, rows in (("Spent, on average", spending), ("Unused", unused)) if rows]
 
 
 def assumptions(result: Result) -> Report:

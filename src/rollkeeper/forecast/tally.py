@@ -1,6 +1,7 @@
 """The sum of many fights' endings, whether they were weighed, drawn or played."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,10 @@ class Tally:
         self.shares = dict.fromkeys(("win", "lose", "endless", "any_drop", "any_death", "all_dead"), 0.0)
         self.dropped, self.death, self.hp = np.zeros((3, lineup.size))
         self.rounds: dict[int, float] = {}
+        self.spent = defaultdict[tuple[int, str], float](float)
+        """By a place and the key of a pool."""
+        self.uses = defaultdict[tuple[str, str], float](float)
+        """By a creature's name and the key of an ability."""
 
     def add(self, endings: Endings, weights: Floats) -> None:
         party = self._party
@@ -56,10 +61,18 @@ class Tally:
         standing, dropped, hp = map(np.array, list(zip(*endings, strict=True))[:3])
         death = np.array([[name in dead for name in self._names] for dead in deaths], float)
         self.add(Endings(standing, dropped, death, hp), np.array(weights))
+        for ending, _, weight in fights:
+            for place, pool, amount in ending.spent:
+                self.spent[place, pool] += amount * weight
+
+    def used(self, uses: Iterable[tuple[tuple[str, str], float]], weight: float) -> None:
+        for use, times in uses:
+            self.uses[use] += times * weight
 
     def add_outcomes(self, outcomes: Sequence[Outcome[C, R]]) -> None:
         self.add_each([(outcome.ending, outcome.dead, 1.0) for outcome in outcomes])
         for outcome in outcomes:
+            self.used(outcome.uses.items(), 1)
             if outcome.rounds is not None:
                 self.ended(outcome.rounds, 1)
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextvars import ContextVar
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
@@ -30,6 +30,10 @@ _PULSE = 0.05
 _in_a_job = ContextVar("in_a_job", default=False)
 
 
+def unwatched(_share: float) -> None:
+    return
+
+
 class Asker(Protocol):
     """Whoever waits for the work, as an `Inquiry` does."""
 
@@ -44,7 +48,7 @@ class Asker(Protocol):
 class Caller(NamedTuple):
     """The least that is an `Asker`."""
 
-    progress: Progress = lambda _share: None
+    progress: Progress = unwatched
     executor: Executor | None = None
     is_serving: bool = False
 
@@ -97,7 +101,7 @@ def as_finished(work: Callable[[J, Progress], T], jobs: Sequence[J], asker: Aske
         at_once = len(jobs) if asker.executor else processes.cores() + 1
         waiting, running, finished = enumerate(jobs), dict[Future[T], int](), 0
         while finished < len(jobs):
-            running |= {crew.submit(work, job, _unwatched): i for i, job in islice(waiting, at_once - len(running))}
+            running |= {crew.submit(work, job, unwatched): i for i, job in islice(waiting, at_once - len(running))}
             for future in first_done(running, lambda: asker.progress(finished / len(jobs))):  # noqa: B023
                 finished += 1
                 yield running.pop(future), future.result()
@@ -112,10 +116,6 @@ def in_order(work: Callable[[J, Progress], T], jobs: Sequence[J], asker: Asker) 
 
 def _part(progress: Progress, done: int, parts: int) -> Progress:
     return lambda share: progress((done + share) / parts)
-
-
-def _unwatched(_share: float) -> None:
-    return
 
 
 def _do(job: bytes) -> Any:
@@ -134,7 +134,13 @@ class _Packer(pickle.Pickler):
         bare = copy(thing)
         for key in [key for key in vars(bare) if isinstance(getattr(type(bare), key, None), cached_property)]:
             delattr(bare, key)
-        return bare.__reduce_ex__(pickle.DEFAULT_PROTOCOL)
+        return _same_game, (pickle.dumps(bare),)
+
+
+@cache
+def _same_game(pickled: bytes) -> object:
+    """A worker has one copy of a game for all its jobs, so that what is cached by the game is kept."""
+    return pickle.loads(pickled)
 
 
 def packed(thing: object) -> bytes:

@@ -17,27 +17,12 @@ from rollkeeper.core.state import State
 from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.odds.exact import as_json
+from rollkeeper.odds.watching import Watcher, is_serving
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 Path: TypeAlias = tuple[str, ...]
-
-
-class Watcher(Struct, frozen=True):
-    """What a front end passes as `progress` if it wants more than the share done.
-
-    `so_far` is given each rougher answer on the way to the final one, with the same fields and its own margin. Either
-    function may raise to stop the work. One that `is_serving` has other requests to answer meanwhile, so that long work
-    is left to other processes.
-    """
-
-    progress: Callable[[float], None]
-    so_far: "Callable[[Answer], None]"
-    is_serving: bool = False
-
-    def __call__(self, share: float) -> None:
-        self.progress(share)
 
 
 class Inquiry(Struct, frozen=True):
@@ -73,16 +58,21 @@ class Inquiry(Struct, frozen=True):
 
     def part(self, index: int, count: int) -> "Inquiry":
         """The same inquiry for one of several equal pieces of work, with its share of the progress."""
-        watcher = Watcher(lambda share: self.progress((index + share) / count), lambda _answer: None, self.is_serving)
+        watcher = Watcher(lambda share: self.progress((index + share) / count), is_serving=self.is_serving)
         return replace(self, progress=watcher)
 
     @property
     def is_serving(self) -> bool:
-        return isinstance(self.progress, Watcher) and self.progress.is_serving
+        return is_serving(self.progress)
+
+    @property
+    def is_watched(self) -> bool:
+        """Whether anyone would see a rough answer."""
+        return isinstance(self.progress, Watcher) and self.progress.so_far is not None
 
     def show(self, so_far: "Callable[[], Answer]") -> None:
         """Offer a rough answer. It is made only if someone watches."""
-        if isinstance(self.progress, Watcher):
+        if isinstance(self.progress, Watcher) and self.progress.so_far:
             self.progress.so_far(so_far())
 
 
