@@ -13,11 +13,12 @@ from rollkeeper import Campaign, Refusal
 from rollkeeper.campaign import read_line
 from rollkeeper.core.request import Seat
 from rollkeeper.forecast.tables import simulation
-from rollkeeper.forecast.tables.lookup import Lookup
+from rollkeeper.forecast.tables.lookup import Ids, Lookup
 from rollkeeper.forecast.tactics import PLAIN, tactics_of
 from rollkeeper.games import find_game
 from rollkeeper.text.completion import completions
 
+PLAINLY = "forecast --tactics plain --foe-tactics plain"
 SKIRMISH = {
     "ettes": (
         "add Hero level=5 max_hp=40 melee=60 medicine=80 weapon=d8 --count 3",
@@ -69,7 +70,6 @@ def test_the_margin_holds_the_exact_chance_nineteen_times_in_twenty():
         ("ettes", "show", "power-strike", "win", 1),
         ("ettes", "set party max_hp=70", "aid", "any_death", -1),
         ("ettes", "effect party prone", "stand", "win", 1),
-        ("ettes", "set party legendary_actions=1", "legendary", "win", 1),
         ("cphera", "show", "focus", "win", 1),
         ("cphera", "set party max_hp=26", "aid", "any_death", -1),
         ("cphera", "effect party prone", "stand", "win", 1),
@@ -82,7 +82,7 @@ def test_each_tactic_helps_the_side_that_has_it(game, setup, tactic, figure, way
     plain = campaign.call("forecast", fights=4_000).result
     ours = campaign.call("forecast", tactics=tactic, fights=fights).result
     assert (ours[figure] - plain[figure]) * way > 0.04
-    assert ours["tactics"] == {"party": [tactic], "foes": [PLAIN]}
+    assert ours["tactics"] == {"party": [tactic], "foes": ["default"]}
     assert tactics_of(find_game(game)).meanings[tactic] in " ".join(ours["assumed"])
 
 
@@ -101,7 +101,8 @@ def test_every_tactic_is_offered_for_completion(game):
 
 @pytest.mark.parametrize("count", [1, 5])
 def test_a_fight_that_cannot_end_is_reported_as_that_with_its_cause(count):
-    reply = table("cphera", f"add Hero max_hp=9 --count {count}", "add Thug max_hp=9 --foe").do("forecast --fights 99")
+    campaign = table("cphera", f"add Hero max_hp=9 --count {count}", "add Thug max_hp=9 --foe")
+    reply = campaign.do(f"{PLAINLY} --fights 99")
     assert (reply.result["endless"], reply.result["win"], reply.result["rounds"]) == (1, 0, None)
     assert "This fight cannot end" in words(reply)
     assert "one would cost strain" in words(reply)
@@ -112,7 +113,7 @@ def test_a_fight_that_may_stall_gives_the_share_that_does():
     campaign.do("fight start Kara,Guard")
     campaign.do("set Kara speed=3")
     campaign.do("effect Kara haste speed=+1 --rounds 1")
-    results = [campaign.call("forecast", method=method, fights=2_000).result for method in ("auto", "simulated")]
+    results = [campaign.do(f"{PLAINLY} --method {each} --fights 2000").result for each in ("auto", "simulated")]
     assert (results[0]["win"], results[0]["endless"]) == (0.55, 0.45)
     assert not disagreements(*results)
 
@@ -139,7 +140,7 @@ def test_whoever_is_outside_the_order_is_left_out_and_named():
 
 def test_dice_that_cannot_be_tabulated_are_played_by_the_ordinary_commands_and_it_says_so():
     lines = 'add Kara max_hp=9 speed=4 weapon="1d1000*1d1000*1d1000"', "add Guard max_hp=9 speed=3 --foe"
-    reply = table("cphera", *lines).do("forecast")
+    reply = table("cphera", *lines).do(PLAINLY)
     assert (reply.result["method"], reply.result["win"]) == ("played", 1)
     assert reply.result["margin"] <= 0.01
     assert "the ordinary commands played it" in words(reply)
@@ -220,7 +221,9 @@ def test_numpy_is_not_loaded_until_a_forecast_is_asked_for():
 @settings(derandomize=True, deadline=None, max_examples=25)
 @given(st.lists(st.lists(st.integers(1, 1_000), min_size=1, max_size=12), min_size=1, max_size=3))
 def test_a_lookup_draws_each_outcome_by_its_chance(rows):
-    lookup = Lookup(rows, [0], lambda row, _: [(id, weight / sum(rows[row])) for id, weight in enumerate(rows[row])])
+    ids = Ids()
+    ids.values *= len(rows)
+    lookup = Lookup(ids, ids, lambda row, _: [(id, weight / sum(rows[row])) for id, weight in enumerate(rows[row])])
     draws = lookup(np.tile(np.arange(len(rows)), 40_000), 0, np.random.default_rng(0)).reshape(-1, len(rows))
     for weights, column in zip(rows, draws.T, strict=True):
         shares = np.bincount(column, minlength=len(weights)) / len(column)

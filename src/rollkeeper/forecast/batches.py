@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeVar
@@ -33,8 +34,13 @@ def in_batches(play: Callable[[int], T], most: int, asker: Asker, size: int = BA
     batches = _numbered(most, size)
 
     def here(numbers: range, done: int) -> list[T]:
-        return [asker.progress(done / most) or play(number) for number in numbers]
+        played = []
+        for number in numbers:
+            asker.progress(done / most)
+            played.append(play(number))
+        return played
 
+    helper = None
     with Crew(asker) as crew:
         if not crew.does_all:
             due = time.monotonic() + ALONE_SECONDS
@@ -44,12 +50,15 @@ def in_batches(play: Callable[[int], T], most: int, asker: Asker, size: int = BA
                     break
             else:
                 return
-        send = partial(crew.submit, _batch, packed(play))
         if crew.does_all:
+            send = partial(crew.submit, _batch, packed(play))
             ahead = _AHEAD_ON_AN_EXECUTOR if asker.executor else 2 * processes.cores()
             yield from _from_others(batches, send, ahead, lambda done: asker.progress(done / most))
-        else:
-            yield from _with_help(batches, send, here)
+            return
+        # A game that is defined in a script or a function cannot reach a worker, and is played here alone.
+        with suppress(pickle.PicklingError, AttributeError, TypeError):
+            helper = partial(crew.submit, _batch, packed(play), spared=1)
+        yield from _with_help(batches, helper, here)
 
 
 def _numbered(most: int, size: int) -> Iterator[range]:
@@ -72,22 +81,27 @@ def _from_others(
 
 
 def _with_help(
-    batches: Iterator[range], send: Callable[[range], Future[list[T]]], here: Callable[[range, int], list[T]]
+    batches: Iterator[range],
+    send: Callable[[range], Future[list[T]]] | None,
+    here: Callable[[range, int], list[T]],
 ) -> Iterator[list[T]]:
-    """This process plays on one core, and never waits for a worker that is starting, or that gets no time."""
+    """This process plays on one core, and does not wait for a worker that is starting, gets no time or has failed."""
     queue, sent = deque[tuple[range, Future[list[T]] | list[T]]](), list[Future[list[T]]]()
     while True:
         sent = [future for future in sent if not future.done()]
-        for numbers in islice(batches, processes.cores() - len(sent)):
+        while send and len(sent) < 2 * (processes.cores() - 1) and (numbers := next(batches, None)):
             sent.append(send(numbers))
             queue.append((numbers, sent[-1]))
-        queue += ((numbers, here(numbers, numbers.start)) for numbers in islice(batches, not queue))
         if not queue:
-            return
+            if not (numbers := next(batches, None)):
+                return
+            queue.append((numbers, here(numbers, numbers.start)))
         numbers, head = queue[0]
-        if isinstance(head, list) or head.done():
+        if isinstance(head, list) or (head.done() and not head.exception()):
             queue.popleft()
             yield head if isinstance(head, list) else head.result()
+        elif head.done():
+            send, queue[0] = None, (numbers, here(numbers, numbers.start))
         elif sum(isinstance(each, list) for _, each in queue) < _MOST_LEAD and (later := next(batches, None)):
             queue.append((later, here(later, numbers.start)))
         else:

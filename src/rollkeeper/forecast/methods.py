@@ -23,7 +23,7 @@ from rollkeeper.forecast.tables.coverage import not_covered
 from rollkeeper.forecast.tables.exact import solve
 from rollkeeper.forecast.tables.model import TableModel
 from rollkeeper.forecast.tables.simulation import simulate
-from rollkeeper.forecast.tactics import Uses, tactics_of
+from rollkeeper.forecast.tactics import Tactics, Uses, tactics_of
 from rollkeeper.forecast.tally import Tally
 from rollkeeper.forecast.workers import Progress
 from rollkeeper.odds.sampling import Average
@@ -62,7 +62,7 @@ class Methods(Generic[C, R]):
         words = {
             "caveats": caveats,
             "remarks": [*caveats, *tactics.remarks(scene)],
-            "assumed": self._assumed(scene),
+            "assumed": assumed(tactics, lineup),
             "left_out": list(tactics.left_out),
         }
         why_played = self._tables and self._why_not_tables(self._tables.model, lineup)
@@ -104,13 +104,14 @@ class Methods(Generic[C, R]):
             return "The quick tables differ from the rules in this fight"
         return None
 
-    def _assumed(self, scene: Scene[C, R]) -> list[str]:
-        tactics, fight = self.tactics, scene.fight
-        lines = ["Everyone living starts a fight as they are now, and rolls initiative.", *tactics.habits(scene)]
-        if fight:
-            turn = f"{fight.turn}'s turn" if fight.turn else "the next turn"
-            lines[0] = f"The fight goes on from {turn} in round {fight.round}, with the points now left."
-        for side, foe in SIDES.items():
-            if followed := [text for name, text in tactics.meanings.items() if name in tactics.chosen.of(foe)]:
-                lines.append(f"For the {side}, {listed(followed)}.")
-        return [*lines, _THE_END]
+
+def assumed(tactics: Tactics[C, R], lineup: Lineup[C, R]) -> list[str]:
+    habits, fight = tactics.habits(Scene(tactics.game, lineup.state, Average())), lineup.state.fight
+    lines = ["Everyone living starts a fight as they are now, and rolls initiative.", *habits]
+    if fight:
+        turn = f"{fight.turn}'s turn" if fight.turn else "the next turn"
+        lines[0] = f"The fight goes on from {turn} in round {fight.round}, with the points now left."
+    for side, foe in SIDES.items():
+        if followed := [text for name, text in tactics.meanings.items() if name in tactics.chosen.of(foe)]:
+            lines.append(f"For the {side}, {listed(followed)}.")
+    return [*lines, _THE_END]

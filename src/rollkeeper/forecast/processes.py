@@ -36,18 +36,19 @@ def cores() -> int:
 class Processes:
     """Each process is started when a job finds the others busy, and is tended by a thread of its own."""
 
-    def __init__(self, most: int) -> None:
-        self._most, self._threads, self._idle = most, 0, 0
+    def __init__(self) -> None:
+        self._threads = self._idle = 0
         self._queue = deque[tuple[Future[Any], bytes]]()
         self._changed = threading.Condition()
         self._workers: dict[subprocess.Popen[bytes], Future[Any] | None] = {}
 
-    def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
+    def submit(self, function: Callable[..., T], *args: object, workers: int) -> Future[T]:
+        """A further process is started only if there are fewer than so many `workers`."""
         future: Future[T] = Future()
         job = pickle.dumps((function, args))
         with self._changed:
             self._queue.append((future, job))
-            self._staff()
+            self._staff(workers)
         return future
 
     def abandon(self, future: Future[T]) -> None:
@@ -70,8 +71,8 @@ class Processes:
                 if running is future:
                     worker.kill()
 
-    def _staff(self) -> None:
-        if len(self._queue) > self._idle and self._threads < self._most:
+    def _staff(self, most: int) -> None:
+        if len(self._queue) > self._idle and self._threads < most:
             self._threads += 1
             threading.Thread(target=self._tend, daemon=True).start()
         self._changed.notify()
@@ -122,8 +123,8 @@ class Processes:
 
 @cache
 def shared() -> Processes:
-    """One worker for each core at most, whoever asks. They end with the program."""
-    processes = Processes(cores())
+    """The same workers for whoever asks. They end with the program."""
+    processes = Processes()
     atexit.register(processes.close)
     if hasattr(os, "register_at_fork"):
         os.register_at_fork(after_in_child=shared.cache_clear)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextvars import ContextVar
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
@@ -75,8 +75,11 @@ class Crew:
             else:
                 processes.shared().abandon(future)
 
-    def submit(self, function: Callable[..., T], *args: object) -> Future[T]:
-        future: Future[T] = (self._executor or processes.shared()).submit(_do, packed((function, args)))
+    def submit(self, function: Callable[..., T], *args: object, spared: int = 0) -> Future[T]:
+        """`spared` cores get no worker of ours."""
+        job, workers = packed((function, args)), processes.cores() - spared
+        submit = self._executor.submit if self._executor else partial(processes.shared().submit, workers=workers)
+        future: Future[T] = submit(_do, job)
         self._begun.add(future)
         future.add_done_callback(self._begun.discard)
         return future
