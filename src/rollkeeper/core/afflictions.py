@@ -1,9 +1,9 @@
 """The words by which a GM means damage that goes on, and not an effect."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 
-class Affliction(NamedTuple):
+class Affliction(Struct, frozen=True):
     """What a label such as burning stands for.
 
     `condition` is the game's own name for it, which may also follow an amount of `damage`. It is empty where the game

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Annotated, NamedTuple, TypeAlias
+from typing import Annotated, TypeAlias
+
+from msgspec import Struct
 
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
@@ -27,7 +29,7 @@ HEALING = Purpose("healing", "healing")
 _PLAIN_HEALING = ("hp", "hit", "points", "heal", "healing", "health")
 
 
-class TypedDice(NamedTuple):
+class TypedDice(Struct, frozen=True):
     """Dice whose labels and trailing word have been checked as damage types."""
 
     expression: Expression

@@ -11,7 +11,7 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
 
 
-class Points(NamedTuple):
+class Points(Struct, frozen=True):
     """A pool that every creature of a game has, and that costs nothing outside a fight.
 
     Points `of_turn` are for one's own turn. Those that `renew` are given afresh as it starts.

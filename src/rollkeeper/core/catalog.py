@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 from rollkeeper.core.abilities.own_files import FOE, definitions_in
 from rollkeeper.core.creature import C, OwnCreature
@@ -17,7 +19,7 @@ Entries: TypeAlias = Mapping[str, Mapping[str, str]]
 NAMELESS = ""
 
 
-class Listing(NamedTuple):
+class Listing(Struct, frozen=True):
     """One kind of named thing. Each entry is fields as they would be typed, and must have those `required`.
 
     A sheet keeps a copy of what it is given. `copy_of` makes that from an entry's name and values, and `copies_in`

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+
+from msgspec import Struct
 
 
-class PartyLayout(NamedTuple):
+class PartyLayout(Struct, frozen=True):
     """A game that leaves all of it out can still be imported, with a plainer preview and fewer warnings."""
 
     hp_from: tuple[tuple[str, ...], ...] = ()

@@ -87,7 +87,7 @@ class PriceRules(Generic[C, R]):
     def pools_of(self, creature: C) -> dict[str, str]:
         """The names of the pools of its entries, of the effects that it bears and of what anyone may do, by key."""
         edition = self.library.of(creature)
-        common = (edition[key] for key in edition.content.pools)
+        common = (edition[key] for key in edition.common_pools)
         entries = (edition.book[key] for key in self.library.in_force(creature).entries)
         return {each.key: each.name for each in common if not each.is_borne or has(creature, each.key)} | {
             key: pool.name for entry in entries for key, pool in entry.pools.items()

@@ -12,7 +12,7 @@ S = TypeVar("S", bound=str)
 
 LARGEST_NUMBER = 1_000_000
 
-_ACCENTS = re.compile("[\u0300-\u036f]")
+_ACCENTS = "[\u0300-\u036f]"
 _PLAIN = str.maketrans({"’": "'", "‘": "'", "ʼ": "'", "`": "'", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "ı": "i"})
 _SIGNS = str.maketrans("−–—", "---")
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -28,7 +28,9 @@ def fold(text: str) -> str:
     >>> fold(" Zoë  D’Arc")
     "zoe d'arc"
     """
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("´", "'")))
+    if text.isascii():
+        return " ".join(text.lower().replace("`", "'").split())
+    bare = re.sub(_ACCENTS, "", unicodedata.normalize("NFKD", text.replace("´", "'")))
     return " ".join(bare.casefold().translate(_PLAIN).split())
 
 

@@ -4,7 +4,7 @@ Code decides by an event's fields. Its sentences are for people alone, and may b
 """
 
 from enum import StrEnum
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -42,7 +42,7 @@ class Happening(StrEnum):
     UNTYPED = "untyped"
 
 
-class Cause(NamedTuple):
+class Cause(Struct, frozen=True):
     """The effect or ability whose rule is at work. All that follows from a `secret` one is for the GM alone."""
 
     label: str

@@ -40,7 +40,7 @@ class Who(Protocol):
 W = TypeVar("W", bound=Who)
 
 
-class Screen(NamedTuple):
+class Screen(Struct, frozen=True):
     """The GM's screen, which stands among the creatures of an event in order to narrow its audience."""
 
     name: str

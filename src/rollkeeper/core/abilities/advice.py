@@ -1,7 +1,9 @@
 """What a game knows about the mistakes that are made in writing homebrew for it."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
+
+from msgspec import Struct
 
 
 class Shelved(Protocol):
@@ -13,7 +15,7 @@ class Shelved(Protocol):
     def table_of(self, key: str) -> dict[str, Any]: ...
 
 
-class Advice(NamedTuple):
+class Advice(Struct, frozen=True):
     """`mending` are the steps that heal and take no amount, and `outward` those that are for the other by default.
 
     `hints` say what to write in place of a field. `faults` gets an entry's facts, and gives what names nothing there,

@@ -7,7 +7,9 @@ which is why they keep to one layout: `[key]`, `kind`, then any `name`, and each
 import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import Generic, NamedTuple, TypeAlias
+from typing import Generic, TypeAlias
+
+from msgspec import Struct
 
 from rollkeeper.core.abilities.entries import Ability, Entry, Pool
 from rollkeeper.core.abilities.names import TomlTable, name_in, parts_in
@@ -26,7 +28,7 @@ _HEADING = re.compile(
 _CHOICE = r"(?m)^(choice = |\[\w+\.choice\])"
 
 
-class Heading(NamedTuple):
+class Heading(Struct, frozen=True):
     """What is known of an entry before it is read."""
 
     kind: str

@@ -7,8 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property, lru_cache
-from typing import TYPE_CHECKING, Generic, NamedTuple
+from typing import TYPE_CHECKING, Generic
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Restriction, Side
@@ -36,7 +37,7 @@ Talents = tuple[tuple[str, Effect], ...]
 _CACHED = 4096
 
 
-class Sources(NamedTuple, Generic[C]):
+class Sources(Struct, Generic[C], frozen=True):
     """What an edition is made from. `applying` finds the modifiers of a stat that hold."""
 
     vocabulary: Callable[[], Vocabulary[C]]
@@ -181,8 +182,13 @@ class Edition(Generic[C]):
         key = key_of(word)
         return self.content.labels.get(key) or next((e for e in self.book.effect_owners if key_of(e) == key), word)
 
+    @cached_property
+    def common_pools(self) -> Mapping[str, Pool[C]]:
+        """Every sheet asks for them. Where there are none, it is shown without reading the common content."""
+        return self.content.pools if any("pool" in table for table, _ in self._tables[0].values()) else {}
+
     def pool(self, key: str) -> Pool[C] | None:
-        return self.content.pools.get(key) or self.book.pool(key)
+        return self.common_pools.get(key) or self.book.pool(key)
 
     def bounds_of(self, creature: C, key: str) -> tuple[int, int]:
         """Where a creature's pool starts, and its size."""

@@ -2,17 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from string import Formatter
 from typing import Generic, TypeVar, get_origin
 
 import msgspec
 from msgspec.structs import fields, replace
 
-from rollkeeper.core.abilities.coherence import faults
 from rollkeeper.core.abilities.entries import Ability, Modifier, Pool, Restriction, Step
 from rollkeeper.core.abilities.names import TRUSTED, Names, TomlTable, name_in
 from rollkeeper.core.abilities.predicates import Predicate, PredicateReader, check_word
-from rollkeeper.core.abilities.shapes import Fitter, check_field
 from rollkeeper.core.abilities.values import FindQuantity, Span, Value
 from rollkeeper.core.abilities.vocabulary import PICKED, Knows, Stat, Vocabulary
 from rollkeeper.core.creature import C
@@ -81,6 +78,9 @@ class Reader(Generic[C]):
     def read(self, key: str, table: TomlTable, place: str, *, is_part: bool = False) -> Ability[C]:
         if self.is_trusting:
             return self.convert(table | {"key": key, "name": name_in(key, table)}, Ability)
+        from rollkeeper.core.abilities.coherence import faults
+        from rollkeeper.core.abilities.shapes import check_field
+
         with at_place(place):
             known = FIELDS_OF[check_word(str(table.get("kind")), FIELDS_OF, "kind of ability")]
             if is_part:
@@ -97,6 +97,8 @@ class Reader(Generic[C]):
         try:
             return msgspec.convert(written, shape, dec_hook=self._decode)
         except msgspec.ValidationError:
+            from rollkeeper.core.abilities.shapes import Fitter
+
             return msgspec.convert(Fitter(self._decode).fitted(written, shape), shape, dec_hook=self._decode)
 
     def value(self, written: object) -> Value[C]:
@@ -235,6 +237,8 @@ class Reader(Generic[C]):
 
 
 def _check_text(text: str) -> None:
+    from string import Formatter
+
     try:
         pieces = list(Formatter().parse(text))
     except ValueError:

@@ -6,7 +6,9 @@ A formula is dice notation with quantities in braces: `{tier}d6 + {half level}`.
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeAlias, TypeVar
+from typing import Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
 
 from rollkeeper.core.abilities.vocabulary import Circumstances, Knows, Quantity, Vocabulary
 from rollkeeper.core.creature import C
@@ -27,7 +29,7 @@ _BARE_TERM = r"(?i)(?:^|[-+*/]) *([a-z_]{3}[a-z_.: ]*)(?=$|[-+*/)])"
 _duration = lru_cache(256)(Duration)
 
 
-class Formula(NamedTuple, Generic[C]):
+class Formula(Struct, Generic[C], frozen=True):
     """Text with a quantity for each name in braces."""
 
     text: str

@@ -122,7 +122,7 @@ class Quantity(Struct, Generic[C], frozen=True):
     knows: Knows = Knows.BEARER
 
 
-class Routine(NamedTuple):
+class Routine(Struct, frozen=True):
     """The fields that one kind of step must have, and may have, beside `when`.
 
     One that is `aimed` works on the other creature, and one that is `acted` only as a part of an action.
@@ -145,7 +145,7 @@ class Routine(NamedTuple):
         return tuple(dict.fromkeys((*own, "within", "around", "where"))) if "among" in own else own
 
 
-class Occasion(NamedTuple):
+class Occasion(Struct, frozen=True):
     """A moment on which triggers fire, and whether it has another creature and an amount."""
 
     has_other: bool = False
@@ -156,7 +156,7 @@ class NoFacts(Struct, frozen=True):
     """For a kind of entry that has no fields of its own."""
 
 
-class Kind(NamedTuple):
+class Kind(Struct, frozen=True):
     """A kind of entry in a game's book. `facts` is the type of its own fields, and `plural` its heading.
 
     `completed` gives the table of an entry's own action with what all of that kind share, such as a spell's cost.

@@ -1,17 +1,22 @@
 """How far apart two creatures are, and whether an action carries that far."""
 
 from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from rollkeeper.core.board.areas import is_in_sight
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.bands import Band
 from rollkeeper.core.board.board import Board, board_of
 from rollkeeper.core.board.hexes import distance, ray
 from rollkeeper.core.creature import C
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.stage import Stage
 from rollkeeper.core.state import R
 from rollkeeper.core.words import in_hexes
+
+if TYPE_CHECKING:
+    from rollkeeper.core.board import areas
+else:
+    defer(globals(), "rollkeeper.core.board", "areas")
 
 
 class Gap(NamedTuple):
@@ -61,7 +66,7 @@ def gap_between(
         if any(dict.__getitem__(scene.creatures, each).foe and board.is_in_fog(each) for each in (name, other)):
             return IN_FOG
         map = map.as_known
-    return Gap(hexes, is_in_sight(map, board.layout.zones if by_eye else (), starts, ends))
+    return Gap(hexes, areas.is_in_sight(map, board.layout.zones if by_eye else (), starts, ends))
 
 
 def is_behind(board: Board, name: str, target: str, other: str) -> bool:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import count
 from math import sqrt
-from string import ascii_uppercase
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
+
+from msgspec import Struct
 
 Hex: TypeAlias = int
 
@@ -41,7 +42,7 @@ def column_name(column: int) -> str:
     ('A', 'Z', 'AA')
     """
     before, last = divmod(column, 26)
-    return (column_name(before - 1) if before > 0 else "") + ascii_uppercase[last]
+    return (column_name(before - 1) if before > 0 else "") + chr(ord("A") + last)
 
 
 @lru_cache(maxsize=65_536)
@@ -102,7 +103,7 @@ def steps_within(radius: int) -> tuple[Hex, ...]:
     return (0, *rings)
 
 
-class Wedge(NamedTuple):
+class Wedge(Struct, frozen=True):
     """The sixth of the plane between two directions, and a way in it: so many steps of each of the two."""
 
     first: Hex

@@ -18,16 +18,15 @@ from rollkeeper.core.stage import Stage
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import declaration_of, melee_weapon, weapon_of, weapon_tags, weapons_for
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.magic.spells import facts_of_spell, row_of
 from rollkeeper.games.ettes.skills import modifier
 
 if TYPE_CHECKING:
-    from rollkeeper.games.ettes import ailments, flow_actions, reaching, targeting
+    from rollkeeper.games.ettes import ailments, attacks, flow_actions, reaching, targeting
 else:
-    defer(globals(), "rollkeeper.games.ettes", "ailments flow_actions reaching targeting")
+    defer(globals(), "rollkeeper.games.ettes", "ailments attacks flow_actions reaching targeting")
 
 
 STARTING_FLOW = 2
@@ -169,10 +168,10 @@ class EttesActions(ActionRules[Character, HouseRules]):
             return attempt.tags | {f"type:{kind}"}
         if "attack" not in ability.tags:
             return attempt.tags
-        return attempt.tags.union(weapon_tags(actor, weapon_of(actor, attempt)))
+        return attempt.tags.union(attacks.weapon_tags(actor, attacks.weapon_of(actor, attempt)))
 
     def reach(self, creature: Character, other: Character) -> int:
-        return reaching.reach_with(creature, melee_weapon(creature), other).value
+        return reaching.reach_with(creature, attacks.melee_weapon(creature), other).value
 
     def as_placed(self, scene: Stage[Character, HouseRules], attempt: Attempt) -> Attempt:
         ability = LIBRARY.of(scene[attempt.actor])[attempt.action]
@@ -184,7 +183,9 @@ class EttesActions(ActionRules[Character, HouseRules]):
         """A distance that the GM has given stands in place of the map's, and then sight is the GM's to judge too."""
         if (gap := super().gap_for(scene, attempt, target)) is None:
             return None
-        if (hexes := declaration_of(attempt).hexes) and not (scene.by_player and (hexes == gap.hexes or gap.in_fog)):
+        if (hexes := attacks.declaration_of(attempt).hexes) and not (
+            scene.by_player and (hexes == gap.hexes or gap.in_fog)
+        ):
             gap = Gap(hexes)
         return gap if gap.in_fog else gap._replace(tags=targeting.tags_of_places(scene, attempt, target, gap))
 
@@ -213,7 +214,7 @@ class EttesActions(ActionRules[Character, HouseRules]):
 
     def picks(self, actor: Character, target: Character | None, ability: Ability[Character]) -> Sequence[str]:
         if "attack" in ability.tags and "harmless" not in ability.tags:
-            return [weapon.name for weapon in weapons_for(actor, ability.tags)]
+            return [weapon.name for weapon in attacks.weapons_for(actor, ability.tags)]
         if any(step.do == "shake_off" for step in ability.steps):
             return [each.type for each in (target or actor).persistent]
         if any(step.do == "conduct" for step in ability.steps):

@@ -1,14 +1,20 @@
 """Items, "Weapon Proficiency": what a character knows how to wield and wear."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.fields import items
 from rollkeeper.core.words import key_of, pick
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import UNARMED, by_the_book
 from rollkeeper.games.ettes.character import Character, Weapon
 from rollkeeper.games.ettes.weapon_categories import ARMOR_KINDS, PROFICIENCIES, category_named, category_of
 from rollkeeper.games.ettes.words.advancement import ClassFacts
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import attacks
+else:
+    defer(globals(), "rollkeeper.games.ettes", "attacks")
 
 
 def read_proficiencies(text: str) -> tuple[str, ...] | None:
@@ -56,15 +62,15 @@ def has(character: Character, word: str) -> bool:
 
 def can_wield(character: Character, weapon: Weapon) -> bool:
     """A weapon of no category needs none."""
-    if not by_the_book(character) or (known := of(character)) is None:
+    if not attacks.by_the_book(character) or (known := of(character)) is None:
         return True
     category = category_of(weapon)
-    return not category or category in known or (weapon.name == UNARMED.name and "unarmed" in known)
+    return not category or category in known or (weapon.name == attacks.UNARMED.name and "unarmed" in known)
 
 
 def why_not_worn(character: Character) -> str | None:
     """Ruling: the book gives no penalty for armor without proficiency, and says only who can wear it."""
-    if not by_the_book(character):
+    if not attacks.by_the_book(character):
         return None
     armor, shield = character.sheet.armor, character.sheet.shield
     kind = next((word for word in armor.name.split() if word in ARMOR_KINDS), None) if armor else None

@@ -2,16 +2,16 @@
 
 from fractions import Fraction
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.claims import Price
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.legality import Assessment, Objection, TableFacts
-from rollkeeper.core.offers import accepted
 from rollkeeper.core.words import spoken
-from rollkeeper.dice.branching import Explorer
 from rollkeeper.dice.protocol import Dice, Purpose, Screen
 from rollkeeper.dice.weights import percent
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -23,6 +23,14 @@ from rollkeeper.games.ettes.opposed import Contest, Roll, Side, beats, defend, s
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.skill_checks import Situation
 from rollkeeper.games.ettes.words.attacks import DEFENSES
+
+if TYPE_CHECKING:
+    from rollkeeper.core import offers
+    from rollkeeper.dice import branching
+else:
+    defer(globals(), "rollkeeper.core", "offers")
+    defer(globals(), "rollkeeper.dice", "branching")
+
 
 INTERCEPT = "intercept"
 STANDING_ORDERS = ("none", "best", "ask")
@@ -51,7 +59,9 @@ class Guard(Struct, frozen=True):
 def guard_who_steps_in(ready: Readiness, ally: str, dice: Dice) -> Guard | None:
     """Ruling: an Intercept is offered once the attack has succeeded, and the first to take it is the one reaction."""
     what = f"take the attack on {ally}"
-    takers = (each for each in ready.guards if accepted(ACTIONS, each.who, INTERCEPT, what, each.price, (), dice) == "")
+    takers = (
+        each for each in ready.guards if offers.accepted(ACTIONS, each.who, INTERCEPT, what, each.price, (), dice) == ""
+    )
     return next(takers, None)
 
 
@@ -154,7 +164,11 @@ def chance_to_avoid(attack: Side, level: Level, defender: Character, reaction: R
 
 @lru_cache(maxsize=4096)
 def _chance_to_avoid(attack: Side, level: Level, defence: Side, unrolled: Level | None) -> Fraction:
-    return Explorer().explore(react, attack, level, defence, unrolled).chance(lambda each: not each.attacker_wins)
+    return (
+        branching.Explorer()
+        .explore(react, attack, level, defence, unrolled)
+        .chance(lambda each: not each.attacker_wins)
+    )
 
 
 def prospects(attack: Side, level: Level, defender: Character, reaction: Reaction, rules: HouseRules) -> str:

@@ -2,25 +2,34 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.triggers import after_harm, credit, fire_on
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.bearing import after_use
 from rollkeeper.core.creature import without_secrets
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.initiative import InitiativeRoll, ask_initiative
 from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.protocol import GM_ONLY, Dice, Draw, Purpose
 from rollkeeper.dice.readings import Pool, signed
 from rollkeeper.dice.weights import Weights
-from rollkeeper.games.ettes import dying, persistent, points, recovery
+from rollkeeper.games.ettes import dying, points, recovery
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.character import Character
-from rollkeeper.games.ettes.death_saves import roll_death_save
 from rollkeeper.games.ettes.opposed import Lot
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skills import modifier
+
+if TYPE_CHECKING:
+    from rollkeeper.core import bearing
+    from rollkeeper.core.abilities import triggers
+    from rollkeeper.games.ettes import death_saves, persistent
+else:
+    defer(globals(), "rollkeeper.core", "bearing")
+    defer(globals(), "rollkeeper.core.abilities", "triggers")
+    defer(globals(), "rollkeeper.games.ettes", "death_saves persistent")
+
 
 _LOT = Purpose("lot", "lot for tied initiative")
 
@@ -115,11 +124,13 @@ def lose_turn(character: Character) -> Character:
 
 def start_turn(scene: Play, character: Character, riders: str = "") -> Character:
     """The points, the triggers, Regeneration, and then any death save, with which the `riders` are declared."""
-    character = fire_on(scene, "turn_starts", refill(character) if scene.in_fight(character.name) else character)
+    character = triggers.fire_on(
+        scene, "turn_starts", refill(character) if scene.in_fight(character.name) else character
+    )
     healed = recovery.regenerate(character, scene.dice)
     if healed is not character and (spent := LIBRARY.used_up(Circumstances(character), ("regeneration",), rolls=False)):
-        healed = after_use(scene, healed, spent)
-    return roll_death_save(scene, healed, riders)
+        healed = bearing.after_use(scene, healed, spent)
+    return death_saves.roll_death_save(scene, healed, riders)
 
 
 def end_turn(scene: Play, character: Character) -> Character:
@@ -127,10 +138,10 @@ def end_turn(scene: Play, character: Character) -> Character:
     if character.persistent:
         scene.put(character)
         persistent.suffer(scene, character.name)
-        credit(scene, None, character)
-        after_harm(scene, None, [character])
+        triggers.credit(scene, None, character)
+        triggers.after_harm(scene, None, [character])
         character = scene[character.name]
-    character = points.decay_flow(fire_on(scene, "turn_ends", character), scene.dice)
+    character = points.decay_flow(triggers.fire_on(scene, "turn_ends", character), scene.dice)
     return dying.end_dying_turn(replace(character, ap=0), scene.dice)
 
 

@@ -1,6 +1,7 @@
 """Magic, "Mana Pool" and "Casting Spells": a caster's mana, and the row of a spell's table."""
 
 from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 from msgspec import Struct, field
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.finding import by_name_only
 from rollkeeper.core.abilities.resolution import Resolution
 from rollkeeper.core.amounts import Damage
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.kits import equipped
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -17,9 +19,13 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.skill_checks import PLAIN, Situation
 from rollkeeper.games.ettes.skills import tier
-from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.spell_entries import SpellFacts
 from rollkeeper.games.ettes.words.spells import MANA, casts_by_class
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import talents
+else:
+    defer(globals(), "rollkeeper.games.ettes", "talents")
 
 
 class Declared(Struct, frozen=True):
@@ -59,7 +65,7 @@ def spell_in(tags: Collection[str]) -> str:
 
 
 def facts_of_spell(edition: Edition[Character], key: str) -> SpellFacts | None:
-    return facts_of(edition, key, SpellFacts)
+    return talents.facts_of(edition, key, SpellFacts)
 
 
 def known_spells(character: Character) -> dict[str, SpellFacts]:

@@ -13,7 +13,6 @@ from rollkeeper.core.words import listed
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 from rollkeeper.games.ettes.abilities import LIBRARY
-from rollkeeper.games.ettes.attacks import SKILL_OF
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level, level_in
 from rollkeeper.games.ettes.play import Play
@@ -23,11 +22,11 @@ from rollkeeper.games.ettes.words.spell_entries import FOR_GOOD, SUSTAINING, tie
 if TYPE_CHECKING:
     from rollkeeper.core import offers, ties
     from rollkeeper.core.abilities import routines, triggers
-    from rollkeeper.games.ettes import contests
+    from rollkeeper.games.ettes import attacks, contests
 else:
     defer(globals(), "rollkeeper.core", "offers ties")
     defer(globals(), "rollkeeper.core.abilities", "routines triggers")
-    defer(globals(), "rollkeeper.games.ettes", "contests")
+    defer(globals(), "rollkeeper.games.ettes", "attacks contests")
 
 
 EARLIER = "earlier_"
@@ -97,7 +96,7 @@ def keep_sustaining(scene: Play, work: Resolution, step: Step[Character]) -> Non
     if scene[name].status != "up":
         return
     words = "{} check to sustain " + ("a spell" if scene[name].foe else listed(sustained_names(scene[name])))
-    skill = next((SKILL_OF[kind] for kind in ("spell", "ranged", "melee") if kind in work.tags), None)
+    skill = next((attacks.SKILL_OF[kind] for kind in ("spell", "ranged", "melee") if kind in work.tags), None)
     if level >= Level.NORMAL and skill and work.other in scene.creatures and work.other:
         rival = contests.Rival(work.other, skill, level)
         kept = contests.answer_rival(scene, name, "spellcasting", _CHECK, rival, SUSTAINING, words).is_held
