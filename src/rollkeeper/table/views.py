@@ -13,6 +13,7 @@ from rollkeeper.core.followers import fighters
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import Seat
+from rollkeeper.core.sides import Side, side_of
 from rollkeeper.table import permissions
 from rollkeeper.table.entries import Pending
 from rollkeeper.table.knowledge import known_state, run_by, seated
@@ -31,6 +32,7 @@ class Seen(Struct, frozen=True):
     max_hp: int | None = None
     band: str = ""
     """Its range band from its nearest opponents, in words, while range bands are in play."""
+    side: Side = "party"
 
 
 class Prompt(Struct, frozen=True):
@@ -88,7 +90,11 @@ class View(Struct, frozen=True):
 def view_for(seat: Seat, snapshot: Snapshot) -> View:
     game, state = snapshot.game, known_state(seat, snapshot.game, snapshot.state)
     fight, log = state.fight, [[line.text for line in paragraph] for paragraph in snapshot.public_log]
-    seen = {name: _seen(game, each, state.atlas) for name, each in state.creatures.items() if not each.hidden}
+    seen = {
+        name: replace(_seen(game, each, state.atlas), side=side_of(each))
+        for name, each in state.creatures.items()
+        if not each.hidden
+    }
     if banding := banding_of(state):
         seen = {name: replace(each, band=banding.standing(name)) for name, each in seen.items()}
     order = [seen.pop(name) for name in (fighters(fight, state.creatures.values()) if fight else ()) if name in seen]
