@@ -17,7 +17,7 @@ def table():
 
 
 def listed(table):
-    return {each["action"] for each in table.do("options Oda").result["options"]}
+    return {each["action"] for each in table.do("options Oda --bare").result["options"]}
 
 
 def test_blood_magic_is_listed_only_with_room_for_mana_and_hp_to_give(table):
@@ -38,7 +38,7 @@ def test_a_second_companion_is_blocked_with_the_reason_for_which_it_would_be_ref
     table.do('set Oda abilities="animal companion"')
     assert "Animal Companion" in listed(table)
     table.do('use Oda "animal companion" --pick wolf')
-    blocked = {each["action"]: each["reason"] for each in table.do("options Oda").result["blocked"]}
+    blocked = {each["action"]: each["reason"] for each in table.do("options Oda --bare").result["blocked"]}
     assert blocked["Animal Companion"] == "Oda has Wolf already, and keeps one at a time."
 
 
@@ -61,14 +61,14 @@ def test_a_loose_curse_that_the_gm_has_given_by_hand_transfers_nothing(table):
 def test_a_spell_is_listed_by_the_row_at_which_it_would_be_cast(table):
     table.do('add Sel class=druid level=13 spells="woodland step"')
     along = 'cast Sel "woodland step" Oda'
-    assert along in [each["command"] for each in table.do("options Sel").result["options"]]
+    assert along in [each["command"] for each in table.do("options Sel --bare").result["options"]]
     table.do("rule spell_scaling heightened")
-    assert along not in [each["command"] for each in table.do("options Sel").result["options"]]
+    assert along not in [each["command"] for each in table.do("options Sel --bare").result["options"]]
 
 
 def test_one_of_two_actions_with_one_name_is_typed_by_its_key(table):
     table.do("add Bear max_hp=30 abilities=intimidating_roar,intimidating_roar_guardian")
-    found = table.do("options Bear").result["options"]
+    found = table.do("options Bear --bare").result["options"]
     [line] = {each["command"] for each in found if each["action"] == "Intimidating Roar"}
     assert line == "use Bear intimidating_roar_guardian"
     table.do(line)

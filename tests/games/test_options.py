@@ -85,7 +85,7 @@ def test_options_follow_the_points_and_the_conditions():
     campaign.do("fight start Kara,Ogre")
 
     def listed():
-        result = campaign.do("options Kara").result
+        result = campaign.do("options Kara --bare").result
         return [each["command"] for each in result["options"]], {each["action"]: each for each in result["blocked"]}
 
     commands, blocked = listed()

@@ -67,13 +67,13 @@ class Scales:
     def weigh(self, attempt: Attempt) -> Figures | None:
         """None if its command may be refused, as an area that has yet to be aimed is, or if the budget is spent.
 
-        The last of alike targets stands for them all, unless another of them is touched: an ability that goes on to
+        The last of alike targets stands for them all, but for any that it touches too: an ability that goes on to
         further creatures takes them from the first.
         """
         group = self._alike[attempt.target] if attempt.target else []
         if group[1:]:
             figures, touched = self._weighed(replace(attempt, target=group[-1]))
-            if touched.isdisjoint(group[:-1]):
+            if attempt.target not in touched or attempt.target == group[-1]:
                 return figures
         return self._weighed(attempt)[0]
 

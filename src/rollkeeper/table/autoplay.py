@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rollkeeper.core.binding import spell
 from rollkeeper.core.command import Call, Result
 from rollkeeper.core.errors import Code, Refusal
-from rollkeeper.core.panel import actor_of
+from rollkeeper.core.panel import actor_of, panel_for
 from rollkeeper.core.words import listed
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.supply import Supply
@@ -15,6 +15,7 @@ from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table import waiting
 from rollkeeper.table.entries import Pending, Series
 from rollkeeper.table.reply import Line, reason_of
+from rollkeeper.table.seats import seating_in
 from rollkeeper.table.play import Play
 
 MOST_COMMANDS = 50
@@ -68,6 +69,8 @@ def go_on(context: Play, last: Pending, supply: Supply) -> list[str]:
         try:
             if (call := _next_call(context, series)) is None:
                 break
+            if last.attended and not last.secret and (seating := seating_in(context.table.journal)):
+                call = panel_for(context.game).leaving_choices(call, seating.characters(context.state))
             series = replace(series, given=series.given + 1)
             line = spell(call, context.table.commands, as_title=True)
             _tell_gm(context, f"> {line}", logged=True)

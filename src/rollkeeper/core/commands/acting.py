@@ -1,4 +1,4 @@
-"""What a creature may do now, and doing any of it by name."""
+"""Taking any action by its name."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, NamedTuple, TypeAlias
@@ -25,8 +25,6 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
 from rollkeeper.core.names import find_name
-from rollkeeper.core.option_reports import option_reports
-from rollkeeper.core.options import options, typed
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import LARGEST_NUMBER, counted, key_of, listed, pick, whole_number
@@ -119,35 +117,6 @@ def choices_left_open(game: Game[C, R], given: Mapping[str, str]) -> Iterable[st
     """What `--pick` may be, on a line of `use` that holds these words so far."""
     action = game.library.content.abilities.get(key_of(given.get("ability", "")))
     return action.picks if action else ()
-
-
-@command("options", "options Kara", TOPIC, reads=True, players=("name",), public=("options", "blocked"))
-def list_options(scene: Scene[C, R], name: Name) -> Result:
-    """List what a creature may do now, each with its cost, and why it may not do the rest."""
-    found = options(scene, name)
-    legal = [option for option in found if not option.objection]
-    open_titles = {option.assessment.title for option in legal}
-    blocked = {
-        option.assessment.title: objection
-        for option in found
-        if (objection := option.objection) and option.assessment.title not in open_titles
-    }
-    scene.reports.extend(option_reports(scene, name, found))
-    return {
-        "options": [
-            {
-                "action": option.assessment.title,
-                "target": option.attempt.target,
-                "cost": dict(option.assessment.price),
-                **({"later": dict(option.later)} if option.later else {}),
-                "command": typed(scene, option.attempt),
-            }
-            for option in legal
-        ],
-        "blocked": [
-            {"action": title, "reason": each.reason, "code": each.code.value} for title, each in blocked.items()
-        ],
-    }
 
 
 @command(

@@ -6,10 +6,8 @@ from rollkeeper.core.game import AnyGame
 from rollkeeper.forecast import with_tactics
 from rollkeeper.table.commands import answers, correcting, help, history, pointing, revealing, turns
 
-TABLE_COMMANDS = commands_in(history, revealing, answers, correcting, pointing, help)
-
 
 def commands_for(game: AnyGame) -> tuple[Command, ...]:
     """Turns are weighed and played only in a game whose actions are data."""
     of_turns = with_tactics(game, commands_in(turns)) if use in game.commands else ()
-    return *of_turns, *TABLE_COMMANDS
+    return *of_turns, *commands_in(history, revealing, answers, correcting, pointing, help)

@@ -45,7 +45,7 @@ def list_options(
     from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 
     chosen = ChosenTactics(read_tactics(inquiry.game, tactics), read_tactics(inquiry.game, foe_tactics))
-    plan = Plan(chosen, DEFAULT_SEED if seed is None else seed, fights, hurried=inquiry.hurried)
+    plan = Plan(tactics=chosen, seed=DEFAULT_SEED if seed is None else seed, fights=fights)
     return ranked(inquiry, name, plan, answer)
 
 
