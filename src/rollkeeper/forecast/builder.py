@@ -1,43 +1,142 @@
-"""The risk of 1, 2, 3... foes of a kind, and the number that comes closest to the risk that the GM wants."""
+"""The number of foes of a kind that comes closest to the risk that the GM wants."""
+
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Result
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.words import key_of
+from rollkeeper.forecast.count_search import HOPELESS, CountSearch, Trial
 from rollkeeper.forecast.forecaster import Forecaster
-from rollkeeper.forecast.plan import RISKS, Risk
-from rollkeeper.forecast.scenario import Scenario, staged
+from rollkeeper.forecast.plan import DEFAULT_FIGHTS, RISKS, Risk
+from rollkeeper.forecast.results import figure
+from rollkeeper.forecast.saving_line import as_line, saving_of
+from rollkeeper.forecast.scenario import Scenario, plan_for, staged
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sweeps import WhatIf
+from rollkeeper.odds.watching import Watcher
 
 USUAL_MOST = 20
-_KEPT = ("win", "lose", "endless", "any_drop", "any_death", "all_dead", "party_hp", "exact", "margin")
-_HOPELESS = 0.99
+FIRST_PLAYED, FIRST_BY_TABLES = 25, 200
+"""The fights that a number gets while the search only passes by it."""
+NEGLIGIBLE_RISK = 0.005
+_KEPT = ("win", "lose", "endless", "any_drop", "any_death", "all_dead", "party_hp", "exact", "margin", "fights")
+
+
+class Builder:
+    """`show` is given each rough result, which recommends nothing yet."""
+
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        scenario: Scenario,
+        wanted: float,
+        of: Risk,
+        most: int | None,
+        show: Callable[[Result], None],
+    ) -> None:
+        if scenario.against and "side" in map(key_of, scenario.against.fields):
+            raise Refusal("The builder counts foes. Leave out the side, and add allies or bystanders to the encounter.")
+        self._inquiry, self._wanted, self._of, self._most, self._show = inquiry, wanted, of, most, show
+        self._scenario = replace(scenario, plan=plan_for(inquiry.game, inquiry.state, scenario))
+        self._forecaster = Forecaster(inquiry.game, inquiry.state.rules, self._scenario.plan)
+        self._forecasts: dict[int, Result] = {}
+        self._done = 0.0
+
+    def build(self) -> Result:
+        """With a `most` or a size, it tries the numbers one by one. Otherwise, only those that lead to the answer."""
+        size = self._scenario.plan.fights
+        if self._most or size:
+            self._walk()
+        while not size:
+            # A larger sample may move the wanted risk out from between two numbers, and so call for another.
+            search = self._search()
+            if count := search.next_count():
+                self._open(count, FIRST_BY_TABLES, 0.05)
+            elif step := search.next_sample():
+                self._try(*step, 0.4)
+            else:
+                break
+        self._inquiry.progress(1.0)
+        return self._result(is_final=True)
+
+    def _walk(self) -> None:
+        """With no `most`, it stops two past the first number that reaches the risk, or once the party has no hope."""
+        count, last = 0, self._most or USUAL_MOST
+        while (count := count + 1) <= last:
+            self._open(count, DEFAULT_FIGHTS, 0.9 / (last - count + 2))
+            trial = self._trial(count)
+            if self._most is None and trial.lose > HOPELESS:
+                break
+            if self._most is None and (trial.risk > self._wanted or trial.risk == self._wanted > 0):
+                last = min(last, count + 2)
+
+    def _open(self, count: int, by_tables: int, part: float) -> None:
+        """The first sample of a number is a small one, until it is known that the tables hold this fight."""
+        if size := self._scenario.plan.fights:
+            self._try(count, size, part)
+            return
+        if all(each["method"] != "simulated" for each in self._forecasts.values()):
+            self._try(count, FIRST_PLAYED, part)
+            if self._forecasts[count]["method"] != "simulated":
+                return
+        self._try(count, by_tables, part)
+
+    def _try(self, count: int, fights: int, part: float) -> None:
+        """Nobody knows how many steps are left, so each fills a `part` of what remains of the progress bar."""
+        inquiry, done, share = self._inquiry, self._done, (1 - self._done) * part
+        progress = Watcher(lambda part_done: inquiry.progress(done + share * part_done), is_serving=inquiry.is_serving)
+
+        def keep(forecast: Result) -> None:
+            known = self._forecasts.get(count)
+            if known is None or forecast["exact"] or forecast["fights"] >= known["fights"]:
+                self._forecasts[count] = forecast
+                if inquiry.is_watched:
+                    self._show(self._result(is_final=False))
+
+        state = staged(inquiry.game, inquiry.state, WhatIf(replace(self._scenario, count=count)))
+        keep(self._forecaster.forecast(state, progress, keep if inquiry.is_watched else None, fights))
+        self._done = done + share
+
+    def _trial(self, count: int) -> Trial:
+        forecast = self._forecasts[count]
+        return Trial(forecast[RISKS[self._of][0]], forecast["lose"], forecast["fights"], forecast["method"] == "played")
+
+    def _search(self) -> CountSearch:
+        trials = {count: self._trial(count) for count in sorted(self._forecasts)}
+        return CountSearch(trials, self._wanted, self._most or USUAL_MOST)
+
+    def _row(self, count: int) -> Result:
+        forecast, trial = self._forecasts[count], self._trial(count)
+        row = {"count": count, "risk": trial.risk, "risk_margin": figure(trial.margin)}
+        rounds = forecast["rounds"] and forecast["rounds"]["mean"]
+        return row | {key: forecast[key] for key in _KEPT} | {"rounds": rounds}
+
+    def _result(self, *, is_final: bool) -> Result:
+        search, rows = self._search(), [self._row(count) for count in sorted(self._forecasts)]
+        count, trial, wanted = search.best, self._trial(search.best), self._wanted
+        risks = [row["risk"] for row in rows]
+        reached = min(risks) <= wanted <= max(risks) or abs(trial.risk - wanted) <= trial.margin
+        is_a_tie = not reached and not NEGLIGIBLE_RISK < trial.risk < 1 - NEGLIGIBLE_RISK
+        saving = saving_of(self._inquiry, replace(self._scenario, count=count)) if is_final and not is_a_tie else None
+        return {
+            "count": count,
+            "risk": trial.risk,
+            "risk_margin": figure(trial.margin),
+            "wanted": wanted,
+            "of": self._of,
+            "reached": reached,
+            "close": search.rivals(),
+            "save": saving and as_line(saving),
+            "saving": saving,
+            "rows": rows,
+            "exact": all(row["exact"] for row in rows),
+            "margin": max(row["margin"] for row in rows),
+            "seed": self._scenario.plan.seed,
+            **{key: self._forecasts[count][key] for key in ("tactics", "caveats", "remarks", "assumed", "left_out")},
+        }
 
 
 def build(inquiry: Inquiry, scenario: Scenario, risk: float, of: Risk, most: int | None) -> Result:
-    """With no `most`, it stops two past the first number that reaches the risk, or once the party has no hope."""
-    forecaster = Forecaster(inquiry.game, inquiry.state.rules, scenario.plan)
-    rows: list[Result] = []
-    last = most or USUAL_MOST
-    while len(rows) < last:
-        state = staged(inquiry.game, inquiry.state, WhatIf(replace(scenario, count=len(rows) + 1)))
-        result = forecaster.forecast(state, inquiry.part(len(rows), most or USUAL_MOST).progress)
-        row = {"count": len(rows) + 1, "risk": result[RISKS[of][0]], **{key: result[key] for key in _KEPT}}
-        rows.append(row | {"rounds": result["rounds"] and result["rounds"]["mean"]})
-        if most is None and row["lose"] > _HOPELESS:
-            break
-        if most is None and row["risk"] >= risk:
-            last = min(last, len(rows) + 2)
-    inquiry.progress(1.0)
-    best = min(rows, key=lambda row: abs(row["risk"] - risk))
-    return {
-        "count": best["count"],
-        "risk": best["risk"],
-        "wanted": risk,
-        "of": of,
-        "rows": rows,
-        "exact": all(row["exact"] for row in rows),
-        "margin": max(row["margin"] for row in rows),
-        "seed": scenario.plan.seed,
-        **{key: result[key] for key in ("remarks", "assumed", "left_out")},
-    }
+    return Builder(inquiry, scenario, risk, of, most, lambda _rough: None).build()

@@ -82,13 +82,18 @@ def staged(game: Game[C, R], table: State[C, R], case: WhatIf[Scenario]) -> Stat
     for key, value in case.rules:
         house_rules.rule.invoke(scene, {"key": key, "value": value})
     _change_sheets(scene, case, foe=False)
+    enlist(scene, table, scenario)
+    _change_sheets(scene, case, foe=True)
+    return scene.state()
+
+
+def enlist(scene: Scene[C, R], table: State[C, R], scenario: Scenario) -> None:
+    """Bring on the scenario's own foes, if it has any."""
     if scenario.encounter is not None:
         staging.bring_on(scene, staging.find_encounter(scene, scenario.encounter)[1].foes)
     if kind := scenario.against:
         known = {**table.creatures, **scene.creatures}
         staging.recruit(scene, known, kind.name, kind.template, kind.fields, scenario.count or 1)
-    _change_sheets(scene, case, foe=True)
-    return scene.state()
 
 
 def _change_sheets(scene: Scene[C, R], case: WhatIf[Scenario], *, foe: bool) -> None:

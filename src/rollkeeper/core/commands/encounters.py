@@ -9,11 +9,9 @@ from rollkeeper.core.board.board import board_of
 from rollkeeper.core.board.hexes import name_of
 from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.commands import deploying, fights, roster, staging
-from rollkeeper.core.commands.roster import Count, Fields, Hidden
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.encounters import FOES, MOST_FIGHTERS, NO_POST, PARTY, Encounter, encounters_of
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.fields import NO_FIELDS
 from rollkeeper.core.followers import owner_of
 from rollkeeper.core.names import find_names
 from rollkeeper.core.report import Report
@@ -22,8 +20,7 @@ from rollkeeper.core.sides import is_enemy, is_friend, is_member, side_of
 from rollkeeper.core.state import R
 from rollkeeper.core.veiling import in_fog, reveal, without_veil
 from rollkeeper.core.words import counted, key_of, listed, plain_text, quoted
-from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose, Reading, T, Who, Why, purpose_of
-from rollkeeper.dice.sampler import Sampler
+from rollkeeper.dice.protocol import GM_ONLY
 
 TOPIC = "Forecasts and encounters"
 MOST_ENCOUNTERS = 1_000
@@ -34,40 +31,6 @@ FoeName: TypeAlias = Annotated[str, Arg("A template, a foe on the table, or a ne
 Template: TypeAlias = Annotated[
     str | None, Arg("The template or foe to copy; by default, the one of that name.", words="template")
 ]
-
-
-class _Offstage(Sampler):
-    """Rolls with the table's dice, for the GM's eyes alone, and drops what is said of foes who are not there yet."""
-
-    def __init__(self, dice: Dice) -> None:
-        self._dice = dice
-
-    def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
-        key, words, _ = purpose_of(why)
-        return self._dice.read(reading, None, Purpose(key, f"{words} of {who.name}" if who else words), against=GM_ONLY)
-
-
-@command("encounter add", "encounter add Ambush Bandit max_hp=20 --count 3", TOPIC)
-def add(
-    scene: Scene[C, R],
-    label: Label,
-    name: FoeName,
-    template: Template = None,
-    fields: Fields = NO_FIELDS,
-    *,
-    hidden: Hidden = False,
-    count: Count = None,
-) -> Result:
-    """Add foes to a saved encounter, which this begins if it is new. Nothing reaches the table."""
-    label, saved = opened(scene, label)
-    stage = staging.backstage(scene.game, scene.state(), _Offstage(scene.dice))
-    staging.bring_on(stage, saved.foes)
-    known = {c.name: c for c in (*saved.foes, *scene.creatures.values())}
-    if count is None and any(key_of(other) == key_of(name) for other in stage.creatures):
-        count = 1
-    staging.recruit(stage, known, name, template, fields, count, hidden=hidden)
-    foes = [creature for creature in stage.creatures.values() if creature.foe]
-    return shelve(scene, label, deploying.with_recruits(scene, saved, foes))
 
 
 @command("encounter save", "encounter save Ambush", TOPIC)
@@ -147,7 +110,13 @@ def listing(scene: Scene[C, R]) -> Result:
     """List the saved encounters, with their foes, their maps and their tactics."""
     saved = scene.shelf(encounters_of(scene.game))
     rows = [
-        (label, _described(each.foes), str(sum(c.hp for c in each.foes)), each.map or "", tactics_in_words(each))
+        (
+            label,
+            _described(each.foes),
+            str(sum(c.hp for c in each.foes if is_enemy(c))),
+            each.map or "",
+            tactics_in_words(each),
+        )
         for label, each in saved.items()
     ]
     note = "" if rows else "None yet. Add foes to one, or save those on the table."

@@ -27,6 +27,7 @@ class _Group(NamedTuple):
     hp: str | None
     like: str | None
     hidden: bool
+    side: str = ""
 
 
 @command("muster", "muster 6 Bandit 20, hidden Sniper 12", catalog.TOPIC, forcible=True)
@@ -37,6 +38,7 @@ def muster(
     """Add several kinds of foe as one entry. The hidden are numbered last, so that no gap gives them away.
 
     A name that is a template's, or a foe's on the table, gives more of that kind, with any HP in place of its own.
+    A kind that ends in side=ally or side=bystander is no foe.
     """
     parts = [part for part in re.split("[,;]", foes) if part.strip()]
     if not 0 < len(parts) <= MOST_KINDS:
@@ -70,7 +72,7 @@ def _add(scene: Scene[C, R], group: _Group, count: int | None) -> list[str]:
     is_taken = any(each.foe and fold(each.name) == fold(group.name) for each in scene.creatures.values())
     is_kind = is_taken and staging.stem(group.name) == group.name
     count = count or (1 if is_kind else roster.next_of_its_kind(scene, group.name))
-    fields = {"max_hp": group.hp} if group.hp else {}
+    fields = {key: text for key, text in (("max_hp", group.hp), ("side", group.side)) if text}
     if group.like:
         return staging.recruit(scene, dict(scene.creatures), group.name, group.like, fields, count, hidden=group.hidden)
     args = {"name": group.name, "fields": fields, "count": count, "foe": True, "hidden": group.hidden}
@@ -87,11 +89,12 @@ def _origin(group: _Group, templates: Collection[str], model: str) -> str:
 def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Group:
     """
     >>> _read("6 Bandits 20hp", [], ["Bandit"])
-    _Group(name='Bandits', how_many='6', hp='20', like='Bandit', hidden=False)
+    _Group(name='Bandits', how_many='6', hp='20', like='Bandit', hidden=False, side='')
     >>> _read("a hidden Sniper elite", ["elite"], [])
-    _Group(name='Sniper', how_many=None, hp=None, like='elite', hidden=True)
+    _Group(name='Sniper', how_many=None, hp=None, like='elite', hidden=True, side='')
     """
     words = re.sub(r"(?i)(?<=\d) ?hp\b", "", " ".join(part.split())).split()
+    side = words.pop().partition("=")[2] if words[1:] and fold(words[-1]).startswith("side=") else ""
     count = re.fullmatch(rf"({_AMOUNT})[x×]?", words[0])
     hidden = "hidden" in map(fold, words)
     article = words[0] in ("a", "an")
@@ -108,7 +111,7 @@ def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Gr
     if like is None and hp is None:
         known = f", or a template: {listed(sorted(templates), 'or')}" if templates else ""
         raise UsageError(f"{quoted(part.strip())} needs a name and then its HP, as in Bandit 20{known}.")
-    return _Group(name, count[1] if count else None, hp, like, hidden)
+    return _Group(name, count[1] if count else None, hp, like, hidden, side)
 
 
 def _named(word: str, kinds: Collection[str]) -> str | None:
