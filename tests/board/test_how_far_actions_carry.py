@@ -66,7 +66,7 @@ def test_every_action_reaches_the_next_hex_and_only_those_that_say_so_go_through
 def test_options_lists_what_play_allows_with_a_rider_that_reaches_further():
     lines = ("add Kara class=fighter melee=60 weapon=spear", "add Orc max_hp=9 --foe", "map new Hall 9x9")
     with table_with(*lines, "place Kara E1", "place Orc E4") as table:
-        found = table.do("options Kara").result
+        found = table.do("options Kara --bare").result
         assert [each["action"] for each in found["options"] if each["target"] == "Orc"] == [
             "Attack with Impaling Thrust"
         ]

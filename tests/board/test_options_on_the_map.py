@@ -20,7 +20,7 @@ def test_every_option_on_a_map_is_accepted_from_whoever_asked(by_player):
         for line in SCENE:
             campaign.do(line)
         asker = campaign.seat("Sel") if by_player else campaign
-        lines = [each["command"] for each in asker.do("options Sel").result["options"]]
+        lines = [each["command"] for each in asker.do("options Sel --bare").result["options"]]
         assert 'cast Sel "scorching burst" Ogre' in lines
         for line in lines:
             try:

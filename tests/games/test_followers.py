@@ -183,7 +183,7 @@ def test_a_foes_summons_are_foes_that_a_player_may_attack(gm):
     play(gm, "fight start Ogre,Robin", "use Ogre bind", "next")
     imp = next(each for each in robin.view()["order"] if each["name"] == "Imp")
     assert (imp["foe"], imp["hp"]) == (True, None)
-    assert "attack Robin Imp" in [option["command"] for option in robin.do("options Robin").result["options"]]
+    assert "attack Robin Imp" in [option["command"] for option in robin.do("options Robin --bare").result["options"]]
     with pytest.raises(Refusal, match="nobody else"):
         robin.do("attack Imp Ogre")
 

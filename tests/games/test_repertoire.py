@@ -90,7 +90,7 @@ def test_a_row_takes_its_own_action_and_gives_the_chance_of_its_first_roll(hero)
 
 def test_a_rider_that_is_paid_on_a_hit_is_priced_apart():
     table = table_with(KARA.replace("longsword", "greataxe"), "fight start Kara,Ogre")
-    reply = do(table, "options Kara")
+    reply = do(table, "options Kara --bare")
     [option] = [each for each in reply.result["options"] if each["action"] == "Attack with Devastating Strike"]
     assert (option["cost"], option["later"]) == ({"ap": 2}, {"flow": 2})
     assert ("Devastating Strike", "2 Flow once it hits") in [row[:2] for row in reply.reports[1].rows]
@@ -98,7 +98,7 @@ def test_a_rider_that_is_paid_on_a_hit_is_priced_apart():
 
 def test_options_has_one_row_for_a_spell_and_one_for_a_rider_however_they_combine():
     table = table_with(SEL, "choose Sel basic_metamagic extend", "fight start Sel,Ogre,Orc", "set Sel mana=2")
-    actions, riders, blocked = do(table, "options Sel").reports
+    actions, riders, blocked = do(table, "options Sel --bare").reports
     assert sum(row[0].startswith(("Frost Shard", "Mana Barrier")) for row in actions.rows) == 2
     assert [row[0] for row in riders.rows].count("Extend") == 1
     assert ("Dancing Blade (3)", "Sel has 2 Mana left.") in blocked.rows

@@ -83,7 +83,9 @@ def test_every_cast_that_options_lists_can_be_typed(gm):
     spells = "Frost Nova,Energy Orb,Levitate,Rune Spell,Arcane Barrage,Message"
     sorcerer(gm, 10, spells, "path=wild abilities=split,widen")
     gm.do("fight start Sel,Ogre,Tor")
-    lines = [each["command"] for each in gm.do("options Sel").result["options"] if each["command"].startswith("cast")]
+    lines = [
+        each["command"] for each in gm.do("options Sel --bare").result["options"] if each["command"].startswith("cast")
+    ]
     assert 'cast Sel "energy orb" Ogre --pick ice --use split' in lines
     for line in lines:
         assert "cast" in gm.do(line).result
@@ -114,7 +116,9 @@ def test_a_spell_that_is_held_back_outlasts_reopening_and_a_new_name(gm, tmp_pat
 
 def test_options_aims_a_burst_at_an_enemy(gm):
     sorcerer(gm, 5, "Frost Nova")
-    lines = [each["command"] for each in gm.do("options Sel").result["options"] if each["command"].startswith("cast")]
+    lines = [
+        each["command"] for each in gm.do("options Sel --bare").result["options"] if each["command"].startswith("cast")
+    ]
     assert lines[0] == 'cast Sel "frost nova" Ogre'
 
 

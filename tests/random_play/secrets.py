@@ -114,7 +114,7 @@ def what_depends_on_foes(state, table_with):
     seen = []
     for table in map(table_with, (state, twin)):
         snapshot, seats = Snapshots(table).latest(), seats_at(table.state())
-        replies = [table.submit(Request(Call("options", {})), seat) for seat in seats]
+        replies = [table.submit(Request(Call("options", {"bare": True})), seat) for seat in seats]
         listed = [each for reply in replies for key in ("options", "blocked") for each in reply.result[key]]
         seen.append({*map(repr, listed), *(repr(view_for(seat, snapshot)) for seat in seats)})
         seen[-1].update(repr(part) for seat in seats for card in own_cards(table, snapshot, seat) for part in card)

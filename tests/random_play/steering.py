@@ -56,7 +56,7 @@ class Steering:
     def _options(self, name, seat=GM):
         """On a map, a player has fewer than the GM: fog is solid to them, and their names must fit an aim."""
         seat = GM if self.referee.state.atlas.current is None else seat
-        return [each["command"] for each in self.referee.ask(f"options {quoted(name)}", seat)["options"]]
+        return [each["command"] for each in self.referee.ask(f"options {quoted(name)} --bare", seat)["options"]]
 
     def _seat_for(self, name, line):
         names_the_hidden = any(each.hidden and each.name in line for each in self._creatures.values())

@@ -294,7 +294,7 @@ def swing():
 
 
 def offered(campaign, name):
-    return {option["action"] for option in campaign.do(f"options {name}").result["options"]}
+    return {option["action"] for option in campaign.do(f"options {name} --bare").result["options"]}
 
 
 def test_a_fallen_die_holds_its_points_until_it_lands(swing):
@@ -340,7 +340,9 @@ def test_a_command_holds_nothing_before_its_first_die_and_is_overtaken_by_one_th
 
 
 def test_action_points_that_are_paid_last_are_held_all_the_same(hit):
-    [cost] = {each["cost"]["ap"] for each in hit.do("options Ogre").result["options"] if each["action"] == "Attack"}
+    [cost] = {
+        each["cost"]["ap"] for each in hit.do("options Ogre --bare").result["options"] if each["action"] == "Attack"
+    }
     left = hit.sheet("Ogre")["max_ap"] - cost
     with pytest.raises(Refusal, match=f"holds {cost} AP"):
         hit.do(f"spend Ogre {left + 1}")
