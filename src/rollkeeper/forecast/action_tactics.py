@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Extras
 from rollkeeper.core.actions import assess, take
+from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
@@ -17,7 +18,7 @@ from rollkeeper.core.legality import Assessment, TableFacts
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.forecast.definitions import definition_of
-from rollkeeper.forecast.tactics import Intent, Tactics, Verdict
+from rollkeeper.forecast.tactics import Intent, Tactics, Uses, Verdict
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.policy.chooser import Policy
@@ -55,6 +56,11 @@ class ActionTactics(Tactics[C, R]):
 
             self._policy = Policy(self, start)
         return self._policy
+
+    def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
+        from rollkeeper.forecast.policy.account import account
+
+        return account(self.policy(state), uses, fights)
 
     def riders_ordered(self, creature: C) -> list[str]:
         """Those that its side's tactics put on every attack."""

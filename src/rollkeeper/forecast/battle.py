@@ -23,7 +23,7 @@ from rollkeeper.core.turns import close_fight, pass_time
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.lineup import Lineup, NoForecast
-from rollkeeper.forecast.tactics import FOCUS, REFUSED, Intent, Tactics, Verdict
+from rollkeeper.forecast.tactics import FOCUS, REFUSED, WITH_WEAPON, Intent, Tactics, Verdict
 
 MOST_ACTIONS = 100
 """A turn ends after so many, even if they cost nothing."""
@@ -46,7 +46,7 @@ class Battle(Scene[C, R]):
     """One fight, which goes on a step at a time.
 
     `dropped` are those who have been down at any point, and `taken` counts the actions of the present turn.
-    `uses` counts what each creature has chosen, by key, and with `REFUSED` before it what the rules then refused.
+    `uses` counts what each creature has chosen, by key.
     """
 
     def __init__(self, tactics: Tactics[C, R], lineup: Lineup[C, R], state: State[C, R], dice: Dice) -> None:
@@ -131,6 +131,8 @@ class Battle(Scene[C, R]):
         turn, edition = self.turn, self.game.library.of(self[attempt.actor])
         for key in (attempt.action, *(key for key in attempt.riders if not edition[key].moment)):
             self.note_use(attempt.actor, key)
+        if "attack" in edition[attempt.action].tags:
+            self.note_use(attempt.actor, WITH_WEAPON + (attempt.pick or ""))
         take(self, attempt)
         settle(self)
         self.game.tend_followers(self, {})

@@ -31,7 +31,8 @@ _PLAIN_MEANS = "everyone makes plain attacks with the first weapon, and uses no 
 
 Uses: TypeAlias = Mapping[tuple[str, str], float]
 """How often each creature, by name, has used each ability, by key."""
-REFUSED = "refused:"
+REFUSED, WITH_WEAPON = "refused:", "with:"
+"""Among the uses, these stand before the key of what the rules refused on its way, and before an attack's pick."""
 
 
 class ChosenTactics(Struct, frozen=True):

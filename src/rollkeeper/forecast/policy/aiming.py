@@ -13,7 +13,7 @@ from rollkeeper.core.state import R
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.policy.player import Player
-from rollkeeper.forecast.policy.plays import Play
+from rollkeeper.forecast.policy.plays import Picks, Play
 from rollkeeper.forecast.policy.ranking import Option
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FURTHER, Mark
 from rollkeeper.forecast.tactics import FOCUS, Intent
@@ -56,10 +56,19 @@ class Aiming(Generic[C, R]):
         if marks and self._is_running(play, marks, player):
             return
         for target, others in self._targets(play, marks, player):
+            if (chosen := self._with_names(play.chosen, target)) is None:
+                return
             attempt = Attempt(
-                actor.name, play.action, target, play.riders, play.pick, others=others, chosen=play.chosen
+                actor.name, play.action, target, play.riders, play.pick, others=others, chosen=chosen
             )
             yield player.style.completed(scene, attempt, ability)
+
+    def _with_names(self, chosen: Picks, target: str | None) -> Picks | None:
+        """With another enemy for each rider that names one. None if there is none."""
+        if all(pick != FURTHER for _, pick in chosen):
+            return chosen
+        other = next(self._in_turn([each for each in self.enemies if each.name != target]), None)
+        return other and tuple((key, other.name if pick == FURTHER else pick) for key, pick in chosen)
 
     def _is_spent(self, option: Option, player: Player[C, R]) -> bool:
         """Ruling: what takes no time, or does nothing at once and leaves nothing, is done once a turn."""

@@ -5,7 +5,7 @@ from typing import Generic
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.entries import Ability, Step
 from rollkeeper.core.abilities.predicates import Predicate
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -49,10 +49,9 @@ def rules_out(when: Predicate[C] | None, tags: frozenset[str]) -> bool:
 
 def why_idle(style: Style[C, R], ability: Ability[C]) -> Reason | None:
     """Why it could do nothing in any forecast, if its data shows that."""
-    fighting = frozenset(["fighting"])
     refusals = (each.when for each in ability.refused)
     if _says(ability.offered, "fighting", wanted=False) or any(
-        when.clauses[1:] == () and _says(when, *fighting, wanted=True) for when in refusals
+        when.clauses[1:] == () and _says(when, "fighting", wanted=True) for when in refusals
     ):
         return Reason.OUTSIDE_A_FIGHT
     if JUDGED in ability.tags:
@@ -65,6 +64,10 @@ def why_idle(style: Style[C, R], ability: Ability[C]) -> Reason | None:
     return Reason.NEEDS_A_MAP if steps <= _TALK | style.moves else None
 
 
+def _names_an_enemy(step: Step[C]) -> bool:
+    return step.do == "name" and step.among in ("enemies", "others")
+
+
 def _says(when: Predicate[C] | None, tag: str, *, wanted: bool) -> bool:
     """Whether one of its clauses is just this."""
     clauses = when.clauses if when else ()
@@ -72,9 +75,13 @@ def _says(when: Predicate[C] | None, tag: str, *, wanted: bool) -> bool:
 
 
 class Candidates(Generic[C, R]):
-    """The plays that are open to the actor in one state of a rehearsal, before their worth is known."""
+    """The plays that are open to the actor in one state of a rehearsal, before their worth is known.
 
-    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R]) -> None:
+    `failures` gets the objection to each ability that no moment of a fight could allow, by its key.
+    """
+
+    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R], failures: dict[str, tuple[Reason, str]]) -> None:
+        self._failures = failures
         self._rehearsal, self._state, self._style = rehearsal, state, rehearsal.style
         self._actor = state.creatures[ACTOR]
         self._edition = self._style.library.of(self._actor)
@@ -93,16 +100,8 @@ class Candidates(Generic[C, R]):
             for pick in self._picks(rider, None):
                 chosen = ((rider.key, pick),) if pick else ()
                 play = Play(base.action, base.aim, base.pick, (rider.key,), chosen, base=base)
-                if (found := self.assessed(play)) and not self._never_rides(rider, found):
+                if (rider.moment or not rules_out(rider.offered, tags)) and (found := self.assessed(play)):
                     yield found
-
-    def _never_rides(self, rider: Ability[C], play: Play) -> bool:
-        tags = self._rehearsal.assess(self._state, attempt_of(play)).tags
-        is_by_tags = (each.when for each in rider.refused if all(test.fact is None for test in each.when.tests))
-        now, carrier = Circumstances(self._actor, tags=tags), self._style.actions.carrier(self._actor, rider)
-        return any(when.holds(now, carrier) for when in is_by_tags) or (
-            not rider.moment and rules_out(rider.offered, tags)
-        )
 
     def assessed(self, play: Play) -> Play | None:
         """With its price and its number of targets. None if it is impossible."""
@@ -116,6 +115,10 @@ class Candidates(Generic[C, R]):
         now = Circumstances(
             self._actor, self._state.creatures.get(attempt.target or ""), assessment.tags, assessment.extras
         )
+        objection = next((each.reason for each in assessment.objections if each.code is Code.FORBIDDEN), "")
+        if objection and self._is_barred(self._edition[play.keys[-1]], now):
+            self._failures.setdefault(play.keys[-1], (Reason.NO_OCCASION, objection))
+            return None
         price = dict(assessment.price)
         for rider in (self._edition[key] for key in play.riders):
             for pool, amount in actions.rider_price(rider, now) if rider.moment or rider.paid == "if_used" else ():
@@ -127,9 +130,16 @@ class Candidates(Generic[C, R]):
             count = self._style.caught(area.shape, area.size)
         elif not (ability.most or ability.area or ability.target != "several") and play.aim == "enemy":
             count = self._style.caught("", 0)
-        standing = (each.reason for each in assessment.objections if each.code is Code.FORBIDDEN)
         needed = tuple((pool, amount) for pool, amount in price.items() if amount)
-        return replace(play, price=needed, most=most, count=count, objection=next(standing, ""))
+        return replace(play, price=needed, most=most, count=count, objection=objection)
+
+    def _is_barred(self, ability: Ability[C], now: Circumstances[C]) -> bool:
+        """Whether the game's own code objects to it, or its data does so by the tags alone."""
+        actions = self._style.actions
+        carrier = dict(now.extras.carriers).get(ability.key) or actions.carrier(self._actor, ability)
+        upheld = [each.when for each in ability.refused if each.when.holds(now, carrier)]
+        is_by_tags = any(all(test.fact is None for test in when.tests) for when in upheld)
+        return is_by_tags or len(list(actions.objections_to(ability, now, carrier))) > len(upheld)
 
     def _aims(self, ability: Ability[C]) -> tuple[Aim, ...]:
         """One that is not tagged hostile is for friends, unless it is offered or allowed against enemies alone."""
@@ -157,6 +167,8 @@ class Candidates(Generic[C, R]):
         return is_offered and all(each.code in (Code.CANNOT_PAY, Code.USED_UP) for each in assessment.objections)
 
     def _picks(self, ability: Ability[C], target: C | None) -> list[str | None]:
+        if ability.kind == "rider" and not ability.picks and any(map(_names_an_enemy, ability.all_steps())):
+            return [FURTHER]
         if ability.takes_amount:
             return ["1"]
         picks = self._style.actions.picks(self._actor, target, ability)

@@ -8,11 +8,9 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import assess
-from rollkeeper.core.choices import with_order
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
 from rollkeeper.core.followers import commander_of
-from rollkeeper.core.kits import equipped
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R, State
@@ -50,13 +48,9 @@ class Policy(Generic[C, R]):
     @cached_property
     def prepared(self) -> State[C, R]:
         """The start, with the standing orders by which each creature takes or declines its offers."""
-        game, creatures = self.tactics.game, dict(self.start.creatures)
-        for name, creature in self.start.creatures.items():
-            if (player := self.player(creature)) and (orders := player.orders()):
-                for label, order in orders.items():
-                    creature = with_order(creature, label, order)  # noqa: PLW2901
-                creatures[name] = equipped(game, game.library.of(creature), creature)
-        return replace(self.start, creatures=creatures) if creatures != self.start.creatures else self.start
+        everyone = self.start.creatures.items()
+        creatures = {name: player.prepared() if (player := self.player(each)) else each for name, each in everyone}
+        return replace(self.start, creatures=creatures)
 
     def choices(self, scene: Scene[C, R], name: str, dice: Dice) -> Iterator[Attempt]:
         """What the creature or one of its followers would do next, best first. Each is legal as the scene stands."""

@@ -1,4 +1,4 @@
-"""Offers that come at a moment. The policy settles each before the fight, by a standing order."""
+"""Reactions, and offers that come at a moment. The policy settles each before the fight, by a standing order."""
 
 from collections.abc import Iterator
 from typing import Generic, NamedTuple
@@ -17,6 +17,8 @@ from rollkeeper.forecast.policy.style import ATTACK
 
 _EXCHANGE = ((ACTOR, FOIL), (ALLY, FOIL), (FOIL, ACTOR), (FOIL, ALLY))
 _NOISE = 0.05
+_BETTER = 1.1
+"""A standing order for one reaction lapses wherever that cannot be made, so it must be so much the better."""
 
 
 class Offer(NamedTuple):
@@ -108,3 +110,27 @@ def _exchange(rehearsal: Rehearsal[C, R], state: State[C, R]) -> float:
         ways = rehearsal.taking(rehearsal.in_turn_of(state, attacker), Attempt(attacker, ATTACK, target))
         gain += rehearsal.mean_gain(state, ways, ACTOR, ALLY) - rehearsal.mean_gain(state, ways, FOIL)
     return gain
+
+
+def best_reaction(rehearsal: Rehearsal[C, R], preferred: frozenset[str]) -> str | None:
+    """One that is preferred, or else the one that gains the most for its points, if that is none of the `basic`."""
+    actor, style = rehearsal.start.creatures[ACTOR], rehearsal.style
+    every = [each for each in style.library.open_to(actor, "reaction") if "unlisted" not in each.tags]
+    if wanted := next((each.key for each in every if each.key in preferred), None):
+        return wanted
+
+    def gain(key: str) -> float:
+        state = rehearsal.with_changed(rehearsal.in_turn_of(rehearsal.start, FOIL), style.with_reaction(actor, key) or actor)
+        ways = rehearsal.taking(state, Attempt(FOIL, ATTACK, ACTOR))
+        return rehearsal.mean_gain(state, ways, ACTOR) - rehearsal.mean_gain(state, ways, FOIL)
+
+    others = [each for each in every if "basic" not in each.tags and set(each.cost) <= set(style.actions.points)]
+    if not (others and style.with_reaction(actor, others[0].key)):
+        return None
+    try:
+        unanswered, usual = gain("none"), gain("best")
+        rates = {each.key: (gain(each.key) - unanswered) / max(1, sum(each.cost.values())) for each in others}
+    except Refusal:
+        return None
+    best = max(rates, key=rates.__getitem__)
+    return best if rates[best] > (usual - unanswered) * _BETTER else None

@@ -1,6 +1,6 @@
 """What the effects that an action leaves are worth: the rounds that follow with them, beside the same without."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -12,6 +12,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import followers_of
 from rollkeeper.core.state import R, State
 from rollkeeper.core.turns import pass_time
+from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.policy.forks import Ways
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Mark, Rehearsal, marks_on
 from rollkeeper.forecast.policy.style import ATTACK
@@ -68,17 +69,16 @@ class _Beat(NamedTuple):
 class Outlooks(Generic[C, R]):
     """Everyone makes the best of their `staples` in each turn. The actor's are given, and the others attack."""
 
-    def __init__(self, rehearsal: Rehearsal[C, R], staples: Sequence[Staple]) -> None:
+    def __init__(self, rehearsal: Rehearsal[C, R], staples: Sequence[Staple], *, recovers: bool) -> None:
+        self._recovers = recovers
         self._rehearsal, self._style, self._staples = rehearsal, rehearsal.style, staples
         self._blows: dict[tuple[Attempt, tuple[C, ...]], _Blow[C] | None] = {}
-        self._usual: dict[str, dict[tuple[int, str], _Beat]] = {}
+        self._lines: dict[Hashable, dict[tuple[int, str], _Beat]] = {}
 
-    def of(self, state: State[C, R], marks: frozenset[Mark]) -> Outlook:
+    def of(self, before: State[C, R], after: State[C, R], marks: frozenset[Mark]) -> Outlook:
         """The foil attacks the ally if that is who has been marked."""
         victim = ALLY if any(mark.bearer == ALLY for mark in marks) else ACTOR
-        if victim not in self._usual:
-            self._usual[victim] = dict(self._beats(self._rehearsal.start, frozenset(), victim))
-        usual, beats = self._usual[victim], dict(self._beats(state, marks, victim))
+        usual, beats = self._line(before, frozenset(), victim), self._line(after, marks, victim)
         totals, soon = [[0.0] * len(Round._fields) for _ in range(ROUNDS)], list[float]()
         for (number, name), beat in beats.items():
             plain = usual.get((number, name), _Beat([], 0, 0, 1))
@@ -98,6 +98,28 @@ class Outlooks(Generic[C, R]):
         start = self._rehearsal.start
         return sum(self._attacks(start, name, ACTOR, frozenset())[0])
 
+    def _line(self, state: State[C, R], marks: frozenset[Mark], victim: str) -> dict[tuple[int, str], _Beat]:
+        """Only the effects count, since what a play did at once has been counted."""
+        start = self._rehearsal.start
+        everyone = [changed(start.creatures.get(name, c), effects=c.effects) for name, c in state.creatures.items()]
+        if (key := (*everyone, marks, victim)) not in self._lines:
+            self._lines[key] = dict(self._beats(self._rehearsal.with_changed(start, *everyone), marks, victim))
+        return self._lines[key]
+
+    def _recovered(self, state: State[C, R], marks: frozenset[Mark]) -> tuple[float, State[C, R]]:
+        """The foil tries to end a mark of its own. Gives the chance of how that likeliest goes, and the state."""
+        foil, rehearsal = state.creatures[FOIL], self._rehearsal
+        borne = [Effect(mark.label) for mark in marks if mark.bearer == FOIL]
+        for ability in self._style.library.open_to(foil, "action") if borne else ():
+            attempt, is_cheap = Attempt(FOIL, ability.key), set(ability.cost) <= {self._style.turn_pool}
+            may_end = ability.target == "none" and is_cheap and any(self._style.may_end(foil, ability, e) for e in borne)
+            if may_end and not rehearsal.assess(state, attempt).objections:
+                ways = rehearsal.taking(state, attempt)
+                failing = [way for way in ways if _bears(way[1].creatures, marks)]
+                if len(failing) < len(ways):
+                    return sum(share for share, _ in failing or ways), max(failing or ways, key=lambda way: way[0])[1]
+        return 1, state
+
     def _beats(
         self, state: State[C, R], marks: frozenset[Mark], victim: str
     ) -> Iterator[tuple[tuple[int, str], _Beat]]:
@@ -106,11 +128,14 @@ class Outlooks(Generic[C, R]):
         first = state.fight.round if state.fight else 0
         while state.fight and (name := state.fight.turn) in rehearsal.start.creatures and name:
             number, attacks, lasted = state.fight.round - first, list[float](), 1.0
-            if name != FURTHER:
-                attacks, lasted, state = self._attacks(state, name, victim, marks)
             try:
+                if name == FOIL and self._recovers:
+                    share, state = self._recovered(state, marks)
+                    chance *= share
+                if name != FURTHER:
+                    attacks, lasted, state = self._attacks(state, name, victim, marks)
                 ways = rehearsal.ways(state, pass_time)
-            except Refusal:
+            except (Refusal, DiceError):
                 return
             harm, mending = -rehearsal.mean_gain(state, ways, FOIL), rehearsal.mean_gain(state, ways, victim)
             yield (number, name), _Beat(attacks, harm, mending, chance)
@@ -132,7 +157,8 @@ class Outlooks(Generic[C, R]):
                     break
                 spare -= best.points
                 lasting = [way for way in best.ways if _bears(way[1][1], marks)]
-                usual = lasted < 1 and self._best(self._rehearsal.start, each, target, spare + best.points)
+                is_usual = lasted < 1 and each in self._rehearsal.start.creatures
+                usual = is_usual and self._best(self._rehearsal.start, each, target, spare + best.points)
                 attacks.append(lasted * best.damage + (1 - lasted) * (usual.damage if usual else 0))
                 lasted *= sum(share for share, _ in lasting)
                 _, (_, after) = max(lasting or best.ways, key=lambda way: (way[1][0], way[0]))
@@ -165,7 +191,7 @@ class Outlooks(Generic[C, R]):
             state = replace(self._rehearsal.in_turn_of(state, turn), creatures={each.name: each for each in key[1]})
             try:
                 self._blows[key] = self._rehearsed(state, attempt)
-            except Refusal:
+            except (Refusal, DiceError):
                 self._blows[key] = None
         return self._blows[key]
 
@@ -180,7 +206,7 @@ class Outlooks(Generic[C, R]):
         return _Blow(points, damage, ends)
 
 
-def _bears(creatures: dict[str, C], marks: frozenset[Mark]) -> bool:
+def _bears(creatures: Mapping[str, C], marks: frozenset[Mark]) -> bool:
     return not marks or not marks.isdisjoint(marks_on(creatures))
 
 
@@ -193,12 +219,6 @@ def _carried(creature: C, after: dict[str, C]) -> C:
     """With the effects that an attack has left it of those that it had, and any new marker. Its wounds stay away."""
     if creature.name not in after or not (creature.effects or after[creature.name].effects):
         return creature
-    had: Callable[[Effect], Effect | None] = lambda new: next(  # noqa: E731
-        (old for old in creature.effects if (old.label, old.source) == (new.label, new.source)), None
-    )
-    effects = tuple(
-        replace(new, timer=old.timer) if (old := had(new)) else new
-        for new in after[creature.name].effects
-        if had(new) or is_quiet(creature, new)
-    )
-    return changed(creature, effects=effects)
+    timers = {(each.label, each.source): each.timer for each in creature.effects}
+    kept = (each for each in after[creature.name].effects if (each.label, each.source) in timers or is_quiet(creature, each))
+    return changed(creature, effects=tuple(replace(e, timer=timers.get((e.label, e.source), e.timer)) for e in kept))

@@ -4,10 +4,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
+from rollkeeper.core.choices import with_order
 from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.followers import owner_of
+from rollkeeper.core.kits import equipped
 from rollkeeper.core.preferences import Preference, preferences_of
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R, State
@@ -16,6 +18,7 @@ from rollkeeper.forecast.policy.plays import Play
 from rollkeeper.forecast.policy.ranking import LONGEST_VIEW, Field, Option, Ranking
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
 from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.tactics import PLAIN, STAND
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.action_tactics import ActionTactics
@@ -54,12 +57,14 @@ class Player(Generic[C, R]):
     def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R], creature: C) -> None:
         self.style, self.creature, self.chosen = tactics.style, creature, tactics.chosen.of(creature.foe)
         everyone = [each for each in start.creatures.values() if each.name != creature.name]
-        foil = _typical([each for each in everyone if are_opposed(creature, each)])
+        self._enemies = [each for each in everyone if are_opposed(creature, each)]
+        foil, theirs = _typical(self._enemies), tactics.chosen.of(not creature.foe)
         ally = _typical([each for each in everyone if are_allied(creature, each)] or [creature])
         self.preferences = [each for each in preferences_of(self.style.actions, creature).values() if each]
         self.preferences += [Preference(key, frozenset([key])) for key in tactics.riders_ordered(creature)]
         preferred = frozenset(key for each in self.preferences for key in each.keys or [each.title])
-        self.playbook = playbook_of(cast_of(self.style, start, creature, foil, ally), preferred)
+        cast = cast_of(self.style, start, creature, foil, ally, recovers=PLAIN not in theirs or STAND in theirs)
+        self.playbook = playbook_of(cast, preferred)
         self._menus: dict[_Moment, _Menu[C, R]] = {}
         self._sorts: dict[str, tuple[bool, bool]] = {}
 
@@ -68,21 +73,22 @@ class Player(Generic[C, R]):
         is_declined = any(order(self.creature, edition[key].label) == "never" for key in play.riders)
         return is_declined or not self.chosen.isdisjoint(play.held_by)
 
-    def orders(self) -> dict[str, str]:
-        """The standing orders that it fights by. Those that its owner has given stand, unless a tactic holds back."""
-        found, preferred = {}, {key for each in self.preferences for key in each.keys}
+    def prepared(self) -> C:
+        """With the standing orders that it fights by. Those that its owner gave stand, unless a tactic holds back."""
+        creature, preferred = self.creature, {key for each in self.preferences for key in each.keys}
         for offer in self.playbook.offers:
             is_wanted = offer.reason is None or not preferred.isdisjoint(offer.keys)
             if not self.chosen.isdisjoint(offer.held_by):
-                found[offer.label] = "never"
-            elif is_wanted and self.style.actions.standing_order(self.creature, offer.label) == "ask":
-                found[offer.label] = "always"
-        return found
+                creature = with_order(creature, offer.label, "never")
+            elif is_wanted and self.style.actions.standing_order(creature, offer.label) == "ask":
+                creature = with_order(creature, offer.label, "always")
+        if key := self.playbook.reaction:
+            creature = self.style.with_reaction(creature, key, () if key in preferred else self._enemies) or creature
+        return creature if creature is self.creature else equipped(self.style.game, self.playbook.edition, creature)
 
     def place_of(self, play: Play) -> int:
         """In its order of preference. What it does not prefer comes after all that it does."""
-        usual = next(iter(self.style.actions.picks(self.creature, None, self.playbook.edition[ATTACK])), "")
-        weapon = (play.pick or usual) if play.action == ATTACK else ""
+        weapon = self.playbook.weapon_of(play)
         fitting = (
             place
             for place, each in enumerate(self.preferences)
@@ -155,6 +161,7 @@ class Player(Generic[C, R]):
         if (sort := self._sorts.get(effect.label)) is None:
             ability, tags = self.playbook.edition.borne(effect.label), self.style.library.tags_of(bearer, effect)
             is_form = ability is not None and bool(ability.grants) and "anchors" not in tags
+            is_form = is_form or effect.label in self.playbook.boosts
             is_harmful = "harmful" in tags or (
                 ability is not None and ability.kind == "condition" and not ability.entry
             )
@@ -163,12 +170,16 @@ class Player(Generic[C, R]):
 
     def _menu(self, moment: _Moment) -> _Menu[C, R]:
         playbook = self.playbook
-        plays = [*playbook.plays, *(play for form in moment.forms for play in playbook.in_form(form))]
+        forms = [playbook.in_form(each) for each in moment.forms]
+        barred = frozenset[str]().union(*(form.barred for form in forms))
+        plays = [play for play in playbook.plays if barred.isdisjoint(play.keys)]
+        plays += [play for form in forms for play in form.opened]
         plays = [*plays, *playbook.rescues] if moment.has_fallen else [each for each in plays if not each.raises]
         plays += [play for trouble in moment.troubles for play in playbook.remedies(*trouble)]
         if moment.field.friends == 1:
             plays = [each for each in plays if each.aim != "ally"]
-        ranking = Ranking(playbook, [each for each in plays if not self.holds_back(each)], moment.field)
+        allowed = [each for each in plays if not self.holds_back(each)]
+        ranking = Ranking(playbook, allowed, moment.field, sum(form.boost for form in forms))
         prices = tuple(dict.fromkeys(filter(None, (self._beside_the_turn(each.play) for each in ranking.options))))
         return _Menu(ranking, tuple(dict.fromkeys(pool for price in prices for pool, _ in price)), prices, {})
 

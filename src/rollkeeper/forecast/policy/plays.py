@@ -11,6 +11,8 @@ from rollkeeper.forecast.policy.outlook import Outlook
 from rollkeeper.forecast.policy.rehearsal import Mark
 
 Aim: TypeAlias = Literal["nobody", "enemy", "self", "ally", "fallen"]
+Picks: TypeAlias = tuple[tuple[str, str], ...]
+"""Of riders, by their keys."""
 ONE = Pool(0, 1, 1)
 
 
@@ -52,7 +54,7 @@ class Play(Struct, frozen=True, eq=False):
     aim: Aim
     pick: str | None = None
     riders: tuple[str, ...] = ()
-    chosen: tuple[tuple[str, str], ...] = ()
+    chosen: Picks = ()
     count: Pool = ONE
     most: int = 1
     price: Price = ()
@@ -62,6 +64,7 @@ class Play(Struct, frozen=True, eq=False):
     own: float = 0
     allied: float = 0
     heals: bool = False
+    ends_turn: bool = False
     raises: float = 0
     cures: object = None
     relief: Trace | None = None

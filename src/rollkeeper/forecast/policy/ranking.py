@@ -65,9 +65,10 @@ def mean_up_to(count: Pool, most: int) -> float:
 
 
 class Ranking(Generic[C, R]):
-    """Some plays on one field."""
+    """Some plays on one field. Each attack does `boost` more harm than it did in rehearsal."""
 
-    def __init__(self, playbook: Playbook[C, R], plays: Sequence[Play], field: Field) -> None:
+    def __init__(self, playbook: Playbook[C, R], plays: Sequence[Play], field: Field, boost: float = 0) -> None:
+        self._boost = boost
         self._playbook, self._field, self._style = playbook, field, playbook.rehearsal.style
         self._damage, self._turn_pool = playbook.damage, self._style.turn_pool
         self.slight = SLIGHT * max(self._damage[ACTOR], self._damage[FOIL] / 2)
@@ -106,6 +107,12 @@ class Ranking(Generic[C, R]):
             )
         return [(0 if is_idle else -worth, option) for _, _, is_idle, _, worth, _, option in sorted(found)]
 
+    def gross(self, play: Play) -> float:
+        """All that it gains, whatever it costs."""
+        soon = sum(trace.chance * sum(trace.outlook.soon[:1]) for trace in play.traces)
+        gained = sum(-amount * self._rates.get(pool, 0) for pool, amount in play.spent if amount < 0)
+        return self._at_once(play) + soon + gained + sum(self._later(play, trace) for trace in play.traces)
+
     def _fills(self, option: Option) -> bool:
         play = option.play
         is_limited = any(self._playbook.edition[key].limit for key in play.keys)
@@ -139,6 +146,10 @@ class Ranking(Generic[C, R]):
 
     def _options(self, play: Play) -> Iterable[Option]:
         points, worth = self._points(play), self._at_once(play)
+        if play.ends_turn and play.harm <= 0:
+            # Ruling: it is for one who can do nothing else, since a side that only defends can never win.
+            yield Option(play, 1.5 * self.slight, points)
+            return
         for pool, amount in play.spent:
             if pool == self._turn_pool:
                 worth += (points - amount) * self._point_worth / 2
@@ -163,6 +174,8 @@ class Ranking(Generic[C, R]):
 
     def _further(self, play: Play) -> float:
         """How many enemies it reaches beyond the first."""
+        if any(pick == FURTHER for _, pick in play.chosen) or (play.base and play.most == 1):
+            return min(1, self._field.enemies - 1)
         is_aimed = play.aim == "enemy" and play.most > 1
         return mean_up_to(play.count, min(play.most, self._field.enemies)) - 1 if is_aimed else self._field.enemies - 1
 
@@ -173,7 +186,8 @@ class Ranking(Generic[C, R]):
         return min(self._field.friends, play.most if play.most > 1 else self._field.friends) - 1
 
     def _at_once(self, play: Play) -> float:
-        return play.harm + play.further * self._further(play) + play.own + play.allied * self._allies(play)
+        harm = play.harm + (self._boost if play.action == ATTACK else 0)
+        return harm + play.further * self._further(play) + play.own + play.allied * self._allies(play)
 
     def _later(self, play: Play, trace: Trace) -> float:
         """What its effects gain in the rounds to come."""

@@ -26,7 +26,10 @@ ACTOR, FOIL, ALLY, FURTHER = "Actor", "Foil", "Ally", "Further"
 
 
 class Cast(NamedTuple, Generic[C, R]):
-    """All that a rehearsal depends on. Equal casts share their plays."""
+    """All that a rehearsal depends on. Equal casts share their plays.
+
+    A foil that `recovers` stands up, escapes and the like.
+    """
 
     style: Style[C, R]
     rules: R
@@ -34,9 +37,10 @@ class Cast(NamedTuple, Generic[C, R]):
     actor: C
     foil: C
     ally: C
+    foil_recovers: bool
 
 
-def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C) -> Cast[C, R]:
+def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C, *, recovers: bool) -> Cast[C, R]:
     edition = style.game.edition(state.rules, state.shelves)
 
     def understudy(creature: C, name: str) -> C:
@@ -48,7 +52,7 @@ def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C) 
 
     homebrew = tuple(state.shelves.get(HOMEBREW.name, {}).items())
     parts = understudy(actor, ACTOR), understudy(foil, FOIL), understudy(ally, ALLY)
-    return Cast(style, state.rules, homebrew, *parts)
+    return Cast(style, state.rules, homebrew, *parts, recovers)
 
 
 class Rehearsal(Generic[C, R]):

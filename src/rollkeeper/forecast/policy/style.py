@@ -8,6 +8,7 @@ from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.creature import C
+from rollkeeper.core.effects import Effect
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
@@ -27,7 +28,7 @@ class Style(ABC, Generic[C, R]):
     remedies: ClassVar[frozenset[str]] = frozenset(["end"])
     """The steps that may rid a creature of something."""
     moves: ClassVar[frozenset[str]] = frozenset()
-    """The steps that matter only where creatures have places."""
+    """The steps, stats and occasions that matter only where creatures have places."""
 
     def __init__(self, game: Game[C, R]) -> None:
         self.game, self.actions, self.library = game, game.actions, game.library
@@ -52,6 +53,16 @@ class Style(ABC, Generic[C, R]):
 
     def with_ailment(self, creature: C, ailment: Hashable) -> C:
         return creature
+
+    def may_end(self, bearer: C, ability: Ability[C], trouble: Hashable) -> bool:
+        """Whether an action's steps may rid a creature of an effect or an ailment."""
+        labels = ("", *self.game.labels_of(bearer, trouble)) if isinstance(trouble, Effect) else ()
+        steps = (step for step in ability.all_steps() if step.do in self.remedies)
+        return "hostile" not in ability.tags and any(step.do != "end" or step.effect in labels for step in steps)
+
+    def with_reaction(self, creature: C, key: str, enemies: Iterable[C] = ()) -> C | None:
+        """With a standing order for this reaction. None if it has one of its own, or if that fails against some."""
+        return None
 
     def spare(self, creature: C, chosen: frozenset[str]) -> int:
         """How many of its turn's points it is willing to spend, by these tactics."""

@@ -13,6 +13,7 @@ from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.policy.style import ROUNDS_OF_AN_AILMENT, Style
 from rollkeeper.forecast.tactics import NO_ITEMS
+from rollkeeper.games.ettes.attacks import first_weapon
 from rollkeeper.games.ettes.character import Character, Persistent
 from rollkeeper.games.ettes.features import songs
 from rollkeeper.games.ettes.forecast.tactics import NO_MANA
@@ -38,7 +39,10 @@ def _usual_amount(amount: str) -> int:
 class EttesStyle(Style[Character, HouseRules]):
     remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
     moves = frozenset(
-        ["move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone", "move_zone"]
+        "move step tumble push pull slide teleport swap provoke lay_zone move_zone"
+        " speed step_length reach range threat flies teleports unprovoking provokes passes_foes passes_walls splits_moves"
+        " keeps_away no_ganging_up ranged_ganging_up trap_proof cannot_stray needs_no_sight"
+        " moves crosses sets_out rearranged is_approached is_entered is_fled is_left".split()
     )
 
     def fresh(self, creature: Character) -> Character:
@@ -56,6 +60,12 @@ class EttesStyle(Style[Character, HouseRules]):
 
     def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
         return replace(creature, persistent=(ailment,)) if isinstance(ailment, Persistent) else creature
+
+    def with_reaction(self, creature: Character, key: str, enemies: Iterable[Character] = ()) -> Character | None:
+        """Enemies who attack in several ways may not all allow it."""
+        if creature.sheet.reaction not in ("best", "ask") or len({first_weapon(each).kind for each in enemies}) > 1:
+            return None
+        return replace(creature, sheet=replace(creature.sheet, reaction=key))
 
     def completed(self, scene: Play, attempt: Attempt, ability: Ability[Character]) -> Attempt:
         if "cast" not in ability.tags:
