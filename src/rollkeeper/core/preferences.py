@@ -22,7 +22,7 @@ def names_preferred(creature: C) -> tuple[str, ...]:
     return getattr(getattr(creature, "sheet", None), "prefers", ())
 
 
-def _preferable(actions: ActionRules[C, R], creature: C) -> dict[str, Preference]:
+def preferable(actions: ActionRules[C, R], creature: C) -> dict[str, Preference]:
     """By title. An entry stands for all of its parts, also those that only its effect grants."""
     library, keys = actions.library, dict[str, set[str]]()
     edition = library.of(creature)
@@ -46,14 +46,14 @@ def _meant(word: str, known: dict[str, Preference]) -> list[str]:
 
 def preferences_of(actions: ActionRules[C, R], creature: C) -> dict[str, Preference | None]:
     """For each name, in order. It is None for one that has left the sheet since."""
-    known = _preferable(actions, creature) if names_preferred(creature) else {}
+    known = preferable(actions, creature) if names_preferred(creature) else {}
     found = {word: _meant(word, known) for word in names_preferred(creature)}
     return {word: known[titles[0]] if len(titles) == 1 else None for word, titles in found.items()}
 
 
 def check_preferences(scene: Scene[C, R], creature: C) -> None:
     """Each name must mean one thing that the creature can choose to use."""
-    known = _preferable(scene.game.actions, creature) if names_preferred(creature) else {}
+    known = preferable(scene.game.actions, creature) if names_preferred(creature) else {}
     for word in names_preferred(creature):
         if (titles := _meant(word, known))[1:]:
             scene.forbid(f"{quoted(word)} could be {listed(titles, 'or')}. Type more.")
