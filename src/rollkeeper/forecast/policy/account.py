@@ -11,8 +11,9 @@ from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.policy.candidates import why_idle
 from rollkeeper.forecast.policy.chooser import Policy
+from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
 from rollkeeper.forecast.policy.plays import Play, Reason
-from rollkeeper.forecast.policy.ranking import LONGEST_VIEW, Field, Ranking
+from rollkeeper.forecast.policy.ranking import Field, Ranking
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER
 from rollkeeper.forecast.policy.style import ATTACK
 from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_WEAPON, Uses
@@ -44,7 +45,9 @@ def account(policy: Policy[C, R], uses: Uses, fights: int) -> Result:
         if getattr(creature, "kit", None):
             ledger = _Ledger(policy, creature, {key: times for (who, key), times in uses.items() if who == name})
             counts = ledger.used().items()
-            used += [{"name": name, "ability": title, "times": round(times / max(1, fights), 4)} for title, times in counts]
+            used += [
+                {"name": name, "ability": title, "times": round(times / max(1, fights), 4)} for title, times in counts
+            ]
             unused += [
                 {"name": name, "ability": title, "reason": why.reason.value, "why": _WHY[why.reason] + why.detail}
                 for title, why in ledger.unused()
@@ -80,7 +83,11 @@ class _Ledger(Generic[C, R]):
             for title, why in self._unused_of(entry, used):
                 found.setdefault(title, []).append(why)
         yield from ((title, min(whys, key=lambda why: _ORDER.index(why.reason))) for title, whys in found.items())
-        drawn = {key.removeprefix(WITH_WEAPON) or self._weapons[0] for key in self._uses if key.startswith(WITH_WEAPON) and self._weapons}
+        drawn = {
+            key.removeprefix(WITH_WEAPON) or self._weapons[0]
+            for key in self._uses
+            if key.startswith(WITH_WEAPON) and self._weapons
+        }
         if self._weapons[1:]:
             reason = _Why(Reason.WORTH_LESS if self._player else Reason.PLAIN)
             yield from ((each, reason) for each in self._weapons[0 if self._player else 1 :] if each not in drawn)
@@ -94,14 +101,19 @@ class _Ledger(Generic[C, R]):
             if part.name not in used and (not part.granted or (is_used and part.cost)):
                 yield part.name, self._why(part)
         if holders and not is_used:
-            yield entry.name, self._why_declined(entry.key) or _Why(Reason.NO_OCCASION if self._player else Reason.PLAIN)
+            yield (
+                entry.name,
+                self._why_declined(entry.key) or _Why(Reason.NO_OCCASION if self._player else Reason.PLAIN),
+            )
         if not (parts or holders) and (reason := self._why_inert(entry)):
             yield entry.name, _Why(reason)
 
     def _why_inert(self, entry: Entry[C]) -> Reason | None:
         """For one that leaves nothing to choose."""
         standing = entry.standing
-        words = {each.stat for each in standing.modifiers} | {each.on for each in standing.triggers} if standing else set()
+        words = (
+            {each.stat for each in standing.modifiers} | {each.on for each in standing.triggers} if standing else set()
+        )
         if not words:
             return Reason.STORY if entry.support != "automatic" and not (standing and standing.grants) else None
         return Reason.NEEDS_A_MAP if words <= self._style.moves else None
@@ -110,7 +122,10 @@ class _Ledger(Generic[C, R]):
         player, key = self._player, ability.key
         idle = why_idle(self._style, ability)
         if player is None:
-            return _Why(idle or (Reason.PLAIN if PLAIN in self._policy.tactics.chosen.of(self._creature.foe) else Reason.NO_OCCASION))
+            return _Why(
+                idle
+                or (Reason.PLAIN if PLAIN in self._policy.tactics.chosen.of(self._creature.foe) else Reason.NO_OCCASION)
+            )
         playbook = player.playbook
         if plays := [play for play in (*playbook.plays, *playbook.rescues) if play.keys[-1] == key]:
             return self._why_not_played(ability, plays)
@@ -163,10 +178,17 @@ class _Ledger(Generic[C, R]):
         everyone = self._policy.start.creatures.values()
         friends, enemies = (sum(test(self._creature, each) for each in everyone) for test in (are_allied, are_opposed))
         ranking = Ranking(player.playbook, player.playbook.plays, Field(friends, enemies, LONGEST_VIEW))
-        return any(ranking.gross(play) - (ranking.gross(play.base) if play.base else 0) > ranking.slight for play in plays)
+        return any(
+            ranking.gross(play) - (ranking.gross(play.base) if play.base else 0) > ranking.slight for play in plays
+        )
 
     def _quoted(self, objection: str) -> str:
         """What the rules said in rehearsal, with the names that it stands for."""
-        for part, name in {ACTOR: self._creature.name, FOIL: "the target", FURTHER: "the target", ALLY: "the ally"}.items():
+        for part, name in {
+            ACTOR: self._creature.name,
+            FOIL: "the target",
+            FURTHER: "the target",
+            ALLY: "the ally",
+        }.items():
             objection = objection.replace(part, name)
         return f" ({objection.partition('. ')[0].removesuffix('.')})" if objection else ""

@@ -58,9 +58,7 @@ class Aiming(Generic[C, R]):
         for target, others in self._targets(play, marks, player):
             if (chosen := self._with_names(play.chosen, target)) is None:
                 return
-            attempt = Attempt(
-                actor.name, play.action, target, play.riders, play.pick, others=others, chosen=chosen
-            )
+            attempt = Attempt(actor.name, play.action, target, play.riders, play.pick, others=others, chosen=chosen)
             yield player.style.completed(scene, attempt, ability)
 
     def _with_names(self, chosen: Picks, target: str | None) -> Picks | None:

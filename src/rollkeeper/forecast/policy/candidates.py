@@ -14,7 +14,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.plays import Aim, Play, Reason
+from rollkeeper.forecast.policy.plays import Aim, Failures, Play, Reason
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Rehearsal
 from rollkeeper.forecast.policy.style import Style
 
@@ -80,7 +80,7 @@ class Candidates(Generic[C, R]):
     `failures` gets the objection to each ability that no moment of a fight could allow, by its key.
     """
 
-    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R], failures: dict[str, tuple[Reason, str]]) -> None:
+    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R], failures: Failures) -> None:
         self._failures = failures
         self._rehearsal, self._state, self._style = rehearsal, state, rehearsal.style
         self._actor = state.creatures[ACTOR]

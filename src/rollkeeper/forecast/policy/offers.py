@@ -1,6 +1,7 @@
 """Reactions, and offers that come at a moment. The policy settles each before the fight, by a standing order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Generic, NamedTuple
 
 from rollkeeper.core.abilities.edition import Edition
@@ -44,6 +45,7 @@ def offers_of(rehearsal: Rehearsal[C, R], declared: frozenset[str]) -> list[Offe
     """All that the actor may be offered, but for the riders of these keys, which go with its plays."""
     actor, style = rehearsal.start.creatures[ACTOR], rehearsal.style
     edition, found = style.library.of(actor), dict[str, Offer]()
+    usual = cache(partial(_exchange, rehearsal, rehearsal.start))
     for terms in _terms(rehearsal, edition):
         if terms.part.key not in declared and terms.label not in found:
             steps = list(_within(edition, terms.steps))
@@ -59,7 +61,7 @@ def offers_of(rehearsal: Rehearsal[C, R], declared: frozenset[str]) -> list[Offe
                 edition.name_of(terms.label),
                 frozenset([terms.part.key, terms.entry]),
                 style.holding_back(edition, terms.entry, pools),
-                _why_declined(rehearsal, terms, steps),
+                _why_declined(rehearsal, terms, steps, usual),
             )
     return list(found.values())
 
@@ -88,7 +90,9 @@ def _within(edition: Edition[C], steps: tuple[Step[C], ...], depth: int = 2) -> 
             yield from _within(edition, edition[step.action].steps, depth - 1)
 
 
-def _why_declined(rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step[C]]) -> Reason | None:
+def _why_declined(
+    rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step[C]], usual: Callable[[], float]
+) -> Reason | None:
     """Ruling: one that an exchange of attacks does not show is taken, unless it hurts its owner or asks a choice."""
     if JUDGED in terms.part.tags or any(step.do == "name" and not step.source for step in steps):
         return Reason.JUDGED
@@ -96,7 +100,7 @@ def _why_declined(rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step
         rehearsal.start, with_order(rehearsal.start.creatures[ACTOR], terms.label, "always")
     )
     try:
-        gain = _exchange(rehearsal, taking) - _exchange(rehearsal, rehearsal.start)
+        gain = _exchange(rehearsal, taking) - usual()
     except Refusal:
         return Reason.REFUSED
     hurts = any(step.do in ("damage", "lose_hp") and step.to == "me" for step in terms.steps)
@@ -120,7 +124,9 @@ def best_reaction(rehearsal: Rehearsal[C, R], preferred: frozenset[str]) -> str 
         return wanted
 
     def gain(key: str) -> float:
-        state = rehearsal.with_changed(rehearsal.in_turn_of(rehearsal.start, FOIL), style.with_reaction(actor, key) or actor)
+        state = rehearsal.with_changed(
+            rehearsal.in_turn_of(rehearsal.start, FOIL), style.with_reaction(actor, key) or actor
+        )
         ways = rehearsal.taking(state, Attempt(FOIL, ATTACK, ACTOR))
         return rehearsal.mean_gain(state, ways, ACTOR) - rehearsal.mean_gain(state, ways, FOIL)
 

@@ -1,24 +1,27 @@
 """What the effects that an action leaves are worth: the rounds that follow with them, beside the same without."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Generic, NamedTuple
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from copy import copy
+from typing import Generic, NamedTuple, Self, TypeAlias
 
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
-from rollkeeper.core.creature import C, changed, is_quiet
+from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
-from rollkeeper.core.followers import followers_of
+from rollkeeper.core.followers import FOLLOWER, followers_of
 from rollkeeper.core.state import R, State
 from rollkeeper.core.turns import pass_time
 from rollkeeper.dice.protocol import DiceError
-from rollkeeper.forecast.policy.forks import Ways
-from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Mark, Rehearsal, marks_on
+from rollkeeper.forecast.policy.blows import Blow, Blows
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Mark, Rehearsal
 from rollkeeper.forecast.policy.style import ATTACK
 
-ROUNDS = 3
+ROUNDS = 2
 """How many are rehearsed. What still stands after them is taken to go on as in the last."""
+LONGEST_VIEW = 5
+"""In rounds."""
 _FAINTEST = 0.1
 """An effect that is less likely than this to have lasted is followed no further."""
 _MOST_ATTACKS = 4
@@ -37,9 +40,8 @@ class Round(NamedTuple):
 class Outlook(NamedTuple):
     """`soon` has the gain on each attack that the actor can still make in the same turn."""
 
-    soon: tuple[float, ...]
-    rounds: tuple[Round, ...]
-    goes_on: bool
+    soon: tuple[float, ...] = ()
+    rounds: tuple[Round, ...] = ()
 
 
 class Staple(NamedTuple):
@@ -49,127 +51,141 @@ class Staple(NamedTuple):
     share: float = 1
 
 
-class _Blow(NamedTuple, Generic[C]):
-    """An attack's price in the turn's points, its mean damage, and how everyone may stand after it."""
+class _Turn(NamedTuple):
+    """The damage of each of its attacks, and what changed as it ended. The marks were there with some `chance`, and
+    had so many rounds `left` after it.
+    """
 
-    points: int
-    damage: float
-    ways: Ways[tuple[bool, dict[str, C]]]
+    attacks: tuple[float, ...] = ()
+    harm: float = 0
+    mending: float = 0
+    chance: float = 1
+    left: int = 0
 
 
-class _Beat(NamedTuple):
-    """One turn: the damage of each attack in it, what changed as it ended, and the chance that it had the marks."""
-
-    attacks: list[float]
-    harm: float
-    mending: float
-    chance: float
+_Line: TypeAlias = dict[tuple[int, str], _Turn]
+"""Turns, by the round and by whose they are."""
 
 
 class Outlooks(Generic[C, R]):
-    """Everyone makes the best of their `staples` in each turn. The actor's are given, and the others attack."""
+    """In each turn the actor makes the best of its `staples`, and the others attack."""
 
     def __init__(self, rehearsal: Rehearsal[C, R], staples: Sequence[Staple], *, recovers: bool) -> None:
-        self._recovers = recovers
-        self._rehearsal, self._style, self._staples = rehearsal, rehearsal.style, staples
-        self._blows: dict[tuple[Attempt, tuple[C, ...]], _Blow[C] | None] = {}
-        self._lines: dict[Hashable, dict[tuple[int, str], _Beat]] = {}
+        self._rehearsal, self._style, self._staples, self._recovers = rehearsal, rehearsal.style, staples, recovers
+        self._blows, self._lines = Blows(rehearsal), dict[Hashable, _Line]()
+
+    def apart(self) -> Self:
+        """Things that are alike share a rehearsal, so what is asked later must not depend on what was asked between."""
+        twin = copy(self)
+        twin._blows, twin._lines = self._blows.apart(), dict(self._lines)
+        return twin
 
     def of(self, before: State[C, R], after: State[C, R], marks: frozenset[Mark]) -> Outlook:
         """The foil attacks the ally if that is who has been marked."""
+        if not any(mark.label == FOLLOWER or self._blows.matters(mark.label) for mark in marks):
+            return Outlook()
         victim = ALLY if any(mark.bearer == ALLY for mark in marks) else ACTOR
-        usual, beats = self._line(before, frozenset(), victim), self._line(after, marks, victim)
-        totals, soon = [[0.0] * len(Round._fields) for _ in range(ROUNDS)], list[float]()
-        for (number, name), beat in beats.items():
-            plain = usual.get((number, name), _Beat([], 0, 0, 1))
-            if number == 0 and name == ACTOR:
+        usual, line = self._line(before, frozenset(), victim), self._line(after, marks, victim)
+        rounds, soon = [Round()] * ROUNDS, list[float]()
+        for (number, name), turn in line.items():
+            plain = usual.get((number, name), _Turn())
+            gain = sum(turn.attacks) - sum(plain.attacks)
+            if (number, name) == (0, ACTOR):
                 mean = sum(plain.attacks) / max(1, len(plain.attacks))
-                soon = [damage - mean for damage in beat.attacks]
-            elif name != FURTHER:
-                gain = beat.chance * (sum(beat.attacks) - sum(plain.attacks))
-                place = (ACTOR, ALLY, FOIL).index(name)
-                totals[number - (name == ACTOR)][place] += -gain if name == FOIL else gain
-            row = totals[max(0, number - (name == ACTOR))]
-            row[3] += beat.chance * (beat.harm - plain.harm)
-            row[4] += beat.chance * (beat.mending - plain.mending)
-        return Outlook(tuple(soon), tuple(Round(*row) for row in totals), (ROUNDS, ACTOR) in beats)
+                soon, gain = [damage - mean for damage in turn.attacks], 0
+            attacks = [gain if name == each else 0 for each in (ACTOR, ALLY)] + [-gain if name == FOIL else 0]
+            gains = (*attacks, turn.harm - plain.harm, turn.mending - plain.mending)
+            at = max(0, number - (name == ACTOR))
+            rounds[at] = Round(*(total + turn.chance * more for total, more in zip(rounds[at], gains, strict=True)))
+        if last := line.get((ROUNDS, ACTOR)):
+            fading = last.chance / line[ROUNDS - 1, ACTOR].chance
+            rounds += [Round(*(gain * fading**n for gain in rounds[-1])) for n in range(1, 1 + last.left)]
+        return Outlook(tuple(soon), tuple(rounds))
 
     def damage_a_turn(self, name: str) -> float:
-        start = self._rehearsal.start
-        return sum(self._attacks(start, name, ACTOR, frozenset())[0])
+        return sum(self._attacks(self._rehearsal.start, name, ACTOR, frozenset())[0])
 
-    def _line(self, state: State[C, R], marks: frozenset[Mark], victim: str) -> dict[tuple[int, str], _Beat]:
-        """Only the effects count, since what a play did at once has been counted."""
+    def _line(self, state: State[C, R], marks: frozenset[Mark], victim: str) -> _Line:
+        """Only the effects count, since what a play did at once has been counted. The second enemy sits it out."""
         start = self._rehearsal.start
         everyone = [changed(start.creatures.get(name, c), effects=c.effects) for name, c in state.creatures.items()]
-        if (key := (*everyone, marks, victim)) not in self._lines:
-            self._lines[key] = dict(self._beats(self._rehearsal.with_changed(start, *everyone), marks, victim))
+        bearers = (each for each in everyone if each.name != FURTHER)
+        effects = tuple((c.name, replace(e, notes=(), id=0)) for c in bearers for e in c.effects)
+        if (key := (effects, frozenset(each for each in marks if each.bearer != FURTHER), victim)) not in self._lines:
+            fight = start.fight and replace(start.fight, order=(ACTOR, FOIL, ALLY))
+            state = replace(self._rehearsal.with_changed(start, *everyone), fight=fight)
+            self._lines[key] = dict(self._turns(state, key[1], victim))
         return self._lines[key]
 
-    def _recovered(self, state: State[C, R], marks: frozenset[Mark]) -> tuple[float, State[C, R]]:
-        """The foil tries to end a mark of its own. Gives the chance of how that likeliest goes, and the state."""
-        foil, rehearsal = state.creatures[FOIL], self._rehearsal
-        borne = [Effect(mark.label) for mark in marks if mark.bearer == FOIL]
-        for ability in self._style.library.open_to(foil, "action") if borne else ():
-            attempt, is_cheap = Attempt(FOIL, ability.key), set(ability.cost) <= {self._style.turn_pool}
-            may_end = ability.target == "none" and is_cheap and any(self._style.may_end(foil, ability, e) for e in borne)
-            if may_end and not rehearsal.assess(state, attempt).objections:
-                ways = rehearsal.taking(state, attempt)
-                failing = [way for way in ways if _bears(way[1].creatures, marks)]
-                if len(failing) < len(ways):
-                    return sum(share for share, _ in failing or ways), max(failing or ways, key=lambda way: way[0])[1]
-        return 1, state
-
-    def _beats(
+    def _turns(
         self, state: State[C, R], marks: frozenset[Mark], victim: str
-    ) -> Iterator[tuple[tuple[int, str], _Beat]]:
-        """By round and turn, along the likeliest line in which a mark lasts."""
+    ) -> Iterator[tuple[tuple[int, str], _Turn]]:
+        """Along the likeliest line in which a mark lasts."""
         rehearsal, chance = self._rehearsal, 1.0
         first = state.fight.round if state.fight else 0
-        while state.fight and (name := state.fight.turn) in rehearsal.start.creatures and name:
-            number, attacks, lasted = state.fight.round - first, list[float](), 1.0
+        while (
+            chance >= _FAINTEST and state.fight and (name := state.fight.turn) and state.fight.round - first <= ROUNDS
+        ):
+            number = state.fight.round - first
             try:
                 if name == FOIL and self._recovers:
                     share, state = self._recovered(state, marks)
                     chance *= share
-                if name != FURTHER:
-                    attacks, lasted, state = self._attacks(state, name, victim, marks)
+                attacks, lasted, state = self._attacks(state, name, victim, marks)
+                if number == ROUNDS:
+                    yield (
+                        (number, name),
+                        _Turn(attacks, chance=chance, left=_rounds_left(state.creatures.values(), marks)),
+                    )
+                    return
                 ways = rehearsal.ways(state, pass_time)
             except (Refusal, DiceError):
                 return
             harm, mending = -rehearsal.mean_gain(state, ways, FOIL), rehearsal.mean_gain(state, ways, victim)
-            yield (number, name), _Beat(attacks, harm, mending, chance)
-            lasting = [(share, after) for share, after in ways if _bears(after.creatures, marks)]
+            yield (number, name), _Turn(attacks, harm, mending, chance)
+            lasting = [way for way in ways if _bear(way[1].creatures.values(), marks)]
             chance *= lasted * sum(share for share, _ in lasting)
-            if chance < _FAINTEST or number + (name != ACTOR) > ROUNDS or (number, name) == (ROUNDS, ACTOR):
-                return
-            state = max(lasting, key=lambda way: way[0])[1]
+            state = max(lasting or ways, key=lambda way: way[0])[1]
+
+    def _recovered(self, state: State[C, R], marks: frozenset[Mark]) -> tuple[float, State[C, R]]:
+        """The foil tries to end a mark of its own. Gives the state after that, and the chance of such a one."""
+        foil, rehearsal = state.creatures[FOIL], self._rehearsal
+        borne = [Effect(mark.label) for mark in marks if mark.bearer == FOIL]
+        for ability in self._style.library.open_to(foil, "action") if borne else ():
+            attempt, is_cheap = Attempt(FOIL, ability.key), set(ability.cost) <= {self._style.turn_pool}
+            may_end = is_cheap and any(self._style.may_end(foil, ability, each) for each in borne)
+            if may_end and ability.target == "none" and not rehearsal.assess(state, attempt).objections:
+                ways = rehearsal.taking(state, attempt)
+                failing = [way for way in ways if _bear(way[1].creatures.values(), marks)]
+                if len(failing) < len(ways):
+                    return sum(share for share, _ in failing or ways), max(failing or ways, key=lambda way: way[0])[1]
+        return 1, state
 
     def _attacks(
         self, state: State[C, R], name: str, victim: str, marks: frozenset[Mark]
-    ) -> tuple[list[float], float, State[C, R]]:
+    ) -> tuple[tuple[float, ...], float, State[C, R]]:
         """The mean damage of each attack of a turn, the chance that a mark outlasts them, and the state if one does."""
-        target, lasted, line, attacks = victim if name == FOIL else FOIL, 1.0, state, list[float]()
+        start, target = self._rehearsal.start, victim if name == FOIL else FOIL
+        lasted, attacks = 1.0, list[float]()
         for each in (name, *followers_of(state.creatures.values(), name)):
             spare = self._style.spare(state.creatures[each], frozenset())
             for _ in range(_MOST_ATTACKS):
-                if (best := self._best(line, each, target, spare)) is None:
+                if (best := self._best(state, each, target, spare)) is None:
                     break
-                spare -= best.points
-                lasting = [way for way in best.ways if _bears(way[1][1], marks)]
-                is_usual = lasted < 1 and each in self._rehearsal.start.creatures
-                usual = is_usual and self._best(self._rehearsal.start, each, target, spare + best.points)
+                usual = lasted < 1 and each in start.creatures and self._best(start, each, target, spare)
                 attacks.append(lasted * best.damage + (1 - lasted) * (usual.damage if usual else 0))
-                lasted *= sum(share for share, _ in lasting)
-                _, (_, after) = max(lasting or best.ways, key=lambda way: (way[1][0], way[0]))
-                line = self._rehearsal.with_changed(line, *(_carried(c, after) for c in line.creatures.values()))
-        return attacks, lasted, line
+                spare -= best.points
+                ways = [(share, wear.is_hit, list(map(wear.on, state.creatures.values()))) for share, wear in best.ways]
+                lasting = [way for way in ways if _bear(way[2], marks)]
+                lasted *= sum(share for share, _, _ in lasting)
+                state = self._rehearsal.with_changed(state, *max(lasting or ways, key=lambda way: way[1::-1])[2])
+        return tuple(attacks), lasted, state
 
-    def _best(self, state: State[C, R], name: str, target: str, spare: int) -> _Blow[C] | None:
+    def _best(self, state: State[C, R], name: str, target: str, spare: int) -> Blow | None:
         staples = [Staple(Attempt(name, ATTACK, target))]
         if name == ACTOR:
             staples = [*self._staples, *self._lent(state.creatures[name])]
-        found = ((self._blow(state, each.attempt), each.share) for each in staples)
+        found = ((self._blows.of(state, each.attempt), each.share) for each in staples if spare)
         blows = [blow._replace(damage=blow.damage * share) for blow, share in found if blow and blow.points <= spare]
         return max(blows, key=lambda blow: blow.damage * (spare // blow.points), default=None)
 
@@ -182,43 +198,15 @@ class Outlooks(Generic[C, R]):
             if is_open and list(ability.cost) == [self._style.turn_pool] and not ability.limit:
                 yield Staple(Attempt(ACTOR, key, None if ability.target == "none" else FOIL))
 
-    def _blow(self, state: State[C, R], attempt: Attempt) -> _Blow[C] | None:
-        """It depends on everyone's effects alone, so most are known already. None if the rules forbid it."""
-        start = self._rehearsal.start.creatures
-        key = attempt, tuple([_untimed(start.get(name, each), each) for name, each in state.creatures.items()])
-        if key not in self._blows:
-            turn = attempt.actor if attempt.actor in start else ACTOR
-            state = replace(self._rehearsal.in_turn_of(state, turn), creatures={each.name: each for each in key[1]})
-            try:
-                self._blows[key] = self._rehearsed(state, attempt)
-            except (Refusal, DiceError):
-                self._blows[key] = None
-        return self._blows[key]
 
-    def _rehearsed(self, state: State[C, R], attempt: Attempt) -> _Blow[C] | None:
-        rehearsal, target = self._rehearsal, attempt.target or FOIL
-        assessment = rehearsal.assess(state, attempt)
-        if assessment.objections or not (points := dict(assessment.price).get(self._style.turn_pool)):
-            return None
-        ways = rehearsal.taking(state, attempt)
-        ends = [(chance, (rehearsal.gain(state, after, target) < 0, dict(after.creatures))) for chance, after in ways]
-        damage = rehearsal.mean_gain(state, ways, attempt.actor) - rehearsal.mean_gain(state, ways, target)
-        return _Blow(points, damage, ends)
+def _marked(creatures: Iterable[C], marks: frozenset[Mark]) -> Iterator[Effect]:
+    return (e for c in creatures for e in c.effects if (c.name, e.label, e.source, e.pick) in marks)
 
 
-def _bears(creatures: Mapping[str, C], marks: frozenset[Mark]) -> bool:
-    return not marks or not marks.isdisjoint(marks_on(creatures))
+def _bear(creatures: Iterable[C], marks: frozenset[Mark]) -> bool:
+    return not marks or any(_marked(creatures, marks))
 
 
-def _untimed(usual: C, creature: C) -> C:
-    effects = tuple([replace(each, timer=None) if each.timer else each for each in creature.effects])
-    return usual if effects == usual.effects else changed(usual, effects=effects)
-
-
-def _carried(creature: C, after: dict[str, C]) -> C:
-    """With the effects that an attack has left it of those that it had, and any new marker. Its wounds stay away."""
-    if creature.name not in after or not (creature.effects or after[creature.name].effects):
-        return creature
-    timers = {(each.label, each.source): each.timer for each in creature.effects}
-    kept = (each for each in after[creature.name].effects if (each.label, each.source) in timers or is_quiet(creature, each))
-    return changed(creature, effects=tuple(replace(e, timer=timers.get((e.label, e.source), e.timer)) for e in kept))
+def _rounds_left(creatures: Iterable[C], marks: frozenset[Mark]) -> int:
+    rounds = (each.timer.rounds if each.timer else LONGEST_VIEW for each in _marked(creatures, marks))
+    return min(LONGEST_VIEW - ROUNDS, max(rounds, default=0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
+from itertools import chain, islice
 from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
@@ -14,7 +15,7 @@ from rollkeeper.core.state import R, State
 from rollkeeper.forecast.policy.candidates import Candidates, attempt_of, why_idle
 from rollkeeper.forecast.policy.offers import Offer, best_reaction, offers_of
 from rollkeeper.forecast.policy.outlook import Outlooks, Staple
-from rollkeeper.forecast.policy.plays import Aim, Play, Reason, Trace
+from rollkeeper.forecast.policy.plays import Aim, Failures, Play, Reason, Trace
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, Cast, Rehearsal, marks_on
 from rollkeeper.forecast.policy.style import ATTACK
 from rollkeeper.forecast.policy.trials import Trials
@@ -46,10 +47,13 @@ class Playbook(Generic[C, R]):
         self.rehearsal, self._style, self._preferred = Rehearsal(cast), cast.style, preferred
         self.edition, self._start = cast.style.library.of(cast.actor), self.rehearsal.start
         self.in_form, self.remedies = cache(self._in_form), cache(self._remedies)
-        self.failures: dict[str, tuple[Reason, str]] = {}
+        self.failures: Failures = {}
         """Why abilities from its sheet could not be tried, by key."""
         self._usual_weapon = next(iter(cast.style.actions.picks(cast.actor, None, self.edition[ATTACK])), "")
-        trials, candidates = Trials(self.rehearsal, self._start, self.failures), self._candidates(self._start)
+        trials, candidates = (
+            Trials(self.rehearsal, self._start, self.failures),
+            Candidates(self.rehearsal, self._start, self.failures),
+        )
         tried = list(trials.of(play for each in self._open(self._start, "action") for play in candidates.of(each)))
         attacks = [each for each in tried if each.play.action == ATTACK]
         attacks.sort(key=lambda each: (self.weapon_of(each.play) not in preferred, -self._rate(each.play)))
@@ -59,7 +63,8 @@ class Playbook(Generic[C, R]):
         plain = {each.play: trials.traced(each, self._outlooks, self._usual) for each in tried}
         self._attacks = [plain[each.play] for each in attacks]
         self._harmful = self._most_harmful(plain.values())
-        self.plays = [*plain.values(), *self._ridden(self._start, self._open(self._start, "rider"), self.failures)]
+        ridden = self._ridden(candidates, self._open(self._start, "rider"))
+        self.plays = [*plain.values(), *self._plays(self._start, ridden, self._outlooks, self.failures)]
         self.damage = {name: max(0.1, self._outlooks.damage_a_turn(name)) for name in (ACTOR, ALLY, FOIL)}
         """What each of the cast deals in a turn."""
         own = (mark for play in self.plays for each in play.traces for mark in each.marks if mark.bearer == ACTOR)
@@ -89,9 +94,9 @@ class Playbook(Generic[C, R]):
         objected = {play.keys[-1] for play in self.plays if play.objection}
         actions = [each for each in self._open(state, "action") if each.key not in had]
         riders = [each for each in self._open(state, "rider") if each.key not in had or each.key in objected]
-        candidates = self._candidates(state, {})
-        opened = self._plays(state, (play for each in actions for play in candidates.of(each)), {})
-        opened += [*self._ridden(state, riders, {}), *self._rescues(state, actions)]
+        candidates = Candidates(self.rehearsal, state, {})
+        plays = [*(play for each in actions for play in candidates.of(each)), *self._ridden(candidates, riders)]
+        opened = [*self._plays(state, plays, self._outlooks.apart(), {}), *self._rescues(state, actions)]
         legal = {play.keys[-1] for play in self.plays if not self._is_forbidden(state, play)}
         barred = frozenset(play.keys[-1] for play in self.plays if not play.objection) - legal
         now = (each.play.harm for each in Trials(self.rehearsal, state, {}).of(self._attacks[:1]))
@@ -107,14 +112,18 @@ class Playbook(Generic[C, R]):
             state = rehearsal.with_effect(bearer, trouble)
         else:
             state = rehearsal.with_changed(start, self._style.with_ailment(start.creatures[bearer], trouble))
-        candidates, marks, found = self._candidates(state, {}), marks_on(state.creatures) - marks_on(start.creatures), []
+        candidates, marks, found = (
+            Candidates(self.rehearsal, state, {}),
+            marks_on(state.creatures) - marks_on(start.creatures),
+            [],
+        )
         for ability in self._open(state, "action"):
             aim: Aim = "nobody" if ability.target == "none" else "self" if bearer == ACTOR else "ally"
             if self._style.may_end(state.creatures[bearer], ability, trouble):
                 plays = (replace(each, most=1) for each in candidates.of(ability, (aim,)) if not each.objection)
                 for play, ways in Trials(rehearsal, state, {}).of(plays):
                     if chance := sum(share for share, its in ways if self._is_rid(its.creatures[bearer], trouble)):
-                        relief = Trace(chance, marks, self._outlooks.of(start, state, marks)) if marks else None
+                        relief = Trace(chance, marks, self._outlooks.apart().of(start, state, marks)) if marks else None
                         found.append(replace(play, cures=trouble, relief=relief))
         return found
 
@@ -131,16 +140,15 @@ class Playbook(Generic[C, R]):
         reason = why_idle(self._style, ability)
         return reason is None or (ability.key in self._preferred and reason is not Reason.OUTSIDE_A_FIGHT)
 
-    def _candidates(self, state: State[C, R], failures: dict[str, tuple[Reason, str]] | None = None) -> Candidates[C, R]:
-        return Candidates(self.rehearsal, state, self.failures if failures is None else failures)
-
-    def _plays(self, state: State[C, R], plays: Iterable[Play], failures: dict[str, tuple[Reason, str]]) -> list[Play]:
+    def _plays(
+        self, state: State[C, R], plays: Iterable[Play], outlooks: Outlooks[C, R], failures: Failures
+    ) -> list[Play]:
         trials = Trials(self.rehearsal, state, failures)
-        return [trials.traced(each, self._outlooks, self._usual) for each in trials.of(plays)]
+        return [trials.traced(each, outlooks, self._usual) for each in trials.of(plays)]
 
     def _rescues(self, state: State[C, R], actions: Iterable[Ability[C]]) -> list[Play]:
         state = self.rehearsal.with_changed(state, self._style.fallen(state.creatures[ALLY]))
-        candidates = self._candidates(state, {})
+        candidates = Candidates(self.rehearsal, state, {})
         kind = (each for each in actions if "hostile" not in each.tags and each.target != "none")
         plays = (play for each in kind for play in candidates.of(each, ("fallen",)) if not play.objection)
         found = (
@@ -155,16 +163,17 @@ class Playbook(Generic[C, R]):
         harmful.sort(key=lambda each: -each.harm - each.further)
         return [each for place, each in enumerate(harmful) if place < MOST_RIDDEN or each.action in self._preferred]
 
-    def _ridden(
-        self, state: State[C, R], riders: list[Ability[C]], failures: dict[str, tuple[Reason, str]]
-    ) -> list[Play]:
-        """Each rider goes with the best weapon that it fits, and with each of the other actions."""
-        candidates, found = self._candidates(state, failures), list[Play]()
+    def _ridden(self, candidates: Candidates[C, R], riders: list[Ability[C]]) -> list[Play]:
+        """Each rider goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
+        found: list[Play] = []
         for rider in riders:
             with_each = (list(candidates.with_rider(attack, rider)) for attack in self._attacks)
             found += next(filter(None, with_each), [])
-            found += [play for each in self._harmful for play in candidates.with_rider(each, rider) if not play.objection]
-        return self._plays(state, found, failures)
+            fitting = (
+                [play for play in candidates.with_rider(each, rider) if not play.objection] for each in self._harmful
+            )
+            found += chain.from_iterable(islice(filter(None, fitting), 1 if rider.picks[2:] else None))
+        return found
 
     def _staples(self, attacks: list[Play], plays: list[Play]) -> Iterator[Staple]:
         """Its best attack, and the best that it can do again and again, if that is something else."""
@@ -182,7 +191,10 @@ class Playbook(Generic[C, R]):
         actions, actor = self._style.actions, self._start.creatures[ACTOR]
         if play.objection or self.edition[play.action].limit or self._style.turn_pool not in dict(play.price[:1]):
             return False
-        lasts = (pool not in actions.points and actions.left(actor, pool) >= FEWEST_OF_A_STAPLE * n for pool, n in play.price[1:])
+        lasts = (
+            pool not in actions.points and actions.left(actor, pool) >= FEWEST_OF_A_STAPLE * n
+            for pool, n in play.price[1:]
+        )
         return all(lasts)
 
     def _rate(self, play: Play) -> float:

@@ -13,9 +13,10 @@ from rollkeeper.core.kits import equipped
 from rollkeeper.core.preferences import Preference, preferences_of
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R, State
+from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
 from rollkeeper.forecast.policy.playbook import playbook_of
 from rollkeeper.forecast.policy.plays import Play
-from rollkeeper.forecast.policy.ranking import LONGEST_VIEW, Field, Option, Ranking
+from rollkeeper.forecast.policy.ranking import Field, Option, Ranking
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
 from rollkeeper.forecast.policy.style import ATTACK
 from rollkeeper.forecast.tactics import PLAIN, STAND

@@ -32,6 +32,10 @@ class Reason(Enum):
     STORY = "story"
 
 
+Failures: TypeAlias = dict[str, tuple[Reason, str]]
+"""Why some abilities have no play, by key, with anything that the rules said."""
+
+
 class Trace(NamedTuple):
     """Effects that a play leaves with some `chance`, and what follows from them."""
 

@@ -17,8 +17,6 @@ from rollkeeper.forecast.policy.plays import Play, Trace
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER
 from rollkeeper.forecast.policy.style import ATTACK
 
-LONGEST_VIEW = 5
-"""In rounds."""
 PATIENCE = 0.85
 """What HP count for if they come a round later, when the bearer or the target may be down."""
 SLIGHT = 0.02
@@ -119,7 +117,7 @@ class Ranking(Generic[C, R]):
         return (
             play.harm > 0
             and option.points > 0
-            and not (option.setup or play.objection or is_limited or play.price[1:] and play.riders)
+            and not (option.setup or play.objection or is_limited or (play.price[1:] and play.riders))
         )
 
     def _points(self, play: Play) -> int:
@@ -203,7 +201,6 @@ class Ranking(Generic[C, R]):
             marked = self._allies(play) if ALLY in bearers else 1
             shares = Round(1, marked, marked * enemies / friends, 1, marked)
         gains = [sum(share * gain for share, gain in zip(shares, each, strict=True)) for each in outlook.rounds]
-        gains += gains[-1:] * LONGEST_VIEW if outlook.goes_on else []
         return trace.chance * sum(gain * PATIENCE ** (number + 1) for number, gain in enumerate(gains[:rounds]))
 
     def _combined(self, singles: Sequence[Option]) -> Iterable[Option]:

@@ -29,6 +29,10 @@ class Style(ABC, Generic[C, R]):
     """The steps that may rid a creature of something."""
     moves: ClassVar[frozenset[str]] = frozenset()
     """The steps, stats and occasions that matter only where creatures have places."""
+    idle_stats: ClassVar[frozenset[str]] = frozenset()
+    """Those that bear on no attack, by either side."""
+    defences: ClassVar[tuple[str, ...]] = ("dr", "resist", "max_hp")
+    """How the stats begin that bear only on attacks against their bearer."""
 
     def __init__(self, game: Game[C, R]) -> None:
         self.game, self.actions, self.library = game, game.actions, game.library

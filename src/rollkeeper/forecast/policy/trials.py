@@ -13,7 +13,7 @@ from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.policy.candidates import attempt_of
 from rollkeeper.forecast.policy.forks import Ways
 from rollkeeper.forecast.policy.outlook import Outlooks
-from rollkeeper.forecast.policy.plays import Play, Reason, Trace
+from rollkeeper.forecast.policy.plays import Failures, Play, Reason, Trace
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER, Mark, Rehearsal, marks_on
 
 MOST_TRACES = 2
@@ -30,7 +30,7 @@ class Trial(NamedTuple, Generic[C, R]):
 class Trials(Generic[C, R]):
     """Those from one state. `failures` gets the reason for each ability that could not be tried, by its key."""
 
-    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R], failures: dict[str, tuple[Reason, str]]) -> None:
+    def __init__(self, rehearsal: Rehearsal[C, R], state: State[C, R], failures: Failures) -> None:
         self._rehearsal, self._state, self._failures = rehearsal, state, failures
         self._style, self._actions = rehearsal.style, rehearsal.style.actions
 

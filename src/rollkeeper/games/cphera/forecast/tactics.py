@@ -9,7 +9,16 @@ from rollkeeper.core.errors import Code
 from rollkeeper.core.legality import Assessment
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.action_tactics import ACTING, ActionTactics, attempt_of
-from rollkeeper.forecast.tactics import AID, FOCUS, FOCUS_MEANS, NO_DAILY_USES, NO_DAILY_USES_MEANS, PLAIN, STAND, Intent
+from rollkeeper.forecast.tactics import (
+    AID,
+    FOCUS,
+    FOCUS_MEANS,
+    NO_DAILY_USES,
+    NO_DAILY_USES_MEANS,
+    PLAIN,
+    STAND,
+    Intent,
+)
 from rollkeeper.games.cphera.action_points import excess
 from rollkeeper.games.cphera.character import Character
 from rollkeeper.games.cphera.house_rules import HouseRules

@@ -22,6 +22,7 @@ from rollkeeper.games.ettes.magic.spells import Declared, mana
 from rollkeeper.games.ettes.magic.sustaining import sustained
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.range_bands import number_caught
+from rollkeeper.games.ettes.skills import SKILLS
 from rollkeeper.games.ettes.words.items import ITEM_KINDS
 from rollkeeper.games.ettes.words.songs import PERFORMER, buildups
 from rollkeeper.games.ettes.words.spells import MANA
@@ -39,11 +40,48 @@ def _usual_amount(amount: str) -> int:
 class EttesStyle(Style[Character, HouseRules]):
     remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
     moves = frozenset(
-        "move step tumble push pull slide teleport swap provoke lay_zone move_zone"
-        " speed step_length reach range threat flies teleports unprovoking provokes passes_foes passes_walls splits_moves"
-        " keeps_away no_ganging_up ranged_ganging_up trap_proof cannot_stray needs_no_sight"
-        " moves crosses sets_out rearranged is_approached is_entered is_fled is_left".split()
+        [
+            "move",
+            "step",
+            "tumble",
+            "push",
+            "pull",
+            "slide",
+            "teleport",
+            "swap",
+            "provoke",
+            "lay_zone",
+            "move_zone",
+            "speed",
+            "step_length",
+            "reach",
+            "range",
+            "threat",
+            "flies",
+            "teleports",
+            "unprovoking",
+            "provokes",
+            "passes_foes",
+            "passes_walls",
+            "splits_moves",
+            "keeps_away",
+            "no_ganging_up",
+            "ranged_ganging_up",
+            "trap_proof",
+            "cannot_stray",
+            "needs_no_sight",
+            "moves",
+            "crosses",
+            "sets_out",
+            "rearranged",
+            "is_approached",
+            "is_entered",
+            "is_fled",
+            "is_left",
+        ]
     )
+    idle_stats = frozenset(SKILLS) - {"melee", "ranged", "spellcasting", "agility", "athletics", "endurance"}
+    defences = (*Style.defences, "damage_taken", "immune", "healing", "regeneration", "rp", "agility", "endurance")
 
     def fresh(self, creature: Character) -> Character:
         return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)

@@ -1,0 +1,155 @@
+"""Single attacks in a rehearsal. Most effects cannot bear on most of them, so few are tried twice."""
+
+from collections.abc import Hashable, Iterator
+from copy import copy
+from typing import Generic, NamedTuple, Self
+
+from msgspec.structs import replace
+
+from rollkeeper.core.abilities.entries import Ability, Modifier
+from rollkeeper.core.abilities.reading import PICKED
+from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.creature import C, changed, is_quiet
+from rollkeeper.core.effects import Effect
+from rollkeeper.core.errors import Refusal
+from rollkeeper.core.state import R, State
+from rollkeeper.dice.protocol import DiceError
+from rollkeeper.forecast.policy.forks import Ways
+from rollkeeper.forecast.policy.rehearsal import ACTOR, FOIL, Rehearsal
+
+_BETWEEN_ATTACKS = frozenset(
+    ["begins", "ends", "turn_starts", "turn_ends", "fight_starts", "fight_ends", "rests", "drops", "dies", "is_given"]
+)
+_ATTACKING = frozenset(["attack", "hostile", "spell", "cast"])
+
+
+class Wear(NamedTuple):
+    """What one way of an attack does to effects, each by its bearer and label. Only markers count among the `new`."""
+
+    is_hit: bool
+    ended: frozenset[tuple[str, str]]
+    used: frozenset[tuple[str, str]]
+    new: tuple[tuple[str, Effect], ...]
+
+    def on(self, creature: C) -> C:
+        name = creature.name
+        kept = [
+            replace(each, uses=each.uses - 1) if (name, each.label) in self.used else each
+            for each in creature.effects
+            if self.ended.isdisjoint([(name, each.label), (each.source or name, each.tied.partition(":")[0])])
+        ]
+        labels = [each.label for each in kept]
+        effects = (*kept, *(effect for bearer, effect in self.new if bearer == name and effect.label not in labels))
+        return creature if effects == creature.effects else changed(creature, effects=effects)
+
+
+class Blow(NamedTuple):
+    """An attack's price in the turn's points, and its mean damage."""
+
+    points: int
+    damage: float
+    ways: Ways[Wear]
+
+
+class Blows(Generic[C, R]):
+    def __init__(self, rehearsal: Rehearsal[C, R]) -> None:
+        self._rehearsal, self._style = rehearsal, rehearsal.style
+        self._edition = self._style.library.of(rehearsal.start.creatures[ACTOR])
+        self._known: dict[Hashable, Blow | None] = {}
+        self._roles: dict[str, tuple[bool, bool]] = {}
+        in_force = self._style.library.in_force(rehearsal.start.creatures[ACTOR])
+        parts = [*in_force.modifiers["own"].values(), *in_force.triggers.values()]
+        self._asked_about = {test.word for its in parts for part, _ in its if part.when for test in part.when.tests}
+
+    def apart(self) -> Self:
+        """One that knows what this does, and whose findings stay its own."""
+        twin = copy(self)
+        twin._known = dict(self._known)
+        return twin
+
+    def of(self, state: State[C, R], attempt: Attempt) -> Blow | None:
+        """None if the rules forbid it."""
+        attacker, target = state.creatures[attempt.actor], state.creatures[attempt.target or FOIL]
+        key = attempt, getattr(attacker, "kit", None), *self._bearing(attacker, 0), None, *self._bearing(target, 1)
+        if key not in self._known:
+            try:
+                self._known[key] = self._tried(state, attempt)
+            except (Refusal, DiceError):
+                self._known[key] = None
+        return self._known[key]
+
+    def matters(self, label: str) -> bool:
+        """Whether an effect of this label may change an attack, or what happens between attacks."""
+        timely = (trigger.on.startswith("turn_") for part in self._parts(label) for trigger in part.triggers)
+        modified = (
+            each.stat not in self._style.idle_stats | self._style.moves
+            for part in self._parts(label)
+            for each in part.modifiers
+        )
+        return any(self._roles_of(label)) or any(timely) or any(modified) or any(p.grants for p in self._parts(label))
+
+    def _bearing(self, creature: C, role: int) -> Iterator[Hashable]:
+        for each in creature.effects:
+            if each.changes or self._roles_of(each.label)[role]:
+                is_anchor = "anchors" in self._style.library.tags_of(creature, each)
+                yield each.label if is_anchor else (each.label, each.pick, each.amount, each.tier, min(each.uses, 2))
+
+    def _parts(self, label: str) -> list[Ability[C]]:
+        ability = self._edition.borne(label)
+        model = self._edition.borne(ability.like) if ability and ability.like else None
+        return [each for each in (ability, model) if each]
+
+    def _roles_of(self, label: str) -> tuple[bool, bool]:
+        """Whether it may bear on its bearer's attacks, and on those against its bearer."""
+        if label not in self._roles:
+            parts = self._parts(label)
+            sides = [self._sides_of(each) for part in parts for each in part.modifiers]
+            sides += [(each.side != "against", each.side != "own") for part in parts for each in part.forbids]
+            occasions = {trigger.on for part in parts for trigger in part.triggers} - _BETWEEN_ATTACKS
+            gives_entries = any(key == PICKED or key in self._edition.book for part in parts for key in part.grants)
+            is_open = label in self._asked_about or bool(occasions - self._style.moves) or gives_entries
+            self._roles[label] = is_open or any(own for own, _ in sides), is_open or any(other for _, other in sides)
+        return self._roles[label]
+
+    def _sides_of(self, modifier: Modifier[C]) -> tuple[bool, bool]:
+        stat, style = modifier.stat, self._style
+        if stat in style.idle_stats or stat in style.moves:
+            return False, False
+        if modifier.side != "own" or stat.startswith(style.defences):
+            return False, True
+        clauses = modifier.when.clauses if modifier.when else ()
+        for_attacks = any(all(test.wanted and test.word in _ATTACKING for test in each) for each in clauses)
+        return True, not (for_attacks or stat.startswith(("damage", "critical", "spell", "cost")))
+
+    def _tried(self, state: State[C, R], attempt: Attempt) -> Blow | None:
+        rehearsal, start, target = self._rehearsal, self._rehearsal.start, attempt.target or FOIL
+        everyone = (
+            changed(start.creatures.get(name, each), effects=each.effects) for name, each in state.creatures.items()
+        )
+        turn = attempt.actor if attempt.actor in start.creatures else ACTOR
+        state = rehearsal.in_turn_of(rehearsal.with_changed(start, *everyone), turn)
+        assessment = rehearsal.assess(state, attempt)
+        if assessment.objections or not (points := dict(assessment.price).get(self._style.turn_pool)):
+            return None
+        ways = rehearsal.taking(state, attempt)
+        damage = rehearsal.mean_gain(state, ways, attempt.actor) - rehearsal.mean_gain(state, ways, target)
+        return Blow(
+            points, damage, [(chance, self._wear(state, after, attempt.actor, target)) for chance, after in ways]
+        )
+
+    def _wear(self, before: State[C, R], after: State[C, R], attacker: str, target: str) -> Wear:
+        pairs = [
+            (before.creatures[name], after.creatures[name]) for name in (attacker, target) if name in after.creatures
+        ]
+        had = {(was.name, each.label): each for was, _ in pairs for each in was.effects}
+        has = {(now.name, each.label): each for _, now in pairs for each in now.effects}
+        return Wear(
+            self._rehearsal.gain(before, after, target) < 0,
+            frozenset(had.keys() - has.keys()),
+            frozenset(key for key in had.keys() & has.keys() if has[key].uses < had[key].uses),
+            tuple(
+                (key[0], each)
+                for key, each in has.items()
+                if key not in had and is_quiet(after.creatures[key[0]], each)
+            ),
+        )
