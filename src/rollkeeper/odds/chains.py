@@ -37,7 +37,8 @@ class Course(NamedTuple):
 class Growth(NamedTuple, Generic[S]):
     """How large the work is after some `rounds`: the `moves` of the last, the `bits` of a weight, and the `live` states.
 
-    `explored` is about the runs that it takes to explore the states so far, with the live ones.
+    `explored` is about the runs that it takes to explore the states so far, with the live ones. After the round
+    that `is_last`, every state that can still be reached must be explored.
     """
 
     rounds: int
@@ -46,6 +47,7 @@ class Growth(NamedTuple, Generic[S]):
     explored: int
     live: Iterable[S]
     has_ended: bool
+    is_last: bool
 
 
 def cost_of_sums(moves: int, bits: int) -> int:
@@ -93,11 +95,8 @@ class Chain(Generic[S]):
     def _forward(self, first: int, watch: Callable[[Growth[S]], None]) -> tuple[list[dict[str, Number]], Fraction]:
         """Round by round until all has ended or, in a long process, nearly all."""
         live: dict[int, int] = {first: 1}
-        total, rounds, before = 1, list[dict[str, Number]](), 0
-        while live and len(rounds) < MOST_ROUNDS:
-            dwindling, before = len(live) < before, len(live)
-            if len(rounds) >= FEWEST_ROUNDS and not dwindling and sum(live.values()) * _SETTLED_ONE_IN < total:
-                break
+        total, rounds, before = 1, list[dict[str, Number]](), 1
+        while live:
             ended: dict[str, Number] = {}
             for node in [node for node in self._may_rest(live) if self._rests(node)]:
                 name = self._name_at_rest(node)
@@ -111,9 +110,14 @@ class Chain(Generic[S]):
                         ended[name] = ended.get(name, 0) + Fraction(weight, total)
             rounds.append(ended)
             if live:
+                is_steady = len(rounds) >= FEWEST_ROUNDS and len(live) >= before
+                is_last = len(rounds) == MOST_ROUNDS or (is_steady and sum(live.values()) * _SETTLED_ONE_IN < total)
                 states = (self._state_of(node)[0] for node in live)
                 explored = max(self._explored, self._moves_made * len(live) // before // 2)
-                watch(Growth(len(rounds), self._moves_made, total.bit_length(), explored, states, any(rounds)))
+                watch(Growth(len(rounds), self._moves_made, total.bit_length(), explored, states, any(rounds), is_last))
+                if is_last:
+                    break
+                before = len(live)
         return rounds, Fraction(sum(live.values()), total)
 
     def _rests(self, node: int) -> bool:

@@ -35,7 +35,7 @@ class LongProcess(Generic[S]):
     def __init__(self, chain: Chain[S], start: S, distance: Callable[[S], int]) -> None:
         self._chain, self._start, self._distance = chain, start, distance
         self._budget = chain.explorer.runs_left
-        self._next_look = self._budget // _FIRST_LOOK
+        self._next_look, self._explored = self._budget // _FIRST_LOOK, 0
         self._steps = self._budget // _RUNS_FOR_A_STEP
 
     def course(self, remedy: str, progress: Callable[[float], None]) -> Course:
@@ -50,17 +50,20 @@ class LongProcess(Generic[S]):
     def _foresee(self, growth: Growth[S]) -> None:
         """The states spread evenly until the quickest of them can end, and the weights lengthen all the while."""
         spent = max(growth.explored, self._budget - self._chain.explorer.runs_left)
-        if growth.rounds < MOST_ROUNDS and (spent < self._next_look or (growth.has_ended and growth.rounds < _SHORT)):
+        is_growing, self._explored = growth.explored > self._explored, growth.explored
+        if not growth.is_last and (spent < self._next_look or (growth.has_ended and growth.rounds < _SHORT)):
             return
         self._next_look = 2 * spent
         whole, nearest = self._distance(self._start), min(map(self._distance, growth.live))
         spread = whole / (whole - nearest) if 0 < nearest < whole else 1
-        sums = 0
-        for later in range(growth.rounds, int(min(self._usual_rounds, MOST_ROUNDS))):
-            times = later / growth.rounds
-            sums += cost_of_sums(int(growth.moves * min(times, spread)), int(growth.bits * times))
-        exploring = growth.explored * (min(spread, max(1, self._usual_rounds / growth.rounds)) - 1)
-        if sums + exploring > self._chain.explorer.runs_left:
+        if growth.is_last:
+            work = growth.explored * (spread - 1) if is_growing else 0
+        else:
+            work = growth.explored * (min(spread, max(1, self._usual_rounds / growth.rounds)) - 1)
+            for later in range(growth.rounds, int(min(self._usual_rounds, MOST_ROUNDS))):
+                times = later / growth.rounds
+                work += cost_of_sums(int(growth.moves * min(times, spread)), int(growth.bits * times))
+        if work > self._chain.explorer.runs_left:
             raise OverBudget
 
     @cached_property

@@ -1,8 +1,11 @@
 """A running total of independent steps, up and down, and when it first reaches a goal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial, reduce
+from itertools import chain, repeat
 from math import gcd
+from operator import add, mul
 from typing import NamedTuple
 
 from rollkeeper.dice.branching import OverBudget
@@ -11,6 +14,8 @@ from rollkeeper.dice.weights import Weights
 PRECISION = 1e-9
 _MOST_WORK = 25 * 10**9
 """In bits moved."""
+_WIDEST_PACKED = 1_000
+"""In bits of one weight."""
 
 
 def _work(steps: Weights[int], count: int) -> int:
@@ -26,29 +31,54 @@ def is_affordable(steps: Weights[int], count: int) -> bool:
 def first_passage(steps: Weights[int], goal: int, count: int, progress: Callable[[float], None]) -> Weights[int]:
     """The step at which the total first reaches a `goal` above 0. Walks that take more than `count` are unlisted.
 
-    The weights of all totals lie side by side in one integer, so a step is a few shifts and multiplications. Totals
-    that can no longer reach the goal are dropped.
+    Totals that can no longer reach the goal are dropped.
     """
     if not is_affordable(steps, count):
         raise OverBudget(f"{count:,} attempts are too many to work out exactly. Ask about fewer, or about no limit.")
     common = gcd(steps.total, *steps.outcomes.values())
-    base, lowest, highest = steps.total // common, min(steps.outcomes), max(steps.outcomes)
-    total = base**count
-    width = total.bit_length() + 1
-    cell = (1 << width) - 1
-    shifts = [((step - lowest) * width, weight // common) for step, weight in steps.outcomes.items()]
-    packed, floor, passed = 1, 0, {}
-    for taken in range(1, count + 1):
+    steps = Weights({step: weight // common for step, weight in steps.outcomes.items()}, steps.total // common)
+    is_short = count * steps.total.bit_length() <= _WIDEST_PACKED
+    passed = {}
+    for taken, weight in enumerate((_packed if is_short else _listed)(steps, goal, count), 1):
         progress(taken / count)
-        if (hopeless := goal - (count - taken + 1) * highest - floor) > 0:
+        if weight:
+            passed[taken] = weight * steps.total ** (count - taken)
+    return Weights(passed, steps.total**count)
+
+
+def _packed(steps: Weights[int], goal: int, count: int) -> Iterator[int]:
+    """The weight that passes at each step. All totals lie in one integer, so a step is a few shifts and products."""
+    lowest, highest = min(steps.outcomes), max(steps.outcomes)
+    width = (steps.total**count).bit_length() + 1
+    cell = (1 << width) - 1
+    shifts = [((step - lowest) * width, weight) for step, weight in steps.outcomes.items()]
+    packed, floor = 1, 0
+    for left in range(count, 0, -1):
+        if (hopeless := goal - left * highest - floor) > 0:
             packed, floor = packed >> hopeless * width, floor + hopeless
         packed, floor = sum([packed * weight << shift for shift, weight in shifts]), floor + lowest
         short = max(0, goal - floor) * width
         if over := packed >> short:
             packed &= (1 << short) - 1
-            # As casting out nines sums the digits, this sums the cells.
-            passed[taken] = over % cell * base ** (count - taken)
-    return Weights(passed, total)
+        # As casting out nines sums the digits, this sums the cells.
+        yield over % cell
+
+
+def _listed(steps: Weights[int], goal: int, count: int) -> Iterator[int]:
+    """The same with a list of totals. Long weights are quicker so, since each is only as long as it has to be."""
+    lowest, highest = min(steps.outcomes), max(steps.outcomes)
+    cells, floor = [1], 0
+    for left in range(count, 0, -1):
+        if (hopeless := goal - left * highest - floor) > 0:
+            cells, floor = cells[hopeless:], floor + hopeless
+        moved = [
+            chain(repeat(0, step - lowest), map(mul, cells, repeat(weight)), repeat(0, highest - step))
+            for step, weight in steps.outcomes.items()
+        ]
+        cells, floor = list(reduce(partial(map, add), moved[1:], iter(moved[0]))), floor + lowest
+        short = max(0, goal - floor)
+        yield sum(cells[short:])
+        del cells[short:]
 
 
 class Endless(NamedTuple):
