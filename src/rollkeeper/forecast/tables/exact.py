@@ -7,6 +7,7 @@ form one array, with an axis for each creature's health, so that an attack is a 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import islice
 from math import prod
 from typing import Generic, NamedTuple, TypeAlias
 
@@ -31,24 +32,20 @@ from rollkeeper.forecast.tables.cache import (
     START,
     Tables,
 )
+from rollkeeper.forecast.tables.foresight import Axis, growth_ahead
 from rollkeeper.forecast.tables.initiative import Initiative
 from rollkeeper.forecast.tables.lookup import Floats, T
-from rollkeeper.forecast.tables.matrices import (
-    CELLS_A_UNIT,
-    NEW_CELL,
-    PRODUCTS_A_UNIT,
-    STEP,
-    TOO_MANY,
-    Matrices,
-    Work,
-    padded,
-)
+from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, padded
 from rollkeeper.forecast.tables.order import Turn, TurnOrder, order_of
 from rollkeeper.forecast.tactics import FOCUS
 from rollkeeper.forecast.tally import Endings, Tally
 
 MOST_CELLS = 4_000_000
-_MOST_AXES = 63
+_MOST_IN_PASSING = 4 * MOST_CELLS
+"""Within an action, before the fights that it has ended are put aside."""
+_LARGE, _MOST_AXES = 10_000, 63
+_FIRST_LOOK, _DOUBT = 100_000, 1.5
+"""The work after which the rest is foreseen, and how far past its limit that must be for the sum to be given up."""
 
 
 class Cohort(NamedTuple):
@@ -89,7 +86,7 @@ def solve(tables: Tables[C, R], lineup: Lineup[C, R], budget: int, progress: Cal
         orders = Initiative(tables.model, lineup).every()
         for number, (places, chance) in enumerate(orders, 1):
             turns, before = [Turn(place) for place in places], work.done
-            solver.run(TurnOrder(turns, turns, []), chance)
+            solver.run(TurnOrder(turns, turns, []), chance, len(orders) - number)
             # The first order pays for most of the tables. From the second on, the rest can be foreseen.
             if number > 1 and work.done + (work.done - before) * (len(orders) - number) * 0.8 > budget:
                 raise OverBudget(TOO_MANY)
@@ -99,7 +96,7 @@ def solve(tables: Tables[C, R], lineup: Lineup[C, R], budget: int, progress: Cal
 class _Solver(Generic[C, R]):
     def __init__(self, tables: Tables[C, R], lineup: Lineup[C, R], work: Work) -> None:
         self._tables, self._lineup, self._work = tables, lineup, work
-        self._round = 0
+        self._round, self._next_look = 0, float(_FIRST_LOOK)
         self._tally = Tally(lineup)
         self._ended: Distribution = {}
         self._matrices = Matrices(tables, work)
@@ -107,8 +104,8 @@ class _Solver(Generic[C, R]):
         self._groups: dict[tuple[int, int, int, bool], list[OutcomeGroup]] = {}
         self._names, self._interrupters = list(lineup.places), tables.interrupters(lineup)
 
-    def run(self, order: TurnOrder, chance: float) -> None:
-        tables, lineup = self._tables, self._lineup
+    def run(self, order: TurnOrder, chance: float, orders_to_come: int = 0) -> None:
+        tables, lineup, work = self._tables, self._lineup, self._work
         healths, readinesses = tables.enter(lineup)
         summaries = tuple(tables.summary[health] for health in healths)
         start = np.zeros(
@@ -120,7 +117,7 @@ class _Solver(Generic[C, R]):
         chances = self._going({Cohort(tuple(readinesses), summaries, down): start})
         while chances:
             self._round += 1
-            before = chances
+            before, on_cells, on_products = chances, work.on_cells, work.on_products
             for turn in order.present_round if self._round == 1 else order.later_rounds:
                 chances = self._turn(chances, *turn)
             for place in range(lineup.size):
@@ -130,9 +127,28 @@ class _Solver(Generic[C, R]):
             chances = {p: cells for p, cells in self._going(chances).items() if cells.sum() > SETTLED / 1000}
             if self._round > 1 and _distance(before, chances) < SETTLED:
                 break
+            if chances and work.done > self._next_look:
+                self._next_look = 2 * work.done
+                self._foresee(chances, work.on_cells - on_cells, work.on_products - on_products, 1 + orders_to_come)
         # What is left goes round and round for ever, unless it is only the tail of what was ending.
         if sum(cells.sum() for cells in chances.values()) > SETTLED * 1000:
             self._ended = _merged([*self._ended.items(), *chances.items()])
+
+    def _foresee(self, chances: Distribution, on_cells: float, on_products: float, orders: int) -> None:
+        """Give up if the arrays will grow too large, or the work on them too long, going by the last round's."""
+        wounds, healths = self._tables.model.game.wounds, self._tables.healths
+        cohort, cells = max(chances.items(), key=lambda each: each[1].size)
+        axes = []
+        for place, start in enumerate(self._lineup.creatures):
+            states = (healths[health] for health in self._axes[place, cohort.summaries[place]].values)
+            left = [state.max_hp - wounds(state) for state in islice(states, cells.shape[place])]
+            if self._tables.model.tactics.is_standing(start):
+                weights = cells.sum(axis=tuple(other for other in range(cells.ndim) if other != place))
+                axes.append(Axis(start.max_hp - wounds(start), left, weights))
+        ahead = growth_ahead(axes, self._round)
+        work = orders * sum(size * (on_cells + on_products * length) for size, length in ahead)
+        if work > _DOUBT * self._work.left or any(size * cells.size > _DOUBT * MOST_CELLS for size, _ in ahead):
+            raise OverBudget(TOO_MANY)
 
     def count_up(self) -> Tally:
         tables, death = self._tables, cache(self._tables.death)
@@ -196,6 +212,8 @@ class _Solver(Generic[C, R]):
                 groups = self._grouped(action, cohort.readinesses[place], cohort.readinesses[target], target == turn)
                 for after, weights in self._act(cohort, cells, place, groups, target, len(targets)):
                     _add(acted, after, weights)
+            if cells.size > _LARGE and sum(each.size for each in acted.values()) > _MOST_IN_PASSING:
+                raise OverBudget(TOO_MANY)
         return acted
 
     def _next_action(self, cohort: Cohort, place: int, *, interrupts: bool) -> tuple[int, list[int]]:
@@ -267,7 +285,7 @@ class _Solver(Generic[C, R]):
         for summary, matrix in matrices.items():
             width = matrix.shape[1]
             size = cells.size // length * width
-            self._work.spend(STEP + size * length / PRODUCTS_A_UNIT + size / CELLS_A_UNIT)
+            self._work.spend_on_product(size, length)
             if size > MOST_CELLS:
                 raise OverBudget(TOO_MANY)
             if prod(tail) == 1:
@@ -301,6 +319,8 @@ def _add(chances: Distribution, cohort: Cohort, cells: Floats) -> None:
     there = chances.get(cohort)
     if there is not None and there.shape != cells.shape:
         shape = tuple(map(max, there.shape, cells.shape))
+        if prod(shape) > _MOST_IN_PASSING:
+            raise OverBudget(TOO_MANY)
         there, cells = padded(there, shape), padded(cells, shape)
     chances[cohort] = cells if there is None else there + cells
 

@@ -29,6 +29,17 @@ class Work:
     def __init__(self, budget: int, progress: Callable[[float], None]) -> None:
         self._budget, self._progress = budget, progress
         self.done = self._reported = 0.0
+        self.on_cells = self.on_products = 0.0
+        """The parts of it that grow with the size of the arrays, and with that times the length of an axis."""
+
+    @property
+    def left(self) -> float:
+        return self._budget - self.done
+
+    def spend_on_product(self, size: int, length: int) -> None:
+        self.on_cells += size / CELLS_A_UNIT
+        self.on_products += size * length / PRODUCTS_A_UNIT
+        self.spend(STEP + size * length / PRODUCTS_A_UNIT + size / CELLS_A_UNIT)
 
     def spend(self, units: float) -> None:
         self.done += units
