@@ -1,7 +1,7 @@
 """The attack roll, threats and criticals, and a weapon's damage."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.amounts import DAMAGE, Damage, described, merged, read_damage, roll_extra_damage
 from rollkeeper.core.creature import without_secrets
+from rollkeeper.core.deferred import defer
 from rollkeeper.dice.events import Happening
 from rollkeeper.dice.notation import Parts
 from rollkeeper.dice.protocol import Dice, Purpose
@@ -19,8 +20,13 @@ from rollkeeper.games.cphera.action_points import agility
 from rollkeeper.games.cphera.character import Character, Weapon
 from rollkeeper.games.cphera.d20 import D20, ROLL_STATS, Bonus, about, bonus_of, with_secrecy
 from rollkeeper.games.cphera.damage_types import type_named
-from rollkeeper.games.cphera.gear import first_weapon
 from rollkeeper.games.cphera.sublethal import action_penalty
+
+if TYPE_CHECKING:
+    from rollkeeper.games.cphera import gear
+else:
+    defer(globals(), "rollkeeper.games.cphera", "gear")
+
 
 BASE_DEFENSE = 10
 PULLED_BLOW, HELPLESS_TARGET = -4, 4
@@ -44,7 +50,9 @@ def strike_of(attacker: Character, attempt: Attempt) -> Strike:
     """What the attempt declares, or else a plain blow with the weapon that it picks, or with the first."""
     if isinstance(attempt.details, Strike):
         return attempt.details
-    return Strike(next((each for each in attacker.sheet.weapons if each.name == attempt.pick), first_weapon(attacker)))
+    return Strike(
+        next((each for each in attacker.sheet.weapons if each.name == attempt.pick), gear.first_weapon(attacker))
+    )
 
 
 class Swing(NamedTuple):

@@ -1,8 +1,10 @@
 """Ability checks."""
 
+from typing import TYPE_CHECKING
+
 from rollkeeper.core.abilities.vocabulary import Circumstances
-from rollkeeper.core.bearing import use_up
 from rollkeeper.core.command import Result
+from rollkeeper.core.deferred import defer
 from rollkeeper.dice.protocol import Purpose
 from rollkeeper.dice.readings import summed
 from rollkeeper.games.cphera import d20
@@ -10,6 +12,11 @@ from rollkeeper.games.cphera.action_points import agility
 from rollkeeper.games.cphera.character import Character
 from rollkeeper.games.cphera.play import Play
 from rollkeeper.games.cphera.sublethal import action_penalty
+
+if TYPE_CHECKING:
+    from rollkeeper.core import bearing
+else:
+    defer(globals(), "rollkeeper.core", "bearing")
 
 
 def check_bonus(now: Circumstances[Character], ability: str, mod: int = 0) -> d20.Bonus:
@@ -30,5 +37,5 @@ def roll_check(scene: Play, name: str, ability: str, dc: int | None, mod: int = 
         scene.withheld |= {"total"} if veiled else set()
     else:
         result = {"passed": scene.dice.read(d20.Meets(bonus.total, bonus.edge, dc), now.me, purpose)}
-    use_up(scene, now, (ability, *d20.ROLL_STATS))
+    bearing.use_up(scene, now, (ability, *d20.ROLL_STATS))
     return result

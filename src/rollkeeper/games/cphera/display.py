@@ -1,11 +1,13 @@
 """A Legends of Cphera sheet, as JSON and at a glance."""
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import without
-from rollkeeper.core.entry_fields import entry_names
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.report import Bar
 from rollkeeper.games.cphera import action_points, hit_points
 from rollkeeper.games.cphera.abilities import ABILITIES, LIBRARY
@@ -16,6 +18,11 @@ from rollkeeper.games.cphera.damage import massive_threshold
 from rollkeeper.games.cphera.house_rules import HouseRules
 from rollkeeper.games.cphera.points import ACTIONS
 from rollkeeper.games.cphera.sublethal import action_penalty, stun_threshold
+
+if TYPE_CHECKING:
+    from rollkeeper.core import entry_fields
+else:
+    defer(globals(), "rollkeeper.core", "entry_fields")
 
 
 def abilities(character: Character) -> dict[str, int]:
@@ -51,7 +58,7 @@ def details(character: Character, rules: HouseRules) -> Result:
         "prefers": list(sheet.prefers),
         "weapons": [weapon.name for weapon in sheet.weapons],
         "armor": {each.type: spelled_protection(each) for each in sheet.armor},
-        "specials": entry_names(LIBRARY, character, sheet.specials) if sheet.specials else [],
+        "specials": entry_fields.entry_names(LIBRARY, character, sheet.specials) if sheet.specials else [],
         "uses": ACTIONS.uses(character),
         "notes": sheet.notes,
     }

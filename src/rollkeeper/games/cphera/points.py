@@ -1,6 +1,7 @@
 """Action Points, as the action engine sees them."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -9,6 +10,7 @@ from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.board.gaps import Gap, Limit
 from rollkeeper.core.claims import Price
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.legality import ActionRules, Assessment, Objection, Points, TableFacts
 from rollkeeper.core.stage import Stage
 from rollkeeper.dice.events import Happening
@@ -17,10 +19,13 @@ from rollkeeper.games.cphera import action_points
 from rollkeeper.games.cphera.abilities import LIBRARY
 from rollkeeper.games.cphera.attacks import strike_of
 from rollkeeper.games.cphera.character import Character
-from rollkeeper.games.cphera.gear import UNARMED
 from rollkeeper.games.cphera.house_rules import HouseRules
-from rollkeeper.games.cphera.reach import guarding_weapon, reach_of, run_of_charge
-from rollkeeper.games.cphera.recovery import ailments
+
+if TYPE_CHECKING:
+    from rollkeeper.games.cphera import gear, reach, recovery
+else:
+    defer(globals(), "rollkeeper.games.cphera", "gear reach recovery")
+
 
 OPPORTUNITY_ATTACK, CHARGING_ATTACK = "opportunity_attack", "charging_attack"
 _OFF_TURN = "off_turn"
@@ -65,14 +70,14 @@ class CpheraActions(ActionRules[Character, HouseRules]):
         return super().shortfall(creature, price, table, title, note)
 
     def reach(self, creature: Character, other: Character) -> int:
-        return reach_of(guarding_weapon(creature) or UNARMED) or 0
+        return reach.reach_of(reach.guarding_weapon(creature) or gear.UNARMED) or 0
 
     def gap_for(self, scene: Stage[Character, HouseRules], attempt: Attempt, target: str) -> Gap | None:
         """A charge is judged by its run, and not by its reach."""
         gap, name = super().gap_for(scene, attempt, target), attempt.actor
         if gap is None or attempt.action != CHARGING_ATTACK or not gap.sight:
             return gap
-        has_run = run_of_charge(scene, name, target, strike_of(scene[name], attempt).weapon) is not None
+        has_run = reach.run_of_charge(scene, name, target, strike_of(scene[name], attempt).weapon) is not None
         return gap if has_run else gap._replace(tags=frozenset(["no_run"]))
 
     def limit_of(self, ability: Ability[Character], attempt: Attempt, now: Circumstances[Character]) -> Limit:
@@ -81,7 +86,7 @@ class CpheraActions(ActionRules[Character, HouseRules]):
         weapon = strike_of(now.me, attempt).weapon
         if attempt.action == CHARGING_ATTACK and not weapon.ranged:
             return Limit()
-        return Limit(reach_of(weapon), is_reach=not weapon.ranged)
+        return Limit(reach.reach_of(weapon), is_reach=not weapon.ranged)
 
     def usual_cost(self, actor: Character, attempt: Attempt, amount: int) -> tuple[int, str]:
         if attempt.action == "attack" and (own := strike_of(actor, attempt).weapon.ap) is not None:
@@ -100,7 +105,7 @@ class CpheraActions(ActionRules[Character, HouseRules]):
         if "attack" in ability.tags:
             return [weapon.name for weapon in actor.sheet.weapons]
         if target is not None and any(step.do == "treat" for step in ability.steps):
-            return ailments(target)
+            return recovery.ailments(target)
         return ability.picks
 
 
