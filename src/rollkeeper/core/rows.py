@@ -1,7 +1,7 @@
 """A creature's abilities as a sheet lists them: in groups, each with its price and why it cannot be used now."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property
 from typing import Generic, NamedTuple
@@ -110,6 +110,10 @@ def legal_rows(own: Repertoire[C, R]) -> Iterator[tuple[Row, Call | None]]:
         is_against = "hostile" in ability.tags and ability.target != "none"
         target = (option.attempt.target or opponent) if is_against else None
         yield writer.row_of(option), own.call_for(ability, target) if target else None
+
+
+def rows_for(own: Repertoire[C, R], options: Iterable[Option]) -> Iterator[Row]:
+    return map(_Writer(own).row_of, options)
 
 
 class _Writer(Generic[C, R]):
