@@ -1,27 +1,38 @@
 """What the ranges of a forecast's table may vary, and which figures it may show."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from typing import Generic, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.command import Result
 from rollkeeper.core.commands import staging
-from rollkeeper.core.creature import Creature
-from rollkeeper.core.encounters import MOST_FIGHTERS
+from rollkeeper.core.creature import C, Creature
+from rollkeeper.core.encounters import FOES, MOST_FIGHTERS, PARTY
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import field_name, items
+from rollkeeper.core.game import Game
 from rollkeeper.core.house_rules import house_rules
-from rollkeeper.core.words import key_of, pick, whole_number
-from rollkeeper.forecast.reports import margins
-from rollkeeper.forecast.scenario import FOES, PARTY, FoeKind, Scenario, staged
-from rollkeeper.forecast.tactics import PLAIN, read_tactics, tactics_of
-from rollkeeper.forecast.workers import Job, job_for, work_all
+from rollkeeper.core.sides import is_member
+from rollkeeper.core.state import R, State
+from rollkeeper.core.words import key_of, pick, spoken, whole_number
+from rollkeeper.forecast import reports
+from rollkeeper.forecast.cluster import on_cluster
+from rollkeeper.forecast.costs import DAILY_USES, ITEMS, stocks
+from rollkeeper.forecast.forecaster import Forecaster
+from rollkeeper.forecast.lineup import NoForecast
+from rollkeeper.forecast.plan import Plan
+from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged
+from rollkeeper.forecast.tactics import DEFAULT, PLAIN, read_tactics, tactics_of
+from rollkeeper.forecast.workers import Progress, as_finished
 from rollkeeper.odds import sweeps
-from rollkeeper.odds.grid import Grid, Measure
-from rollkeeper.odds.inquiry import Inquiry
+from rollkeeper.odds.grid import Measure
+from rollkeeper.odds.inquiry import Answer, Inquiry
+from rollkeeper.odds.resuming import Checkpoint
 from rollkeeper.odds.sampling import Average
+from rollkeeper.odds.saving import Outputs
 from rollkeeper.odds.sweeps import Parameter, Sweep, WhatIf
 
 MEASURES = {
@@ -35,49 +46,111 @@ MEASURES = {
     "rounds": Measure("rounds", is_chance=False),
     "margin": Measure("margin"),
 }
+HP_LOST = "hp_lost"
 USUAL = ("win", "any_death")
 MOST_REMARKS = 5
+_WORDS = ("caveats", "assumed", "left_out")
 _ADVICE = "Give a field, foes.FIELD, NAME.FIELD, a house rule, against, count or tactics."
 
 
+class Job(NamedTuple, Generic[C, R]):
+    game: Game[C, R]
+    state: State[C, R]
+    plan: Plan
+
+
+class Cell(Struct):
+    """Every figure that a table may show of one forecast, and its sentences; or the reason why there is none."""
+
+    figures: dict[str, int | float | None] = {}
+    words: dict[str, list[str]] = {}
+    refusal: str = ""
+
+
+def work(job: Job[C, R], progress: Progress) -> Cell:
+    try:
+        forecast = Forecaster(job.game, job.state.rules, job.plan).forecast(job.state, progress)
+    except NoForecast as reason:
+        return Cell(refusal=str(reason))
+    figures = {key: forecast[key]["mean"] if isinstance(forecast[key], dict) else forecast[key] for key in MEASURES}
+    costs = {HP_LOST if kind == "hp" else kind: mean for kind, mean in forecast["costs"].items() if kind != "pools"}
+    others = [text for text in forecast["remarks"] if text not in forecast["caveats"]]
+    return Cell(costs | figures, {key: list(forecast[key]) for key in _WORDS} | {"remarks": others})
+
+
 def forecast_table(
-    inquiry: Inquiry, scenario: Scenario, over: str | None, compare: str | None, show: str | None
-) -> tuple[Grid, Result]:
+    inquiry: Inquiry,
+    scenario: Scenario,
+    over: str | None,
+    compare: str | None,
+    show: str | None,
+    outputs: Outputs | None = None,
+    dask: str | None = None,
+) -> Answer:
     """Every cell has the same seed."""
     sweep = Sweep(scenario, inquiry.state.rules, partial(_find_parameter, inquiry, scenario), over, compare)
-    shown = [pick(word, MEASURES, "figure") for word in items(show or "", "--show") or USUAL]
-    measures = {key: MEASURES[key] for key in shown}
-
-    def job(case: WhatIf[Scenario], _index: int) -> Job[Creature, Struct]:
-        inquiry.progress(0)
-        state = staged(inquiry.game, inquiry.state, case)
-        shelves = {name: records for name, records in state.shelves.items() if name != "encounter"}
-        return job_for(inquiry.game, replace(state, shelves=shelves), case.question.plan)
-
-    jobs, forecasts = sweep.in_each_cell(job), {}
-    for cell, answer in zip(jobs, work_all(list(jobs.values()), inquiry.executor, inquiry.progress), strict=True):
-        if isinstance(answer, str):
-            sweep.refuse(cell, answer)
+    jobs = sweep.in_each_cell(lambda case, _index: _job(inquiry, case))
+    measures = _measures(show, jobs.values())
+    kept = Checkpoint[Cell](outputs.resume if outputs else None, Cell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes))
+    missing = [(number, job) for number, job in enumerate(jobs.values()) if number not in kept.cells]
+    with on_cluster(inquiry, dask) as asker:
+        for index, cell in as_finished(work, [job for _, job in missing], asker):
+            kept.keep(missing[index][0], cell)
+    inquiry.progress(1.0)
+    made = {}
+    for number, settings in enumerate(jobs):
+        if (cell := kept.cells[number]).refusal:
+            sweep.refuse(settings, cell.refusal)
         else:
-            forecasts[cell] = answer
-    made = list(forecasts.values())
-    margin = max(each["margin"] for each in made)
-    remarks = list(dict.fromkeys(remark for each in made for remark in each["remarks"]))[:MOST_REMARKS]
-    assumed = [text for text in made[0]["assumed"] if all(text in each["assumed"] for each in made)]
-    values = {cell: [_figure(forecast, key) for key in measures] for cell, forecast in forecasts.items()}
-    grid, result = sweep.table("Forecast", measures, values, [margins(margin, scenario.plan.seed), *remarks])
-    return grid, result | {
-        "exact": not margin,
-        "margin": margin,
-        "remarks": remarks,
+            made[settings] = cell
+    words, margin = _words(list(made.values())), max(cell.figures["margin"] or 0 for cell in made.values())
+    values = {at: [cell.figures.get(key, 0) for key in measures] for at, cell in made.items()}
+    notes = [reports.margins(margin, scenario.plan.seed), *words["remarks"]]
+    grid, result = sweep.table("Forecast", measures, values, notes)
+    result |= {"exact": not margin, "margin": margin, **words}
+    if outputs is None:
+        return grid, result
+    return Answer(result, [*grid.reports(), reports.assumptions(result)], log=[*kept.log(), *outputs.write(grid)])
+
+
+def _job(inquiry: Inquiry, case: WhatIf[Scenario]) -> Job[Creature, Struct]:
+    inquiry.progress(0)
+    state = staged(inquiry.game, inquiry.state, case)
+    shelves = {name: records for name, records in state.shelves.items() if name != "encounter"}
+    return Job(inquiry.game, replace(state, shelves=shelves), plan_for(inquiry.game, inquiry.state, case.question))
+
+
+def _measures(show: str | None, jobs: Iterable[Job[Creature, Struct]]) -> dict[str, Measure]:
+    """A kind of pool can be shown if anyone of the party has it in some cell."""
+    if not (words := items(show or "", "--show")):
+        return {key: MEASURES[key] for key in USUAL}
+    party = ((job.game, each) for job in jobs for each in job.state.creatures.values() if is_member(each))
+    kinds = dict.fromkeys([DAILY_USES, ITEMS, *(stock.kind for member in party for stock in stocks(*member))])
+    known = MEASURES | {HP_LOST: Measure("HP lost", is_chance=False)}
+    known |= {kind: Measure(f"{spoken(kind)} spent", is_chance=False) for kind in kinds if kind not in known}
+    return {key: known[key] for key in (pick(word, known, "figure") for word in words)}
+
+
+def _words(cells: Sequence[Cell]) -> dict[str, list[str]]:
+    """What is assumed in every cell, and the commonest caveats and remarks, each with its count unless all have it."""
+
+    def commonest(key: str) -> list[str]:
+        counts = Counter(text for cell in cells for text in dict.fromkeys(cell.words[key]))
+        told = [
+            text if times == len(cells) else f"In {times} of {len(cells)} cells: {text}"
+            for text, times in counts.most_common(MOST_REMARKS)
+        ]
+        if untold := len(counts) - len(told):
+            told.append(f"Single cells have {untold} more such {key}: forecast one to see its own.")
+        return told
+
+    assumed = [text for text in cells[0].words["assumed"] if all(text in cell.words["assumed"] for cell in cells)]
+    return {
+        "caveats": commonest("caveats"),
+        "remarks": [*commonest("caveats"), *commonest("remarks")],
         "assumed": [*assumed, sweeps.AVERAGE_HIT_DICE],
-        "left_out": made[0]["left_out"],
+        "left_out": cells[0].words["left_out"],
     }
-
-
-def _figure(forecast: Result, key: str) -> float | None:
-    figure: float | None = forecast[key]["mean"] if isinstance(forecast[key], dict) else forecast[key]
-    return figure
 
 
 def _find_parameter(inquiry: Inquiry, scenario: Scenario, word: str) -> Parameter[Scenario]:
@@ -113,11 +186,11 @@ def _flags(inquiry: Inquiry) -> list[Parameter[Scenario]]:
     def tactics_for(side: str) -> Callable[[Scenario, str], Scenario]:
         def change(scenario: Scenario, value: str) -> Scenario:
             chosen = replace(scenario.plan.tactics, **{side: read_tactics(inquiry.game, value)})
-            return replace(scenario, plan=replace(scenario.plan, tactics=chosen))
+            return replace(scenario, plan=replace(scenario.plan, tactics=chosen), as_saved=scenario.as_saved - {side})
 
         return change
 
-    tactics = (PLAIN, *tactics_of(inquiry.game).meanings)
+    tactics = (DEFAULT, PLAIN, *tactics_of(inquiry.game).meanings)
     return [
         sweeps.of_the_question("against", against, staging.templates(inquiry.scene(Average()))),
         sweeps.of_the_question("count", count),

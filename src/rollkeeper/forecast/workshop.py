@@ -79,7 +79,7 @@ class Workshop(Generic[C, R]):
         return ()
 
     def build(self, scene: Scene[C, R], calling: Calling, level: int, names: Sequence[str]) -> Result:
-        """Put a character of each name on the table, all alike and ready to fight. Gives the fields that were chosen."""
+        """Put a character of each name on the table, all alike and ready to fight. Gives the fields chosen."""
         raise NotImplementedError
 
 

@@ -83,10 +83,16 @@ def no_such_parameter(word: str, known: Sequence[str], advice: str) -> Refusal:
     return Refusal(f"Nothing called {quoted(word)} can be given a range. {did_you_mean(word, known) or advice}")
 
 
-def wants_a_table(over: str | None, compare: str | None, show: str | None, outputs: Outputs) -> bool:
+def wants_a_table(
+    over: str | None, compare: str | None, show: str | None, outputs: Outputs, dask: str | None = None
+) -> bool:
     """Flags that only a table uses are refused without one."""
     if over is not None or compare is not None:
         return True
+    if dask is not None:
+        raise UsageError(
+            "Only a table is worked out on a cluster.", typed="Give --over level=1..20, or leave out --dask."
+        )
     if outputs or show is not None:
         raise UsageError(
             "Only a table has figures to pick, to save or to resume. Give a range, or a house rule to compare.",

@@ -18,7 +18,7 @@ from rollkeeper.games.ettes.words.items import RuneFacts, Slot
 
 
 def gear_named(scene: Play, text: str) -> Thing[Character, HouseRules] | None:
-    """A piece, a number of some item, or a rune with its tier or its type. Any other is left to be found as an entry."""
+    """A piece, a number of some item, or a rune with its tier or its type. Any other is looked up as an entry."""
     edition = pieces.book_of(scene)
     if plainly(text.partition(":")[0]) in (plainly(each.name) for each in edition.book.headings.values()):
         return None

@@ -1,0 +1,86 @@
+"""A designer's questions: what one thing is worth, and how the classes compare. They change nothing."""
+
+from typing import Annotated
+
+from rollkeeper.core.command import Arg, command
+from rollkeeper.core.commands.encounters import TOPIC
+from rollkeeper.core.encounters import MOST_FIGHTERS
+from rollkeeper.forecast.commands import Ours, Seed, Theirs
+from rollkeeper.forecast.plan import DEFAULT_SEED, Plan
+from rollkeeper.forecast.scenario import FoeKind, Scenario, untold
+from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
+from rollkeeper.odds.inquiry import Answer, Inquiry
+from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgFile
+from rollkeeper.odds.sweeps import Cluster
+
+
+@command("worth", "worth greataxe --for Kara --fights 100", TOPIC, scope="question", reads=True)
+def worth(
+    inquiry: Inquiry,
+    thing: Annotated[
+        str,
+        Arg(
+            "An ability, item, rune, weapon, effect or house rule; FIELD=VALUE; homebrew=FILE.",
+            rest=True,
+            words="entry",
+        ),
+    ],
+    *,
+    whose: Annotated[
+        str | None, Arg("Who is with it and without: names, party or foes. By default, whoever has it.", flag="for")
+    ] = None,
+    encounter: Annotated[str | None, Arg("A saved encounter, in place of the table's foes.", words="encounter")] = None,
+    against: Annotated[str | None, Arg("A template or foe, in place of the table's foes.", words="template")] = None,
+    count: Annotated[int | None, Arg("How many of that kind.", low=1, high=MOST_FIGHTERS)] = None,
+    tactics: Ours = "",
+    foe_tactics: Theirs = "",
+    seed: Seed = DEFAULT_SEED,
+    fights: Annotated[int | None, Arg("How many to play each way; by default 1,000.", low=10, high=100_000)] = None,
+    resume: ResumeFile = None,
+    dask: Cluster = None,
+) -> Answer:
+    """Say what something is worth: the same fights with it and without, and the change in each figure with its margin.
+
+    What a creature has is taken away for the one sample, and what it lacks is given for the other.
+    """
+    from rollkeeper.forecast.worth import worth_of
+
+    plan = _plan(inquiry, tactics, foe_tactics, seed, fights)
+    scenario = Scenario(
+        plan, encounter, None if against is None else FoeKind(against), count, untold(tactics, foe_tactics)
+    )
+    return worth_of(inquiry, scenario, thing, whose, resume, dask)
+
+
+@command("balance", "balance --classes fighter,monk --levels 1 --fights 4", TOPIC, scope="question", reads=True)
+def balance(
+    inquiry: Inquiry,
+    *,
+    classes: Annotated[str | None, Arg("Classes or paths, joined by commas; by default all.", words="class")] = None,
+    levels: Annotated[str | None, Arg("Such as 1..7, the default, or 1,5,9.")] = None,
+    encounters: Annotated[str | None, Arg("Some of the standard encounters, joined by commas.")] = None,
+    show: Annotated[str, Arg("The figure to chart: lead, win, any_death, party_hp, foe_hp or rounds.")] = "lead",
+    tactics: Ours = "",
+    foe_tactics: Theirs = "",
+    seed: Seed = DEFAULT_SEED,
+    fights: Annotated[int | None, Arg("How many of each encounter; by default 30.", low=4, high=10_000)] = None,
+    csv: CsvFile = None,
+    svg: SvgFile = None,
+    overwrite: Overwrite = False,
+    resume: ResumeFile = None,
+    dask: Cluster = None,
+) -> Answer:
+    """Chart every class and path, level by level, as a party of four against the book's standard encounters.
+
+    It uses the campaign's homebrew and house rules, and none of its characters. The whole chart takes minutes.
+    """
+    from rollkeeper.forecast.balance import Chart
+
+    outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
+    chart = Chart(inquiry, _plan(inquiry, tactics, foe_tactics, seed, fights), classes, levels, encounters)
+    return chart.answer(show, outputs, dask)
+
+
+def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None) -> Plan:
+    tactics = ChosenTactics(read_tactics(inquiry.game, ours), read_tactics(inquiry.game, theirs))
+    return Plan(tactics=tactics, seed=seed, fights=fights)
