@@ -3,13 +3,10 @@
 from typing import Annotated, TypeAlias
 
 from rollkeeper.core.command import Arg, Result, command
-from rollkeeper.core.commands.encounters import TOPIC, FoeName, Template
-from rollkeeper.core.commands.roster import Fields
+from rollkeeper.core.commands.encounters import TOPIC
 from rollkeeper.core.encounters import MOST_FIGHTERS
-from rollkeeper.core.fields import NO_FIELDS
-from rollkeeper.core.words import printable
 from rollkeeper.forecast import reports
-from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan, Risk
+from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged, untold
 from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
@@ -62,34 +59,6 @@ def forecast(
 
 def _answer(result: Result) -> Answer:
     return Answer(result, reports.forecast_reports(result), log=[reports.headline(result)])
-
-
-@command("encounter build", "encounter build Bandit max_hp=20 --risk 10", TOPIC, scope="question", reads=True)
-def build(
-    inquiry: Inquiry,
-    name: FoeName,
-    template: Template = None,
-    fields: Fields = NO_FIELDS,
-    *,
-    risk: Annotated[int, Arg("The risk wanted, in percent.", low=0, high=100)] = 10,
-    of: Annotated[Risk, Arg("The risk of losing, of a drop, of a death, or of the whole party's.")] = "lose",
-    beside: Annotated[str | None, Arg("A saved encounter that they join.", flag="with", words="encounter")] = None,
-    most: Annotated[int | None, Arg("Try every number up to this.", low=1, high=100)] = None,
-    tactics: Ours = "",
-    foe_tactics: Theirs = "",
-    seed: Seed = DEFAULT_SEED,
-    fights: Fights = None,
-) -> Answer:
-    """Give the party's risk against 1, 2, 3... foes of a kind, and the number closest to the risk wanted.
-
-    It changes nothing: encounter add takes the same words for the foe, with --count.
-    """
-    from rollkeeper.forecast import builder
-
-    scenario = Scenario(_plan(inquiry, tactics, foe_tactics, seed, fights), beside, FoeKind(name, template, fields))
-    result = builder.build(inquiry, scenario, risk / 100, of, most)
-    kind = printable(name)
-    return Answer(result, reports.builder_reports(result, kind), log=[reports.advice(result, kind)])
 
 
 def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:

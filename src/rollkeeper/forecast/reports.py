@@ -5,10 +5,9 @@ from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS
-from rollkeeper.forecast.plan import MOST_ROUNDS, RISKS
+from rollkeeper.forecast.plan import MOST_ROUNDS
 
 _LISTS = {"assumed": "Assumed", "left_out": "Left out"}
-_OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}
 
 
 def chance_bar(chance: float, result: Result) -> Bar:
@@ -120,39 +119,6 @@ def _unused(result: Result) -> list[Report]:
 def assumptions(result: Result) -> Report:
     rows = [(label, " ".join(result[key])) for key, label in _LISTS.items()]
     return Report("What the forecast rests on", (), rows)
-
-
-def _risk(result: Result) -> str:
-    return f"chance that {RISKS[result['of']][1]}"
-
-
-def advice(result: Result, kind: str) -> str:
-    """The builder's answer in a sentence or two."""
-    rows, wanted = result["rows"], result["wanted"]
-    text = f"{kind} x{result['count']} comes closest to a {percent(wanted)} {_risk(result)}: {percent(result['risk'])}."
-    if rows[0]["risk"] > wanted:
-        return f"{text} Even one is riskier than that; try a weaker foe."
-    if all(row["risk"] < wanted for row in rows):
-        return f"{text} No number up to {len(rows)} reaches it; try a stronger foe, or allow more of them."
-    return text
-
-
-def builder_reports(result: Result, kind: str) -> list[Report]:
-    risk, words = RISKS[result["of"]]
-    others = {key: title for key, title in _OTHER_RISKS.items() if key != risk}
-    rows: list[tuple[Cell, ...]] = [
-        (
-            f"{row['count']} closest" if row["count"] == result["count"] else str(row["count"]),
-            chance_bar(row[risk], row),
-            *(chance_bar(row[key], row).text for key in others),
-            percent(row["party_hp"]),
-            "-" if row["rounds"] is None else f"{row['rounds']:.1f}",
-        )
-        for row in result["rows"]
-    ]
-    columns = ("Foes", words.capitalize(), *others.values(), "HP left", "Rounds")
-    note = " ".join([margins(result["margin"], result["seed"]), *result["remarks"]])
-    return [Report(f"Against {kind}", columns, rows, note), assumptions(result)]
 
 
 def margins(widest: float, seed: int) -> str:
