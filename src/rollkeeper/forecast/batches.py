@@ -41,7 +41,7 @@ def in_batches(play: Callable[[int], T], most: int, asker: Asker, size: int = BA
         return played
 
     helper = None
-    with Crew(asker) as crew:
+    with Crew(asker, are_brief=True) as crew:
         if not crew.does_all:
             due = time.monotonic() + ALONE_SECONDS
             for numbers in batches:

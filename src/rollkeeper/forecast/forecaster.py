@@ -109,7 +109,8 @@ class _Forecast(Generic[C, R]):
     def _do(self, step: Callable[..., T], *args: object, part: float = 1) -> T:
         """One of the `Methods`, which fills that `part` of the progress bar. A server leaves it to a worker."""
         forecaster = self._forecaster
-        with Crew(Caller(is_serving=self._is_serving)) as crew:
+        is_brief = step in (Methods.briefing, Methods.account)
+        with Crew(Caller(is_serving=self._is_serving), are_brief=is_brief) as crew:
             if not crew.does_all:
                 return step(forecaster.methods, self._lineup, *args, lambda share: self._report(share * part))
             future = crew.submit(_in_a_worker, step, forecaster.game, forecaster.plan, self._lineup.state, *args)

@@ -24,8 +24,7 @@ from rollkeeper.core.errors import Refusal
 T = TypeVar("T")
 
 IDLE_SECONDS = 300
-GRACE_SECONDS = 1
-"""A job that nobody waits for may take so long to end by itself, which saves starting another worker."""
+_WATCH_SECONDS = 1
 _NICENESS = 19
 
 
@@ -51,10 +50,10 @@ class Processes:
             self._staff(workers)
         return future
 
-    def abandon(self, future: Future[T]) -> None:
-        """Cancel a job or, if it has begun and does not end soon, end its worker."""
+    def abandon(self, future: Future[T], grace: float) -> None:
+        """Cancel a job or, if it has begun and does not end in `grace` seconds, end its worker."""
         if not (future.cancel() or future.done()):
-            timer = threading.Timer(GRACE_SECONDS, self._kill, [future])
+            timer = threading.Timer(grace, self._kill, [future])
             timer.daemon = True
             timer.start()
 
@@ -163,7 +162,7 @@ def _answer(job: bytes) -> bytes:
 def _end_with(parent: int) -> None:
     """A program that is killed cannot end its workers, and a long job would never notice."""
     while os.getppid() == parent:
-        time.sleep(GRACE_SECONDS)
+        time.sleep(_WATCH_SECONDS)
     os._exit(0)
 
 

@@ -26,6 +26,8 @@ Progress: TypeAlias = Callable[[float], None]
 
 FEW = 3
 """So few jobs are done sooner here than by starting workers."""
+GRACE_SECONDS, GRACE_WHEN_BRIEF = 0.5, 20
+"""A job that nobody waits for may take so long to end by itself, which saves starting another worker."""
 _PULSE = 0.05
 _in_a_job = ContextVar("in_a_job", default=False)
 
@@ -56,10 +58,12 @@ class Caller(NamedTuple):
 class Crew:
     """Those who take one asker's jobs. On leaving the `with` block, whatever they have not finished is given up.
 
-    A caller's executor is left running. A job never shares out work of its own.
+    A caller's executor is left running. A job never shares out work of its own. Jobs that `are_brief` are slow only
+    while a worker fills its caches, which the next question will need too.
     """
 
-    def __init__(self, asker: Asker) -> None:
+    def __init__(self, asker: Asker, *, are_brief: bool = False) -> None:
+        self._grace = GRACE_WHEN_BRIEF if are_brief else GRACE_SECONDS
         self._executor, self._begun = asker.executor, set[Future[Any]]()
         self.does_all = not _in_a_job.get() and (asker.executor is not None or asker.is_serving)
         """Whether nothing may be done in this process."""
@@ -73,7 +77,7 @@ class Crew:
             if self._executor:
                 future.cancel()
             else:
-                processes.shared().abandon(future)
+                processes.shared().abandon(future, self._grace)
 
     def submit(self, function: Callable[..., T], *args: object, spared: int = 0) -> Future[T]:
         """`spared` cores get no worker of ours."""
