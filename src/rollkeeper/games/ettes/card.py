@@ -3,8 +3,11 @@
 Every figure is asked of the rule that play uses, against an opponent who has nothing special.
 """
 
+from typing import TYPE_CHECKING
+
 from msgspec.structs import replace
 
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.followers import commander_of
 from rollkeeper.core.quoting import ANOTHERS_TURN, price_list
 from rollkeeper.core.report import Report, dice_text, joined, pairs, with_working
@@ -20,12 +23,16 @@ from rollkeeper.games.ettes.damage import armor_of, resistance
 from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.movement import FEET_PER_HEX, METRES_PER_HEX, move_speed
-from rollkeeper.games.ettes.persistent import ENDED_BY
 from rollkeeper.games.ettes.points import ACTIONS
 from rollkeeper.games.ettes.reactions import Readiness, possible_reactions
 from rollkeeper.games.ettes.skill_checks import PLAIN, skill_check
 from rollkeeper.games.ettes.skills import SKILL_GROUPS, TIERS, modifier
 from rollkeeper.games.ettes.weapon_categories import PROFICIENCIES
+
+if TYPE_CHECKING:
+    from rollkeeper.games.ettes import persistent
+else:
+    defer(globals(), "rollkeeper.games.ettes", "persistent")
 
 
 def card(character: Character, rules: HouseRules) -> list[Report]:
@@ -136,7 +143,8 @@ def _health(character: Character, rules: HouseRules) -> Report:
     luck = recovery.luck_dice(character.sheet.level, character.sheet.hit_die)
     had = joined("Applied Healing" if character.treated else "", "first aid" if character.first_aided else "", by=", ")
     ongoing = (
-        f"{each.amount} {each.type}, until {ENDED_BY[each.type].title()} passes" for each in character.persistent
+        f"{each.amount} {each.type}, until {persistent.ENDED_BY[each.type].title()} passes"
+        for each in character.persistent
     )
     facts = {
         "Maximum HP": with_working(character.max_hp, *health.worked_max_hp(character, rules)),
