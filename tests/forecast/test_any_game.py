@@ -43,13 +43,14 @@ def test_a_long_duel_is_exact_too():
     assert forecast(Tinder(), 40, 43)["win"] == pytest.approx(first_wins(40, 43, 1), abs=1e-9)
 
 
-def test_a_games_own_tactics_are_followed(monkeypatch):
-    class TwoBlows(Tactics):
-        def intents(self, scene, actor, taken):
-            return [Intent("strike")] if taken < 2 else []
+class TwoBlows(Tactics):
+    def intents(self, scene, actor, taken):
+        return [Intent("strike")] if taken < 2 else []
 
-    monkeypatch.setattr(forecaster, "tactics_of", lambda game: TwoBlows)
-    assert forecast(Tinder(), 9, 14)["win"] == pytest.approx(first_wins(9, 14, 2), abs=1e-9)
+
+def test_a_games_own_tactics_are_followed():
+    game = variant(tactics_at=f"{__name__}:TwoBlows")
+    assert forecast(game, 9, 14)["win"] == pytest.approx(first_wins(9, 14, 2), abs=1e-9)
 
 
 def test_an_attack_that_its_command_refuses_is_not_made():
