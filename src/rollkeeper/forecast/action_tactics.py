@@ -15,10 +15,12 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
 from rollkeeper.core.game import Game
 from rollkeeper.core.legality import Assessment, TableFacts
+from rollkeeper.core.preferences import names_preferred, preferences_of
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
+from rollkeeper.core.words import listed
 from rollkeeper.forecast.definitions import definition_of
-from rollkeeper.forecast.tactics import Intent, Tactics, Uses, Verdict
+from rollkeeper.forecast.tactics import PLAIN, Intent, Tactics, Uses, Verdict
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.policy.chooser import Policy
@@ -26,6 +28,12 @@ if TYPE_CHECKING:
 
 WAITING, ACTING = TableFacts(frozenset(["fighting"])), TableFacts(frozenset(["fighting", "own_turn"]))
 """What the table adds for a creature in a plain fight: out of its turn, and in it."""
+
+_BY_DEFAULT = (
+    "A creature with abilities does what gains the most HP, dealt, healed or spared, for its points."
+    " It helps the dying first, heals only the bloodied, and keeps nothing back for a later fight."
+)
+_WHOM = "It attacks a random standing enemy, unless its own mark or the like points to one."
 
 
 def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
@@ -43,6 +51,8 @@ class ActionTactics(Tactics[C, R]):
 
     style_at: ClassVar[str]
     """A subclass of `Style`, as "module:attribute"."""
+    areas_catch: ClassVar[str] = "two enemies"
+    """With no map, for people."""
     _policy: "Policy[C, R] | None" = None
 
     @property
@@ -57,7 +67,49 @@ class ActionTactics(Tactics[C, R]):
             self._policy = Policy(self, start)
         return self._policy
 
+    def goes_by_policy(self, creature: C) -> bool:
+        """Whether it has a kit or an order of preference, and a side that is not `plain`."""
+        return PLAIN not in self.chosen.of(creature.foe) and bool(
+            getattr(creature, "kit", None) or names_preferred(creature)
+        )
+
+    def habits(self, scene: Scene[C, R]) -> list[str]:
+        everyone = scene.creatures.values()
+        by_kit = [each for each in everyone if self.goes_by_policy(each) and getattr(each, "kit", None)]
+        lines = [_BY_DEFAULT, _WHOM] if by_kit else []
+        if len(by_kit) < len(everyone):
+            lines.append(f"The others fight plainly. {self.habit()}" if by_kit else self.habit())
+        ordered = (each for each in everyone if self.goes_by_policy(each) and names_preferred(each))
+        return [*lines, *(f"{each.name} first tries {listed(names_preferred(each))}." for each in ordered)]
+
+    def caveats(self, scene: Scene[C, R]) -> list[str]:
+        everyone, library = scene.creatures.values(), self.game.library
+        plain = [each for each in everyone if PLAIN in self.chosen.of(each.foe)]
+        by_policy = [each for each in everyone if self.goes_by_policy(each)]
+        found = {
+            "With the tactic plain, no spell, ability or item is used by name by {}.": [
+                each for each in plain if any(a.entry for a in library.open_to(each, "action"))
+            ],
+            "The tactic plain ignores the order of preference of {}.": list(filter(names_preferred, plain)),
+            "The areas of {} catch {count}, and never a friend.": [
+                each
+                for each in by_policy
+                if any(a.area and "hostile" in a.tags for a in library.open_to(each, "action"))
+            ],
+        }
+        lines = [
+            text.format(listed([c.name for c in its], most=6), count=self.areas_catch)
+            for text, its in found.items()
+            if its
+        ]
+        for each in by_policy:
+            if lost := [name for name, meant in preferences_of(self.game.actions, each).items() if meant is None]:
+                lines.append(f"{each.name} no longer has {listed(lost)} to prefer.")
+        return lines
+
     def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
+        if not any(getattr(each, "kit", None) or names_preferred(each) for each in state.creatures.values()):
+            return super().account(state, uses, fights)
         from rollkeeper.forecast.policy.account import account
 
         return account(self.policy(state), uses, fights)

@@ -17,6 +17,7 @@ from rollkeeper.core.commands import fights
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight
+from rollkeeper.core.preferences import names_preferred
 from rollkeeper.core.scene import Rulebook, Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.turns import close_fight, pass_time
@@ -57,8 +58,8 @@ class Battle(Scene[C, R]):
         self.uses: dict[tuple[str, str], int] = {}
         self._judged: dict[str, tuple[C, bool | None]] = {}
         """Each creature as it was last judged, with its `foe` if it was standing."""
-        has_kits = any(getattr(each, "kit", None) for each in lineup.creatures)
-        self._policy = policy = tactics.policy(lineup.state) if has_kits else None
+        has_choices = any(getattr(each, "kit", None) or names_preferred(each) for each in lineup.creatures)
+        self._policy = policy = tactics.policy(lineup.state) if has_choices else None
         super().__init__(tactics.game, policy.prepared if policy and state is lineup.state else state, dice)
 
     @property
@@ -120,7 +121,7 @@ class Battle(Scene[C, R]):
         if actor is None or self.taken >= MOST_ACTIONS:
             return False
         self.taken += 1
-        if self._policy and self._policy.plays(actor):
+        if self._policy and self._policy.player(actor):
             return any(map(self._try, self._policy.choices(self, actor.name, self.dice)))
         if self._take_first(actor, self._tactics.intents(self, actor, self.taken - 1)):
             return True

@@ -1,6 +1,6 @@
 """What was used in a sample of fights, and why all the rest was not."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Generic, NamedTuple
 
 from rollkeeper.core.abilities.entries import Ability, Entry
@@ -42,7 +42,7 @@ class _Why(NamedTuple):
 def account(policy: Policy[C, R], uses: Uses, fights: int) -> Result:
     used, unused = list[Result](), list[Result]()
     for name, creature in policy.start.creatures.items():
-        if getattr(creature, "kit", None):
+        if getattr(creature, "kit", None) or policy.player(creature):
             ledger = _Ledger(policy, creature, {key: times for (who, key), times in uses.items() if who == name})
             counts = ledger.used().items()
             used += [
@@ -83,6 +83,7 @@ class _Ledger(Generic[C, R]):
             for title, why in self._unused_of(entry, used):
                 found.setdefault(title, []).append(why)
         yield from ((title, min(whys, key=lambda why: _ORDER.index(why.reason))) for title, whys in found.items())
+        yield from self._unused_preferences(used, found)
         drawn = {
             key.removeprefix(WITH_WEAPON) or self._weapons[0]
             for key in self._uses
@@ -91,6 +92,13 @@ class _Ledger(Generic[C, R]):
         if self._weapons[1:]:
             reason = _Why(Reason.WORTH_LESS if self._player else Reason.PLAIN)
             yield from ((each, reason) for each in self._weapons[0 if self._player else 1 :] if each not in drawn)
+
+    def _unused_preferences(self, used: dict[str, float], told: Collection[str]) -> Iterator[tuple[str, _Why]]:
+        """What is open to all is told of only if it was asked for."""
+        for key in sorted(key for each in self._player.preferences for key in each.keys) if self._player else ():
+            ability = self._edition.content.abilities.get(key)
+            if ability and ability.name not in (*used, *told):
+                yield ability.name, self._why(ability)
 
     def _unused_of(self, entry: Entry[C], used: dict[str, float]) -> Iterator[tuple[str, _Why]]:
         """What only its effect grants is told of if the entry was used, and that has a price."""

@@ -17,7 +17,7 @@ from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.policy.aiming import Aiming
 from rollkeeper.forecast.policy.player import Player
-from rollkeeper.forecast.tactics import PLAIN, Intent, Verdict
+from rollkeeper.forecast.tactics import Intent, Verdict
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.action_tactics import ActionTactics
@@ -32,17 +32,15 @@ class Policy(Generic[C, R]):
         ordered = sorted(start.creatures.values(), key=lambda creature: creature.hp)
         self._places = {creature.name: place for place, creature in enumerate(ordered)}
 
-    def plays(self, creature: C) -> bool:
-        """Whether the creature goes by this policy, and not by plain intents."""
-        return getattr(creature, "kit", None) is not None and PLAIN not in self.tactics.chosen.of(creature.foe)
-
     def player(self, creature: C) -> Player[C, R] | None:
         """None for one that does not go by this policy, or has no enemy. A newcomer is known by its kit."""
         key = creature.name if creature.name in self.start.creatures else (getattr(creature, "kit", None), creature.foe)
         if key not in self._players:
             first = self.start.creatures.get(creature.name, creature)
             has_enemies = any(are_opposed(first, each) for each in self.start.creatures.values())
-            self._players[key] = Player(self.tactics, self.start, first) if self.plays(first) and has_enemies else None
+            self._players[key] = (
+                Player(self.tactics, self.start, first) if self.tactics.goes_by_policy(first) and has_enemies else None
+            )
         return self._players[key]
 
     @cached_property

@@ -66,6 +66,8 @@ class Player(Generic[C, R]):
         preferred = frozenset(key for each in self.preferences for key in each.keys or [each.title])
         cast = cast_of(self.style, start, creature, foil, ally, recovers=PLAIN not in theirs or STAND in theirs)
         self.playbook = playbook_of(cast, preferred)
+        self._has_kit = getattr(creature, "kit", None) is not None
+        """One with none does only what it prefers, and else fights plainly."""
         self._menus: dict[_Moment, _Menu[C, R]] = {}
         self._sorts: dict[str, tuple[bool, bool]] = {}
 
@@ -83,7 +85,7 @@ class Player(Generic[C, R]):
                 creature = with_order(creature, offer.label, "never")
             elif is_wanted and self.style.actions.standing_order(creature, offer.label) == "ask":
                 creature = with_order(creature, offer.label, "always")
-        if key := self.playbook.reaction:
+        if (key := self.playbook.reaction) and (self._has_kit or key in preferred):
             creature = self.style.with_reaction(creature, key, () if key in preferred else self._enemies) or creature
         return creature if creature is self.creature else equipped(self.style.game, self.playbook.edition, creature)
 
@@ -133,7 +135,7 @@ class Player(Generic[C, R]):
                 self._menus.clear()
             menu = self._menus[moment] = self._menu(moment)
         left = {pool: actions.left(actor, pool) for pool in menu.pools}
-        can_pay = tuple([all([amount <= left[pool] for pool, amount in price]) for price in menu.prices])
+        can_pay = tuple([all(amount <= left[pool] for pool, amount in price) for price in menu.prices])
         purse = self.style.spare(actor, self.chosen), can_pay
         if (order := menu.orders.get(purse)) is None:
             order = menu.orders[purse] = self._in_order(menu, *purse)
@@ -194,7 +196,7 @@ class Player(Generic[C, R]):
         if not self.preferences:
             return [option for worth, option in ranked if worth]
         placed = [(self.place_of(option.play), option, worth) for worth, option in ranked]
-        kept = [each for each in placed if each[2] or each[0] < len(self.preferences)]
+        kept = [each for each in placed if (each[2] and self._has_kit) or each[0] < len(self.preferences)]
         return [option for _, option, _ in sorted(kept, key=lambda each: each[0])]
 
 

@@ -48,7 +48,7 @@ def as_dead(creature: Character) -> Character:
 
 def simplified(creature: Character) -> Character:
     """Damage to armor is only a record for the GM."""
-    if creature.dead and not creature.effects:
+    if creature.dead and not (creature.effects or creature.kit):
         return as_dead(creature)
     return replace(creature, armor_damage=0) if creature.armor_damage else creature
 
@@ -63,17 +63,18 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
     }
     left_out = (
         "Position, movement, range and cover: everyone can reach everyone.",
-        "Spells, abilities and items, but for the first weapon and the effects now on a sheet.",
+        "Spells, abilities and items that no homebrew gives rules to.",
         "Notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.cphera.forecast.tables:CpheraTables"
     style_at = "rollkeeper.games.cphera.forecast.style:CpheraStyle"
 
     def habit(self) -> str:
+        is_all_plain = PLAIN in self.chosen.party and PLAIN in self.chosen.foes
         return (
             "Each creature spends the AP that cost it no strain on plain attacks with its first weapon,"
             " and picks a random standing foe for each."
-        )
+        ) + ("" if is_all_plain else " Without the tactic plain, it attacks once a turn whatever the strain.")
 
     def intents(self, scene: Play, actor: Character, taken: int) -> Iterator[Intent]:
         chosen = self.chosen.of(actor.foe)
@@ -121,4 +122,4 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
                 c.name for c in fresh if not c.sheet.weapons
             ],
         }
-        return [text.format(listed(names, most=6)) for text, names in found.items() if names]
+        return [*(text.format(listed(its, most=6)) for text, its in found.items() if its), *super().caveats(scene)]

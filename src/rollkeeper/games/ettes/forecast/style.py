@@ -30,6 +30,21 @@ from rollkeeper.odds.sampling import Average
 
 _SINGLE = frozenset(["single"])
 _LONGEST_CONE = 6
+_MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
+_STATS_OF_PLACE = (
+    *("speed", "step_length", "splits_moves", "flies", "teleports", "passes_foes", "passes_walls", "keeps_away"),
+    *("reach", "range", "threat", "provokes", "unprovoking", "no_ganging_up", "ranged_ganging_up", "needs_no_sight"),
+)
+_OCCASIONS_OF_PLACE = (
+    "moves",
+    "crosses",
+    "sets_out",
+    "rearranged",
+    "is_approached",
+    "is_entered",
+    "is_fled",
+    "is_left",
+)
 
 
 @lru_cache(maxsize=256)
@@ -39,47 +54,7 @@ def _usual_amount(amount: str) -> int:
 
 class EttesStyle(Style[Character, HouseRules]):
     remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
-    moves = frozenset(
-        [
-            "move",
-            "step",
-            "tumble",
-            "push",
-            "pull",
-            "slide",
-            "teleport",
-            "swap",
-            "provoke",
-            "lay_zone",
-            "move_zone",
-            "speed",
-            "step_length",
-            "reach",
-            "range",
-            "threat",
-            "flies",
-            "teleports",
-            "unprovoking",
-            "provokes",
-            "passes_foes",
-            "passes_walls",
-            "splits_moves",
-            "keeps_away",
-            "no_ganging_up",
-            "ranged_ganging_up",
-            "trap_proof",
-            "cannot_stray",
-            "needs_no_sight",
-            "moves",
-            "crosses",
-            "sets_out",
-            "rearranged",
-            "is_approached",
-            "is_entered",
-            "is_fled",
-            "is_left",
-        ]
-    )
+    moves = frozenset(_MOVING_STEPS + _STATS_OF_PLACE + _OCCASIONS_OF_PLACE)
     idle_stats = frozenset(SKILLS) - {"melee", "ranged", "spellcasting", "agility", "athletics", "endurance"}
     defences = (*Style.defences, "damage_taken", "immune", "healing", "regeneration", "rp", "agility", "endurance")
 
@@ -117,7 +92,7 @@ class EttesStyle(Style[Character, HouseRules]):
         )
 
     def caught(self, shape: str, size: int) -> Pool:
-        """Ruling: where the book gives no count, a Cone counts as the longest for which it does, and hexes as a Line."""
+        """Ruling: where the book gives no count, a Cone counts as the longest that has one, and hexes as a Line."""
         counts = (number_caught(*each) for each in ((shape, size), (shape, _LONGEST_CONE), ("line", size)))
         return next(filter(None, counts))
 

@@ -45,17 +45,18 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         STAND: "the prone stand up before they attack",
         POWER_STRIKE: "every attack is a Power Strike while the Flow lasts",
         LEGENDARY: "a boss attacks with a legendary action at the end of each other turn, while it has any",
-        NO_DAILY_USES: NO_DAILY_USES_MEANS + ", but for mana",
-        NO_MANA: "no mana is spent, so only Novice spells are cast",
+        NO_DAILY_USES: NO_DAILY_USES_MEANS + ", though mana is still spent",
+        NO_MANA: "no mana is spent, so only the spells that cost none are cast",
         NO_ITEMS: "no potion or other item is used, but for weapons and armor",
     }
     left_out = (
         "Position, movement, range, cover and ganging up: everyone can reach everyone.",
-        "Spells, abilities and items, but for the first weapon and the effects now on a sheet.",
+        "Perfect Defense, Deflection, Intercept and legendary resistances.",
         "Perks and notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.ettes.forecast.tables:EttesTables"
     style_at = "rollkeeper.games.ettes.forecast.style:EttesStyle"
+    areas_catch = "as many enemies as Theatre of the Mind says"
 
     def habit(self) -> str:
         return (
@@ -96,6 +97,8 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         keeps_flow = self.is_mentioned("flow", scene, [*usual_abilities(), LEGENDARY_ATTACK.action])
 
         def simplified(creature: Character) -> Character:
+            if creature.kit or creature.sheet.prefers:
+                return creature
             if creature.status == "dead" and not creature.effects:
                 return as_dead(creature)
             if keeps_flow or POWER_STRIKE in self.chosen.of(creature.foe) or not (creature.flow or creature.reacted):
@@ -115,12 +118,12 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
             "No weapon is on the sheet of {}, so a one-handed one is assumed.": lambda c: (
                 not c.sheet.weapons and not by_the_book(c)
             ),
-            "What works by itself counts for {}, but they cast nothing and use no ability or item by name.": lambda c: (
-                c.kit and (c.sheet.class_name or c.sheet.perks or c.sheet.spells or c.sheet.abilities)
+            "The class, perks and spells of {} are only names, until the house rule Abilities is book.": lambda c: (
+                not by_the_book(c) and (c.sheet.class_name or c.sheet.perks or c.sheet.spells)
             ),
         }
         named = {text: [c.name for c in scene.creatures.values() if holds(c)] for text, holds in found.items()}
-        return [text.format(listed(names)) for text, names in named.items() if names]
+        return [*(text.format(listed(its, most=6)) for text, its in named.items() if its), *super().caveats(scene)]
 
 
 def as_dead(creature: Character) -> Character:
