@@ -2,19 +2,25 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from typing import Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from msgspec import Struct
 
 from rollkeeper.core.command import Arg
 from rollkeeper.core.creature import C
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import did_you_mean, fold, listed, quoted
-from rollkeeper.dice.notation import Expression, Parts, Total, parse
 from rollkeeper.dice.protocol import GM_ONLY, Dice, Purpose, Who
+
+if TYPE_CHECKING:
+    from rollkeeper.dice import notation
+else:
+    defer(globals(), "rollkeeper.dice", "notation")
+
 
 Damage: TypeAlias = tuple[tuple[str, int], ...]
 """The parts of one hit, each a type and an amount. The empty type is untyped damage."""
@@ -32,7 +38,7 @@ _PLAIN_HEALING = ("hp", "hit", "points", "heal", "healing", "health")
 class TypedDice(Struct, frozen=True):
     """Dice whose labels and trailing word have been checked as damage types."""
 
-    expression: Expression
+    expression: "notation.Expression"
     default: str
     types: dict[str, str]
 
@@ -45,7 +51,7 @@ class TypedDice(Struct, frozen=True):
 
 
 def read_damage(text: str, type_named: Callable[[str], str]) -> TypedDice:
-    expression = parse(text)
+    expression = notation.parse(text)
     default = _one_type(expression.comment, type_named) if expression.comment else ""
     return TypedDice(expression, default, {label: type_named(label) for label in expression.labels})
 
@@ -73,7 +79,7 @@ def without_words(text: str, words: Collection[str]) -> tuple[str, set[str]]:
     >>> without_words("2d6 Persistent fire", ["persistent"]), without_words("5 [temporary]", ["temporary"])
     (('2d6 fire', {'persistent'}), ('5', {'temporary'}))
     """
-    expression = parse(text)
+    expression = notation.parse(text)
     dice, trailing = expression.text, fold(expression.comment).split()
     labelled = {word for label in expression.labels for word in fold(label).split()} & set(words)
     if labelled:
@@ -108,14 +114,14 @@ def described(parts: Damage) -> str:
 
 def roll_healing(scene: Scene[C, R], text: str, known: Collection[str]) -> int:
     """The `known` words have been taken out of the text. Any other that is left would be ignored, so it is refused."""
-    expression = parse(text)
+    expression = notation.parse(text)
     for word in fold(" ".join([expression.comment, *expression.labels])).split():
         if word not in _PLAIN_HEALING:
             remedy = did_you_mean(word, known) or (
                 f"Leave the type out to give back HP, or write {listed(known, 'or')} after the amount."
             )
             raise Refusal(f"Healing cannot be {quoted(word)}. {remedy}", typed="Put a note of your own after #.")
-    return max(0, scene.dice.read(Total(expression, scene.game.rounds_up), None, HEALING, against=GM_ONLY))
+    return max(0, scene.dice.read(notation.Total(expression, scene.game.rounds_up), None, HEALING, against=GM_ONLY))
 
 
 def roll_hit_points(given: int | str | None, name: str, rounds_up: bool, dice: Dice) -> int | None:
@@ -123,7 +129,13 @@ def roll_hit_points(given: int | str | None, name: str, rounds_up: bool, dice: D
     if not isinstance(given, str):
         return given
     return max(
-        1, dice.read(Total(parse(given), rounds_up), None, Purpose("hit_points", f"HP of {name}"), against=GM_ONLY)
+        1,
+        dice.read(
+            notation.Total(notation.parse(given), rounds_up),
+            None,
+            Purpose("hit_points", f"HP of {name}"),
+            against=GM_ONLY,
+        ),
     )
 
 
@@ -141,7 +153,9 @@ def roll_extra_damage(
     for text, effect in extra:
         typed = read_damage(text, type_named)
         with dice.because_of(effect.label, secret=effect.secret):
-            parts = dice.read(Parts(typed.expression, rounds_up, typed.type_or(usual_type)), attacker, EXTRA_DAMAGE)
+            parts = dice.read(
+                notation.Parts(typed.expression, rounds_up, typed.type_or(usual_type)), attacker, EXTRA_DAMAGE
+            )
         rolled.append((effect, tuple((typed.types.get(label, label), amount) for label, amount in parts)))
     return rolled
 
@@ -164,7 +178,7 @@ def deal(
 
     check_half(names, half)
     up = scene.game.rounds_up
-    reading = Parts(dice.expression, up, dice.default)
+    reading = notation.Parts(dice.expression, up, dice.default)
     whole = dice.typed(scene.dice.read(reading, None, DAMAGE, against=GM_ONLY))
     if dice.default and dice.types and dice.default not in dict(whole):
         scene.dice.say(f"Each part of that has a type of its own, so none of it is {dice.default}.", GM_ONLY)

@@ -7,7 +7,6 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import LARGEST_NUMBER, key_of, pick, plain_text, quoted, whole_number, yes_or_no
-from rollkeeper.dice.notation import bounds, parse
 
 FieldValue: TypeAlias = Any
 """What a field's text is read as. Each `Field` has its own type, which the game that names it knows."""
@@ -55,6 +54,8 @@ def optional_number(name: str, help: str, low: int, high: int = LARGEST_NUMBER) 
 
 def fixed_maximum(name: str, help: str) -> Field:
     """As `optional_number`, but it may be dice too, which are kept as text until they are rolled."""
+    from rollkeeper.dice.notation import bounds, parse
+
     plain = optional_number(name, help, 1)
 
     def read(text: str) -> int | str | None:

@@ -12,6 +12,8 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import did_you_mean, fold, listed, pick, quoted
 
+_WORD = re.compile(r"[^\W_]+")
+
 
 @lru_cache(maxsize=4096)
 def plainly(name: str) -> str:
@@ -20,7 +22,7 @@ def plainly(name: str) -> str:
     >>> plainly("I'll Distract ’Em!"), plainly("Fearless & Aware"), plainly("half_orc")
     ('ill distract em', 'fearless and aware', 'half orc')
     """
-    return " ".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", fold(name)).replace("&", " and ")))
+    return " ".join(_WORD.findall(fold(name).replace("'", "").replace("&", " and ")))
 
 
 def matching(word: str, names: Mapping[str, str]) -> list[str]:

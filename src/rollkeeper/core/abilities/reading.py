@@ -16,7 +16,6 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.facts import parse_facts
-from rollkeeper.dice.notation import parse
 
 T = TypeVar("T")
 
@@ -254,6 +253,8 @@ def _check_knows(predicate: Predicate[C] | None, what: str) -> None:
 
 
 def _check_dice(text: str, harms: Collection[str]) -> None:
+    from rollkeeper.dice.notation import parse
+
     expression = parse(text)
     for word in filter(None, (expression.comment, *expression.labels)):
         if not harms:

@@ -6,17 +6,23 @@ A formula is dice notation with quantities in braces: `{tier}d6 + {half level}`.
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from typing import Generic, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from msgspec import Struct
 
 from rollkeeper.core.abilities.vocabulary import Circumstances, Knows, Quantity, Vocabulary
 from rollkeeper.core.creature import C
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.durations import Duration
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import spoken
-from rollkeeper.dice.notation import bounds, parse
+
+if TYPE_CHECKING:
+    from rollkeeper.dice import notation
+else:
+    defer(globals(), "rollkeeper.dice", "notation")
+
 
 T = TypeVar("T")
 FindQuantity: TypeAlias = Callable[[str], Quantity[C]]
@@ -62,7 +68,7 @@ def read_formula(text: str, find: FindQuantity[C]) -> Formula[C]:
 
 @lru_cache(maxsize=1024)
 def _worked_out(text: str, rounds_up: bool) -> int | str:
-    return text if _DIE.search(text) else bounds(parse(text), rounds_up)[0] or 0
+    return text if _DIE.search(text) else notation.bounds(notation.parse(text), rounds_up)[0] or 0
 
 
 def _name_for(word: str, vocabulary: Vocabulary[C]) -> str:
@@ -102,7 +108,7 @@ class Value(Generic[C]):
             row = f"{{{row}}}"
         formula = read_formula(row, find)
         try:
-            parse(formula.sample)
+            notation.parse(formula.sample)
         except (ValueError, Refusal):
             if not (term := re.search(_BARE_TERM, formula.sample)):
                 raise

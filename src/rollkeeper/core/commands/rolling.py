@@ -7,7 +7,6 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import plain_text
-from rollkeeper.dice.notation import Parts, Total, parse
 from rollkeeper.dice.protocol import Purpose
 
 
@@ -27,6 +26,8 @@ def roll(
     by: Annotated[str | None, Arg("Who rolls.", "name")] = None,
 ) -> Result:
     """Roll any dice, and show how they were read."""
+    from rollkeeper.dice.notation import Parts, Total, parse
+
     parsed = parse(expression)
     comment = plain_text(f"{parsed.comment} {parsed.note}", "The comment", 1000)
     who, why = scene[by] if by else None, Purpose("roll", f"roll ({comment})" if comment else "roll")
