@@ -58,6 +58,8 @@ def enumerate_fight(
     """
     explorer = Explorer(budget, progress=progress)
     most_for_a_step = budget / (wounds * _POSITIONS_FOR_EACH_WOUNDS) if wounds else budget
+    if most_for_a_step < 1:
+        raise OverBudget("It has too many states.")
     return with_snapshots(
         lineup.state, lambda snapshots: _Enumeration(tactics, lineup, explorer, snapshots, most_for_a_step).tally()
     )

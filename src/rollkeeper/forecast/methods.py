@@ -14,6 +14,7 @@ from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.budgets import budget_for, wounds_of
 from rollkeeper.forecast.enumerated import enumerate_fight
 from rollkeeper.forecast.lineup import Lineup, NoForecast
+from rollkeeper.forecast.pilot import ALWAYS_WORTH_A_TRY, wounds_in_reach
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.results import SIDES
 from rollkeeper.forecast.roll_call import roll_call
@@ -75,7 +76,9 @@ class Methods(Generic[C, R]):
         model = self._tables.model if self._tables and briefing.by_tables else None
         try:
             if model is None:
-                wounds = wounds_of(self.tactics, lineup) if self._plan.method == "auto" else 0
+                wounds = wounds_of(self.tactics, lineup)
+                if self._plan.method == "exact":
+                    wounds = wounds_in_reach(self.tactics, lineup) if wounds > ALWAYS_WORTH_A_TRY else 0
                 return enumerate_fight(self.tactics, lineup, briefing.budget, progress, wounds)
             # It has tables of its own, since the work that it counts must not depend on earlier questions.
             return solve(Tables(model), lineup, briefing.budget, progress)
