@@ -9,16 +9,13 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
-from rollkeeper.forecast import commands, planning, preparing
+from rollkeeper.forecast import commands, design_commands, planning, preparing
 from rollkeeper.forecast.tactics import PLAIN, tactics_of
 
 
 def commands_for(game: Game[C, R]) -> tuple[Command, ...]:
     """The commands of encounters and forecasts, which list and complete this game's tactics."""
-    return (
-        *commands_in(encounters),
-        *with_tactics(game, (*commands_in(preparing), *commands_in(commands), *commands_in(planning))),
-    )
+    return (*commands_in(encounters), *with_tactics(game, commands_in(preparing, commands, planning, design_commands)))
 
 
 def with_tactics(game: Game[C, R], plain: Iterable[Command]) -> tuple[Command, ...]:

@@ -10,8 +10,8 @@ from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged, untold
 from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
-from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, SvgFile
-from rollkeeper.odds.sweeps import Compare, WhatIf, wants_a_table
+from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgFile
+from rollkeeper.odds.sweeps import Cluster, Compare, WhatIf, wants_a_table
 
 Ours: TypeAlias = Annotated[str, Arg("The party's tactics, joined by commas.", words="tactic", repeats=True)]
 Theirs: TypeAlias = Annotated[str, Arg("The foes' tactics.", words="tactic", repeats=True)]
@@ -37,20 +37,23 @@ def forecast(
     csv: CsvFile = None,
     svg: SvgFile = None,
     overwrite: Overwrite = False,
+    resume: ResumeFile = None,
+    dask: Cluster = None,
 ) -> Answer:
     """Forecast the fight from its present state: who wins, who drops, who dies, the rounds and what it costs.
 
     Outside a fight, everyone living starts one. It is exact where the fight is small enough, and else simulated.
     """
-    from rollkeeper.forecast import forecaster, sweeps
+    from rollkeeper.forecast import forecaster
 
     plan = _plan(inquiry, tactics, foe_tactics, seed, fights, method)
     kind = None if against is None else FoeKind(against)
     scenario = Scenario(plan, encounter, kind, count, untold(tactics, foe_tactics))
-    outputs = Outputs(csv, svg, overwrite=overwrite)
-    if wants_a_table(over, compare, show, outputs):
-        grid, result = sweeps.forecast_table(inquiry, scenario, over, compare, show)
-        return Answer(result, [*grid.reports(), reports.assumptions(result)], log=outputs.write(grid))
+    outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
+    if wants_a_table(over, compare, show, outputs, dask):
+        from rollkeeper.forecast.sweeps import forecast_table
+
+        return forecast_table(inquiry, scenario, over, compare, show, outputs, dask)
     state = staged(inquiry.game, inquiry.state, WhatIf(scenario))
     plan = plan_for(inquiry.game, inquiry.state, scenario)
     show_rough = (lambda rough: inquiry.show(lambda: _answer(rough))) if inquiry.is_watched else None

@@ -8,16 +8,10 @@ from contextvars import ContextVar
 from copy import copy
 from functools import cache, cached_property, partial
 from itertools import islice
-from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
-from rollkeeper.core.command import Result
-from rollkeeper.core.creature import C
-from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Rulebook
-from rollkeeper.core.state import R, State
 from rollkeeper.forecast import processes
-from rollkeeper.forecast.lineup import NoForecast
-from rollkeeper.forecast.plan import Plan
 
 J = TypeVar("J")
 T = TypeVar("T")
@@ -154,26 +148,3 @@ def packed(thing: object) -> bytes:
     """Pickled for another process. Any game in it goes without what it has cached."""
     _Packer(file := io.BytesIO()).dump(thing)
     return file.getvalue()
-
-
-class Job(NamedTuple, Generic[C, R]):
-    game: Game[C, R]
-    state: State[C, R]
-    plan: Plan
-
-
-job_for = Job
-
-
-def _forecast(job: Job[C, R], progress: Progress) -> Result | str:
-    from rollkeeper.forecast.forecaster import Forecaster
-
-    try:
-        return Forecaster(job.game, job.state.rules, job.plan).forecast(job.state, progress)
-    except NoForecast as reason:
-        return str(reason)
-
-
-def work_all(jobs: Sequence[Job[C, R]], executor: Executor | None, progress: Progress) -> list[Result | str]:
-    """Each forecast, or the reason why there is none."""
-    return in_order(_forecast, jobs, Caller(progress, executor))
