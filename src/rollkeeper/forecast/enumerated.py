@@ -16,7 +16,8 @@ from rollkeeper.core.turns import the_fight
 from rollkeeper.dice.branching import Explorer, OverBudget
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.weights import Weights
-from rollkeeper.forecast.battle import LONGEST_AFTERMATH, Aftermath, Battle, after_a_round, as_it_ends
+from rollkeeper.forecast.aftermath import Aftermath, after_a_round, as_it_ends
+from rollkeeper.forecast.battle import LONGEST_AFTERMATH, Battle
 from rollkeeper.forecast.budgets import has_kits
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import NEGLIGIBLE, SETTLED
