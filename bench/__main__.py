@@ -6,7 +6,20 @@ import os
 import platform
 import sys
 
-SUITES = ("rolling", "pools", "campaign", "odds", "forecast", "files", "web", "map", "book", "one_shots", "release1")
+SUITES = (
+    "rolling",
+    "pools",
+    "campaign",
+    "odds",
+    "forecast",
+    "real_forecast",
+    "files",
+    "web",
+    "map",
+    "book",
+    "one_shots",
+    "release1",
+)
 
 
 def options():
