@@ -4,7 +4,7 @@ from math import prod
 
 from rollkeeper.core.creature import C
 from rollkeeper.core.state import R
-from rollkeeper.forecast.lineup import Lineup
+from rollkeeper.forecast.lineup import Lineup, NoForecast
 from rollkeeper.forecast.plan import Method
 from rollkeeper.forecast.tactics import Tactics
 
@@ -20,16 +20,21 @@ LARGEST_SKIRMISH = 20_000
 """The product of everyone's HP, past which three or more creatures are not worth a try."""
 LARGEST_WITH_KITS = 150
 """Likewise for any number of creatures, if one of them has a kit."""
+LARGEST_ON_REQUEST_WITH_KITS = 20_000
 _FALLEN_STATES = 4
+
+NOT_EXACTLY, REMEDY = "This fight cannot be worked out exactly.", "Leave the method open."
 
 
 def budget_for(tactics: Tactics[C, R], lineup: Lineup[C, R], method: Method, *, by_tables: bool) -> int:
     """0 if there is to be no try."""
+    living, wounds = sum(creature.status != "dead" for creature in lineup.creatures), wounds_of(tactics, lineup)
+    if method == "exact" and not by_tables and has_kits(lineup) and wounds > LARGEST_ON_REQUEST_WITH_KITS:
+        raise NoForecast(f"{NOT_EXACTLY} Characters with abilities make too many states. {REMEDY}")
     if method == "exact":
         return ON_REQUEST if by_tables else ENGINE_ON_REQUEST
     if method != "auto":
         return 0
-    living, wounds = sum(creature.status != "dead" for creature in lineup.creatures), wounds_of(tactics, lineup)
     if has_kits(lineup) and not by_tables:
         return ENGINE_WITH_KITS if wounds <= LARGEST_WITH_KITS else 0
     is_duel = living == 2 or not wounds

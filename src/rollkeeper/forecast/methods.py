@@ -11,7 +11,7 @@ from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.protocol import DiceError
-from rollkeeper.forecast.budgets import budget_for, wounds_of
+from rollkeeper.forecast.budgets import NOT_EXACTLY, REMEDY, budget_for, wounds_of
 from rollkeeper.forecast.enumerated import enumerate_fight
 from rollkeeper.forecast.lineup import Lineup, NoForecast
 from rollkeeper.forecast.pilot import ALWAYS_WORTH_A_TRY, wounds_in_reach
@@ -57,6 +57,9 @@ class Methods(Generic[C, R]):
 
     def briefing(self, lineup: Lineup[C, R], _progress: Progress) -> Briefing:
         tactics, scene = self.tactics, Scene(self.tactics.game, lineup.state, Average())
+        why_played = self._tables and self._why_not_tables(self._tables.model, lineup)
+        by_tables = self._tables is not None and not why_played
+        budget = budget_for(tactics, lineup, self._plan.method, by_tables=by_tables)
         caveats = [*self._plan.remarks, *roll_call(tactics.game, lineup), *tactics.caveats(scene)]
         if lineup.absent:
             caveats.append(f"The fight is without {listed(lineup.absent)}, and so is the forecast: see fight join.")
@@ -66,9 +69,6 @@ class Methods(Generic[C, R]):
             "assumed": assumed(tactics, lineup),
             "left_out": list(tactics.left_out),
         }
-        why_played = self._tables and self._why_not_tables(self._tables.model, lineup)
-        by_tables = self._tables is not None and not why_played
-        budget = budget_for(tactics, lineup, self._plan.method, by_tables=by_tables)
         return Briefing(words, by_tables, why_played or None, budget)
 
     def exactly(self, lineup: Lineup[C, R], briefing: Briefing, progress: Progress) -> Tally | None:
@@ -86,7 +86,7 @@ class Methods(Generic[C, R]):
             if self._plan.method != "exact":
                 return None
             cause = f" {reason}" if model and isinstance(reason, OverBudget) else ""
-            raise NoForecast(f"This fight cannot be worked out exactly.{cause} Leave the method open.") from None
+            raise NoForecast(f"{NOT_EXACTLY}{cause} {REMEDY}") from None
 
     def simulated(self, lineup: Lineup[C, R], fights: int, progress: Progress) -> Tally | None:
         """None if the fight has too many outcomes for the tables."""

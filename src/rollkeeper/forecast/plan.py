@@ -24,8 +24,6 @@ DEFAULT_FIGHTS = 10_000
 """Enough for a 95% margin of 1 point, whatever the chance."""
 PLAYED_MARGIN, FALLBACK_MARGIN = 0.01, 0.02
 """Where the engine's sample stops: when it was asked for, and when the tables do not cover a fight."""
-HURRIED_FIGHTS = 200
-"""The most that the engine plays for a hurried forecast: a few seconds' work, and a margin of 7 points at worst."""
 MOST_FIGHTS = 10_000_000
 MOST_ROUNDS = 200
 """A simulated fight that lasts longer is counted as one that does not end."""
@@ -40,7 +38,6 @@ class Plan(Struct, frozen=True):
     seed: int = DEFAULT_SEED
     fights: int | None = None
     method: Method = "auto"
-    hurried: bool = False
     remarks: tuple[str, ...] = ()
     """What the reader should know of how the plan was settled."""
 
