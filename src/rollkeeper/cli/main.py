@@ -12,6 +12,8 @@ _OBJECTS_BEFORE_COLLECTING = 200_000
 
 
 def main() -> NoReturn:
+    # numpy's products are small here, and on a busy machine its threads make them several times slower.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
