@@ -72,7 +72,8 @@ def _follow_changes(scene: Scene[C, R]) -> None:
     cut_ties(scene)
     before, scene.settled = scene.settled, dict(dict.items(scene.creatures))
     expired, scene.expired = scene.expired, frozenset()
-    changes = [(was, scene[name]) for name, was in before.items() if _may_matter(scene, name, was)]
+    others = [was for name, was in before.items() if scene.settled.get(name) is not was or scene.is_partly_left_out]
+    changes = [(was, scene[was.name]) for was in others if _may_matter(scene, was.name, was)]
     if not (changes := [(was, now) for was, now in changes if (was.effects, was.status) != (now.effects, now.status)]):
         return
     with deeper(scene, "those that follow an end or a fall"):
@@ -85,9 +86,9 @@ def _may_matter(scene: Scene[C, R], name: str, was: C) -> bool:
     """Odds follow only the creatures that are read, so nobody is read whose change could set off nothing."""
     if name not in scene.creatures:
         return False
-    if type(scene.creatures) is dict and (now := scene[name]).effects is was.effects and now.status == was.status:
+    if not scene.is_partly_left_out and (now := scene[name]).effects is was.effects and now.status == was.status:
         return False
-    return any(listens(scene, was, occasion) for occasion in ("ends", "drops", "dies"))
+    return listens(scene, was, "ends") or listens(scene, was, "drops") or listens(scene, was, "dies")
 
 
 def _follow(scene: Scene[C, R], was: C, now: C, expired: set[str]) -> None:

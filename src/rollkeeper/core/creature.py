@@ -37,7 +37,7 @@ def changed(creature: C, **changes: object) -> C:
 
 
 def has(creature: Creature, *labels: str) -> bool:
-    return any(effect.label in labels for effect in creature.effects)
+    return bool(creature.effects) and any(effect.label in labels for effect in creature.effects)
 
 
 def bears(creature: Creature | None) -> bool:

@@ -35,7 +35,9 @@ def take_up(
     library = actions.library
     if library.of(now.me).is_plain:
         return now
-    due = [rider for rider in library.open_to(now.me, "rider") if rider.moment == moment]
+    common = library.of(now.me).content.by_moment.get(moment, ())
+    if not (due := [*common, *library.in_force(now.me).moments.get(moment, ())]):
+        return now
     for rider in sorted(due, key=lambda each: each.key not in now.extras.waiting):
         if rider.rides in now.tags and rider.key not in now.extras.riders and not enough(now):
             now = _taken_up(actions, now, rider, table, dice)

@@ -132,7 +132,7 @@ class Stage(Generic[C, R]):
         return answer
 
     def note_use(self, name: str, key: str) -> None:
-        """A creature has taken an offer, by its label, or a reaction or a late rider, by its key. Forecasts count it."""
+        """For forecasts to count: an offer was taken, by its label, or a reaction or a late rider, by its key."""
 
     def each(self, names: Iterable[str], rule: Callable[[str], T], *, needed: Collection[str] = ()) -> dict[str, T]:
         """Run a rule for several creatures, each on its own. The table asks for all their rolls at once.
@@ -191,6 +191,11 @@ class Stage(Generic[C, R]):
     def bearers(self) -> list[C]:
         """Those who have effects or kits. It only picks out whom to look at, so it does not count as reading them."""
         return [each for each in dict.values(self.creatures) if getattr(each, "kit", None) or each.effects]
+
+    @property
+    def is_partly_left_out(self) -> bool:
+        """Whether odds have left some creatures out, whose records are then stale."""
+        return type(self.creatures) is not dict
 
     @property
     def turn(self) -> str | None:

@@ -68,7 +68,7 @@ def let_go(scene: Scene[C, R], name: str, label: str, picks: Sequence[str]) -> N
 
 def cut_ties(scene: Scene[C, R]) -> None:
     """End the effects whose anchor is gone, unless the stat `lingers` of its bearer gives them some rounds more."""
-    while cut := next(((b.name, e) for b in scene.bearers() for e in b.effects if _is_cut(scene, b.name, e)), None):
+    while cut := _first_cut(scene):
         bearer, effect = cut
         holder, library = scene.creatures.get(effect.source or bearer), scene.game.library
         tags = frozenset([f"effect:{effect.tied.partition(':')[0]}"])
@@ -79,9 +79,15 @@ def cut_ties(scene: Scene[C, R]) -> None:
             scene.put(end_where(scene, scene[bearer], partial(_is_alike, effect)))
 
 
+def _first_cut(scene: Scene[C, R]) -> tuple[str, Effect] | None:
+    for bearer in dict.values(scene.creatures):
+        for effect in bearer.effects:
+            if effect.tied and _is_cut(scene, bearer.name, effect):
+                return bearer.name, effect
+    return None
+
+
 def _is_cut(scene: Scene[C, R], bearer: str, effect: Effect) -> bool:
-    if not effect.tied:
-        return False
     holder, (label, _, pick) = scene.creatures.get(effect.source or bearer), effect.tied.partition(":")
     return holder is None or not any(e.label == label and (not pick or pick in e.picks) for e in holder.effects)
 
@@ -97,10 +103,14 @@ def _lingering(turn: str | None, rounds: int, meant: Effect, _bearer: str, effec
     return replace(effect, tied="", timer=effect.timer if ends_sooner else rounds_from(turn, rounds))
 
 
+def _anchor_holders(scene: Scene[C, R]) -> list[str]:
+    return [each.name for each in dict.values(scene.creatures) if each.effects and anchors_of(scene, each)]
+
+
 def drop_idle_anchors(scene: Scene[C, R]) -> bool:
     """Let go of the picks to which nothing is tied, and of all where `lets_go` is on. Gives whether there were any."""
     found = False
-    for creature in scene.bearers():
+    for creature in [dict.__getitem__(scene.creatures, name) for name in scene.survey(_anchor_holders)]:
         for anchor in anchors_of(scene, creature):
             lets_go = scene.game.library.why("lets_go", Circumstances(creature))
             ties = {pick: tied_to(scene, creature.name, f"{anchor.label}:{pick}") for pick in anchor.picks}

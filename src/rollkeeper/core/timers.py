@@ -29,10 +29,16 @@ def count_down(scene: Scene[C, R], creature: C, due: Callable[[Timer], bool], ro
 
 
 def count_down_all(scene: Scene[C, R], due: Callable[[Timer], bool], rounds: int = 1) -> None:
-    timed = [c.name for c in scene.bearers() if any(effect.timer and due(effect.timer) for effect in c.effects)]
-    if timed:
+    if timed := dict.fromkeys([name for name, timer in scene.survey(_timers) if due(timer)]):
         order = scene.fight.order if scene.fight else ()
         scene.update_each(timed, lambda creature: count_down(scene, creature, due, rounds), needed=order)
+
+
+def _timers(scene: Scene[C, R]) -> list[tuple[str, Timer]]:
+    """Each with its bearer."""
+    return [
+        (each.name, effect.timer) for each in dict.values(scene.creatures) for effect in each.effects if effect.timer
+    ]
 
 
 def keep_place_of_leaver(scene: Scene[C, R], fight: Fight, name: str) -> None:

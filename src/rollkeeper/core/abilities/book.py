@@ -82,6 +82,7 @@ class Book(Generic[C]):
         self._index, self._own, self._read = index, own, read
         self._entries: dict[str, Entry[C]] = {}
         self.action, self.effect = lru_cache(_PARTS_KEPT)(self._action), lru_cache(_PARTS_KEPT)(self._effect)
+        self.pool = lru_cache(_PARTS_KEPT)(self._pool)
 
     @cached_property
     def headings(self) -> Mapping[str, Heading]:
@@ -143,7 +144,7 @@ class Book(Generic[C]):
         parts = self[self.effect_owners[label]].parts
         return next((part for part in parts if part.key == label and part.is_borne), None)
 
-    def pool(self, key: str) -> Pool[C] | None:
+    def _pool(self, key: str) -> Pool[C] | None:
         owner = self._owner_of(key)
         return owner.pools.get(key) if owner else None
 

@@ -24,6 +24,7 @@ class Content(Generic[C]):
         self.borne = {each.key: each for each in every if each.is_borne}
         self.conditions = tuple(each.key for each in every if each.kind == "condition")
         self.labels = {key_of(word): each.key for each in self.borne.values() for word in (each.key, *each.synonyms)}
+        self.by_moment = {each.moment: [r for r in every if r.moment == each.moment] for each in every if each.moment}
         self.awaited_by_sources = {part.on for each in every for part in each.triggers if part.side == "source"}
         """The occasions on which an effect's source, and not its bearer, may set off a trigger."""
         self.pools = {each.key: each.pool for each in every if each.pool}

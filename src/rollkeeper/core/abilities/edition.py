@@ -58,6 +58,8 @@ class Edition(Generic[C]):
         self.brought_by = lru_cache(_CACHED)(self._brought_by)
         self._of_talents = lru_cache(_CACHED)(self._talents_less)
         self.of_extras = lru_cache(_CACHED)(self._of_extras)
+        self.borne = lru_cache(_CACHED)(self._borne)
+        self.tags_of = lru_cache(_CACHED)(self._tags_of)
         self.binds = lru_cache(_CACHED)(self._binds)
 
     @cached_property
@@ -145,9 +147,15 @@ class Edition(Generic[C]):
         """Those of the common content."""
         return self.content.by_kind.get(kind, [])
 
-    def borne(self, label: str) -> Ability[C] | None:
+    def _borne(self, label: str) -> Ability[C] | None:
         """The rules of an effect, if its label has any."""
         return self.content.borne.get(label) or (None if self.is_plain else self.book.effect(label))
+
+    def _tags_of(self, label: str) -> frozenset[str]:
+        if (ability := self.borne(label)) is None:
+            return frozenset()
+        model = self.borne(ability.like) if ability.like else None
+        return ability.tags.union([f"effect:{ability.key}"], [*model.tags, f"effect:{model.key}"] if model else [])
 
     def _binds(self, label: str) -> bool:
         """Whether an effect of this label binds its source too."""

@@ -36,6 +36,11 @@ class Modifier(Struct, Generic[C], frozen=True, forbid_unknown_fields=True):
     side: Side = "own"
     divide: Value[C] | None = None
 
+    @property
+    def has_stages(self) -> bool:
+        """Whether it does more than add."""
+        return bool(self.multiply or self.divide or self.at_least or self.at_most)
+
 
 class Restriction(Struct, Generic[C], frozen=True, forbid_unknown_fields=True):
     """Forbids an action or a reaction. The GM can overrule it, unless the action is `impossible` then."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Generic, NamedTuple, TypeAlias, get_args
+from typing import Generic, TypeAlias, get_args
+
+from msgspec import Struct
 
 from rollkeeper.core.abilities.entries import Ability, Entry, Modifier, Restriction, Side, Step, Trigger, Watched
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -39,6 +41,8 @@ class InForce(Generic[C]):
         self.withheld: frozenset[str] = base.withheld if base else frozenset()
         self.heeded: frozenset[str] = base.heeded if base else frozenset()
         """The occasions of other creatures on which it has a trigger."""
+        self.awaited: frozenset[str] = base.awaited if base else frozenset()
+        """The occasions of its own on which it has one."""
         self.brief: tuple[Effect, ...] = ()
         """Its effects that last until they are used."""
 
@@ -55,11 +59,15 @@ class InForce(Generic[C]):
         return found
 
     @cached_property
-    def moments(self) -> frozenset[str]:
-        """Those at which it has a rider of the book."""
+    def moments(self) -> Mapping[str, list[Ability[C]]]:
+        """Its riders of the book that come into play after a roll, by their moment."""
         if self._base and self.givers is self._base.givers:
             return self._base.moments
-        return frozenset(ability.moment for ability, _ in self.actions.values())
+        found: dict[str, list[Ability[C]]] = {}
+        for ability, _ in self.actions.values():
+            if ability.moment:
+                found.setdefault(ability.moment, []).append(ability)
+        return found
 
     def add(self, ability: Ability[C], effect: Effect) -> None:
         for modifier in ability.modifiers:
@@ -69,7 +77,9 @@ class InForce(Generic[C]):
         for trigger in ability.triggers:
             key = trigger.side, trigger.on
             self.triggers[key] = (*self.triggers.get(key, ()), (trigger, effect))
-            if trigger.side != "own":
+            if trigger.side == "own":
+                self.awaited |= {trigger.on}
+            else:
                 self.heeded |= {trigger.on}
 
     def modify(self, side: Side, stat: str, found: Modifiers[C]) -> None:
@@ -98,7 +108,7 @@ def _is_private(part: Trigger[C] | Step[C]) -> bool:
     return part.do in _KEEP_TO_THEMSELVES and part.to in ("me", "bearer") and not speaks_of_source
 
 
-class Term(NamedTuple):
+class Term(Struct, frozen=True):
     """What one effect or rider did to a stat."""
 
     label: str
@@ -106,7 +116,7 @@ class Term(NamedTuple):
     secret: bool = False
 
 
-class Total(NamedTuple):
+class Total(Struct, frozen=True):
     """A stat after its modifiers. The terms add up to the difference from its base."""
 
     value: int
@@ -118,6 +128,18 @@ class Total(NamedTuple):
         ' + 4 rage - 2 weary'
         """
         return "".join(f"{signed(term.amount)} {spoken(term.label)}" for term in self.terms)
+
+
+def both(first: Mapping[str, Modifiers[C]], second: Mapping[str, Modifiers[C]]) -> Mapping[str, Modifiers[C]]:
+    found = {**first}
+    for stat, modifiers in second.items():
+        found[stat] = found.get(stat, ()) + modifiers
+    return found
+
+
+def holding(found: Modifiers[C], now: Circumstances[C]) -> list[tuple[Modifier[C], Effect]]:
+    """Those whose condition holds."""
+    return [each for each in found if (when := each[0].when) is None or when.holds(now, each[1])]
 
 
 def _divided_up(number: int, by: int) -> int:
@@ -132,10 +154,14 @@ def apply_stages(
     base: int, found: Sequence[tuple[Modifier[C], Effect]], now: Circumstances[C], *, rounds_up: bool = False
 ) -> Total:
     """Ruling: different abilities add up, and one that comes from two sources counts once, the stronger."""
+    if len(found) == 1 and not (only := found[0][0]).has_stages:
+        effect = found[0][1]
+        amount = only.add.number(now, effect) if only.add else 1
+        return Total(base + amount, (Term(effect.label, amount, effect.secret),) if amount else ())
     added: dict[Effect, int] = {}
     staged = []
     for modifier, effect in found:
-        if modifier.multiply or modifier.divide or modifier.at_least or modifier.at_most:
+        if modifier.has_stages:
             staged.append((modifier, effect))
         elif modifier.add is None:
             added[effect] = 1

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition, Sources, Talents
-from rollkeeper.core.abilities.in_force import InForce, Term, Total, apply_stages
+from rollkeeper.core.abilities.in_force import InForce, Modifiers, Term, Total, apply_stages, both, holding
 from rollkeeper.core.abilities.vocabulary import (
     NO_EXTRAS,
     Circumstances,
@@ -38,6 +38,7 @@ Homebrew = tuple[tuple[str, str], ...]
 _LIBRARIES: dict[str, Library[OwnCreature]] = {}
 """Each game's, by its key."""
 _NOTHING = InForce[OwnCreature]()
+_NO_MODIFIERS = None, None, NO_EXTRAS, _NOTHING.modifiers["own"]
 
 
 class Kit(Generic[C]):
@@ -108,6 +109,7 @@ class Library(Generic[C]):
         self.kit = lru_cache(4096)(lambda *parts: Kit(game, *parts))
         self._nothing = InForce[C]()
         self._last: tuple[tuple[Effect, ...], InForce[C]] = (), self._nothing
+        self._last_modifiers: tuple[C | None, C | None, Extras, Mapping[str, Modifiers[C]]] = _NO_MODIFIERS
         _LIBRARIES[game] = self
 
     @cached_property
@@ -155,7 +157,7 @@ class Library(Generic[C]):
 
     def _try(self, files: Homebrew) -> None:
         self._on_trial = files
-        self.plain, self._last = self.edition(), ((), self._nothing)
+        self.plain, self._last, self._last_modifiers = self.edition(), ((), self._nothing), _NO_MODIFIERS
 
     def __getitem__(self, key: str) -> Ability[C]:
         return self.content.abilities[key]
@@ -171,11 +173,7 @@ class Library(Generic[C]):
 
     def tags_of(self, bearer: C, effect: Effect) -> frozenset[str]:
         """Those of an effect, and of the condition that it counts as."""
-        edition = self.of(bearer)
-        if (ability := edition.borne(effect.label)) is None:
-            return frozenset()
-        model = edition.borne(ability.like) if ability.like else None
-        return ability.tags.union([f"effect:{ability.key}"], [*model.tags, f"effect:{model.key}"] if model else [])
+        return self.of(bearer).tags_of(effect.label)
 
     def in_force(self, creature: C) -> InForce[C]:
         """Rules ask about one creature many times running, and comparing its effects with the cache's takes long."""
@@ -193,19 +191,30 @@ class Library(Generic[C]):
         """False only where no modifier can apply, so that a rule may skip asking for each of its stats."""
         return extras is not NO_EXTRAS or bears(me) or bears(other)
 
+    def modifiers(self, me: C, other: C | None, extras: Extras) -> Mapping[str, Modifiers[C]]:
+        """Those of each stat, whether they hold now or not: the creature's own, then the other's, then the extras.
+
+        A rule asks for one stat after another, so the last answer is kept.
+        """
+        last_me, last_other, last_extras, found = self._last_modifiers
+        if me is last_me and other is last_other and extras is last_extras:
+            return found
+        found = self.in_force(me).modifiers["own"]
+        if other is not None and (against := self.in_force(other).modifiers["against"]):
+            found = both(found, against)
+        if extras is not NO_EXTRAS and (declared := self.of(me).of_extras(extras).modifiers["own"]):
+            found = both(found, declared)
+        self._last_modifiers = me, other, extras, found
+        return found
+
     def applying(self, stat: str, now: Circumstances[C]) -> list[tuple[Modifier[C], Effect]]:
-        """The modifiers of a stat that hold now: the creature's own, then the other's, then the extras."""
-        found = self.in_force(now.me).modifiers["own"].get(stat, ())
-        if now.other is not None and (against := self.in_force(now.other).modifiers["against"].get(stat)):
-            found += against
-        if now.extras is not NO_EXTRAS:
-            found += self.of(now.me).of_extras(now.extras).modifiers["own"].get(stat, ())
-        if not found:
-            return []
-        return [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
+        """The modifiers of a stat that hold now."""
+        found = self.modifiers(now.me, now.other, now.extras).get(stat)
+        return holding(found, now) if found else []
 
     def total(self, stat: str, base: int, now: Circumstances[C]) -> Total:
-        found = self.applying(stat, now)
+        had = self.modifiers(now.me, now.other, now.extras).get(stat)
+        found = had and holding(had, now)
         return apply_stages(base, found, now, rounds_up=self.vocabulary.rounds_up) if found else Total(base)
 
     def modifies(self, stat: str, creature: C) -> bool:
@@ -213,20 +222,23 @@ class Library(Generic[C]):
 
     def number(self, stat: str, base: int, creature: C) -> int:
         """A stat that is judged on its bearer alone."""
-        if stat not in self.in_force(creature).modifiers["own"]:
+        if not (had := self.in_force(creature).modifiers["own"].get(stat)):
             return base
-        return self.total(stat, base, Circumstances(creature)).value
+        now = Circumstances(creature)
+        return apply_stages(base, holding(had, now), now, rounds_up=self.vocabulary.rounds_up).value
 
     def why(self, stat: str, now: Circumstances[C]) -> Term | None:
         """What turns a switch on, if anything does. A cause that players know of comes before a secret one."""
-        if not (found := self.applying(stat, now)):
+        had = self.modifiers(now.me, now.other, now.extras).get(stat)
+        if not (had and (found := holding(had, now))):
             return None
         total = apply_stages(0, found, now)
         return min(total.terms, key=lambda term: term.secret) if total.value > 0 else None
 
     def dice(self, stat: str, now: Circumstances[C]) -> list[tuple[str, Effect]]:
         """The dice that modifiers add to a stat, as text. Of two effects with one label, the first counts."""
-        found = self.applying(stat, now)
+        if not (found := self.applying(stat, now)):
+            return []
         first = {effect.label: effect for _, effect in reversed(found)}
         return [
             (

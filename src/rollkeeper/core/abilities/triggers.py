@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Step, Trigger, Watched
 from rollkeeper.core.abilities.nearness import circumstances as circumstances
 from rollkeeper.core.abilities.nearness import is_too_far
@@ -35,26 +36,24 @@ def run_steps(scene: Scene[C, R], work: Resolution, steps: Iterable[Step[C]]) ->
 def listens(scene: Scene[C, R], creature: C, occasion: str) -> bool:
     """Whether `fire` could find a trigger. It reads no creature but this one as it was given."""
     library = scene.game.library
-    if ("own", occasion) in library.in_force(creature).triggers:
+    if occasion in library.in_force(creature).awaited:
         return True
-    edition = library.of(creature)
-    if edition.is_plain:
-        if occasion not in edition.content.awaited_by_sources:
-            return False
-    elif not _is_heeded(scene, occasion):
+    if not _is_heeded(scene, edition := library.of(creature), occasion):
         return False
     bonds = (edition.brought_by((effect,)) for _, effect in scene.bonds(creature.name))
     return any(("source", occasion) in bond.triggers for bond in bonds) or any(_watching(scene, creature, occasion))
 
 
-def _is_heeded(scene: Scene[C, R], occasion: str) -> bool:
+def _is_heeded(scene: Scene[C, R], edition: Edition[C], occasion: str) -> bool:
+    if edition.is_plain:
+        return occasion in edition.content.awaited_by_sources
     return occasion in scene.survey(_heeded)
 
 
 def _heeded(scene: Scene[C, R]) -> set[str]:
     """The occasions on which someone has a trigger that watches another."""
     in_force = scene.game.library.in_force
-    return {occasion for creature in dict.values(scene.creatures) for occasion in in_force(creature).heeded}
+    return set().union(*[in_force(creature).heeded for creature in dict.values(scene.creatures)])
 
 
 def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[Trigger[C], str, Effect]]:
@@ -94,13 +93,14 @@ def fire(
     occasion itself has ended. One ability that a creature has from two sources fires for each.
     """
     creature, library = as_it_was or scene.creatures[name], scene.game.library
-    edition = library.of(creature)
+    edition, in_force = library.of(creature), library.in_force(creature)
+    is_heeded = only is None and _is_heeded(scene, edition, occasion)
     of_action = () if extras is NO_EXTRAS else edition.of_extras(extras).triggers.get(("own", occasion), ())
-    if not (of_action or listens(scene, creature, occasion)):
+    if not (of_action or is_heeded or occasion in in_force.awaited):
         return
-    own = (*of_action, *library.in_force(creature).triggers.get(("own", occasion), ()))
+    own = (*of_action, *in_force.triggers.get(("own", occasion), ()))
     found = [(trigger, name, effect) for trigger, effect in own if only is None or effect.id == only.id]
-    if only is None and (edition.is_plain or _is_heeded(scene, occasion)):
+    if is_heeded:
         for bearer, bond in scene.bonds(name):
             bound = edition.brought_by((bond,)).triggers.get(("source", occasion), ())
             found += [(trigger, bearer, bond) for trigger, _ in bound]

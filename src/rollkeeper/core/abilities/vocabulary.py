@@ -35,7 +35,7 @@ class Knows(IntEnum):
     """Also the source of the effect, and the amount of what has just happened."""
 
 
-class Extras(Struct, frozen=True):
+class Extras(Struct, frozen=True, cache_hash=True):
     """What bears on one action besides the two creatures' own effects.
 
     `riders` are the keys of the abilities declared with it, and `bonds` the effects on others that the actor caused.

@@ -1,5 +1,7 @@
 """Combat, "Combat Mechanics": how an attack is made, and what that does to its target number and its tags."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.vocabulary import Circumstances
@@ -13,12 +15,14 @@ from rollkeeper.games.ettes.causes import tell_cause
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.damage_types import TYPES
+from rollkeeper.games.ettes.skill_checks import stats_among
 from rollkeeper.games.ettes.weapon_categories import category_of
 from rollkeeper.games.ettes.words.attacks import SWITCHED_TAGS
 
+_RETYPING = frozenset(f"deals_{kind}" for kind in (*TYPES, "pick"))
 AIMING_STATS = (
     *("ganging_up", "no_ganging_up", "off_hand_penalty", "no_proficiency_penalty", "dodge_cost", *SWITCHED_TAGS),
-    *("no_reaction", "no_dodge", "no_parry", "no_block", *(f"deals_{kind}" for kind in (*TYPES, "pick"))),
+    *("no_reaction", "no_dodge", "no_parry", "no_block", *_RETYPING),
 )
 _EASY_IN_THE_OFF_HAND = ("finesse", "brawl")
 _PENALIZED = frozenset(("ganging_up", "off_hand", "unproficient"))
@@ -88,15 +92,21 @@ def described(attacker: Character, strike: Strike, level: Level, dice: Dice) -> 
         sum(terms.values()),
         attacks.damage_dice(attacker, strike, level)[0],
     )
-    tags = frozenset(tag for tag in strike.situation.tags if not tag.startswith(_NUMBERS)).union(
-        (tag for tag in SWITCHED_TAGS if LIBRARY.applying(tag, now)),
-        (f"{word}{number}" for word, number in zip(_NUMBERS, numbers, strict=True)),
-    )
-    return replace(strike, situation=replace(strike.situation, tags=tags))
+    switched = tuple([tag for tag in SWITCHED_TAGS if LIBRARY.applying(tag, now)])
+    return replace(strike, situation=replace(strike.situation, tags=_with(strike.situation.tags, switched, numbers)))
+
+
+@lru_cache(maxsize=4096)
+def _with(tags: frozenset[str], switched: tuple[str, ...], numbers: tuple[int, ...]) -> frozenset[str]:
+    """These numbers take the place of any earlier ones."""
+    kept = frozenset(tag for tag in tags if not tag.startswith(_NUMBERS))
+    return kept.union(switched, (f"{word}{number}" for word, number in zip(_NUMBERS, numbers, strict=True)))
 
 
 def _retyped(attacker: Character, strike: Strike, dice: Dice) -> Strike:
     """Ruling: of several changes of type, a picked one holds, and of those the latest."""
+    if not stats_among(_RETYPING, attacker, strike.situation):
+        return strike
     now = strike.situation.of(attacker, strike.skill)
     changes = [(kind, effect) for kind in TYPES for _, effect in LIBRARY.applying(f"deals_{kind}", now)]
     changes += [(effect.pick, effect) for _, effect in LIBRARY.applying("deals_pick", now) if effect.pick in TYPES]

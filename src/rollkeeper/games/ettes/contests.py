@@ -1,5 +1,6 @@
 """Checks and opposed checks among the creatures of a scene."""
 
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -51,13 +52,16 @@ def _onlookers(scene: Play, name: str) -> list[str]:
     who = scene[name]
     return [
         each.name
-        for each in scene.bearers()
-        if "watched" in moments_of(each)
-        and each.name != name
+        for each in map(partial(dict.__getitem__, scene.creatures), scene.survey(_watchful))
+        if each.name != name
         and scene.in_fight(each.name) == scene.in_fight(name)
         and (each.foe == who.foe or not who.hidden)
         and scene[each.name].status == "up"
     ]
+
+
+def _watchful(scene: Play) -> list[str]:
+    return [each.name for each in scene.bearers() if "watched" in moments_of(each)]
 
 
 def before_check(scene: Play, name: str, skill: str, situation: Situation) -> Situation:

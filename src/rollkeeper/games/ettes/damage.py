@@ -101,7 +101,7 @@ def _changed(character: Character, parts: Damage, hit: Hit) -> tuple[Damage, tup
         terms += total.terms
     if (excess := -sum([amount for _, amount in after])) > 0:
         lowest = min(terms, key=lambda term: term.amount)
-        terms[terms.index(lowest)] = lowest._replace(amount=lowest.amount + excess)
+        terms[terms.index(lowest)] = replace(lowest, amount=lowest.amount + excess)
     return merged(tuple(after)) if terms else parts, tuple(terms)
 
 

@@ -33,7 +33,7 @@ from rollkeeper.games.ettes.opposed import Side, side_of
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.points import ACTIONS, gain_flow
 from rollkeeper.games.ettes.pooled_damage import roll_for
-from rollkeeper.games.ettes.reactions import Clash, Reaction, Readiness, clash
+from rollkeeper.games.ettes.reactions import Clash, Reaction, Readiness, clash, verdict
 from rollkeeper.games.ettes.skill_checks import CHECK_STATS, Situation, tell_target
 
 __all__ = ["after_won_reaction", "attack", "counter", "modified"]
@@ -190,8 +190,11 @@ def _plain_clash(scene: Play, name: str, defender: str, strike: Strike, ready: R
 def _eventful_clash(scene: Play, name: str, defender: str, strike: Strike, ready: Readiness) -> tuple[Strike, Clash]:
     """The strike has the riders that are now in play, and the tags of the result."""
     attacker, strike, level = attack_roll.roll(scene, name, strike)
-    attack = scene.dice.settle(_attacking, attacker, strike, scene.rules)
-    outcome = defence.respond(scene, attack, level, attacker, defender, strike, ready)
+    if level < Level.NORMAL:
+        outcome = verdict(level)
+    else:
+        attack = scene.dice.settle(_attacking, attacker, strike, scene.rules)
+        outcome = defence.respond(scene, attack, level, attacker, defender, strike, ready)
     use_up(scene, strike.situation.of(scene[name], strike.skill), aiming.AIMING_STATS, rolls=False)
     tags = outcome_tags(level, level >= Level.NORMAL) - {"passed"}
     if outcome.multiplier > attacks.CRITICAL_MULTIPLIER:

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Literal
 
+from msgspec.structs import replace
+
 from rollkeeper.core.abilities.in_force import Term, apply_stages
 from rollkeeper.core.abilities.vocabulary import NO_EXTRAS, Circumstances, Extras
 from rollkeeper.games.ettes.abilities import LIBRARY
@@ -36,4 +38,4 @@ def provocation(now: Circumstances[Character]) -> Term | None:
     if cause := LIBRARY.why("provokes", now):
         return cause
     cause = LIBRARY.why("unprovoking", now)
-    return cause and cause._replace(amount=0)
+    return cause and replace(cause, amount=0)

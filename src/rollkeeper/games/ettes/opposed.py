@@ -1,7 +1,7 @@
 """Basics, "Opposed Checks"."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -36,12 +36,19 @@ class Side(Struct, frozen=True):
 def side_of(
     who: Character, skill: str, rules: HouseRules, situation: Situation, key: str = "check", words: str = "{} check"
 ) -> Side:
-    purpose = Purpose(key, words.replace("{}", skill.capitalize()), is_veiled(who, skill, rules, situation))
-    may_modify = LIBRARY.may_modify(who, situation.other, situation.extras)
-    raised = may_modify and bool(LIBRARY.why("raised", situation.of(who, skill)))
-    rating = who.skill(skill_rolled(who, skill, situation) if may_modify else skill)
-    sure = may_modify and bool(LIBRARY.why("succeeds", situation.of(who, skill)))
-    return Side(who, rating, skill_check(who, skill, rules, situation), purpose, raised, sure)
+    """Its roll is not veiled. A rule that shows the roll goes through `roll_d100`, or else asks `is_veiled`."""
+    purpose, check = Purpose(key, words.replace("{}", skill.capitalize())), skill_check(who, skill, rules, situation)
+    if not LIBRARY.may_modify(who, situation.other, situation.extras):
+        return Side(who, who.skill(skill), check, purpose)
+    now, rating = situation.of(who, skill), who.skill(skill_rolled(who, skill, situation))
+    return Side(who, rating, check, purpose, bool(LIBRARY.why("raised", now)), bool(LIBRARY.why("succeeds", now)))
+
+
+def as_shown(side: Side, skill: str, rules: HouseRules, situation: Situation, dice: Dice) -> Side:
+    """With its roll veiled, if that is logged and a secret is among its numbers."""
+    if dice.logs and is_veiled(cast(Character, side.who), skill, rules, situation):
+        return replace(side, why=side.why._replace(veiled=True))
+    return side
 
 
 class Contest(Struct, frozen=True):

@@ -19,9 +19,9 @@ from rollkeeper.games.ettes.attacks import CRITICAL_MULTIPLIER, Strike, by_the_b
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.checks import Level
 from rollkeeper.games.ettes.house_rules import HouseRules
-from rollkeeper.games.ettes.opposed import Contest, Roll, Side, beats, defend, side_of
+from rollkeeper.games.ettes.opposed import Contest, Roll, Side, as_shown, beats, defend, side_of
 from rollkeeper.games.ettes.points import ACTIONS
-from rollkeeper.games.ettes.skill_checks import Situation
+from rollkeeper.games.ettes.skill_checks import Situation, is_veiled
 from rollkeeper.games.ettes.words.attacks import DEFENSES
 
 if TYPE_CHECKING:
@@ -217,7 +217,7 @@ def choose_reaction(
         return best
     possible = [each for each in possible if each.unrolled is None or attack.rank(level) <= each.unrolled]
     options = {each.word: prospects(attack, level, defender, each, rules) for each in possible}
-    veiled = any(sides(attack, defender, each, rules)[1].why.veiled for each in possible)
+    veiled = any(is_veiled(defender, each.skill, rules, each.situation) for each in possible)
     purpose = Purpose("reaction", f"reaction to a {level.words}", veiled)
     word = dice.choose(defender, purpose, options | {"none": "take the hit"}, best.word if best else "none")
     return next((each for each in possible if each.word == word), None)
@@ -276,6 +276,7 @@ def clash(
     The `defender` is the target, unless an ally intercepts.
     """
     attack = side_of(attacker, strike.skill, rules, strike.situation, "attack", "{} attack")
+    attack = as_shown(attack, strike.skill, rules, strike.situation, dice)
     target = strike.situation.other
     level = dice.read(attack.check, attacker, attack.why, against=target if target and target.hidden else None)
     if level < Level.NORMAL:
@@ -304,5 +305,6 @@ def answer(
     reaction, contest = choose_reaction(attack, level, defender, possible, ready, rules, dice), None
     if reaction:
         attack, defence = sides(attack, defender, reaction, rules)
+        defence = as_shown(defence, reaction.skill, rules, reaction.situation, dice)
         contest = react(attack, level, defence, reaction.unrolled, dice)
     return verdict(level, reaction, contest)

@@ -1,12 +1,12 @@
 """The one roll that every d100 check of a creature goes through, with all that abilities do to how it comes out."""
 
+from collections.abc import KeysView
+
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Modifier
-from rollkeeper.core.abilities.in_force import Modifiers, Term, Total, apply_stages
+from rollkeeper.core.abilities.in_force import Term, Total, apply_stages, holding
 from rollkeeper.core.abilities.vocabulary import NO_TAGS, TABLE_TAGS, Circumstances
-from rollkeeper.core.effects import Effect
 from rollkeeper.core.legality import TableFacts
 from rollkeeper.core.riders import take_up
 from rollkeeper.core.words import listed, spoken
@@ -116,15 +116,16 @@ def may_turn(who: Character, situation: Situation) -> bool:
     return not moments_of(who).isdisjoint(("fumbled", "failed", "succeeded", "rolled"))
 
 
-def moments_of(who: Character) -> frozenset[str]:
+def moments_of(who: Character) -> KeysView[str]:
     """Those at which it has a rider of the book."""
-    return LIBRARY.in_force(who).moments
+    return LIBRARY.in_force(who).moments.keys()
 
 
 def _thrown(roller: _Roller, situation: Situation, dice: Dice, margin: int = 0) -> Rolled:
     """One throw of the dice. A failure by no more than the `margin` is a near miss."""
     who, skill = roller.who, roller.skill
-    check, veiled = skill_check(who, skill, roller.rules, situation), is_veiled(who, skill, roller.rules, situation)
+    check = skill_check(who, skill, roller.rules, situation)
+    veiled = dice.logs and is_veiled(who, skill, roller.rules, situation)
     if LIBRARY.may_modify(who, situation.other, situation.extras):
         skill = skill_rolled(who, skill, situation)
     purpose = Purpose(roller.key, roller.words.replace("{}", skill.capitalize()), veiled)
@@ -161,13 +162,9 @@ def _eventful_roll(roller: _Roller, situation: Situation, dice: Dice) -> Rolled:
         theirs = take_up(ACTIONS, Circumstances(onlooker, who, tags), "watched", table, dice)
         if theirs.extras.riders:
             found = LIBRARY.of(onlooker).of_extras(theirs.extras).modifiers["own"].get("result", ())
-            rolled = _moved(who, rolled, apply_stages(rolled.level, _holding(found, theirs), theirs), dice)
+            rolled = _moved(who, rolled, apply_stages(rolled.level, holding(found, theirs), theirs), dice)
             rolled = replace(rolled, meddling=(*rolled.meddling, theirs))
     return rolled
-
-
-def _holding(found: Modifiers[Character], now: Circumstances[Character]) -> list[tuple[Modifier[Character], Effect]]:
-    return [(each, effect) for each, effect in found if not each.when or each.when.holds(now, effect)]
 
 
 def _unrolled(roller: _Roller, situation: Situation, now: Circumstances[Character], dice: Dice) -> Rolled | None:
@@ -185,7 +182,8 @@ def _unrolled(roller: _Roller, situation: Situation, now: Circumstances[Characte
     who, skill = roller.who, skill_rolled(roller.who, roller.skill, situation)
     line = f"{who.name}'s {roller.words.replace('{}', skill.capitalize())} is a {level.words}, with no roll"
     _tell(now, term, f"{line}: {spoken(term.label)}.", f"{line}.", dice)
-    check, veiled = skill_check(who, skill, roller.rules, situation), is_veiled(who, skill, roller.rules, situation)
+    check = skill_check(who, skill, roller.rules, situation)
+    veiled = dice.logs and is_veiled(who, skill, roller.rules, situation)
     return Rolled(level, skill, check, situation, veiled, unrolled=True, changed_by=(term.label,))
 
 

@@ -1,5 +1,7 @@
 """A character's check of a skill, with all that abilities and the situation do to it."""
 
+from functools import lru_cache
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -51,8 +53,7 @@ class Situation(Struct, frozen=True):
         )
 
     def of(self, character: Character, skill: str) -> Circumstances[Character]:
-        own = (_PLAIN_TAGS if self.tags.isdisjoint(_NOT_PLAIN) else _TAGS)[skill]
-        return Circumstances(character, self.other, self.tags | own, self.extras)
+        return Circumstances(character, self.other, _tags_of_check(self.tags, skill), self.extras)
 
     def tagged(self, *tags: str) -> "Situation":
         return replace(self, tags=self.tags.union(tags))
@@ -72,14 +73,14 @@ class Situation(Struct, frozen=True):
 PLAIN = Situation()
 
 
+@lru_cache(maxsize=4096)
+def _tags_of_check(tags: frozenset[str], skill: str) -> frozenset[str]:
+    return tags | (_PLAIN_TAGS if tags.isdisjoint(_NOT_PLAIN) else _TAGS)[skill]
+
+
 def stats_among(stats: frozenset[str], character: Character, situation: Situation) -> frozenset[str]:
     """Those of these stats for which there is any modifier, whether it holds now or not."""
-    found = stats.intersection(LIBRARY.in_force(character).modifiers["own"])
-    if situation.other is not None:
-        found |= stats.intersection(LIBRARY.in_force(situation.other).modifiers["against"])
-    if situation.extras is not NO_EXTRAS:
-        found |= stats.intersection(LIBRARY.of(character).of_extras(situation.extras).modifiers["own"])
-    return found
+    return stats.intersection(LIBRARY.modifiers(character, situation.other, situation.extras))
 
 
 def skill_rolled(character: Character, skill: str, situation: Situation) -> str:
@@ -111,13 +112,13 @@ def needed(level: Level, now: Circumstances[Character]) -> Level:
 
 def _modified(character: Character, skill: str, rating: int, rules: HouseRules, situation: Situation) -> Check:
     now = situation.of(character, skill)
-    situation = situation.plus(
-        ("", LIBRARY.total("target", 0, now).value),
-        advantage=bool(LIBRARY.why("advantage", now)),
-        disadvantage=bool(LIBRARY.why("disadvantage", now)),
-    )
+    advantage, disadvantage = LIBRARY.why("advantage", now), LIBRARY.why("disadvantage", now)
+    if advantage or disadvantage:
+        situation = situation.plus(advantage=bool(advantage), disadvantage=bool(disadvantage))
     critical = LIBRARY.total("critical_range", CRITICAL_UP_TO, now).value
-    return situation.check(rating, rules, max(0, min(critical, FUMBLES_FROM - 1)))
+    return situation.check(
+        LIBRARY.total("target", 0, now).value + rating, rules, max(0, min(critical, FUMBLES_FROM - 1))
+    )
 
 
 def is_veiled(character: Character, skill: str, rules: HouseRules, situation: Situation) -> bool:

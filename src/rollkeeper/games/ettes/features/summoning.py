@@ -223,7 +223,7 @@ def _release(scene: Play, before: Mapping[str, Character]) -> None:
 
 def tend(scene: Play, before: Mapping[str, Character]) -> None:
     """A creature that has the entry of a follower and no living bond leaves. So does a summoned one at 0 HP."""
-    if not any(each.effects or each.sheet.abilities for each in dict.values(scene.creatures)):
+    if not _has_followers(scene):
         return
     _release(scene, before)
     while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
@@ -239,6 +239,12 @@ def tend(scene: Play, before: Mapping[str, Character]) -> None:
             if was is not None:
                 _follow(scene, each.name, bond, was)
     _note_fallen_companions(scene)
+
+
+def _has_followers(scene: Play) -> bool:
+    """Whether there is one, or a trainer who misses theirs."""
+    everyone = dict.values(scene.creatures)
+    return any(FOLLOWER in each.sheet.abilities or has(each, COMPANION_DOWN) for each in everyone)
 
 
 def _leave_goods(scene: Play, name: str, owner: str | None) -> None:
