@@ -145,8 +145,8 @@ class Chart:
         self._jobs.append(Job(Matchup(scene.game, scene.state(), plan.tactics, plan.seed), self._fights))
         return len(self._jobs) - 1
 
-    def answer(self, show: str, outputs: Outputs, dask: str | None) -> Answer:
-        shown, plan = pick(show, FIGURES, "figure"), self._plan
+    def answer(self, shown: str, outputs: Outputs, dask: str | None) -> Answer:
+        plan = self._plan
         question = ("balance", self._callings, self._levels, self._encounters, self._fights, plan.tactics, plan.seed)
         kept = Checkpoint[Sample](outputs.resume, Sample, self._inquiry.game, self._table, question)
         missing = [number for number in range(len(self._jobs)) if number not in kept.cells]

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.words import fold, quoted
-from rollkeeper.forecast.processes import cores
+from rollkeeper.forecast import processes
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.resuming import version_of
 
@@ -65,7 +65,7 @@ def _started(stack: ExitStack) -> "Client":
 
     stack.enter_context(_without_the_script())
     cluster = LocalCluster(
-        n_workers=cores(),
+        n_workers=processes.cores(),
         threads_per_worker=1,
         processes=True,
         host=_LOOPBACK,

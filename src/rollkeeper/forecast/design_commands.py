@@ -5,6 +5,7 @@ from typing import Annotated
 from rollkeeper.core.command import Arg, command
 from rollkeeper.core.commands.encounters import TOPIC
 from rollkeeper.core.encounters import MOST_FIGHTERS
+from rollkeeper.core.words import pick
 from rollkeeper.forecast.commands import Ours, Seed, Theirs
 from rollkeeper.forecast.plan import DEFAULT_SEED, Plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, untold
@@ -75,10 +76,12 @@ def balance(
     It uses the campaign's homebrew and house rules, and none of its characters. The whole chart takes minutes.
     """
     from rollkeeper.forecast.balance import Chart
+    from rollkeeper.forecast.balance_reports import FIGURES
 
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
+    shown = pick(show, FIGURES, "figure")
     chart = Chart(inquiry, _plan(inquiry, tactics, foe_tactics, seed, fights), classes, levels, encounters)
-    return chart.answer(show, outputs, dask)
+    return chart.answer(shown, outputs, dask)
 
 
 def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None) -> Plan:

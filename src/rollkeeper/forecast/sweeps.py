@@ -84,14 +84,14 @@ def forecast_table(
     over: str | None,
     compare: str | None,
     show: str | None,
-    outputs: Outputs | None = None,
-    dask: str | None = None,
+    outputs: Outputs,
+    dask: str | None,
 ) -> Answer:
     """Every cell has the same seed."""
     sweep = Sweep(scenario, inquiry.state.rules, partial(_find_parameter, inquiry, scenario), over, compare)
     jobs = sweep.in_each_cell(lambda case, _index: _job(inquiry, case))
     measures = _measures(show, jobs.values())
-    kept = Checkpoint[Cell](outputs.resume if outputs else None, Cell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes))
+    kept = Checkpoint[Cell](outputs.resume, Cell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes))
     missing = [(number, job) for number, job in enumerate(jobs.values()) if number not in kept.cells]
     with on_cluster(inquiry, dask) as asker:
         for index, cell in as_finished(work, [job for _, job in missing], asker):
@@ -108,8 +108,6 @@ def forecast_table(
     notes = [reports.margins(margin, scenario.plan.seed), *words["remarks"]]
     grid, result = sweep.table("Forecast", measures, values, notes)
     result |= {"exact": not margin, "margin": margin, **words}
-    if outputs is None:
-        return grid, result
     return Answer(result, [*grid.reports(), reports.assumptions(result)], log=[*kept.log(), *outputs.write(grid)])
 
 

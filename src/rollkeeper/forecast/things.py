@@ -61,7 +61,7 @@ class OwnEntry(Thing[C, R]):
 
 
 class CommonAction(Thing[C, R]):
-    """An action or a rider that is open to everyone."""
+    """An action, a rider or a reaction that is open to everyone."""
 
     def __init__(self, ability: Ability[C]) -> None:
         self.name, self.keys = ability.name, (ability.key,)

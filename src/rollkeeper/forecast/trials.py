@@ -23,6 +23,7 @@ from rollkeeper.forecast.things import BorneEffect, CommonAction, FieldValue, Li
 from rollkeeper.forecast.workshop import Thing, has_or_have, workshop_of
 from rollkeeper.odds.sampling import Average
 
+_MOST_TOLD = 8
 _ADVICE = "Name an ability, an item, a weapon, an effect or a house rule, or give FIELD=VALUE or homebrew=FILE."
 
 
@@ -46,7 +47,8 @@ def trial_of(game: Game[C, R], state: State[C, R], text: str, whose: str | None)
     one, other = _scene(game, state), _scene(game, state)
     key, is_set, value = (part.strip() for part in text.partition("="))
     files = {plainly(name) for name in one.shelf(HOMEBREW)}
-    if key_of(key) in house_rules(state.rules):
+    is_a_field = whose is not None and any(field.name == key_of(key) for field in game.fields)
+    if key_of(key) in house_rules(state.rules) and not is_a_field:
         trial = _of_a_rule(one, other, key, value if is_set else None)
     elif is_set and key_of(key) == HOMEBREW.name:
         trial = _of_a_file(one, other, value)
@@ -103,7 +105,10 @@ def _of_a_thing(one: Scene[C, R], other: Scene[C, R], thing: Thing[C, R], whose:
     told += [thing.take(other, name) for name in have]
     told += [f"{listed(lack)} {'are' if lack[1:] else 'is'} given it for the fights with it."] if lack else []
     told += [thing.give(one, name) for name in lack]
-    return Trial(thing.name, holders, thing.keys, one.state(), other.state(), list(filter(None, dict.fromkeys(told))))
+    told = list(filter(None, dict.fromkeys(told)))
+    if told[_MOST_TOLD:]:
+        told[_MOST_TOLD:] = ["So it is for the others."]
+    return Trial(thing.name, holders, thing.keys, one.state(), other.state(), told)
 
 
 def _holders(scene: Scene[C, R], thing: Thing[C, R], whose: str | None) -> list[str]:
@@ -154,7 +159,11 @@ def _named_in_full(scene: Scene[C, R], text: str) -> Thing[C, R] | None:
         for name in listing.entries(scene) if field else ():
             if field and plainly(text) in (plainly(name), plainly(f"{name} {listing.kind}")):
                 return ListedGear(field, name)
-    for ability in (*scene.edition.of_kind("action"), *scene.edition.of_kind("rider")):
+    for ability in (
+        *scene.edition.of_kind("action"),
+        *scene.edition.of_kind("rider"),
+        *scene.edition.of_kind("reaction"),
+    ):
         if plainly(text) in (plainly(ability.name), plainly(ability.key)):
             return CommonAction(ability)
     return None

@@ -55,7 +55,7 @@ def verdict(result: Result) -> str:
     if not result["differed"]:
         if result["used"] == 0:
             return f"{title} was never used in {fights}{why}. They do not say what it is worth."
-        return f"{title} made no difference in any of {fights}: nothing in this fight calls on it."
+        return f"{title} made no difference to any of {fights}. It may bear only on other foes, or on what is left out."
     win = figures["win"]
     others = [key for key, figure in figures.items() if figure["clear"] and key not in ("win", "deaths")]
     others.sort(key=lambda key: -abs(figures[key]["change"]) / figures[key]["margin"])

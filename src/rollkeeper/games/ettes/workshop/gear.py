@@ -1,48 +1,55 @@
 """Weapons, armor, shields, runes, materials and items, as things that a character is tried with and without."""
 
-from contextlib import suppress
+import re
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.finding import by_name_only, plainly
+from rollkeeper.core.abilities.finding import by_name_only, names_of, plainly
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed, spoken
-from rollkeeper.forecast.workshop import Thing
+from rollkeeper.forecast.things import OwnEntry
+from rollkeeper.forecast.workshop import Thing, Workshop
 from rollkeeper.games.ettes import proficiencies
 from rollkeeper.games.ettes.belongings import goods, inventory, pieces, runes
 from rollkeeper.games.ettes.character import Armor, Character, Item, Rune, Sheet, Weapon
+from rollkeeper.games.ettes.damage_types import TYPES
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import facts_of
 from rollkeeper.games.ettes.words.items import RuneFacts, Slot
 
+_BESIDE_A_RUNE = re.compile(rf"t?\d+|i{{1,3}}|iv|tier|{'|'.join(TYPES)}")
 
-def gear_named(scene: Play, text: str) -> Thing[Character, HouseRules] | None:
-    """A piece, a number of some item, or a rune with its tier or its type. Any other is looked up as an entry."""
+
+def gear_named(
+    workshop: Workshop[Character, HouseRules], scene: Play, text: str
+) -> Thing[Character, HouseRules] | None:
+    """A piece, an item with or without a count, or a rune with its tier or type. An entry's own name is none."""
     edition = pieces.book_of(scene)
     if plainly(text.partition(":")[0]) in (plainly(each.name) for each in edition.book.headings.values()):
         return None
-    for held in (each for creature in scene.creatures.values() for each in inventory.held(creature.sheet)):
-        if held.place != "pack" and plainly(text) == plainly(held.item.name):
-            return Piece(held.item)
-    wanted, _ = goods.wanted_in(scene, text) if text[:1].isdecimal() else ([goods.Wanted(text)], 0)
+    wanted = goods.wanted_in(scene, text)[0] if re.match(r"\d+ ?x? [^\W\d]", text) else [goods.Wanted(text)]
     if len(wanted) == 1 and not goods.is_only_a_name(item := goods.item_named(scene, wanted[0])):
         if not item.entry:
             return Piece(item)
-        if wanted[0].number:
-            return _in_play(scene, MoreOf(item))
-    with suppress(Refusal):
-        rune = runes.read_rune(edition, text, "weapon")
-        if set(plainly(edition.book.headings[rune.key].name).split()) - {"rune", "of"} <= set(plainly(text).split()):
-            is_bare = plainly(text) in plainly(edition.book.headings[rune.key].name)
-            return None if is_bare else _in_play(scene, Inscribed(edition.book.headings[rune.key].name, rune))
+        _check_in_play(scene, item.entry, item.name)
+        return MoreOf(item) if wanted[0].number else OwnEntry(workshop, scene.edition.book[item.entry])
+    for weapon in (weapon for creature in scene.creatures.values() for weapon in creature.sheet.weapons):
+        if plainly(text) == plainly(weapon.name):
+            return Piece(goods.stowed(replace(weapon, runes=()), "weapon"))
+    words = set(plainly(text).split()) - {"rune", "of"}
+    for key, title in names_of(edition, edition.book.keys_of("rune")).items():
+        own = set(plainly(title).split()) - {"rune", "of"}
+        if own < words and all(map(_BESIDE_A_RUNE.fullmatch, words - own)):
+            _check_in_play(scene, key, title)
+            rune = runes.read_rune(edition, text, (facts_of(edition, key, RuneFacts) or RuneFacts()).on[0])
+            return Inscribed(edition.book.headings[rune.key].name, rune)
     return None
 
 
-def _in_play(scene: Play, thing: Thing[Character, HouseRules]) -> Thing[Character, HouseRules]:
-    if thing.keys[0] not in scene.edition.book:
-        raise by_name_only(thing.name)
-    return thing
+def _check_in_play(scene: Play, key: str, title: str) -> None:
+    if key not in scene.edition.book:
+        raise by_name_only(title)
 
 
 def put_sheet(scene: Play, name: str, sheet: Sheet) -> None:

@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.entries import Entry
 from rollkeeper.core.abilities.finding import names_of
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import take
+from rollkeeper.core.choices import shown, with_picks
 from rollkeeper.core.command import Result
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed, spoken
@@ -60,7 +61,7 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
     )
 
     def gear(self, scene: Play, text: str) -> Thing[Character, HouseRules] | None:
-        return gear_named(scene, text)
+        return gear_named(self, scene, text)
 
     def comes_with(self, entry: Entry[Character]) -> Sequence[str]:
         if entry.kind == "class":
@@ -83,10 +84,11 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
         elif entry.kind == "spell":
             sheet = replace(sheet, spells=(*sheet.spells, key))
         elif entry.kind == "path":
-            told += (
-                [f"It takes the place of {name}'s {scene.edition.name_of(spoken(sheet.path))}."] if sheet.path else []
-            )
+            told += [f"It takes the place of {name}'s {shown(scene.edition, [sheet.path])[0]}."] if sheet.path else []
             sheet = replace(sheet, path=key)
+        elif entry.kind == "eidolon" and (chooser := _chooser_of(scene[name], entry.kind)):
+            told.append(f"It becomes {name}'s choice for {chooser.name}.")
+            sheet = with_picks(scene[name], chooser.key, [key]).sheet
         else:
             if entry.kind == "perk" and (reason := perks.why_not_perk(scene[name], key, sheet.level)):
                 told.append(f"The book would not allow it: {reason}")
@@ -116,6 +118,12 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
 def _not_on_a_sheet(entry: Entry[Character]) -> Refusal:
     remedy = _NOT_ON_A_SHEET[entry.kind].format(key=entry.key)
     return Refusal(f"{entry.name} is a {spoken(entry.kind)}, which cannot be tried by itself. {remedy}")
+
+
+def _chooser_of(character: Character, kind: str) -> Entry[Character] | None:
+    """The character's entry that leaves a choice of that kind."""
+    entries = (LIBRARY.of(character).book[key] for key in LIBRARY.in_force(character).entries)
+    return next((entry for entry in entries if entry.choice and entry.choice.of == kind), None)
 
 
 def _call_followers(scene: Play, name: str, keys: Sequence[str]) -> list[str]:
