@@ -62,11 +62,11 @@ def test_what_cannot_be_sent_to_a_worker_is_played_here(soon_helped):
 
 
 @pytest.mark.skipif(not hasattr(os, "nice"), reason="Priorities are those of POSIX.")
-def test_a_server_leaves_work_to_warm_workers_of_the_lowest_priority():
+def test_a_server_leaves_work_to_warm_workers_of_low_priority():
     pids = {result_of(os.getpid) for _ in range(20)}
     assert os.getpid() not in pids
     assert len(pids) <= processes.cores()
-    assert result_of(os.nice, 0) == 19
+    assert result_of(os.nice, 0) == min(19, os.nice(0) + 5)
 
 
 def test_a_job_that_nobody_waits_for_is_ended_and_the_next_gets_a_new_worker(monkeypatch):
@@ -94,7 +94,8 @@ def test_an_error_in_a_worker_reaches_whoever_asked():
 
 
 def _nested(number, _progress):
-    return number, {place for _, place, _ in everything(Counting(), 9, SERVER)} == {(os.getpid(), threading.get_ident())}
+    places = {place for _, place, _ in everything(Counting(), 9, SERVER)}
+    return number, places == {(os.getpid(), threading.get_ident())}
 
 
 def test_a_job_shares_out_no_work_of_its_own():

@@ -115,7 +115,8 @@ class _Forecast(Generic[C, R]):
                 return step(forecaster.methods, self._lineup, *args, lambda share: self._report(share * part))
             future = crew.submit(_in_a_worker, step, forecaster.game, forecaster.plan, self._lineup.state, *args)
             first_done([future], lambda: self._report(0))
-            return future.result()
+            done: T = future.result()
+            return done
 
     def _report(self, share: float) -> None:
         """One method may give up and leave the work to the next, but a progress bar should never go back."""

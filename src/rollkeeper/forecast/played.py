@@ -96,7 +96,9 @@ def play_fight(
     except DiceError as error:
         raise NoForecast(f"A roll in this fight failed. {error}") from None
     dead = frozenset(name for name, creature in state.creatures.items() if creature.status == "dead")
-    return Outcome(_figures(lineup, ending, dead), rounds, ending, dead, dict(battle.uses), state if keep_state else None)
+    return Outcome(
+        _figures(lineup, ending, dead), rounds, ending, dead, dict(battle.uses), state if keep_state else None
+    )
 
 
 def play_out(

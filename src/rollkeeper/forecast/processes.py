@@ -25,7 +25,9 @@ T = TypeVar("T")
 
 IDLE_SECONDS = 300
 _WATCH_SECONDS = 1
-_NICENESS = 19
+_ON_WINDOWS = ("BELOW_NORMAL_PRIORITY_CLASS", "CREATE_NEW_PROCESS_GROUP")
+_NICENESS = 5
+"""A worker gives way to play, but still gets a quarter of a core that another program keeps busy."""
 
 
 def cores() -> int:
@@ -131,14 +133,14 @@ def shared() -> Processes:
 
 
 def _started() -> subprocess.Popen[bytes]:
-    """A process group of its own keeps Ctrl-C from it. A session of its own would exempt it from its niceness."""
+    """A process group of its own keeps Ctrl-C from it. In a session of its own, Linux might ignore its niceness."""
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
         process_group=0 if os.name == "posix" else None,
-        creationflags=getattr(subprocess, "IDLE_PRIORITY_CLASS", 0) | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        creationflags=sum(getattr(subprocess, flag, 0) for flag in _ON_WINDOWS),
     )
 
 
