@@ -36,7 +36,7 @@ _THE_END = (
 
 
 class Briefing(NamedTuple):
-    """What is known of a fight before any figure. `words` are the result's sentences, and `budget` is for an exact try."""
+    """What is known of a fight before any figure: the result's sentences, and the `budget` for an exact try."""
 
     words: Result
     by_tables: bool

@@ -1,6 +1,12 @@
 """A forecast for people."""
 
+from collections import Counter
+from collections.abc import Iterator
+from itertools import groupby
+from os.path import commonprefix
+
 from rollkeeper.core.command import Result
+from rollkeeper.core.commands.staging import stem
 from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
@@ -8,6 +14,8 @@ from rollkeeper.forecast.costs import DAILY_USES, ITEMS
 from rollkeeper.forecast.plan import MOST_ROUNDS
 
 _LISTS = {"assumed": "Assumed", "left_out": "Left out"}
+_SIDES = ("party", "ally", "foe")
+_SEVERAL = 4
 
 
 def chance_bar(chance: float, result: Result) -> Bar:
@@ -42,7 +50,8 @@ def verdict(result: Result) -> str:
 
 
 def forecast_reports(result: Result) -> list[Report]:
-    return [_summary(result), _fates(result), *_unused(result), assumptions(result)]
+    reports = _summary(result), _fates(result), _spending(result), _unused(result), assumptions(result)
+    return [report for report in reports if report.rows]
 
 
 def _summary(result: Result) -> Report:
@@ -85,35 +94,61 @@ def _amount(mean: float) -> str:
 
 
 def _fates(result: Result) -> Report:
-    order = ("party", "ally", "foe")
-    creatures = sorted(result["creatures"], key=lambda each: order.index(each["side"]))
-    rows: list[tuple[Cell, ...]] = [
-        (
-            f"{each['name']} (ally)" if each["side"] == "ally" else each["name"],
-            chance_bar(each["drop"], result),
-            chance_bar(each["death"], result),
-            Bar(f"{each['hp']:.1f}/{each['max_hp']}", each["hp"] / each["max_hp"]),
-        )
-        for each in creatures
-    ]
+    creatures = sorted(result["creatures"], key=lambda each: _SIDES.index(each["side"]))
+    rows: list[tuple[Cell, ...]] = []
+    for group in _alike(creatures, result["margin"]):
+        first = group[0]
+        drop, death, hp = (sum(each[key] for each in group) / len(group) for key in ("drop", "death", "hp"))
+        name = f"{stem(first['name'])} x{len(group)}, each" if group[1:] else first["name"]
+        left = Bar(f"{hp:.1f}/{first['max_hp']}", hp / first["max_hp"])
+        title = f"{name} (ally)" if first["side"] == "ally" else name
+        rows.append((title, chance_bar(drop, result), chance_bar(death, result), left))
     return Report("Each creature", ("Name", "Drops", "Dies", "Mean HP left"), rows)
 
 
-def _unused(result: Result) -> list[Report]:
-    """What each creature spends, and what it never uses. Creatures that are alike in the latter share a row."""
-    spending = [
+def _alike(creatures: list[Result], margin: float) -> Iterator[list[Result]]:
+    """Several foes of one kind share a row, if their fates differ by no more than the sample can tell."""
+
+    def kind(each: Result) -> tuple[object, ...]:
+        return (stem(each["name"]), each["max_hp"]) if each["foe"] else (each["name"],)
+
+    for _, same in groupby(creatures, kind):
+        group = list(same)
+        shares = zip(*((each["drop"], each["death"], each["hp"] / each["max_hp"]) for each in group), strict=True)
+        if len(group) >= _SEVERAL and all(max(each) - min(each) <= 2 * margin for each in shares):
+            yield group
+        else:
+            yield from ([each] for each in group)
+
+
+def _spending(result: Result) -> Report:
+    spenders = (each for each in result["creatures"] if each["costs"]["pools"])
+    rows = [
         (each["name"], ", ".join(map(_drawn, each["costs"]["pools"])))
-        for each in sorted(result["creatures"], key=lambda each: each["foe"])
-        if each["costs"]["pools"]
+        for each in sorted(spenders, key=lambda each: _SIDES.index(each["side"]))
     ]
-    reasons: dict[str, dict[str, list[str]]] = {}
+    return Report("Spent, on average", (), rows)
+
+
+def _unused(result: Result) -> Report:
+    """A row for each reason. An ability names its owners only if another has used it, or has another reason."""
+    by_reason: dict[str, list[Result]] = {}
+    fates = {(each["ability"], "used") for each in result["used"]}
     for each in result["unused"]:
-        reasons.setdefault(each["name"], {}).setdefault(each["why"], []).append(each["ability"])
-    alike: dict[str, list[str]] = {}
-    for name, whys in reasons.items():
-        alike.setdefault(" ".join(f"{listed(names)}: {why}." for why, names in whys.items()), []).append(name)
-    unused = [(listed(names), text) for text, names in alike.items()]
-    return [Report(title, (), rows) for title, rows in (("Spent, on average", spending), ("Unused", unused)) if rows]
+        by_reason.setdefault(each["reason"], []).append(each)
+        fates.add((each["ability"], each["reason"]))
+    kinds_of_fate, rows = Counter(ability for ability, _ in fates), []
+    for unused in sorted(by_reason.values(), key=len):
+        owners: dict[str, list[str]] = {}
+        for each in unused:
+            owners.setdefault(each["ability"], []).append(stem(each["name"]))
+        titles = (
+            f"{ability} ({listed(dict.fromkeys(names))})" if kinds_of_fate[ability] > 1 else ability
+            for ability, names in owners.items()
+        )
+        why = commonprefix([f"{each['why']} " for each in unused]).rpartition(" ")[0].partition(" (")[0].rstrip(",:")
+        rows.append((why[:1].upper() + why[1:], ", ".join(titles)))
+    return Report("Unused", (), rows)
 
 
 def assumptions(result: Result) -> Report:
