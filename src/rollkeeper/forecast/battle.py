@@ -5,10 +5,6 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Generic
-
-from msgspec import Struct
-from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import take
@@ -18,9 +14,9 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight
 from rollkeeper.core.preferences import names_preferred
-from rollkeeper.core.scene import Rulebook, Scene
+from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
-from rollkeeper.core.turns import close_fight, pass_time
+from rollkeeper.core.turns import pass_time
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.lineup import Lineup, NoForecast
@@ -30,13 +26,6 @@ MOST_ACTIONS = 100
 """A turn ends after so many, even if they cost nothing."""
 LONGEST_AFTERMATH = 1_000
 """In rounds. Whoever still lives after so many counts as safe."""
-
-
-class Aftermath(Struct, Generic[C], frozen=True):
-    """Once the fight is over: those who have died, and the fallen whose fate is still open."""
-
-    dead: frozenset[str]
-    fallen: tuple[C, ...]
 
 
 class _Decided(Exception):
@@ -203,25 +192,3 @@ class Battle(Scene[C, R]):
             if FOCUS not in tactics.chosen.of(actor.foe):
                 return targets, True
         return sorted(targets, key=lambda each: self._places.get(each.name, len(self._places))), False
-
-
-def as_it_ends(game: Rulebook[C, R], state: State[C, R], dice: Dice) -> Aftermath[C]:
-    """End the fight as the GM would."""
-    scene = Scene(game, state, dice)
-    if scene.fight is not None:
-        close_fight(scene)
-    return _sorted_out(frozenset(), scene.creatures.values())
-
-
-def after_a_round(game: Rulebook[C, R], table: State[C, R], aftermath: Aftermath[C], dice: Dice) -> Aftermath[C]:
-    """Those who stood at the end are safe and give no help, so a round passes for the fallen alone."""
-    fallen = {creature.name: creature for creature in aftermath.fallen}
-    scene = Scene(game, replace(table, creatures=fallen, fight=None), dice)
-    pass_time(scene)
-    return _sorted_out(aftermath.dead, scene.creatures.values())
-
-
-def _sorted_out(dead: frozenset[str], creatures: Iterable[C]) -> Aftermath[C]:
-    down = [creature for creature in creatures if creature.status != "up"]
-    dead |= {creature.name for creature in down if creature.status == "dead"}
-    return Aftermath(dead, tuple(creature for creature in down if creature.status != "dead"))
