@@ -87,11 +87,11 @@ class ActionTactics(Tactics[C, R]):
         plain = [each for each in everyone if PLAIN in self.chosen.of(each.foe)]
         by_policy = [each for each in everyone if self.goes_by_policy(each)]
         found = {
-            "With the tactic plain, no spell, ability or item is used by name by {}.": [
+            "The tactic plain leaves out the spells, abilities and items of {}.": [
                 each for each in plain if any(a.entry for a in library.open_to(each, "action"))
             ],
             "The tactic plain ignores the order of preference of {}.": list(filter(names_preferred, plain)),
-            "The areas of {} catch {count}, and never a friend.": [
+            "Areas catch {count}, and never a friend: those of {}.": [
                 each
                 for each in by_policy
                 if any(a.area and "hostile" in a.tags for a in library.open_to(each, "action"))

@@ -13,9 +13,9 @@ from rollkeeper.forecast.policy.candidates import why_idle
 from rollkeeper.forecast.policy.chooser import Policy
 from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
 from rollkeeper.forecast.policy.plays import Play, Reason
-from rollkeeper.forecast.policy.ranking import Field, Ranking
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER
 from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.policy.worth import Field, Worths
 from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_WEAPON, Uses
 
 _WHY = {
@@ -144,6 +144,8 @@ class _Ledger(Generic[C, R]):
         if ability.kind == "reaction":
             return _Why(Reason.NO_OCCASION if key == playbook.reaction else Reason.WORTH_LESS)
         held_by = player.chosen & self._style.holding_back(self._edition, ability.entry, ability.cost)
+        if not (idle or held_by) and ability.kind == "rider" and not playbook.relies_on_weapons:
+            return _Why(Reason.WORTH_LESS if ability.rides in playbook.attack_tags else Reason.NO_OCCASION)
         return _Why(idle) if idle else self._held(held_by) if held_by else _Why(Reason.NO_OCCASION)
 
     def _why_declined(self, key: str) -> _Why | None:
@@ -185,10 +187,8 @@ class _Ledger(Generic[C, R]):
             return False
         everyone = self._policy.start.creatures.values()
         friends, enemies = (sum(test(self._creature, each) for each in everyone) for test in (are_allied, are_opposed))
-        ranking = Ranking(player.playbook, player.playbook.plays, Field(friends, enemies, LONGEST_VIEW))
-        return any(
-            ranking.gross(play) - (ranking.gross(play.base) if play.base else 0) > ranking.slight for play in plays
-        )
+        worths = Worths(player.playbook, player.playbook.plays, Field(friends, enemies, LONGEST_VIEW))
+        return any(worths.gross(play) - (worths.gross(play.base) if play.base else 0) > worths.slight for play in plays)
 
     def _quoted(self, objection: str) -> str:
         """What the rules said in rehearsal, with the names that it stands for."""

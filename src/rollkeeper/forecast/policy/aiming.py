@@ -14,8 +14,8 @@ from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.policy.player import Player
 from rollkeeper.forecast.policy.plays import Picks, Play
-from rollkeeper.forecast.policy.ranking import Option
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FURTHER, Mark
+from rollkeeper.forecast.policy.worth import Option
 from rollkeeper.forecast.tactics import FOCUS, Intent
 
 if TYPE_CHECKING:
@@ -87,6 +87,8 @@ class Aiming(Generic[C, R]):
             return any(bond and bond.source == actor.name and bond.pick in summoned for bond in bonds)
         if own := [mark for mark in marks if mark.bearer == ACTOR]:
             standing = (e for e in actor.effects if e.source not in scene.creatures or scene[e.source].status == "up")
+            if play.dearer:
+                return {(mark.label, mark.pick) for mark in own} <= {(each.label, each.pick) for each in standing}
             return {mark.label for mark in own} <= {effect.label for effect in standing}
         steps = player.playbook.edition[play.action].all_steps()
         is_single = any(step.do == "end" and any(mark.label == step.effect for mark in marks) for step in steps)

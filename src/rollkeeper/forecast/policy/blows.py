@@ -38,8 +38,11 @@ class Wear(NamedTuple):
             for each in creature.effects
             if self.ended.isdisjoint([(name, each.label), (each.source or name, each.tied.partition(":")[0])])
         ]
-        labels = [each.label for each in kept]
-        effects = (*kept, *(effect for bearer, effect in self.new if bearer == name and effect.label not in labels))
+        labels = [(each.label, each.pick) for each in kept]
+        effects = (
+            *kept,
+            *(effect for bearer, effect in self.new if bearer == name and (effect.label, effect.pick) not in labels),
+        )
         return creature if effects == creature.effects else changed(creature, effects=effects)
 
 
@@ -147,9 +150,11 @@ class Blows(Generic[C, R]):
             self._rehearsal.gain(before, after, target) < 0,
             frozenset(had.keys() - has.keys()),
             frozenset(key for key in had.keys() & has.keys() if has[key].uses < had[key].uses),
-            tuple(
-                (key[0], each)
-                for key, each in has.items()
-                if key not in had and is_quiet(after.creatures[key[0]], each)
-            ),
+            tuple((now.name, each) for was, now in pairs for each in now.effects if _is_new_marker(was, each)),
         )
+
+
+def _is_new_marker(creature: C, effect: Effect) -> bool:
+    return is_quiet(creature, effect) and all(
+        (e.label, e.pick) != (effect.label, effect.pick) for e in creature.effects
+    )

@@ -10,7 +10,7 @@ from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import assess
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
-from rollkeeper.core.followers import commander_of
+from rollkeeper.core.followers import commander_of, owner_of
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R, State
@@ -37,7 +37,7 @@ class Policy(Generic[C, R]):
         key = creature.name if creature.name in self.start.creatures else (getattr(creature, "kit", None), creature.foe)
         if key not in self._players:
             first = self.start.creatures.get(creature.name, creature)
-            has_enemies = any(are_opposed(first, each) for each in self.start.creatures.values())
+            has_enemies = any(are_opposed(first, each) and not owner_of(each) for each in self.start.creatures.values())
             self._players[key] = (
                 Player(self.tactics, self.start, first) if self.tactics.goes_by_policy(first) and has_enemies else None
             )

@@ -57,9 +57,9 @@ def _ways_to_read(reading: Reading[T]) -> Ways[T]:
 
 
 @lru_cache(maxsize=2048)
-def _ways_to_settle(rule: Callable[..., T], args: tuple[object, ...]) -> Ways[T]:
+def _ways_to_settle(rule: Callable[..., T], args: tuple[object, ...], rarest: float) -> Ways[T]:
     chances: dict[T, float] = {}
-    for chance, result in ways_of(lambda dice: rule(*args, dice), RAREST / 2):
+    for chance, result in ways_of(lambda dice: rule(*args, dice), rarest):
         chances[result] = chances.get(result, 0) + chance
     return [(chance, result) for result, chance in chances.items()]
 
@@ -104,4 +104,4 @@ class _Path(Silent):
         return {creature.name: rule(creature) for creature in creatures}
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
-        return self._follow(lambda: _ways_to_settle(rule, args))
+        return self._follow(lambda: _ways_to_settle(rule, args, round(self._rarest / self.chance, 2)))

@@ -39,6 +39,8 @@ class _Terms(NamedTuple, Generic[C]):
     pools: tuple[str, ...]
     steps: tuple[Step[C], ...]
     has_picks: bool
+    is_for_others: bool = False
+    """Whether it changes another's roll, who may be a friend or an enemy."""
 
 
 def offers_of(rehearsal: Rehearsal[C, R], declared: frozenset[str]) -> list[Offer]:
@@ -76,7 +78,7 @@ def _terms(rehearsal: Rehearsal[C, R], edition: Edition[C]) -> Iterator[_Terms[C
         parts += [(carrier.label, entry.standing, key)] if entry.standing else []
     for label, part, key in parts:
         if part.kind == "rider" and part.moment:
-            yield _Terms(label, part, key, tuple(part.cost), part.steps, False)
+            yield _Terms(label, part, key, tuple(part.cost), part.steps, False, part.moment == "watched")
         for trigger in (each for each in part.triggers if each.offer):
             yield _Terms(label, part, key, tuple(trigger.cost), trigger.steps, bool(trigger.picks))
 
@@ -93,9 +95,12 @@ def _within(edition: Edition[C], steps: tuple[Step[C], ...], depth: int = 2) -> 
 def _why_declined(
     rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step[C]], usual: Callable[[], float]
 ) -> Reason | None:
-    """Ruling: one that an exchange of attacks does not show is taken, unless it hurts its owner or asks a choice."""
+    """Ruling: an offer is taken. One that hurts its owner or asks a choice must show a gain in some attacks."""
     if JUDGED in terms.part.tags or any(step.do == "name" and not step.source for step in steps):
         return Reason.JUDGED
+    hurts = any(step.do in ("damage", "lose_hp") and step.to == "me" for step in terms.steps)
+    if not (hurts or terms.has_picks or terms.is_for_others):
+        return None
     taking = rehearsal.with_changed(
         rehearsal.start, with_order(rehearsal.start.creatures[ACTOR], terms.label, "always")
     )
@@ -103,7 +108,6 @@ def _why_declined(
         gain = _exchange(rehearsal, taking) - usual()
     except Refusal:
         return Reason.REFUSED
-    hurts = any(step.do in ("damage", "lose_hp") and step.to == "me" for step in terms.steps)
     return Reason.WORTH_LESS if gain < -_NOISE or (gain < _NOISE and (hurts or terms.has_picks)) else None
 
 

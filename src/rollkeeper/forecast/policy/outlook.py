@@ -49,6 +49,8 @@ class Staple(NamedTuple):
 
     attempt: Attempt
     share: float = 1
+    rate: float = 0
+    """Its harm for each of the turn's points, with no effect on anyone."""
 
 
 class _Turn(NamedTuple):

@@ -25,6 +25,8 @@ MOST_RIDDEN = 2
 PAID_SHARE = 0.8
 """What an action that draws on a pool counts for as a staple, since the pool may run out."""
 FEWEST_OF_A_STAPLE = 3
+WEAK = 0.4
+"""No rider is tried on an attack that does less than this share of the harm of the best staple."""
 
 
 class Form(NamedTuple):
@@ -63,6 +65,10 @@ class Playbook(Generic[C, R]):
         plain = {each.play: trials.traced(each, self._outlooks, self._usual) for each in tried}
         self._attacks = [plain[each.play] for each in attacks]
         self._harmful = self._most_harmful(plain.values())
+        best = max((each.share * each.rate for each in staples), default=0)
+        self.relies_on_weapons = any(
+            self.weapon_of(each) in preferred or self._rate(each) > best * WEAK for each in self._attacks
+        )
         ridden = self._ridden(candidates, self._open(self._start, "rider"))
         self.plays = [*plain.values(), *self._plays(self._start, ridden, self._outlooks, self.failures)]
         self.damage = {name: max(0.1, self._outlooks.damage_a_turn(name)) for name in (ACTOR, ALLY, FOIL)}
@@ -73,6 +79,10 @@ class Playbook(Generic[C, R]):
 
     def weapon_of(self, play: Play) -> str:
         return (play.pick or self._usual_weapon) if play.action == ATTACK else ""
+
+    @cached_property
+    def attack_tags(self) -> frozenset[str]:
+        return frozenset().union(*(self.rehearsal.assess(self._start, attempt_of(each)).tags for each in self._attacks))
 
     @cached_property
     def rescues(self) -> list[Play]:
@@ -167,7 +177,8 @@ class Playbook(Generic[C, R]):
         """Each rider goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
         found: list[Play] = []
         for rider in riders:
-            with_each = (list(candidates.with_rider(attack, rider)) for attack in self._attacks)
+            attacks = self._attacks if self.relies_on_weapons or rider.key in self._preferred else []
+            with_each = (list(candidates.with_rider(attack, rider)) for attack in attacks)
             found += next(filter(None, with_each), [])
             fitting = (
                 [play for play in candidates.with_rider(each, rider) if not play.objection] for each in self._harmful
@@ -183,9 +194,9 @@ class Playbook(Generic[C, R]):
 
         repeatable = (play for play in plays if play.harm > 0 and self._can_repeat(play))
         best = max(repeatable, key=lambda play: share(play) * self._rate(play), default=None)
-        yield from (Staple(attempt_of(each)) for each in attacks[:1])
+        yield from (Staple(attempt_of(each), 1, self._rate(each)) for each in attacks[:1])
         if best and best.action != ATTACK:
-            yield Staple(attempt_of(replace(best, most=1)), share(best))
+            yield Staple(attempt_of(replace(best, most=1)), share(best), self._rate(best))
 
     def _can_repeat(self, play: Play) -> bool:
         actions, actor = self._style.actions, self._start.creatures[ACTOR]

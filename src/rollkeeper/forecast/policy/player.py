@@ -16,9 +16,10 @@ from rollkeeper.core.state import R, State
 from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
 from rollkeeper.forecast.policy.playbook import playbook_of
 from rollkeeper.forecast.policy.plays import Play
-from rollkeeper.forecast.policy.ranking import Field, Option, Ranking
+from rollkeeper.forecast.policy.ranking import Ranking, Urgency
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
 from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.policy.worth import Field, Option
 from rollkeeper.forecast.tactics import PLAIN, STAND
 
 if TYPE_CHECKING:
@@ -48,8 +49,8 @@ class _Menu(NamedTuple, Generic[C, R]):
 
 
 def _typical(creatures: Sequence[C]) -> C:
-    """The one that holds the middle HP of them all. Followers count only if there is nobody else."""
-    ordered = sorted([each for each in creatures if not owner_of(each)] or creatures, key=lambda each: each.max_hp)
+    """The one that holds the middle HP of them all."""
+    ordered = sorted(creatures, key=lambda each: each.max_hp)
     left = sum(each.max_hp for each in ordered) / 2
     return next(each for each in ordered if (left := left - each.max_hp) <= 0)
 
@@ -57,7 +58,7 @@ def _typical(creatures: Sequence[C]) -> C:
 class Player(Generic[C, R]):
     def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R], creature: C) -> None:
         self.style, self.creature, self.chosen = tactics.style, creature, tactics.chosen.of(creature.foe)
-        everyone = [each for each in start.creatures.values() if each.name != creature.name]
+        everyone = [each for each in start.creatures.values() if each.name != creature.name and not owner_of(each)]
         self._enemies = [each for each in everyone if are_opposed(creature, each)]
         foil, theirs = _typical(self._enemies), tactics.chosen.of(not creature.foe)
         ally = _typical([each for each in everyone if are_allied(creature, each)] or [creature])
@@ -193,11 +194,12 @@ class Player(Generic[C, R]):
         too_dear = {price for price, is_met in zip(menu.prices, can_pay, strict=True) if not is_met}
         options = (each for each in menu.ranking.options if self._beside_the_turn(each.play) not in too_dear)
         ranked = menu.ranking.in_order(options, spare)
-        if not self.preferences:
-            return [option for worth, option in ranked if worth]
-        placed = [(self.place_of(option.play), option, worth) for worth, option in ranked]
-        kept = [each for each in placed if (each[2] and self._has_kit) or each[0] < len(self.preferences)]
-        return [option for _, option, _ in sorted(kept, key=lambda each: each[0])]
+        wanted = [(self.place_of(option.play), urgency, option) for urgency, option in ranked]
+        return [
+            option
+            for place, urgency, option in sorted(wanted, key=lambda each: each[0])
+            if place < len(self.preferences) or (self._has_kit and urgency is not Urgency.POINTLESS)
+        ]
 
 
 def _as_rehearsed(effect: Effect, source: str, *, timed: bool = False) -> Effect:

@@ -48,6 +48,7 @@ class Play(Struct, frozen=True, eq=False):
     """An action with its pick and its riders, aimed at some sort of creature. `count` is how many of them it takes.
 
     The `price` must be there, and `spent` is the mean that each pool loses by it, which gains make negative.
+    It takes so many of the turn's points `dearer` after its first time.
     At once, the first enemy takes `harm`, and a second `further`. The actor gains `own` HP, and the ally `allied`;
     it `heals` if those are HP that they had lost.
     `raises` is the chance that it gets a fallen ally up. `cures` is what it rids its target of, which is a `relief`.
@@ -62,6 +63,7 @@ class Play(Struct, frozen=True, eq=False):
     count: Pool = ONE
     most: int = 1
     price: Price = ()
+    dearer: int = 0
     spent: tuple[tuple[str, float], ...] = ()
     harm: float = 0
     further: float = 0

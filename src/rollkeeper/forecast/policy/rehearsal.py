@@ -12,7 +12,7 @@ from rollkeeper.core.assessment import Assessment
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect, repointed
 from rollkeeper.core.fight import Fight
-from rollkeeper.core.followers import FOLLOWER
+from rollkeeper.core.followers import FOLLOWER, bond_of, owner_of
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import HOMEBREW, R, State
@@ -23,6 +23,8 @@ from rollkeeper.odds.sampling import Average
 
 ACTOR, FOIL, ALLY, FURTHER = "Actor", "Foil", "Ally", "Further"
 """`FURTHER` is the second enemy, who shows what an action does beyond its first target."""
+OWNER = "Owner"
+"""An actor that is a follower has one, who looks on."""
 
 
 class Cast(NamedTuple, Generic[C, R]):
@@ -38,6 +40,7 @@ class Cast(NamedTuple, Generic[C, R]):
     foil: C
     ally: C
     foil_recovers: bool
+    owner: C | None
 
 
 def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C, *, recovers: bool) -> Cast[C, R]:
@@ -52,7 +55,12 @@ def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C, 
 
     homebrew = tuple(state.shelves.get(HOMEBREW.name, {}).items())
     parts = understudy(actor, ACTOR), understudy(foil, FOIL), understudy(ally, ALLY)
-    return Cast(style, state.rules, homebrew, *parts, recovers)
+    cast = Cast(style, state.rules, homebrew, *parts, recovers, None)
+    if (bond := bond_of(actor)) is None or bond.source not in state.creatures:
+        return cast
+    bond = Effect(FOLLOWER, lasting=True, source=OWNER, pick=bond.pick, tier=bond.tier)
+    follower = changed(cast.actor, effects=(*cast.actor.effects, bond))
+    return cast._replace(actor=follower, owner=understudy(state.creatures[owner_of(actor) or ""], OWNER))
 
 
 class Rehearsal(Generic[C, R]):
@@ -66,6 +74,7 @@ class Rehearsal(Generic[C, R]):
         shelves = {HOMEBREW.name: dict(cast.homebrew)} if cast.homebrew else {}
         scene = self.scene(State(cast.rules, {each.name: each for each in everyone}, fight, shelves=shelves))
         scene.put(*(self.game.gain_turn(self.game.enter_fight(scene, each)) for each in everyone))
+        scene.put(*filter(None, [cast.owner]))
         self.start = scene.state()
 
     def scene(self, state: State[C, R], dice: Dice | None = None) -> Scene[C, R]:

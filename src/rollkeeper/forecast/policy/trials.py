@@ -5,7 +5,7 @@ from typing import Generic, NamedTuple
 
 from msgspec.structs import replace
 
-from rollkeeper.core.creature import C, is_quiet
+from rollkeeper.core.creature import C, changed, is_quiet
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.state import R, State
@@ -75,10 +75,10 @@ class Trials(Generic[C, R]):
 
     def _spent(self, play: Play, before: C, after: Ways[C]) -> tuple[tuple[str, float], ...]:
         left, drawn = self._actions.left, self._actions.drawn
-        changed = (pool for _, each in after for pool, _ in drawn(each).items() - drawn(before).items())
+        moved = (pool for _, each in after for pool, _ in drawn(each).items() - drawn(before).items())
         spent = {
             pool: left(before, pool) - sum(chance * left(each, pool) for chance, each in after)
-            for pool in dict.fromkeys((*self._actions.points, *sorted(changed)))
+            for pool in dict.fromkeys((*self._actions.points, *sorted(moved)))
         }
         lacking = {pool: amount for pool, amount in play.price if amount > left(before, pool)}
         return tuple((pool, amount) for pool, amount in (spent | lacking).items() if abs(amount) > _ROUNDING)
@@ -97,7 +97,15 @@ class Trials(Generic[C, R]):
             chance = chances[marks] * sum(chances.values()) / sum(chances[each] for each in likeliest)
             after = max(groups[marks], key=lambda way: way[0])[1]
             traces.append(Trace(chance, marks, outlooks.of(self._state, after, marks)))
-        return replace(trial.play, traces=tuple(traces))
+        return replace(
+            trial.play, traces=tuple(traces), dearer=self._dearer(trial, groups[likeliest[0]][0][1]) if traces else 0
+        )
+
+    def _dearer(self, trial: Trial[C, R], after: State[C, R]) -> int:
+        actor, attempt = self._state.creatures[ACTOR], attempt_of(trial.play)
+        again = self._rehearsal.with_changed(self._state, changed(actor, effects=after.creatures[ACTOR].effects))
+        first, later = (dict(self._rehearsal.assess(each, attempt).price) for each in (self._state, again))
+        return max(0, later.get(self._style.turn_pool, 0) - first.get(self._style.turn_pool, 0))
 
     def _shown(self, state: State[C, R], marks: list[Mark]) -> frozenset[Mark]:
         """Without the markers and the anchors that only keep the others' books, if there are others."""
