@@ -46,9 +46,13 @@ def bears(creature: Creature | None) -> bool:
 
 
 def bears_the_same(one: Creature, other: Creature | None) -> bool:
-    """Whether they have the very same effects and kit. It is quick, and may say no of two that are only equal."""
-    same_effects = other is not None and one.effects is other.effects
-    return same_effects and getattr(one, "kit", None) is getattr(other, "kit", None)
+    """Whether they have the very same effects, sheet and kit. It is quick, and may say no of two that are equal."""
+    return (
+        other is not None
+        and one.effects is other.effects
+        and getattr(one, "sheet", None) is getattr(other, "sheet", None)
+        and getattr(one, "kit", None) is getattr(other, "kit", None)
+    )
 
 
 def with_effect(creature: C, effect: Effect, *, condition: bool = False) -> C:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import partial
 from typing import TYPE_CHECKING, Generic
 
 from msgspec.structs import replace
@@ -29,13 +28,14 @@ class _Unread(Generic[C, R]):
     """A creature's talents, before they are worked out. They follow from its sheet, so it stands for them."""
 
     def __init__(self, game: Rulebook[C, R], edition: Edition[C], creature: C) -> None:
-        self._work_out, self._sheet = partial(game.talents, edition, creature), getattr(creature, "sheet", None)
+        self._game, self._edition, self._creature = game, edition, creature
+        self._sheet = getattr(creature, "sheet", None)
 
     def __call__(self) -> Talents:
-        return self._work_out()
+        return self._game.talents(self._edition, self._creature)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Unread) and other._sheet == self._sheet
+        return isinstance(other, _Unread) and (other._sheet is self._sheet or other._sheet == self._sheet)
 
     def __hash__(self) -> int:
         return hash(self._sheet)

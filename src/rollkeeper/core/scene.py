@@ -23,6 +23,7 @@ from rollkeeper.dice.protocol import Dice
 if TYPE_CHECKING:
     from rollkeeper.core.abilities.edition import Edition, Talents
     from rollkeeper.core.abilities.entries import Entry, Step
+    from rollkeeper.core.abilities.in_force import InForce
     from rollkeeper.core.abilities.library import Library
     from rollkeeper.core.abilities.resolution import Attempt, Resolution
     from rollkeeper.core.afflictions import Affliction
@@ -37,6 +38,14 @@ class Scene(Stage[C, R]):
     def __init__(self, game: Rulebook[C, R], state: State[C, R], dice: Dice) -> None:
         Stage.__init__(self, state, dice)
         self.game = game
+
+    def in_force(self) -> list[tuple[C, InForce[C]]]:
+        """Everyone, with what is in force for them. It is a survey, so only what they bear is sure to be up to date."""
+        return self.survey(Scene._in_force)
+
+    def _in_force(self) -> list[tuple[C, InForce[C]]]:
+        in_force = self.game.library.in_force
+        return [(each, in_force(each)) for each in dict.values(self.creatures)]
 
     def bonds(self, name: str) -> tuple[tuple[str, Effect], ...]:
         """The effects that bind this creature as their source, each with its bearer."""

@@ -121,9 +121,9 @@ class Stage(Generic[C, R]):
             everyone[creature.name] = creature
 
     def survey(self, question: Callable[[Self], T]) -> T:
-        """The answer to a question about what everyone bears, which is kept until someone's effects or kit change.
+        """The answer to a question about what everyone bears, which is kept until any of that changes.
 
-        The question may read only names, effects and kits, by way of `bearers`. Its answer must never be changed.
+        The question may read only names, effects, sheets and kits, as `bearers` does. Its answer must never be changed.
         """
         if self._surveyed is not self.creatures:
             self._surveyed, self._answers = self.creatures, {}
@@ -192,6 +192,10 @@ class Stage(Generic[C, R]):
         """Those who have effects or kits. It only picks out whom to look at, so it does not count as reading them."""
         return [each for each in dict.values(self.creatures) if getattr(each, "kit", None) or each.effects]
 
+    def glance_at(self, name: str) -> C:
+        """Like `bearers`, this does not count as reading anyone."""
+        return dict.__getitem__(self.creatures, name)
+
     @property
     def is_partly_left_out(self) -> bool:
         """Whether odds have left some creatures out, whose records are then stale."""
@@ -246,4 +250,4 @@ class Stage(Generic[C, R]):
 
 
 def _followers(stage: Stage[C, R]) -> list[C]:
-    return [each for each in stage.bearers() if owner_of(each)]
+    return [each for each in dict.values(stage.creatures) if each.effects and owner_of(each)]

@@ -110,7 +110,7 @@ def _anchor_holders(scene: Scene[C, R]) -> list[str]:
 def drop_idle_anchors(scene: Scene[C, R]) -> bool:
     """Let go of the picks to which nothing is tied, and of all where `lets_go` is on. Gives whether there were any."""
     found = False
-    for creature in [dict.__getitem__(scene.creatures, name) for name in scene.survey(_anchor_holders)]:
+    for creature in [*map(scene.glance_at, scene.survey(_anchor_holders))]:
         for anchor in anchors_of(scene, creature):
             lets_go = scene.game.library.why("lets_go", Circumstances(creature))
             ties = {pick: tied_to(scene, creature.name, f"{anchor.label}:{pick}") for pick in anchor.picks}

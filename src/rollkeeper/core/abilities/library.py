@@ -37,6 +37,7 @@ Homebrew = tuple[tuple[str, str], ...]
 
 _LIBRARIES: dict[str, Library[OwnCreature]] = {}
 """Each game's, by its key."""
+_EFFECTS_KEPT = 256
 _NOTHING = InForce[OwnCreature]()
 _NO_MODIFIERS = None, None, NO_EXTRAS, _NOTHING.modifiers["own"]
 
@@ -49,8 +50,9 @@ class Kit(Generic[C]):
 
     def __init__(self, game: str, edition: Edition[C], talents: Talents | Callable[[], Talents]) -> None:
         self._game, self.edition, self._talents = game, edition, talents
-        self.last: tuple[tuple[Effect, ...] | None, InForce[C]] = None, _NOTHING
-        self._in_force = lru_cache(64)(lambda effects: edition.brought_by(effects, self.talents))
+        self.recent: dict[int, tuple[tuple[Effect, ...], InForce[C]]] = {}
+        """By the identity of some effects, which are kept so that nothing else takes it."""
+        self._in_force = lru_cache(_EFFECTS_KEPT)(lambda effects: edition.brought_by(effects, self.talents))
 
     @cached_property
     def talents(self) -> Talents:
@@ -58,9 +60,11 @@ class Kit(Generic[C]):
         return self._talents() if callable(self._talents) else self._talents
 
     def in_force(self, effects: tuple[Effect, ...]) -> InForce[C]:
-        if (last := self.last)[0] is not effects:
-            last = self.last = effects, self._in_force(effects)
-        return last[1]
+        if (known := self.recent.get(id(effects))) is None:
+            if len(self.recent) >= _EFFECTS_KEPT:
+                self.recent = {}
+            known = self.recent[id(effects)] = effects, self._in_force(effects)
+        return known[1]
 
     def is_condition(self, label: str) -> bool:
         ability = self.edition.borne(label)
@@ -179,8 +183,8 @@ class Library(Generic[C]):
         """Rules ask about one creature many times running, and comparing its effects with the cache's takes long."""
         kit: Kit[C] | None = getattr(creature, "kit", None)
         if kit:
-            last = kit.last
-            return last[1] if last[0] is creature.effects else kit.in_force(creature.effects)
+            known = kit.recent.get(id(creature.effects))
+            return known[1] if known else kit.in_force(creature.effects)
         if not (effects := creature.effects):
             return self._nothing
         if (last := self._last)[0] is not effects:

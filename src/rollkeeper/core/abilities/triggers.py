@@ -47,13 +47,16 @@ def listens(scene: Scene[C, R], creature: C, occasion: str) -> bool:
 def _is_heeded(scene: Scene[C, R], edition: Edition[C], occasion: str) -> bool:
     if edition.is_plain:
         return occasion in edition.content.awaited_by_sources
-    return occasion in scene.survey(_heeded)
+    return occasion in scene.survey(_heeders)
 
 
-def _heeded(scene: Scene[C, R]) -> set[str]:
-    """The occasions on which someone has a trigger that watches another."""
-    in_force = scene.game.library.in_force
-    return set().union(*[in_force(creature).heeded for creature in dict.values(scene.creatures)])
+def _heeders(scene: Scene[C, R]) -> Mapping[str, list[str]]:
+    """By the occasion, those who have a trigger on it that watches another."""
+    found: dict[str, list[str]] = {}
+    for creature, in_force in scene.in_force():
+        for occasion in in_force.heeded:
+            found.setdefault(occasion, []).append(creature.name)
+    return found
 
 
 def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[Trigger[C], str, Effect]]:
@@ -61,16 +64,11 @@ def _watching(scene: Scene[C, R], creature: C, occasion: str) -> Iterator[tuple[
     library = scene.game.library
     if library.of(creature).is_plain:
         return
-    for watcher in scene.bearers():
+    for watcher in map(scene.glance_at, scene.survey(_heeders).get(occasion, ())):
         side: Watched = "ally" if watcher.foe == creature.foe else "enemy"
-        found = library.in_force(watcher).triggers.get((side, occasion), ())
-        if (
-            not found
-            or watcher.name == creature.name
-            or not (are_allied(watcher, creature) or are_opposed(watcher, creature))
-        ):
-            continue
-        if scene.in_fight(watcher.name) == scene.in_fight(creature.name):
+        found = watcher.name != creature.name and library.in_force(watcher).triggers.get((side, occasion))
+        takes_sides = found and (are_allied(watcher, creature) or are_opposed(watcher, creature))
+        if found and takes_sides and scene.in_fight(watcher.name) == scene.in_fight(creature.name):
             yield from ((trigger, watcher.name, effect) for trigger, effect in found)
 
 
@@ -106,15 +104,15 @@ def fire(
             found += [(trigger, bearer, bond) for trigger, _ in bound]
         found += _watching(scene, creature, occasion)
     for trigger, bearer, effect in found:
+        if trigger.when and trigger.when.fails_by(tags):
+            continue
         watches = trigger.side in ("ally", "enemy")
         still_borne = (each for each in scene[bearer].effects if (each.id, each.label) == (effect.id, effect.label))
         current = effect if effect.id < 0 else next(still_borne, effect if as_it_was and bearer == name else None)
         if current is None or (watches and scene[bearer].status != "up"):
             continue
-        me, their_tags = bearer if watches else name, tags.difference(TABLE_TAGS)
-        if trigger.when and trigger.when.fails_by(their_tags):
-            continue
-        work = Resolution(me, other, their_tags | table_facts(scene, me).tags, current, bearer, amount)
+        me = bearer if watches else name
+        work = Resolution(me, other, tags.difference(TABLE_TAGS) | table_facts(scene, me).tags, current, bearer, amount)
         work.pick = current.pick
         if watches:
             work.other, work.third = name, other

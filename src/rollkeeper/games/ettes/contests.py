@@ -1,6 +1,5 @@
 """Checks and opposed checks among the creatures of a scene."""
 
-from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -52,7 +51,7 @@ def _onlookers(scene: Play, name: str) -> list[str]:
     who = scene[name]
     return [
         each.name
-        for each in map(partial(dict.__getitem__, scene.creatures), scene.survey(_watchful))
+        for each in map(scene.glance_at, scene.survey(_watchful))
         if each.name != name
         and scene.in_fight(each.name) == scene.in_fight(name)
         and (each.foe == who.foe or not who.hidden)
@@ -61,7 +60,7 @@ def _onlookers(scene: Play, name: str) -> list[str]:
 
 
 def _watchful(scene: Play) -> list[str]:
-    return [each.name for each in scene.bearers() if "watched" in moments_of(each)]
+    return [each.name for each, in_force in scene.in_force() if "watched" in in_force.moments]
 
 
 def before_check(scene: Play, name: str, skill: str, situation: Situation) -> Situation:

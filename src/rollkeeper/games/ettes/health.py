@@ -26,7 +26,7 @@ def max_hp(hit_dice: int, endurance: int, level: int) -> int:
 
 def lasting_endurance(character: Character) -> int:
     """Ruling: a worn item counts for HP, and a temporary effect does not."""
-    lasting = tuple(effect for effect in character.effects if effect.lasting)
+    lasting = tuple([effect for effect in character.effects if effect.lasting])
     # Unhurt, since a maximum that changed with the wounds would never settle.
     at_rest = replace(character, effects=lasting, hp=character.max_hp)
     return shifted(character.sheet.base("endurance"), LIBRARY.number("endurance", 0, at_rest))

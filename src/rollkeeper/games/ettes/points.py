@@ -83,7 +83,7 @@ def gain_flow(character: Character, amount: int, reason: str, dice: Dice) -> Cha
 
 def under_cap(before: Character, after: Character, dice: Dice) -> Character:
     """A cap that has fallen takes the Flow above it. Flow that the GM set above an unchanged one stays."""
-    if not after.flow or (cap := flow_cap(after)) >= min(after.flow, flow_cap(before)):
+    if not after.flow or (cap := flow_cap(after)) >= after.flow or cap >= flow_cap(before):
         return after
     dice.say(f"{after.name}'s Flow falls to {cap}, which is now the most.", after)
     return replace(after, flow=cap)

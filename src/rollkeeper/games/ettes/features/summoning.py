@@ -223,7 +223,7 @@ def _release(scene: Play, before: Mapping[str, Character]) -> None:
 
 def tend(scene: Play, before: Mapping[str, Character]) -> None:
     """A creature that has the entry of a follower and no living bond leaves. So does a summoned one at 0 HP."""
-    if not _has_followers(scene):
+    if not scene.survey(_has_followers):
         return
     _release(scene, before)
     while leaving := [each.name for each in scene.bearers() if _must_leave(scene, each)]:
@@ -243,8 +243,9 @@ def tend(scene: Play, before: Mapping[str, Character]) -> None:
 
 def _has_followers(scene: Play) -> bool:
     """Whether there is one, or a trainer who misses theirs."""
-    everyone = dict.values(scene.creatures)
-    return any(FOLLOWER in each.sheet.abilities or has(each, COMPANION_DOWN) for each in everyone)
+    return any(
+        FOLLOWER in each.sheet.abilities or COMPANION_DOWN in in_force.labels for each, in_force in scene.in_force()
+    )
 
 
 def _leave_goods(scene: Play, name: str, owner: str | None) -> None:
