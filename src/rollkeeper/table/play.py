@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from typing import Protocol, cast
+from typing import TYPE_CHECKING, Protocol, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call, Command, Result
 from rollkeeper.core.command_index import CommandIndex
 from rollkeeper.core.creature import Creature
+from rollkeeper.core.deferred import defer
 from rollkeeper.core.errors import AgainstRules, Code, Refusal
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.perform import keep_score, perform
@@ -28,11 +29,15 @@ from rollkeeper.dice.supply import Supply
 from rollkeeper.store.journal import Changes, Journal
 from rollkeeper.table import permissions, waiting
 from rollkeeper.table.entries import Entry, Pending, entry_text, now, pending_in, pending_text
-from rollkeeper.table.following import followed, with_ids
 from rollkeeper.table.knowledge import known_creatures, known_state, seated
 from rollkeeper.table.remarks import remarks_on
 from rollkeeper.table.reply import Line, Reply, reason_of
-from rollkeeper.table.running import Run, no_dice
+
+if TYPE_CHECKING:
+    from rollkeeper.table import following, running
+else:
+    defer(globals(), "rollkeeper.table", "following running")
+
 
 _TOLD_OF_THE_BOOK = "told_of_the_book"
 """It is no part of the history, so that it is said once whatever is undone."""
@@ -160,7 +165,7 @@ class Play:
     def _go_on_ending(self, id: int, second: Pending, supply: Supply) -> Result:
         """Refuse a second end to the turn as it would be refused alone, or else give its dice to the first."""
         with suppress(Waiting):
-            self._run(None, second).play(no_dice(second))
+            self._run(None, second).play(running.no_dice(second))
         first = self.pending[id]
         if not self.seat.is_gm:
             if not permissions.due_for(self.seat, first) and not self.needs_nothing(id):
@@ -170,7 +175,7 @@ class Play:
         return self.resume(id, replace(first, secret=first.secret or second.secret), supply)
 
     def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
-        """Run a command from its start, with its tape so far and these dice."""
+        """running.Run a command from its start, with its tape so far and these dice."""
         return self.play_once(id, pending, supply)[0]
 
     def play_once(self, id: int | None, pending: Pending, supply: Supply) -> tuple[Result, Supply]:
@@ -238,7 +243,7 @@ class Play:
 
     def _origin(self, pending: Pending) -> Pending:
         """What an entry keeps of its command, besides the tape, in order to play it again."""
-        ids = with_ids(pending, self.table.commands, self.state).ids
+        ids = following.with_ids(pending, self.table.commands, self.state).ids
         return replace(pending, tape=[], due=[], events=[], ids=pending.ids | ids)
 
     def _wait(self, id: int | None, pending: Pending, ledger: Ledger) -> None:
@@ -277,7 +282,7 @@ class Play:
                 self.keep(id, pending)
 
     def _followed(self, id: int) -> Pending:
-        return followed(self.pending[id], self.table.commands, self._run(id, self.pending[id]).state)
+        return following.followed(self.pending[id], self.table.commands, self._run(id, self.pending[id]).state)
 
     def _run_again(self, id: int) -> Pending:
         """The command with the prompts that it has now. One that needs no roll any more keeps its last."""
@@ -285,7 +290,7 @@ class Play:
         ends_a_turn = pending.passes_turn or self.table.commands[pending.call.command].timely
         if ends_a_turn and pending.moment != waiting.moment_of(self.state):
             raise Refusal("The turn has moved on.")
-        dice, run = no_dice(pending, pending.tape), self._run(id, pending)
+        dice, run = running.no_dice(pending, pending.tape), self._run(id, pending)
         try:
             run.play(dice)
         except Waiting as stop:
@@ -300,7 +305,7 @@ class Play:
         """Whether events have made a waiting command's rolls needless."""
         pending = self.pending[id]
         try:
-            self._run(id, pending).play(no_dice(pending, pending.tape))
+            self._run(id, pending).play(running.no_dice(pending, pending.tape))
         except Waiting:
             return False
         return True
@@ -328,14 +333,14 @@ class Play:
                 self.log.append(text)
 
     def keep(self, id: int | None, pending: Pending) -> int:
-        pending = with_ids(pending, self.table.commands, self._run(id, pending).state)
+        pending = following.with_ids(pending, self.table.commands, self._run(id, pending).state)
         id = self.table.journal.keep_waiting(id, pending_text(pending))
         self.pending[id] = pending
         return id
 
-    def _run(self, id: int | None, pending: Pending) -> Run:
+    def _run(self, id: int | None, pending: Pending) -> "running.Run":
         others = [each for other, each in self.pending.items() if other != id]
-        return Run(
+        return running.Run(
             self.game, self.table.commands, self.state, pending, others, self.table.last_record_of, is_new=id is None
         )
 

@@ -15,8 +15,9 @@ from rollkeeper.core.kits import equipped, with_kits
 from rollkeeper.core.names import departed
 from rollkeeper.core.state import AnyState, State
 from rollkeeper.schema.base import ById
-from rollkeeper.schema.kinds import CREATURE, Roster, codecs_of, kind_of
+from rollkeeper.schema.kinds import CREATURE, Roster, codecs_of, kind_of, usual_codecs
 from rollkeeper.schema.maps import ATLAS, LAYOUT, MAP
+from rollkeeper.schema.storage import AnyCodec
 from rollkeeper.store.file import damaged
 from rollkeeper.store.journal import Changes, Journal
 
@@ -33,11 +34,14 @@ class Records:
     """One game's states as records, and back."""
 
     def __init__(self, game: AnyGame) -> None:
-        self._game, self._codecs = game, codecs_of(game)
+        self._game, self._codecs = game, usual_codecs(game)
         self._last_naming = ById({})
         self._recent: dict[tuple[str, str], object] = {}
         """Records by their key and text, under the last naming. A table mostly reads what it has just written or,
         after an undo, what stood just before, and then need not decode it."""
+
+    def _codec(self, key: str) -> AnyCodec:
+        return self._codecs.get(kind := kind_of(key)) or codecs_of(self._game)[kind]
 
     def of(self, state: AnyState) -> Changes:
         """All the records of a state."""
@@ -64,7 +68,7 @@ class Records:
         for key, record in _referring(state).items():
             if key not in written:
                 unknown_names = naming.unknown_names
-                text = self._codecs[kind_of(key)].encode(record, naming)
+                text = self._codec(key).encode(record, naming)
                 if naming.unknown_names != unknown_names:
                     found[key] = text
         return found
@@ -84,7 +88,7 @@ class Records:
         """A creature that has left. Its effects may name others who have, and those stand as departed."""
         key, naming = f"{CREATURE}{id}", ById(state.ids)
         naming.names = defaultdict(lambda: departed("Someone"), naming.names)
-        creature: Creature = self._codecs[kind_of(key)].decode(journal.last_version(key), naming)
+        creature: Creature = self._codec(key).decode(journal.last_version(key), naming)
         return equipped(self._game, self._game.edition(state.rules, state.shelves), creature)
 
     def _whole(self, changes: Changes) -> AnyState:
@@ -117,7 +121,7 @@ class Records:
         for key, record in records.items():
             if record is not None:
                 unknown_names = naming.unknown_names
-                text = texts[key] = self._codecs[kind_of(key)].encode(record, naming)
+                text = texts[key] = self._codec(key).encode(record, naming)
                 if naming.unknown_names == unknown_names:
                     self._remember(key, text, record)
         return texts
@@ -127,7 +131,7 @@ class Records:
         for key in records:
             if (text := changes[key]) is not None:
                 if (key, text) not in self._recent:
-                    self._remember(key, text, self._codecs[kind_of(key)].decode(text, naming))
+                    self._remember(key, text, self._codec(key).decode(text, naming))
                 records[key] = self._recent[key, text]
         return records
 
