@@ -1,7 +1,7 @@
 """A number that stands for every total of a roll at once, so that one run of a rule serves them all.
 
 It does sums for all of its totals together. Where a rule compares it and they disagree, the run splits in two. It is no
-`int` and has no hash, so any other use of it raises, and no cache can keep it.
+`int` and has no hash, so a use that it does not provide for raises, and no cache can keep it.
 """
 
 import operator
@@ -79,6 +79,7 @@ class Spread:
     __mul__ = __rmul__ = _sum(operator.mul)
     __sub__, __rsub__ = _sum(operator.sub), _reflected(operator.sub)
     __floordiv__, __rfloordiv__ = _sum(operator.floordiv), _reflected(operator.floordiv)
+    __mod__ = _sum(operator.mod)
     __lt__, __le__, __gt__, __ge__ = map(_question, (operator.lt, operator.le, operator.gt, operator.ge))
     __eq__, __ne__ = map(_question, (operator.eq, operator.ne))  # type: ignore[assignment]
 
@@ -87,6 +88,12 @@ class Spread:
 
     def __abs__(self) -> Number:
         return self.cases.number([*map(abs, self.values())])
+
+    def __index__(self) -> int:
+        """Where a rule needs the number itself, the run splits until it has one."""
+        while self != (first := self.values()[0]):
+            pass
+        return first
 
     def __bool__(self) -> bool:
         return self.cases.settle([*map(bool, self.values())])

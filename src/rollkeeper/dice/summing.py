@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from enum import Enum, auto
-from itertools import repeat
+from itertools import count, repeat
 from math import lcm
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -15,7 +15,7 @@ T = TypeVar("T")
 _Outcome: TypeAlias = Any
 """That of some reading or rule."""
 
-_MOST_CASES = 2_000
+_MOST_CASES, _RUNS_BETWEEN_CHECKS = 2_000, 64
 _CASES_IN_A_RUN = 200
 """So many take about as long as a run does by itself."""
 
@@ -70,10 +70,10 @@ def _as_one(outcomes: Sequence[_Outcome], cases: Cases) -> _Outcome:
     return cases.number([*outcomes]) if type(first) is int else first
 
 
-def _in_each_case(outcome: _Outcome, count: int) -> Iterable[_Outcome]:
+def _in_each_case(outcome: _Outcome, cases: int) -> Iterable[_Outcome]:
     if type(outcome) is tuple and outcome:
-        return zip(*[_in_each_case(part, count) for part in outcome], strict=True)
-    return outcome.values() if isinstance(outcome, Spread) else repeat(outcome, count)
+        return zip(*[_in_each_case(part, cases) for part in outcome], strict=True)
+    return outcome.values() if isinstance(outcome, Spread) else repeat(outcome, cases)
 
 
 class _Run(NamedTuple):
@@ -96,7 +96,8 @@ class Summer(Explorer):
 
     def allow(self, runs: int) -> None:
         """A new budget for the next question, which may use all that is known from the earlier ones."""
-        self.runs_left, self._report_at = runs, 0
+        self.runs_left = self._budget = runs
+        self._report_at = 0
 
     def explore(self, rule: Callable[..., T], *args: object) -> Weights[T]:
         runs = list(self._runs(rule, args, ()))
@@ -110,7 +111,7 @@ class Summer(Explorer):
     def _runs(self, rule: Callable[..., T], args: tuple[object, ...], given: Sequence[_Outcome]) -> Iterator[_Run]:
         """All those whose first rolls come out as `given`."""
         dice = _Summing(self, given)
-        while True:
+        for runs in count(1):
             try:
                 results = dice.counted(rule(*args, dice))
             except OverBudget:
@@ -126,6 +127,8 @@ class Summer(Explorer):
                 for rolls, weight in zip(dice.rolls_so_far(), dice.cases.weights, strict=True):
                     for run in self._runs(rule, args, rolls):
                         yield _Run(run.results, run.weight * weight * dice.weight, run.total * dice.total)
+            if runs % _RUNS_BETWEEN_CHECKS == 0 and self._is_hopeless(runs, dice.share_done()):
+                self.spend(self.runs_left + 1)
             if not dice.advance():
                 return
 

@@ -27,7 +27,7 @@ _STAND_IN = (
     " ability, and the skills of a blank sheet. Its HP are not known, so there is no chance to drop it."
 )
 _ROUGH = f"Those marked ~ are not exact: too large to work out, they were rolled about {TRIALS} times or cut short."
-_SPENT = "There are too many to work out, so the last have no figures. Ask about one of those with odds."
+_SPENT = "There are too many to work out, so some have no figures. Ask about one of those with odds."
 
 
 class Weighed(NamedTuple):
@@ -41,15 +41,13 @@ def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option]) -> Weighed:
     """A player's are against stand-ins, so that no number of a foe comes into them."""
     if inquiry.by_player:
         inquiry = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state))
-    scales, found = Scales(inquiry, name), []
-    for number, option in enumerate(legal):
-        inquiry.progress(number / len(legal))
+    scales, known = Scales(inquiry, name), {}
+    # If the budget runs out, it is the riders and the picks that go without.
+    for option in sorted(legal, key=lambda each: (bool(each.attempt.riders), bool(each.attempt.pick))):
+        inquiry.progress(len(known) / len(legal))
         figures = scales.weigh(option.attempt)
-        if figures and inquiry.by_player:
-            target = inquiry.state.creatures.get(option.attempt.target or "")
-            figures = figures if target and not target.foe else figures._replace(drop=None)
-            figures = figures._replace(healing=Fraction()) if target and target.foe and "hostile" not in option.assessment.tags else figures
-        found.append(figures)
+        known[option.attempt] = _for_a_player(inquiry, option, figures) if figures and inquiry.by_player else figures
+    found = [known[option.attempt] for option in legal]
     notes = {
         _MEANING: any(found),
         _STAND_IN: inquiry.by_player and any(found),
@@ -57,6 +55,15 @@ def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option]) -> Weighed:
         _SPENT: scales.is_spent,
     }
     return Weighed(found, [note for note, holds in notes.items() if holds])
+
+
+def _for_a_player(inquiry: Inquiry, option: Option, figures: Figures) -> Figures:
+    """Without those that rest on a stand-in's HP, which are made up."""
+    target = inquiry.state.creatures.get(option.attempt.target or "")
+    if target and not target.foe:
+        return figures
+    is_for_a_foe = target is not None and "hostile" not in option.assessment.tags
+    return figures._replace(drop=None, healing=Fraction() if is_for_a_foe else figures.healing)
 
 
 def as_fields(figures: Figures | None) -> Result:

@@ -22,7 +22,7 @@ from rollkeeper.dice.weights import Weights
 from rollkeeper.odds import sampling
 from rollkeeper.odds.inquiry import Inquiry
 
-RUNS_FOR_ONE, RUNS_FOR_ALL, TRIALS = 1_500, 25_000, 400
+RUNS_FOR_ONE, RUNS_FOR_ALL, TRIALS = 1_200, 12_000, 300
 
 _Change: TypeAlias = tuple[str, int, bool]
 """A creature, the wounds that it has gained, which are below 0 if it is healed, and whether it has dropped."""
@@ -38,7 +38,7 @@ class Figures(NamedTuple):
 
     chance: Fraction | None
     damage: Fraction
-    drop: Fraction
+    drop: Fraction | None
     healing: Fraction
     is_exact: bool = True
     trials: int = 0

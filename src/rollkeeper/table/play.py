@@ -175,7 +175,7 @@ class Play:
         return self.resume(id, replace(first, secret=first.secret or second.secret), supply)
 
     def resume(self, id: int | None, pending: Pending, supply: Supply) -> Result:
-        """running.Run a command from its start, with its tape so far and these dice."""
+        """Run a command from its start, with its tape so far and these dice."""
         return self.play_once(id, pending, supply)[0]
 
     def play_once(self, id: int | None, pending: Pending, supply: Supply) -> tuple[Result, Supply]:
