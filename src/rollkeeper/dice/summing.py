@@ -31,6 +31,10 @@ class _Mark(Enum):
 _SPLIT, _IN_PLACE = Weights({_Mark.HOLDS: 1, _Mark.FAILS: 1}, 1), Weights({_Mark.IN_PLACE: 1}, 1)
 
 
+class _HoldsASpread(Exception):
+    """A rule's result has one where it cannot be taken apart."""
+
+
 class _Alike:
     """Outcomes of one roll that differ only in their numbers."""
 
@@ -100,20 +104,38 @@ class Summer(Explorer):
         self._report_at = 0
 
     def explore(self, rule: Callable[..., T], *args: object) -> Weights[T]:
-        runs = list(self._runs(rule, args, ()))
-        total, outcomes = lcm(*{run.total for run in runs}), dict[T, int]()
+        return self._merged(list(self._runs(rule, args, ())))
+
+    def settled(self, rule: Callable[..., T], args: tuple[object, ...]) -> Weights[_Outcome]:
+        """One that gives a record with a spread in it has no outcomes to merge, and is run in its place."""
+        if (known := self._known.get((rule, args))) is None:
+            try:
+                known = self._merged(list(self._runs(rule, args, (), is_part=True)))
+            except _HoldsASpread:
+                known = _IN_PLACE
+            self._known[rule, args] = known
+        return known
+
+    def _merged(self, runs: Sequence[_Run]) -> Weights[_Outcome]:
+        total, outcomes = lcm(*{run.total for run in runs}), dict[_Outcome, int]()
         for run in runs:
             scale = run.weight * (total // run.total)
             for result, weight in run.results.items():
                 outcomes[result] = outcomes.get(result, 0) + weight * scale
         return Weights(outcomes, total)
 
-    def _runs(self, rule: Callable[..., T], args: tuple[object, ...], given: Sequence[_Outcome]) -> Iterator[_Run]:
+    def _runs(
+        self, rule: Callable[..., T], args: tuple[object, ...], given: Sequence[_Outcome], *, is_part: bool = False
+    ) -> Iterator[_Run]:
         """All those whose first rolls come out as `given`."""
         dice = _Summing(self, given)
         for runs in count(1):
             try:
                 results = dice.counted(rule(*args, dice))
+            except _HoldsASpread:
+                if is_part:
+                    raise
+                results = None
             except OverBudget:
                 raise
             except Exception:
@@ -158,7 +180,12 @@ class _Summing(Branch):
     def counted(self, result: _Outcome) -> Counter[_Outcome]:
         weights, results = self.cases.weights, Counter[_Outcome]()
         for each, weight in zip(_in_each_case(result, len(weights)), weights, strict=True):
-            results[each] += weight
+            try:
+                results[each] += weight
+            except TypeError:
+                if self._spread:
+                    raise _HoldsASpread from None
+                raise
         return results
 
     def rolls_so_far(self) -> Iterator[tuple[_Outcome, ...]]:
