@@ -12,6 +12,7 @@ SUITES = (
     "campaign",
     "odds",
     "forecast",
+    "options",
     "real_forecast",
     "files",
     "web",

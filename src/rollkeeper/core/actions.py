@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt, Resolution
 from rollkeeper.core.abilities.routines import remind_of
@@ -11,6 +12,7 @@ from rollkeeper.core.aftermath import settle
 from rollkeeper.core.bearing import use_up
 from rollkeeper.core.board.gaps import Limit, gap_between
 from rollkeeper.core.board.spacing import is_spaced
+from rollkeeper.core.claims import Price
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.errors import Code, Refusal
@@ -53,6 +55,33 @@ def take(scene: Scene[C, R], attempt: Attempt) -> Result:
 def resolve(scene: Scene[C, R], attempt: Attempt) -> Resolution:
     """Take an action: refuse it or pay for it, run its steps, and fire what follows."""
     name, game = attempt.actor, scene.game
+    is_kept = scene.dice.replays and not game.library.of(scene[name]).is_plain
+    edition, ability, work, price, title, goes_on = (
+        scene.stretch(_declare, attempt) if is_kept else _declare(scene, attempt)
+    )
+    if is_kept:
+        work = replace(work, result={**work.result})
+    if goes_on:
+        run_steps(scene, work, ability.steps)
+    if ability.entry:
+        remind_of(scene, name, ability)
+    if price and game.actions.pays == "after":
+        before = scene[name]
+        pay(scene, name, price, title)
+        after_harm(scene, None, [before])
+    if work.extras is not NO_EXTRAS or not edition.is_plain or scene.bearers():
+        fire(scene, "acted", name, attempt.target, work.tags, extras=work.extras)
+        for target in attempt.targets:
+            if target != name and target in scene.creatures:
+                fire(scene, "targeted", target, name, work.tags)
+    if not edition.is_plain:
+        settle(scene)
+    return work
+
+
+def _declare(scene: Scene[C, R], attempt: Attempt) -> tuple[Edition[C], Ability[C], Resolution, Price, str, bool]:
+    """All that comes before an action's steps. Gives its price and title too, and whether its steps are to run."""
+    name, game = attempt.actor, scene.game
     attempt = game.actions.as_placed(scene, attempt) if is_spaced(scene) else attempt
     edition, assessment = game.library.of(scene[name]), assess(scene, attempt)
     ability = edition[attempt.action]
@@ -72,22 +101,8 @@ def resolve(scene: Scene[C, R], attempt: Attempt) -> Resolution:
     was_up = scene[name].status == "up"
     work = _begun(scene, ability, attempt, assessment)
     # A rider that moves its actor may have got them felled on the way.
-    if not (was_up and work.extras.riders and scene[name].status != "up"):
-        run_steps(scene, work, ability.steps)
-    if ability.entry:
-        remind_of(scene, name, ability)
-    if price and game.actions.pays == "after":
-        before = scene[name]
-        pay(scene, name, price, assessment.title)
-        after_harm(scene, None, [before])
-    if work.extras is not NO_EXTRAS or not edition.is_plain or scene.bearers():
-        fire(scene, "acted", name, attempt.target, work.tags, extras=work.extras)
-        for target in attempt.targets:
-            if target != name and target in scene.creatures:
-                fire(scene, "targeted", target, name, work.tags)
-    if not edition.is_plain:
-        settle(scene)
-    return work
+    is_felled = was_up and work.extras.riders and scene[name].status != "up"
+    return edition, ability, work, price, assessment.title, not is_felled
 
 
 def _assess_another(scene: Scene[C, R], whole: Attempt, attempt: Attempt, first: Assessment) -> Assessment:

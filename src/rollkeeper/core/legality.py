@@ -72,7 +72,11 @@ class ActionRules(PriceRules[C, R], DistanceRules[C, R]):
 
     def assess(self, actor: C, target: C | None, attempt: Attempt, table: TableFacts) -> Assessment:
         """What an attempt costs, and all that stands against it, the impossible first."""
-        return self._assessed(self.library.of(actor), actor, target, attempt, table)
+        try:
+            return self._assessed(self.library.of(actor), actor, target, attempt, table)
+        except TypeError:
+            # A creature whose HP are a `Spread` has no hash.
+            return self._assess(self.library.of(actor), actor, target, attempt, table)
 
     def _assess(
         self, edition: Edition[C], actor: C, target: C | None, attempt: Attempt, table: TableFacts

@@ -78,8 +78,7 @@ def cast(
     cost: Cost = None,
 ) -> Result:
     """Cast a spell: its AP and mana, the Spellcasting roll, and all that it does to its targets."""
-    action, facts = _spell_named(scene, name, spell)
-    attempt = casting_of(scene, name, spell, targets, choice, riders)
+    action, facts, attempt = scene.stretch(_named, name, spell, targets, choice, riders)
     is_by_hex = at is not None and not targets and action.target != "none" and not action.area
     if is_by_hex:
         attempt = with_targets(attempt, ())
@@ -140,6 +139,12 @@ def aim(
         area = spell_area(scene, attempt)
     given = {"at": at, "toward": toward, "use": riders, "pick": choice, "heighten": heighten}
     return previewed(own, ability, attempt, area, given)
+
+
+def _named(
+    scene: Play, name: str, word: str, targets: tuple[str, ...], choice: str | None, riders: str
+) -> tuple[Ability[Character], SpellFacts, Attempt]:
+    return *_spell_named(scene, name, word), casting_of(scene, name, word, targets, choice, riders)
 
 
 def casting_of(scene: Play, name: str, word: str, targets: tuple[str, ...], choice: str | None, riders: str) -> Attempt:

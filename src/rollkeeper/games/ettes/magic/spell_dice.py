@@ -56,6 +56,16 @@ def stepped(sides: int, steps: int) -> int:
     return DIE_STEPS[max(0, min(len(DIE_STEPS) - 1, DIE_STEPS.index(sides) + steps))]
 
 
+def _read(text: str, caster: Who, why: Purpose, dice: Dice) -> int:
+    if pool := _POOL.fullmatch(text):
+        return dice.read(Pool(int(pool[1]), int(pool[2])), caster, why)
+    return dice.read(DiceTotal(parse(text), True), caster, why)
+
+
+def _better_of_two(text: str, caster: Who, first: Purpose, second: Purpose, dice: Dice) -> int:
+    return max(_read(text, caster, first, dice), _read(text, caster, second, dice))
+
+
 class SpellRoll:
     """One step's damage or healing, for one creature. The dice that it rolls stay in the `casting` for the others.
 
@@ -119,15 +129,11 @@ class SpellRoll:
             most = bounds(parse(text), True)[1] or 0
             dice.say(f"{now.me.name}'s {what}: {text} with {cause.label} is {most}.", *self._about(cause.secret))
             return most
-        rolled = self._read(text, Purpose(what, what, veiled))
+        first = Purpose(what, what, veiled)
         if what == "damage" and (cause := LIBRARY.why("spell_rolls_twice", now)):
-            rolled = max(rolled, self._read(text, Purpose(f"{what}:again", f"second roll for {cause.label}", veiled)))
-        return rolled
-
-    def _read(self, text: str, why: Purpose) -> int:
-        if pool := _POOL.fullmatch(text):
-            return self._dice.read(Pool(int(pool[1]), int(pool[2])), self._now.me, why)
-        return self._dice.read(DiceTotal(parse(text), True), self._now.me, why)
+            second = Purpose(f"{what}:again", f"second roll for {cause.label}", veiled)
+            return dice.settle(_better_of_two, text, now.me, first, second)
+        return _read(text, now.me, first, dice)
 
     def _with_modifier(self, rolled: int) -> int:
         self._working, caster = str(rolled), self._now.me
