@@ -97,8 +97,7 @@ class Play:
 
         state = known_state(self.seat, self.game, self.state)
         held = tuple(permissions.claims_for(self.seat, self.pending))
-        hurried = self.request.hurried
-        inquiry = Inquiry(self.game, state, self.table.commands, self.progress, held=held, hurried=hurried)
+        inquiry = Inquiry(self.game, state, self.table.commands, self.progress, held=held)
         answer = replace(inquiry, by_player=not self.seat.is_gm).ask(call)
         self.log += answer.log
         self.reports += answer.reports
