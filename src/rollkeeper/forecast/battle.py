@@ -36,7 +36,8 @@ class Battle(Scene[C, R]):
     """One fight, which goes on a step at a time.
 
     `dropped` are those who have been down at any point, and `taken` counts the actions of the present turn.
-    `uses` counts what each creature has chosen, by key.
+    `uses` counts what each creature has chosen, by key. No record of it is changed in place, since `stretch` and
+    `_try` put earlier ones back.
     """
 
     def __init__(self, tactics: Tactics[C, R], lineup: Lineup[C, R], state: State[C, R], dice: Dice) -> None:
@@ -64,7 +65,8 @@ class Battle(Scene[C, R]):
 
     def judge(self) -> bool:
         """Note who is down, and give whether a side has lost. Followers alone do not keep it in the fight."""
-        judged, is_standing = self._judged, self._tactics.is_standing
+        judged, is_standing = dict(self._judged), self._tactics.is_standing
+        self._judged = judged
         has_shifted = len(judged) != len(self.creatures)
         for name, creature in self.creatures.items():
             before = judged.get(name)
@@ -131,7 +133,7 @@ class Battle(Scene[C, R]):
 
     def _try(self, attempt: Attempt) -> bool:
         """An action that is refused on its way is undone, and the creature tries its next."""
-        before = {**vars(self), "creatures": self.creatures.copy(), "uses": self.uses.copy()}
+        before = {**vars(self), "creatures": self.creatures.copy()}
         try:
             self._take(attempt)
         except Refusal:
@@ -141,7 +143,7 @@ class Battle(Scene[C, R]):
         return True
 
     def note_use(self, name: str, key: str) -> None:
-        self.uses[name, key] = self.uses.get((name, key), 0) + 1
+        self.uses = {**self.uses, (name, key): self.uses.get((name, key), 0) + 1}
 
     def _interrupt(self) -> bool:
         """Once another creature has acted at the end of a turn, the turn's owner acts no more."""

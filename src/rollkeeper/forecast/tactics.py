@@ -26,7 +26,7 @@ DEFAULT, PLAIN, FOCUS, AID, STAND = "default", "plain", "focus", "aid", "stand"
 NO_DAILY_USES, NO_ITEMS = "no-daily-uses", "no-items"
 
 FOCUS_MEANS = "everyone attacks the same foe until it drops, starting with the one that has the fewest HP"
-NO_DAILY_USES_MEANS = "nobody chooses to spend a use that only a rest or a new session gives back"
+NO_DAILY_USES_MEANS = "nobody chooses to spend a daily use"
 _PLAIN_MEANS = "everyone makes plain attacks with the first weapon, and uses no spell, ability or item by name"
 
 Uses: TypeAlias = Mapping[tuple[str, str], float]

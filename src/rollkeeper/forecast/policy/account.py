@@ -26,7 +26,7 @@ _WHY = {
     Reason.NO_OCCASION: "no occasion came",
     Reason.WORTH_LESS: "worth less than the other choices",
     Reason.NEEDS_A_MAP: "needs a map",
-    Reason.JUDGED: "only the GM can say when it applies",
+    Reason.JUDGED: "is declared only at the GM's word",
     Reason.OUTSIDE_A_FIGHT: "is used outside a fight",
     Reason.NO_EFFECT: "gains nothing against these enemies",
     Reason.STORY: "only tells a story",
@@ -107,7 +107,9 @@ class _Ledger(Generic[C, R]):
         is_used = any(each.name in used for each in (entry, *entry.parts))
         for part in parts:
             if part.name not in used and (not part.granted or (is_used and part.cost)):
-                yield part.name, self._why(part)
+                why = self._why(part)
+                has_more = why.reason is Reason.JUDGED and entry.standing and entry.standing.modifiers
+                yield part.name, _Why(why.reason, " (but what it does by itself counts)") if has_more else why
         if holders and not is_used:
             yield (
                 entry.name,
@@ -158,7 +160,7 @@ class _Ledger(Generic[C, R]):
         return None
 
     def _held(self, tactics: frozenset[str]) -> _Why:
-        return _Why(Reason.HELD_BACK, f" by {listed(sorted(tactics)) or 'its standing order'}")
+        return _Why(Reason.HELD_BACK, f" (by {listed(sorted(tactics)) or 'its standing order'})")
 
     def _why_not_played(self, ability: Ability[C], plays: list[Play]) -> _Why:
         if (player := self._player) is None:
@@ -174,13 +176,23 @@ class _Ledger(Generic[C, R]):
         if all(each.objection for each in allowed):
             return _Why(Reason.NO_OCCASION, self._quoted(allowed[0].objection))
         if any(each.heals or each.raises for each in allowed):
-            return _Why(Reason.NO_OCCASION, " when healing was worth more than attacking")
+            return _Why(Reason.NO_OCCASION, " (nobody was hurt enough for it to beat an attack)")
         if any(step.do in self._style.remedies - {"end"} for step in ability.all_steps()):
             return _Why(Reason.NO_OCCASION)
         if self._does_something(allowed):
             return _Why(Reason.WORTH_LESS)
-        has_moves = any(step.do in self._style.moves for step in ability.all_steps())
-        return _Why(Reason.NEEDS_A_MAP if has_moves else Reason.NO_EFFECT)
+        return _Why(self._why_vain(ability, allowed))
+
+    def _why_vain(self, ability: Ability[C], plays: list[Play]) -> Reason:
+        """For one that gained nothing in rehearsal."""
+        labels = {mark.label for play in plays for trace in play.traces for mark in trace.marks}
+        effects = [each for label in labels if (each := self._edition.borne(label))]
+        steps = {step.do for step in ability.all_steps()}
+        stats = {modifier.stat for each in (ability, *effects) for modifier in each.modifiers}
+        if not self._style.moves.isdisjoint(steps | stats):
+            return Reason.NEEDS_A_MAP
+        has_rules = stats or any(each.triggers or each.grants or each.like for each in effects)
+        return Reason.STORY if "remind" in steps and not has_rules else Reason.NO_EFFECT
 
     def _does_something(self, plays: list[Play]) -> bool:
         if (player := self._player) is None:

@@ -20,6 +20,8 @@ from rollkeeper.forecast.policy.rehearsal import ACTOR, FOIL, Rehearsal
 _BETWEEN_ATTACKS = frozenset(
     ["begins", "ends", "turn_starts", "turn_ends", "fight_starts", "fight_ends", "rests", "drops", "dies", "is_given"]
 )
+_SUFFERING = ("is_", "would_", "takes_", "targeted", "reacts")
+"""How the occasions begin that come to the one who is attacked."""
 _ATTACKING = frozenset(["attack", "hostile", "spell", "cast"])
 
 
@@ -93,7 +95,8 @@ class Blows(Generic[C, R]):
 
     def _bearing(self, creature: C, role: int) -> Iterator[Hashable]:
         for each in creature.effects:
-            if each.changes or self._roles_of(each.label)[role]:
+            is_bookkeeping = creature.name == FOIL and is_quiet(creature, each) and each.label not in self._asked_about
+            if each.changes or (self._roles_of(each.label)[role] and not is_bookkeeping):
                 is_anchor = "anchors" in self._style.library.tags_of(creature, each)
                 yield each.label if is_anchor else (each.label, each.pick, each.amount, each.tier, min(each.uses, 2))
 
@@ -110,7 +113,8 @@ class Blows(Generic[C, R]):
             sides += [(each.side != "against", each.side != "own") for part in parts for each in part.forbids]
             occasions = {trigger.on for part in parts for trigger in part.triggers} - _BETWEEN_ATTACKS
             gives_entries = any(key == PICKED or key in self._edition.book for part in parts for key in part.grants)
-            is_open = label in self._asked_about or bool(occasions - self._style.moves) or gives_entries
+            sides += [(not on.startswith(_SUFFERING), True) for on in occasions - self._style.moves]
+            is_open = label in self._asked_about or gives_entries
             self._roles[label] = is_open or any(own for own, _ in sides), is_open or any(other for _, other in sides)
         return self._roles[label]
 

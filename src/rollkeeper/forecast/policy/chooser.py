@@ -1,6 +1,6 @@
 """The policy for one line-up: what a creature tries next, and on whom."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic
 
@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import assess
+from rollkeeper.core.assessment import Objection
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Code
 from rollkeeper.core.followers import commander_of, owner_of
@@ -21,6 +22,8 @@ from rollkeeper.forecast.tactics import Intent, Verdict
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.action_tactics import ActionTactics
+
+_OF_THE_PRICE = (Code.CANNOT_PAY, Code.USED_UP, Code.OUT_OF_TURN)
 
 
 class Policy(Generic[C, R]):
@@ -74,12 +77,8 @@ class Policy(Generic[C, R]):
             return
         yield from self._intended(scene, aiming, [each for each in intents if each.aim != "foe"])
         for option in player.options(aiming):
-            for attempt in aiming.attempts(option, player):
-                if not (objections := assess(scene, attempt).objections):
-                    yield attempt
-                    break
-                if objections[0].code in (Code.CANNOT_PAY, Code.USED_UP, Code.OUT_OF_TURN):
-                    break
+            if attempt := _first_legal(scene, aiming.attempts(option, player), is_doubtful=bool(option.play.objection)):
+                yield attempt
         if player.may_attack(actor):
             yield from self._intended(scene, aiming, [each for each in intents if each.aim == "foe"])
 
@@ -94,3 +93,15 @@ class Policy(Generic[C, R]):
                     )
                 if verdict is not Verdict.NOT_THIS_TARGET:
                     break
+
+
+def _first_legal(scene: Scene[C, R], attempts: Iterable[Attempt], *, is_doubtful: bool) -> Attempt | None:
+    """No other target is tried where the price is the objection, or where a doubtful play meets the same one twice."""
+    earlier: tuple[Objection, ...] = ()
+    for attempt in attempts:
+        if not (objections := assess(scene, attempt).objections):
+            return attempt
+        if objections[0].code in _OF_THE_PRICE or (is_doubtful and objections == earlier):
+            break
+        earlier = objections
+    return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, TypeAlias, TypeVar
 
 from rollkeeper.dice.branching import Silent
@@ -52,8 +53,11 @@ def _chance(ways: Ways[T]) -> float:
 
 @lru_cache(maxsize=2048)
 def _ways_to_read(reading: Reading[T]) -> Ways[T]:
+    """Of outcomes that have several parts, the middle one stands for all that begin alike."""
     weights = reading.weights()
-    return [(weight / weights.total, outcome) for outcome, weight in weights.outcomes.items()]
+    alike = groupby(weights.outcomes.items(), lambda each: each[0][:1] if type(each[0]) is tuple else each[0])
+    groups = [list(its) for _, its in alike]
+    return [(sum(weight for _, weight in its) / weights.total, its[len(its) // 2][0]) for its in groups]
 
 
 @lru_cache(maxsize=2048)

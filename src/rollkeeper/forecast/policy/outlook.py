@@ -7,7 +7,7 @@ from typing import Generic, NamedTuple, Self, TypeAlias
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
-from rollkeeper.core.creature import C, changed
+from rollkeeper.core.creature import C, changed, is_quiet
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.followers import FOLLOWER, followers_of
@@ -25,6 +25,8 @@ LONGEST_VIEW = 5
 _FAINTEST = 0.1
 """An effect that is less likely than this to have lasted is followed no further."""
 _MOST_ATTACKS = 4
+_CLOSE = 0.7
+"""A staple that does less than this share of the best one's harm is tried only once the actor has an effect."""
 
 
 class Round(NamedTuple):
@@ -186,7 +188,10 @@ class Outlooks(Generic[C, R]):
     def _best(self, state: State[C, R], name: str, target: str, spare: int) -> Blow | None:
         staples = [Staple(Attempt(name, ATTACK, target))]
         if name == ACTOR:
-            staples = [*self._staples, *self._lent(state.creatures[name])]
+            best = max((each.share * each.rate for each in self._staples), default=0)
+            is_changed = any(not is_quiet(state.creatures[name], each) for each in state.creatures[name].effects)
+            staples = [each for each in self._staples if is_changed or each.share * each.rate >= best * _CLOSE]
+            staples += self._lent(state.creatures[name])
         found = ((self._blows.of(state, each.attempt), each.share) for each in staples if spare)
         blows = [blow._replace(damage=blow.damage * share) for blow, share in found if blow and blow.points <= spare]
         return max(blows, key=lambda blow: blow.damage * (spare // blow.points), default=None)

@@ -37,7 +37,7 @@ class Form(NamedTuple):
     boost: float
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=64)
 def playbook_of(cast: Cast[C, R], preferred: frozenset[str]) -> "Playbook[C, R]":
     return Playbook(cast, preferred)
 

@@ -1,7 +1,7 @@
 """One creature's plays in one line-up, and which of them are open to it as the fight goes on."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
 from rollkeeper.core.choices import with_order
@@ -14,7 +14,7 @@ from rollkeeper.core.preferences import Preference, preferences_of
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R, State
 from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
-from rollkeeper.forecast.policy.playbook import playbook_of
+from rollkeeper.forecast.policy.playbook import Playbook, playbook_of
 from rollkeeper.forecast.policy.plays import Play
 from rollkeeper.forecast.policy.ranking import Ranking, Urgency
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from rollkeeper.forecast.action_tactics import ActionTactics
     from rollkeeper.forecast.policy.aiming import Aiming
 
-MOST_KEPT = 4_096
-"""Of the lists that one creature keeps."""
+MOST_KEPT = 1_024
+"""Of the menus of one playbook."""
 
 
 class _Moment(NamedTuple):
@@ -46,6 +46,12 @@ class _Menu(NamedTuple, Generic[C, R]):
     pools: tuple[str, ...]
     prices: tuple[Price, ...]
     orders: dict[tuple[int, tuple[bool, ...]], list[Option]]
+
+
+@lru_cache(maxsize=64)
+def _menus_of(_playbook: Playbook[C, R], *_wishes: Hashable) -> dict[_Moment, _Menu[C, R]]:
+    """Those who have the same plays, and want the same of them, share their menus."""
+    return {}
 
 
 def _typical(creatures: Sequence[C]) -> C:
@@ -69,7 +75,8 @@ class Player(Generic[C, R]):
         self.playbook = playbook_of(cast, preferred)
         self._has_kit = getattr(creature, "kit", None) is not None
         """One with none does only what it prefers, and else fights plainly."""
-        self._menus: dict[_Moment, _Menu[C, R]] = {}
+        declined = tuple(each for each in getattr(creature, "sheet").offers if each[1] == "never")  # noqa: B009
+        self._menus = _menus_of(self.playbook, self.chosen, tuple(self.preferences), declined)
         self._sorts: dict[str, tuple[bool, bool]] = {}
 
     def holds_back(self, play: Play) -> bool:
@@ -113,7 +120,9 @@ class Player(Generic[C, R]):
         return min((dict(play.price).get(self.style.turn_pool, 0) for play in attacks), default=0)
 
     def may_attack(self, actor: C) -> bool:
-        return self.style.spare(actor, self.chosen) > 0
+        """False where it is sure to have too few points."""
+        is_cheaper = self.style.library.modifies("cost", actor)
+        return self.style.spare(actor, self.chosen) >= (1 if is_cheaper else self._attack_points)
 
     def is_worth_a_command(self, owner: "Player[C, R]", commander: C) -> bool:
         """It is, for a point that its owner's attacks would leave over, or if its own are the better buy."""

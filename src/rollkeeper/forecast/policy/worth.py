@@ -28,6 +28,7 @@ REACTION = 0.15
 """What a point for reactions is worth, as a share of an enemy's damage in a turn."""
 RESCUE = 1.5
 """What a fallen ally who gets up is worth, in their turns."""
+MOST_FOR_SAFETY = 1.25
 _ACTIONS_A_TURN = 2
 
 
@@ -75,8 +76,11 @@ class Worths(Generic[C, R]):
         self._field, self._boost, self._damage = field, boost, playbook.damage
         self._style, self._cast = playbook.rehearsal.style, playbook.rehearsal.start.creatures
         self._turn_pool = self._style.turn_pool
-        self.slight = SLIGHT * max(self._damage[ACTOR], self._damage[FOIL] / 2)
+        self.slight = SLIGHT * self._damage[ACTOR]
         self._point = self._damage[ACTOR] / max(1, self._style.spare(self._cast[ACTOR], frozenset()))
+        ours = self._damage[ACTOR] + self._damage[ALLY] * (field.friends - 1)
+        self._safety = min(MOST_FOR_SAFETY, ours / (self._damage[FOIL] * field.enemies))
+        """What an HP spared counts for. To halve the enemy's damage is worth half of one's own side's."""
         self._rates = self._rates_of([each for each in plays if each.harm > 0 and not each.objection])
 
     def options(self, play: Play) -> Iterator[Option]:
@@ -118,7 +122,9 @@ class Worths(Generic[C, R]):
     def _rates_of(self, harmful: Sequence[Play]) -> dict[str, float]:
         """What one of each pool costs, in HP."""
         actions, rounds = self._style.actions, self._field.rounds
-        renewed = {key: REACTION * self._damage[FOIL] for key, pool in actions.points.items() if pool.renew}
+        renewed = {
+            key: REACTION * self._damage[FOIL] * self._safety for key, pool in actions.points.items() if pool.renew
+        }
         free = (play for play in harmful if [pool for pool, _ in play.price] == [self._turn_pool])
         point = max((self._at_once(play) / (self._points(play) + play.dearer) for play in free), default=0)
         rates: dict[str, float] = {}
@@ -146,8 +152,9 @@ class Worths(Generic[C, R]):
 
     def _at_once(self, play: Play) -> float:
         harm = play.harm + (self._boost if play.action == ATTACK else 0) + play.further * self._further(play)
-        rescue = play.raises * (RESCUE * self._damage[ALLY] + self._damage[FOIL] / 2)
-        return harm + play.own + play.allied * self._allies(play) + rescue
+        rescue = play.raises * (RESCUE * self._damage[ALLY] + self._safety * self._damage[FOIL] / 2)
+        mended = play.own + play.allied * self._allies(play)
+        return harm + mended * (self._safety if mended > 0 else 1) + rescue
 
     def _later(self, play: Play, trace: Trace) -> float:
         """What its effects gain in the rounds to come. Attacks fall evenly on a side, but for those that a mark draws."""
@@ -155,13 +162,13 @@ class Worths(Generic[C, R]):
         bearers, outlook = {mark.bearer for mark in trace.marks}, trace.outlook
         if FOIL in bearers:
             marked = 1 + self._further(play) * (FURTHER in bearers)
-            shares = Round(1, (friends - 1) * marked / enemies, marked, marked, 1)
+            shares = Round(1, (friends - 1) * marked / enemies, marked * self._safety, marked, self._safety)
             is_drawn = any(each.own > 0 for each in outlook.rounds)
             beaten = self._damage[ACTOR] * is_drawn + self._damage[ALLY] * friends / enemies
             rounds = min(rounds, ceil(self._cast[FOIL].max_hp / beaten))
         else:
             marked = self._allies(play) if ALLY in bearers else 1
-            shares = Round(1, marked, marked * enemies / friends, 1, marked)
+            shares = Round(1, marked, marked * self._safety * enemies / friends, 1, marked * self._safety)
         gains = [sum(share * gain for share, gain in zip(shares, each, strict=True)) for each in outlook.rounds]
         return trace.chance * sum(gain * PATIENCE ** (number + 1) for number, gain in enumerate(gains[:rounds]))
 

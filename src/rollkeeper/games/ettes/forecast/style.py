@@ -55,7 +55,14 @@ def _usual_amount(amount: str) -> int:
 class EttesStyle(Style[Character, HouseRules]):
     remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
     moves = frozenset(_MOVING_STEPS + _STATS_OF_PLACE + _OCCASIONS_OF_PLACE)
-    idle_stats = frozenset(SKILLS) - {"melee", "ranged", "spellcasting", "agility", "athletics", "endurance"}
+    idle_stats = frozenset([*SKILLS, "lets_go"]) - {
+        "melee",
+        "ranged",
+        "spellcasting",
+        "agility",
+        "athletics",
+        "endurance",
+    }
     defences = (*Style.defences, "damage_taken", "immune", "healing", "regeneration", "rp", "agility", "endurance")
 
     def fresh(self, creature: Character) -> Character:

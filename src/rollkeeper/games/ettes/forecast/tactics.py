@@ -45,9 +45,9 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         STAND: "the prone stand up before they attack",
         POWER_STRIKE: "every attack is a Power Strike while the Flow lasts",
         LEGENDARY: "a boss attacks with a legendary action at the end of each other turn, while it has any",
-        NO_DAILY_USES: NO_DAILY_USES_MEANS + ", though mana is still spent",
-        NO_MANA: "no mana is spent, so only the spells that cost none are cast",
-        NO_ITEMS: "no potion or other item is used, but for weapons and armor",
+        NO_DAILY_USES: NO_DAILY_USES_MEANS + " (mana is none)",
+        NO_MANA: "no mana is spent",
+        NO_ITEMS: "no potion or other item is used",
     }
     left_out = (
         "Position, movement, range, cover and ganging up: everyone can reach everyone.",
