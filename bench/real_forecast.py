@@ -42,7 +42,7 @@ from rollkeeper.odds.watching import Watcher
 path, fights, cores = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 processes.cores = lambda: cores
 figures = []
-with Campaign.open(path) as campaign:
+with Campaign(path) as campaign:
     cpu, start = time.process_time(), time.perf_counter()
     watcher = Watcher(lambda _: None, lambda _: figures.append(time.perf_counter() - start))
     result = campaign.do(f"forecast --fights {fights}", progress=watcher).result
@@ -58,7 +58,7 @@ def from_cold(path, fights, cores):
     """In a new process, so that the time includes all that a first forecast has to learn."""
     words = [sys.executable, "-c", FROM_COLD, path, str(fights), str(cores)]
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    return json.loads(subprocess.run(words, capture_output=True, check=True, cwd=ROOT, env=environment).stdout)
+    return json.loads(subprocess.run(words, stdout=subprocess.PIPE, check=True, cwd=ROOT, env=environment).stdout)
 
 
 def plain_fight_in_release_1(fights):
@@ -102,8 +102,8 @@ def time_of_a_roll(client, rolls):
 
 
 def roll_meanwhile(path, size):
-    with serving(path) as (_, url, key), httpx.Client(base_url=url, trust_env=False, timeout=60) as gm:
-        gm.get(f"/gm?key={key}", follow_redirects=True)
+    with serving(path) as (_, url, key), httpx.Client(base_url=url, trust_env=False, timeout=300) as gm:
+        gm.headers["Authorization"] = f"Bearer {key}"
         gm.post("/api/line", json={"line": "forecast --fights 2"}).raise_for_status()
         idle = time_of_a_roll(gm, size.rolls)
 

@@ -52,6 +52,9 @@ def _bar() -> Iterator[Callable[[float, str], None]]:
 
     words = TextColumn("{task.description}", markup=False, table_column=Column(ratio=1, no_wrap=True))
     columns = (words, BarColumn(10), "Ctrl-C stops")
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False, expand=True) as bar:
+    console = Console(stderr=True)
+    # The echo of Ctrl-C must not wrap the line, or the bar would stay on the screen.
+    console.width -= len("^C ")
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False, expand=True) as bar:
         task = bar.add_task(_WORKING, total=1)
         yield lambda share, text: bar.update(task, completed=share, description=text)

@@ -21,7 +21,10 @@ ALONE_SECONDS = 1.0
 """A sample that is over sooner than this starts no worker."""
 _AHEAD_ON_AN_EXECUTOR = 64
 _MOST_LEAD = 3
-"""With so many batches of its own waiting behind a worker's, this process plays that one too."""
+"""With so many batches of its own waiting behind a worker's, this process plays that one too.
+
+Until a worker has finished a batch, it does so at once.
+"""
 _QUESTIONS_KEPT = 2
 
 
@@ -87,7 +90,10 @@ def _with_help(
 ) -> Iterator[list[T]]:
     """This process plays on one core, and does not wait for a worker that is starting, gets no time or has failed."""
     queue, sent = deque[tuple[range, Future[list[T]] | list[T]]](), list[Future[list[T]]]()
+    lead = 0
     while True:
+        if any(future.done() and not future.cancelled() for future in sent):
+            lead = _MOST_LEAD
         sent = [future for future in sent if not future.done()]
         while send and len(sent) < 2 * (processes.cores() - 1) and (numbers := next(batches, None)):
             sent.append(send(numbers))
@@ -102,7 +108,7 @@ def _with_help(
             yield head if isinstance(head, list) else head.result()
         elif head.done():
             send, queue[0] = None, (numbers, here(numbers, numbers.start))
-        elif sum(isinstance(each, list) for _, each in queue) < _MOST_LEAD and (later := next(batches, None)):
+        elif sum(isinstance(each, list) for _, each in queue) < lead and (later := next(batches, None)):
             queue.append((later, here(later, numbers.start)))
         else:
             head.cancel()
