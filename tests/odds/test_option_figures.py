@@ -107,7 +107,9 @@ def test_an_attack_has_the_figures_that_can_be_worked_by_hand():
     """Melee 60 gives 30 normal successes, 15 hard, 14 major and 1 critical. Each adds 6, and 0, 1, 2 and 2."""
     table = table_with(KARA, "add Imp max_hp=14 reaction=none --foe", "add Wall max_hp=500 reaction=none --foe")
     found = by_command(table.do("options Kara"))
-    hits = {level: Fraction(chance) for level, chance in table.do("odds --of level attack Kara Wall").result["odds"].items()}
+    hits = {
+        level: Fraction(chance) for level, chance in table.do("odds --of level attack Kara Wall").result["odds"].items()
+    }
     mean = hits["normal"] * 21 / 2 + hits["hard"] * 23 / 2 + hits["major"] * 25 / 2 + hits["critical"] * 25
     drop = hits["normal"] / 8 + hits["hard"] * 2 / 8 + hits["major"] * 3 / 8 + hits["critical"]
     wall, imp = found["attack Kara Wall"], found["attack Kara Imp"]
@@ -147,7 +149,11 @@ def test_a_table_has_one_row_for_an_action_however_many_its_targets():
     ("game", "own", "secrets"),
     [
         ("ettes", KARA, ["set Orc max_hp=9 hp=9 armor=heavy agility=90", "effect Orc warded dr=+5 --secret"]),
-        ("cphera", "add Kara speed=8 weapon=1d8", ["set Orc max_hp=3 hp=3 agility=9", "effect Orc warded defense=+5 --secret"]),
+        (
+            "cphera",
+            "add Kara speed=8 weapon=1d8",
+            ["set Orc max_hp=3 hp=3 agility=9", "effect Orc warded defense=+5 --secret"],
+        ),
     ],
 )
 def test_a_player_is_told_the_same_whatever_the_secrets_and_what_foe_is_assumed(game, own, secrets):
@@ -159,7 +165,10 @@ def test_a_player_is_told_the_same_whatever_the_secrets_and_what_foe_is_assumed(
     attack = by_command(plain)["attack Kara Orc"]
     assert (attack["drop"], Fraction(attack["damage"]) > 0) == (None, True)
     assert any("plain creature" in sentence for sentence in plain.result["assumed"])
-    assert by_command(tables[0].do("options Kara"))["attack Kara Orc"] != by_command(tables[1].do("options Kara"))["attack Kara Orc"]
+    assert (
+        by_command(tables[0].do("options Kara"))["attack Kara Orc"]
+        != by_command(tables[1].do("options Kara"))["attack Kara Orc"]
+    )
     with pytest.raises(Refusal, match="Only the GM"):
         tables[0].seat("Kara").do("options Kara --rank")
 

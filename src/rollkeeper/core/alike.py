@@ -20,6 +20,8 @@ def alike_in(state: State[C, R], actor: str) -> dict[str, list[str]]:
             found[name] = [name]
             continue
         melee = next((group for group in bands.melees if name in group), None)
-        found[name] = groups[changed(creature, name=""), bands.ranks.get(name), melee, *(name in each for each in lists)]
+        found[name] = groups[
+            changed(creature, name=""), bands.ranks.get(name), melee, *(name in each for each in lists)
+        ]
         found[name].append(name)
     return found

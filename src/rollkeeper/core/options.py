@@ -224,7 +224,9 @@ def _words(scene: Scene[C, R], attempt: Attempt) -> list[str]:
     }
     form = [*(always + with_pick if attempt.pick else always).split(), *(each.typed for each in flagged)]
     words = [_Flag(word) if word.startswith("--") else blanks.get(word, word) for word in form]
-    named = (joined(each.label, picks.get(each.key, "").replace(",", "+"), by=":") for each in riders if each not in flagged)
+    named = (
+        joined(each.label, picks.get(each.key, "").replace(",", "+"), by=":") for each in riders if each not in flagged
+    )
     others = ",".join(named)
     return [*filter(None, words), *([_Flag("--use"), others] if others else [])]
 

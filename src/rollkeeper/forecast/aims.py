@@ -49,10 +49,16 @@ def aimed_well(scene: Scene[C, R], attempt: Attempt) -> Aimed | None:
     return Aimed(call_of(scene, attempt), attempt)
 
 
-def _on_the_map(scene: Scene[C, R], board: Board, bare: Attempt, *, is_hostile: bool, is_for_nobody: bool) -> Aimed | None:
+def _on_the_map(
+    scene: Scene[C, R], board: Board, bare: Attempt, *, is_hostile: bool, is_for_nobody: bool
+) -> Aimed | None:
     maker, area = scene[bare.actor], area_of(scene, bare)
     is_meant = are_opposed if is_hostile else are_allied
-    meant = [name for name in board.living() if is_meant(maker, scene[name]) and (not is_hostile or scene[name].status == "up")]
+    meant = [
+        name
+        for name in board.living()
+        if is_meant(maker, scene[name]) and (not is_hostile or scene[name].status == "up")
+    ]
     best, most, tried = None, 0, set[tuple[str, ...]]()
     for aim in _aims(scene, board, bare, area, meant):
         inside = tuple(board.standing_in(covered(board, maker.name, area, aim))) if not area.laid else ()
@@ -62,7 +68,11 @@ def _on_the_map(scene: Scene[C, R], board: Board, bare: Attempt, *, is_hostile: 
         with suppress(Refusal):
             placed = on_the_map(scene, bare, area, words["at"] or None, words["toward"] or None)
             tried.add(inside)
-            caught = [name for name in board.standing_in(placed.covers) if name != maker.name or not is_hostile] if is_for_nobody else placed.targets
+            caught = (
+                [name for name in board.standing_in(placed.covers) if name != maker.name or not is_hostile]
+                if is_for_nobody
+                else placed.targets
+            )
             count = sum(name in meant for name in caught)
             if count > most and all(is_meant(maker, scene[name]) for name in caught):
                 call = call_of(scene, bare)

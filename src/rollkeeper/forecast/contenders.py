@@ -1,7 +1,7 @@
 """The actions that are worth ranking: one for each that a forecast can tell from the others."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,6 +14,7 @@ from rollkeeper.core.binding import bind, spell
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.spacing import is_spaced
 from rollkeeper.core.catching import area_of, with_targets
+from rollkeeper.core.claims import Ledger
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.options import Option, options, typed
@@ -21,14 +22,19 @@ from rollkeeper.core.report import joined
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.words import spoken
-from rollkeeper.dice.streams import Streams
+from rollkeeper.dice.protocol import DiceError, Reading, Who, Why
+from rollkeeper.dice.sampler import Sampler
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.aims import aimed_well
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average
+from rollkeeper.odds.weighing import Scales
 
 END_THE_TURN = "End the turn"
-_TRIES = 24
+_LUCK = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
+"""The actor's and the others', so that a roll works once whether it should be low or high."""
+
+T = TypeVar("T")
 
 
 class Contender(NamedTuple):
@@ -40,52 +46,67 @@ class Contender(NamedTuple):
     alike: tuple[str, ...] = ()
 
 
-class Field:
-    """`idle` are the titles of the actions that were not seen to change anything but what their actor has to spend."""
+class _Skewed(Sampler):
+    """Each die of one creature shows one share of its sides, and each of the others' another."""
 
-    def __init__(self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str) -> None:
+    def __init__(self, name: str, own: float, others: float) -> None:
+        super().__init__(lambda count, sides: [1 + int(self._share * sides)] * count)
+        self._name, self._shares, self._share = name, (others, own), own
+
+    def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
+        self._share = self._shares[who is None or who.name == self._name]
+        return super().read(reading, who, why)
+
+
+class Field:
+    """Two actions come to the same if their exact figures are equal, and so is the table after each of a few rolls.
+
+    `idle` are the titles of those that were not seen to change anything but what their actor has to spend.
+    """
+
+    def __init__(self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str, scales: Scales) -> None:
         self._inquiry, self._tactics, self._name = inquiry, tactics, name
         self._scene = inquiry.scene(Average())
+        self._scene.ledger = Ledger(inquiry.held)
         self._mapless = replace(inquiry.state, atlas=NO_MAPS)
         self._alike = alike_in(inquiry.state, name)
-        self.contenders, self.idle = [Contender(END_THE_TURN, "next")], list[str]()
+        self.contenders, idle = [Contender(END_THE_TURN, "next")], list[str]()
         seen, before = set[object](), self._gist(self._mapless.creatures.values())
-        # Of those that come to the same, the cheapest stands for all.
-        for option in sorted(self._sensible(), key=lambda each: sum(n for _, n in (*each.assessment.price, *each.later))):
+        for option in sorted(self._sensible(), key=_dearness):
             inquiry.progress(0)
             try:
-                contender = self._contender(option)
-                outcomes = tuple(self._outcomes(contender.attempt)) if contender and contender.attempt else ()
-            except Refusal:
+                if (contender := self._contender(option)) is None or contender.attempt is None:
+                    continue
+                outcomes, figures = tuple(self._outcomes(contender.attempt)), scales.weigh(option.attempt)
+            except (Refusal, DiceError):
                 continue
-            if outcomes and set(outcomes) == {before}:
-                self.idle.append(self._scene.edition[option.attempt.action].name)
-            elif contender and outcomes not in seen:
-                seen.add(outcomes)
+            if set(outcomes) == {before} and not (figures and (figures.damage or figures.healing)):
+                idle.append(self._scene.edition[option.attempt.action].name)
+            elif (outcomes, figures) not in seen:
+                seen.add((outcomes, figures))
                 self.contenders.append(contender)
         ranked = {self._scene.edition[each.attempt.action].name for each in self.contenders if each.attempt}
-        self.idle = [title for title in dict.fromkeys(self.idle) if title not in ranked]
+        self.idle = [title for title in dict.fromkeys(idle) if title not in ranked]
 
     def _sensible(self) -> Iterator[Option]:
         """Of alike targets it has the one who acts next. Nothing kindly is done to an opponent."""
-        scene, actor, fight = self._scene, self._scene[self._name], self._scene.fight
+        scene, fight = self._scene, self._scene.fight
         order = scene.fighters()
         now = order.index(fight.turn) if fight and fight.turn in order else 0
         waits = {name: (place - now) % len(order) for place, name in enumerate(order)}
         for option in options(scene, self._name):
-            if option.objection or (target := option.attempt.target) is None:
-                yield from () if option.objection else [option]
-            elif target == min(self._alike[target], key=lambda each: waits.get(each, len(order))):
-                tags = option.assessment.tags
-                if are_allied(actor, scene[target]) or (are_opposed(actor, scene[target]) and self._is_for_foes(option, tags)):
-                    yield option
+            target = option.attempt.target
+            is_first = target is None or target == min(self._alike[target], key=waits.__getitem__)
+            if is_first and not option.objection and (target is None or self._is_meant_for(option, scene[target])):
+                yield option
 
-    def _is_for_foes(self, option: Option, tags: frozenset[str]) -> bool:
-        """One that is not tagged hostile is so only if its user could not take it on a friend."""
-        if "hostile" in tags:
-            return self._tactics.is_standing(self._scene[option.attempt.target or self._name])
-        ability = self._scene.edition[option.attempt.action]
-        return ability.target == "other" and "spell" not in tags
+    def _is_meant_for(self, option: Option, target: Creature) -> bool:
+        """One that is neither tagged hostile nor a spell, and is not for its user, may be meant for either side."""
+        actor, tags = self._scene[self._name], option.assessment.tags
+        if not are_opposed(actor, target):
+            return are_allied(actor, target)
+        is_open = self._scene.edition[option.attempt.action].target == "other" and "spell" not in tags
+        return self._tactics.is_standing(target) and ("hostile" in tags or is_open)
 
     def _contender(self, option: Option) -> Contender | None:
         scene, inquiry = self._scene, self._inquiry
@@ -93,7 +114,11 @@ class Field:
             return None
         call, attempt = bind(aimed.call, inquiry.commands, scene.creatures), aimed.attempt
         inquiry.play(call, Average())
-        line = typed(scene, attempt) if attempt == option.attempt and "at" not in call.args and "toward" not in call.args else spell(call, inquiry.commands)
+        line = (
+            typed(scene, attempt)
+            if attempt == option.attempt and "at" not in call.args and "toward" not in call.args
+            else spell(call, inquiry.commands)
+        )
         title = joined(option.assessment.title, attempt.pick and spoken(attempt.pick), by=": ")
         alike = self._alike[attempt.target] if attempt.target and not attempt.others else ()
         completed = self._tactics.style.completed(scene, attempt, scene.edition[attempt.action])
@@ -106,7 +131,9 @@ class Field:
         if attempt.target is None or ability.target != "several" or is_spaced(scene):
             return attempt
         target, assessment = scene[attempt.target], option.assessment
-        most = scene.game.actions.most_targets(ability, Circumstances(actor, target, assessment.tags, assessment.extras))
+        most = scene.game.actions.most_targets(
+            ability, Circumstances(actor, target, assessment.tags, assessment.extras)
+        )
         if not ability.most:
             area = area_of(scene, attempt)
             most = min(most, round(self._tactics.style.caught(area.shape, area.size).weights().mean()))
@@ -115,8 +142,8 @@ class Field:
         return with_targets(attempt, [target.name, *(each.name for each in sorted(beside, key=lambda c: c.hp))][:most])
 
     def _outcomes(self, attempt: Attempt) -> Iterator[object]:
-        for number in range(_TRIES):
-            scene = Scene(self._inquiry.game, self._mapless, Streams(f"try {number}"))
+        for own, others in _LUCK:
+            scene = Scene(self._inquiry.game, self._mapless, _Skewed(self._name, own, others))
             take(scene, attempt)
             yield self._gist(scene.creatures.values())
 
@@ -127,7 +154,13 @@ class Field:
 
         def unpaid(actor: Creature) -> object:
             pools = [*actions.points, *sorted({*actions.drawn(before), *actions.drawn(actor)})]
-            gained = [(pool, more) for pool in pools if (more := actions.left(actor, pool) - actions.left(before, pool)) > 0]
+            gained = [
+                (pool, more) for pool in pools if (more := actions.left(actor, pool) - actions.left(before, pool)) > 0
+            ]
             return self._tactics.style.health(actor), actor.effects, getattr(actor, "sheet", None), *gained
 
         return tuple([unpaid(each) if each.name == self._name else each for each in creatures])
+
+
+def _dearness(option: Option) -> tuple[int, int]:
+    return sum(amount for _, amount in (*option.assessment.price, *option.later)), len(option.attempt.riders)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rollkeeper.forecast.paired import Estimate, mean_difference
 from rollkeeper.forecast.plan import Z_95, wilson_margin
 
-FIRST_FIGHTS = 4
+_FIRST_FIGHTS = 4
 _FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 16, 128
 _ROUNDS = 8
 _A_ROUND = 0.002
@@ -68,14 +68,18 @@ class Race:
 
     def next_heat(self) -> list[tuple[int, int]]:
         """The openings to play next, each with the number of a fight. There are none once the race is over."""
-        if not self.spent:
-            first = max(1, min(FIRST_FIGHTS, self.budget // len(self.fought)))
-            return [(opening, number) for opening in range(len(self.fought)) for number in range(first)]
+        fewest = min(map(len, self.fought))
+        if fewest < max(1, min(_FIRST_FIGHTS, self.budget // len(self.fought))):
+            return [
+                (opening, number) for opening in range(len(self.fought)) for number in range(fewest, 2 * fewest or 1)
+            ]
         leader = self._leader()
         most, standings = len(self.fought[leader]), self._against(leader)
         if self.spent >= self.budget:
             # One that looks best on fewer fights must show it on as many.
-            chosen = [each.opening for each in standings if each.fights < most and _order(each) < _order(standings[leader])]
+            chosen = [
+                each.opening for each in standings if each.fights < most and _order(each) < _order(standings[leader])
+            ]
         else:
             chosen = self._promising(leader, standings)
         counts = {each: len(self.fought[each]) for each in chosen}
@@ -111,7 +115,9 @@ class Race:
     def _leader(self) -> int:
         most = max(map(len, self.fought))
         furthest = (opening for opening, fights in enumerate(self.fought) if len(fights) == most)
-        return max(furthest, key=lambda each: (sum(f.won for f in self.fought[each]), fsum(f.lead for f in self.fought[each])))
+        return max(
+            furthest, key=lambda each: (sum(f.won for f in self.fought[each]), fsum(f.lead for f in self.fought[each]))
+        )
 
     def standings(self) -> list[Standing]:
         """The leader is first. It is the best of those that have played the most."""
@@ -125,13 +131,30 @@ class Race:
         for opening, fights in enumerate(self.fought):
             pairs = list(zip(fights, best, strict=False))
             behind = mean_difference([its.won - own.won for own, its in pairs])
-            lead, kept = _mean([own.lead - its.lead for own, its in pairs]), _mean([own.hp - its.hp for own, its in pairs])
+            lead, kept = (
+                _mean([own.lead - its.lead for own, its in pairs]),
+                _mean([own.hp - its.hp for own, its in pairs]),
+            )
             is_even = all(own.won == its.won for own, its in pairs) and win in (0, 1)
-            is_worse = behind.value > behind.margin or (is_even and len(pairs) >= _FEWEST_TO_JUDGE and -lead.value > lead.margin)
+            is_worse = behind.value > behind.margin or (
+                is_even and len(pairs) >= _FEWEST_TO_JUDGE and -lead.value > lead.margin
+            )
             share = _share(win - behind.value)
-            own_margin = wilson_margin(share, len(fights)) if len(fights) == len(best) else sqrt(margin**2 + behind.margin**2)
+            own_margin = (
+                wilson_margin(share, len(fights)) if len(fights) == len(best) else sqrt(margin**2 + behind.margin**2)
+            )
             behind = Estimate(0, 0) if opening == leader else behind
-            found.append(Standing(opening, len(fights), Estimate(share, min(1, own_margin)), behind, _share(hp + kept.value), lead.value, is_worse))
+            found.append(
+                Standing(
+                    opening,
+                    len(fights),
+                    Estimate(share, min(1, own_margin)),
+                    behind,
+                    _share(hp + kept.value),
+                    lead.value,
+                    is_worse,
+                )
+            )
         return found
 
 

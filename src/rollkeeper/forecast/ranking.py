@@ -23,8 +23,10 @@ from rollkeeper.forecast.plan import MOST_ROUNDS, Plan
 from rollkeeper.forecast.played import Matchup, play_fight
 from rollkeeper.forecast.race import Fought, Race
 from rollkeeper.forecast.ranking_reports import Ranked, ranking_answer
+from rollkeeper.forecast.scores import words_on
 from rollkeeper.forecast.workers import Caller
 from rollkeeper.odds.inquiry import Answer, Inquiry
+from rollkeeper.odds.weighing import Scales
 
 WORK = 40_000
 """What a ranking may cost by default, in turns played. One of a creature with a kit counts as several."""
@@ -58,27 +60,33 @@ class _Heat(NamedTuple):
         return Fought(bool(outcome.figures["win"]), party_hp, foes_hp, rounds)
 
 
-def ranked(inquiry: Inquiry, name: str, plan: Plan, listing: Answer) -> Answer:
+def ranked(inquiry: Inquiry, name: str, plan: Plan, scales: Scales, listing: Answer) -> Answer:
     """The `listing` of its options, with their ranking."""
-    _check_turn(inquiry, name)
     matchup = Matchup(inquiry.game, replace(inquiry.state, atlas=NO_MAPS), plan.tactics, plan.seed)
     tactics, lineup, is_foe = matchup.tactics, matchup.lineup, inquiry.state.creatures[name].foe
     if not isinstance(tactics, ActionTactics):
         raise Refusal(f"{inquiry.game.title} has no tactics that go on from an action, so it has no ranking.")
     if Battle(tactics, lineup, lineup.state, LiveDice()).judge():
         raise Refusal("One side has nobody standing, so there is no fight left to win. End the fight.")
-    field = Field(inquiry, tactics, name)
+    field = Field(inquiry, tactics, name, scales)
+    caveats = words_on(matchup, plan)["caveats"]
     race = Race(len(field.contenders), plan.fights or _FEWEST_FIGHTS)
 
     def answer() -> Answer:
-        found = Ranked(name, is_foe, field.contenders, field.idle, race.standings(), plan, is_spaced(inquiry.state))
+        found = Ranked(
+            name, is_foe, field.contenders, field.idle, race.standings(), plan, is_spaced(inquiry.state), caveats
+        )
         return ranking_answer(found, listing)
 
     while heat := race.next_heat():
         is_first, done = not race.spent, race.spent
         play = _Heat(matchup, is_foe, [(field.contenders[opening].attempt, number) for opening, number in heat])
         progress = partial(_progress, inquiry, done, len(heat), max(race.budget, done + len(heat)))
-        results = (each for batch in in_batches(play, len(heat), Caller(progress, inquiry.executor, inquiry.is_serving)) for each in batch)
+        results = (
+            each
+            for batch in in_batches(play, len(heat), Caller(progress, inquiry.executor, inquiry.is_serving))
+            for each in batch
+        )
         for (opening, _), fought in zip(heat, results, strict=True):
             race.fought[opening].append(fought)
         if is_first and plan.fights is None:
@@ -98,7 +106,7 @@ def _affordable(race: Race, creatures: Sequence[Creature]) -> int:
     return min(_MOST_FIGHTS, max(_FEWEST_FIGHTS, round(WORK / max(1, rounds * turns))))
 
 
-def _check_turn(inquiry: Inquiry, name: str) -> None:
+def check_turn(inquiry: Inquiry, name: str) -> None:
     scene = inquiry.scene(LiveDice())
     if not scene.in_fight(name):
         raise Refusal(f"{name} is in no fight, so there is none to win. Start one, or have them join it.")

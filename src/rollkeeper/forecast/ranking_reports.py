@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rollkeeper.core.command import Result
-from rollkeeper.core.report import Bar, Cell, Report, joined
+from rollkeeper.core.report import Report, joined
 from rollkeeper.core.words import counted, listed
-from rollkeeper.forecast.contenders import Contender
+from rollkeeper.forecast.contenders import END_THE_TURN, Contender
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.race import Standing
 from rollkeeper.odds.inquiry import Answer
 
-_MOST_ROWS = 12
+_MOST_ROWS = 8
 
 
 class Ranked(NamedTuple):
@@ -22,6 +22,7 @@ class Ranked(NamedTuple):
     standings: Sequence[Standing]
     plan: Plan
     is_spaced: bool
+    caveats: Sequence[str]
 
 
 def ranking_answer(found: Ranked, listing: Answer) -> Answer:
@@ -33,13 +34,15 @@ def ranking_answer(found: Ranked, listing: Answer) -> Answer:
         "fights": sum(row["fights"] for row in rows),
         "seed": found.plan.seed,
         "unranked": list(found.idle),
+        "caveats": list(found.caveats),
         "assumed": [*listing.result.get("assumed", ()), *assumed],
     }
-    rest = f"{counted(len(rows) - _MOST_ROWS, 'further action')} came out lower." if rows[_MOST_ROWS:] else ""
-    columns = ("Action", f"{'Foes win' if found.is_foe else 'Party wins'}", "Behind", "HP kept", "Fights", "Type")
-    cells = [_cells(row, is_best=not place) for place, row in enumerate(rows[:_MOST_ROWS])]
+    shown = [row for place, row in enumerate(rows) if place < _MOST_ROWS or row["action"] == END_THE_TURN]
+    rest = f"{counted(len(rows) - len(shown), 'further action')} came out lower." if rows[len(shown) :] else ""
+    columns = ("Action", f"{'Foes win' if found.is_foe else 'Party wins'}", "Behind", "HP kept", "Type")
+    cells = [_cells(row, is_best=not place) for place, row in enumerate(shown)]
     report = Report(f"{found.name}'s best moves", columns, cells, joined(rest, *assumed, by=" "), typed=1)
-    return Answer(result, [report], log=[_verdict(found, rows)])
+    return Answer(result, [report], log=[" ".join([_verdict(found, rows), *found.caveats])])
 
 
 def _row(contender: Contender, standing: Standing) -> Result:
@@ -68,11 +71,11 @@ def _points(share: float) -> str:
     return f"{share * 100:z.0f}"
 
 
-def _cells(row: Result, *, is_best: bool) -> tuple[Cell, ...]:
-    win = Bar(f"{_points(row['win'])}% ± {_points(row['margin'])}", row["win"])
-    behind = f"{_points(row['behind'])} ± {_points(row['behind_margin'])}{'' if row['tied'] else ', worse'}"
-    title = _title(row) + (f" (or {counted(len(row['alike']), 'other')} alike)" if row["alike"] else "")
-    return title, win, "best" if is_best else behind, f"{_points(row['hp'])}%", f"{row['fights']:,}", row["command"]
+def _cells(row: Result, *, is_best: bool) -> tuple[str, ...]:
+    win = f"{_points(row['win'])}% ±{_points(row['margin'])}"
+    behind = f"{_points(row['behind'])} ±{_points(row['behind_margin'])}{'' if row['tied'] else ' worse'}"
+    title = _title(row) + (" or its like" if row["alike"] else "")
+    return title, win, "best" if is_best else behind, f"{_points(row['hp'])}%", row["command"]
 
 
 def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
@@ -90,8 +93,9 @@ def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
 
 def _assumed(found: Ranked) -> list[str]:
     notes = {
-        "After that one action, everyone plays as in a forecast, the rest of this turn too.": True,
-        "All actions are tried with the same dice, so the margin of how far one is behind is its own (95%).": True,
+        "After that one action, everyone plays as in a forecast, for the rest of this turn too.": True,
+        f"The actions shared {sum(each.fights for each in found.standings):,} fights, with the same dice. Margins are"
+        " 95%. Of those that come to the same, only the cheapest is ranked.": True,
         "The first action obeys reach, range and sight. The rest of the fight is played with no distances, so no"
         " move is ranked.": found.is_spaced,
         f"Not ranked, since they were not seen to change the fight: {listed(found.idle, most=8)}.": found.idle,

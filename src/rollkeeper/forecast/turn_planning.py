@@ -39,6 +39,7 @@ _MOST_REFUSED_MOVES = 3
 
 class _Move(NamedTuple):
     call: Call
+    after: AnyState
     provokes: bool
     arrives: bool
     """Whether the mover can then do what it has moved for."""
@@ -54,23 +55,25 @@ class TurnPlanner:
         self._inquiry, self._name, self._seed = inquiry, name, seed
         self._tactics = tactics_of(inquiry.game)(inquiry.game, chosen)
         self._known = _known_to(inquiry, name)
-        self._policy = self._tactics.policy(replace(self._known, atlas=NO_MAPS))
+        self._policy = self._tactics.policy(self._fighting(replace(self._known, atlas=NO_MAPS)))
 
     def next_call(self) -> Call | None:
         """A bound command, or None once there is nothing more worth doing.
 
         Where there are distances, the creature goes for what it would do if there were none. It makes do with another
-        attack if it cannot get there in this turn, or not without provoking.
+        attack if it cannot get there in this turn, or not without provoking, or would then do what it can do from here.
         """
         choices = list(self._choices(self._known))
-        wish = next(self._choices(replace(self._known, atlas=NO_MAPS)), None)
+        wish = self._wish(self._known)
         if wish is None or not is_spaced(self._known):
             return self._first_allowed(choices)
         if call := self._first_allowed(each for each in choices if _is_same(each, wish)):
             return call
         move = self._move_for(wish)
         if move and move.arrives and not move.provokes:
-            return move.call
+            then = self._wish(move.after)
+            if then and not any(_is_same(each, then) for each in choices):
+                return move.call
         if call := self._first_allowed(filter(self._is_hostile, choices)):
             return call
         if move and (move.arrives or self._is_hostile(wish)):
@@ -92,7 +95,8 @@ class TurnPlanner:
         return [
             other.name
             for other in map(scene.__getitem__, scene.fighters())
-            if other.foe and not scene.has_turn(other.name)
+            if other.foe
+            and not scene.has_turn(other.name)
             and any(
                 not assess(scene, Attempt(other.name, intent.action, target, intent.switches)).objections
                 for intent in tactics.interruptions(scene, other)
@@ -107,7 +111,15 @@ class TurnPlanner:
 
     def _choices(self, state: AnyState) -> Iterator[Attempt]:
         if self._policy:
-            yield from self._policy.choices(self._scene(state), self._name, Sampler(faces_from(Random(self._seed))))
+            scene = self._scene(self._fighting(state))
+            yield from self._policy.choices(scene, self._name, Sampler(faces_from(Random(self._seed))))
+
+    def _wish(self, state: AnyState) -> Attempt | None:
+        return next(self._choices(replace(state, atlas=NO_MAPS)), None)
+
+    def _fighting(self, state: AnyState) -> AnyState:
+        """As in a forecast, the policy knows only of those who are in the fight."""
+        return replace(state, creatures={name: state.creatures[name] for name in self._scene(state).fighters()})
 
     def _opponents(self, state: AnyState, name: str) -> list[str]:
         scene = self._scene(state)
@@ -156,7 +168,8 @@ class TurnPlanner:
             if (tried := self._tried(known, call)) is None or self._strains(tried[0], name):
                 refused += 1
                 continue
-            best = _Move(call, tried[1], self._can_do(tried[0].state(), wish, targets))
+            after = tried[0].state()
+            best = _Move(call, after, tried[1], self._can_do(after, wish, targets))
             if best.arrives:
                 break
         return best

@@ -37,11 +37,11 @@ class Weighed(NamedTuple):
     assumed: list[str]
 
 
-def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option]) -> Weighed:
-    """A player's are against stand-ins, so that no number of a foe comes into them."""
+def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], scales: Scales | None = None) -> Weighed:
+    """A player's are against stand-ins, so that no number of a foe comes into them. Only the GM's take `scales`."""
     if inquiry.by_player:
         inquiry = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state))
-    scales, known = Scales(inquiry, name), {}
+    scales, known = Scales(inquiry, name) if scales is None or inquiry.by_player else scales, {}
     # If the budget runs out, it is the riders and the picks that go without.
     for option in sorted(legal, key=lambda each: (bool(each.attempt.riders), bool(each.attempt.pick))):
         inquiry.progress(len(known) / len(legal))

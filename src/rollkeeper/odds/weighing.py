@@ -99,7 +99,9 @@ class Scales:
             trials = outcomes.total
         self._runs_left -= RUNS_FOR_ONE - max(0, self._summer.runs_left) + trials
         touched = {name for _, changes in outcomes.outcomes for name, _, _ in changes}
-        return self._figures(outcomes, attempt.target, touched)._replace(trials=trials, is_exact=not (trials or outcomes.beyond)), touched
+        return self._figures(outcomes, attempt.target, touched)._replace(
+            trials=trials, is_exact=not (trials or outcomes.beyond)
+        ), touched
 
     def _run(self, call: Call, dice: Dice) -> _Outcome:
         scene, result = self._inquiry.play(call, dice)

@@ -14,9 +14,9 @@ from rollkeeper.forecast.turn_planning import TurnPlanner
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table import waiting
 from rollkeeper.table.entries import Pending, Series
+from rollkeeper.table.play import Play
 from rollkeeper.table.reply import Line, reason_of
 from rollkeeper.table.seats import seating_in
-from rollkeeper.table.play import Play
 
 MOST_COMMANDS = 50
 """A turn ends after so many, even if they cost nothing."""
@@ -24,7 +24,10 @@ _END = Call("next")
 
 
 def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tactics: str) -> Result:
-    scene, supply = Inquiry(context.game, context.state, context.table.commands).scene(LiveDice()), context.take_supply()
+    scene, supply = (
+        Inquiry(context.game, context.state, context.table.commands).scene(LiveDice()),
+        context.take_supply(),
+    )
     if scene.fight is None:
         raise Refusal("No fight is on, so nobody has a turn to play. Start one first.")
     if (turn := scene.turn) is None:
@@ -38,10 +41,15 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
     _check_nothing_waits(context, (name, *scene.followers(name)))
     # A follower is played by name for an owner who plays their own part of the turn.
     args = {"follower": scene.ids[name] if name != turn else 0, "stay": stay or name != turn}
-    args |= {"tactics": sorted(read_tactics(context.game, tactics)), "foes": sorted(read_tactics(context.game, foe_tactics))}
+    args |= {
+        "tactics": sorted(read_tactics(context.game, tactics)),
+        "foes": sorted(read_tactics(context.game, foe_tactics)),
+    }
     request, moment = context.request, waiting.moment_of(context.state)
     series = Series(context.table.journal.head().id + 1, Call("autoplay", args))
-    like = Pending(_END, "", supply.asked, context.seat, request.secret, moment, attended=request.attended, series=series)
+    like = Pending(
+        _END, "", supply.asked, context.seat, request.secret, moment, attended=request.attended, series=series
+    )
     commands = go_on(context, like, supply)
     return {"name": name, "commands": commands, "ended": waiting.moment_of(context.table.state()) != moment}
 

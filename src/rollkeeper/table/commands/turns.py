@@ -1,6 +1,6 @@
 """What a creature may do in its turn, which of that is best, and playing the turn for it."""
 
-from typing import Annotated, TypeAlias
+from typing import TYPE_CHECKING, Annotated, TypeAlias
 
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Arg, Name, Result, command
@@ -14,7 +14,10 @@ from rollkeeper.forecast.plan import DEFAULT_SEED
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.table.table import Context
 
-MOST_FIGHTS = 1_000_000
+if TYPE_CHECKING:
+    from rollkeeper.odds.weighing import Scales
+
+MOST_FIGHTS = 100_000
 
 Seed: TypeAlias = Annotated[int | None, Arg("Another seed gives another sample.", low=0, high=10**12 - 1)]
 
@@ -37,19 +40,21 @@ def list_options(
     """
     if not rank and (fights or seed is not None or tactics or foe_tactics):
         raise Refusal("Fights, a seed and tactics are for a ranking. Ask for one, or give none.", typed="Add --rank.")
-    answer = _listed(inquiry, name, bare=bare)
     if not rank:
-        return answer
+        return _listed(inquiry, name, bare=bare)
     from rollkeeper.forecast.plan import Plan
-    from rollkeeper.forecast.ranking import ranked
+    from rollkeeper.forecast.ranking import check_turn, ranked
     from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
+    from rollkeeper.odds.weighing import Scales
 
     chosen = ChosenTactics(read_tactics(inquiry.game, tactics), read_tactics(inquiry.game, foe_tactics))
     plan = Plan(tactics=chosen, seed=DEFAULT_SEED if seed is None else seed, fights=fights)
-    return ranked(inquiry, name, plan, answer)
+    check_turn(inquiry, name)
+    scales = Scales(inquiry, name)
+    return ranked(inquiry, name, plan, scales, _listed(inquiry, name, bare=bare, scales=scales))
 
 
-def _listed(inquiry: Inquiry, name: str, *, bare: bool) -> Answer:
+def _listed(inquiry: Inquiry, name: str, *, bare: bool, scales: "Scales | None" = None) -> Answer:
     scene = inquiry.scene(LiveDice())
     scene.ledger = Ledger(inquiry.held)
     found = options(scene, name)
@@ -76,7 +81,7 @@ def _listed(inquiry: Inquiry, name: str, *, bare: bool) -> Answer:
         return Answer({"options": listed, "blocked": reasons}, reports)
     from rollkeeper.odds.option_figures import as_fields, figure_reports, weighed
 
-    figures = weighed(inquiry, name, legal)
+    figures = weighed(inquiry, name, legal, scales)
     listed = [each | as_fields(its) for each, its in zip(listed, figures.figures, strict=True)]
     reports += figure_reports(inquiry, name, legal, figures)
     return Answer({"options": listed, "blocked": reasons, "assumed": figures.assumed}, reports)
