@@ -1,4 +1,4 @@
-"""Saving, starting and building encounters."""
+"""Saving and starting encounters, with their tactics."""
 
 import msgspec
 import pytest
@@ -101,6 +101,10 @@ def test_a_saved_foe_follows_a_house_rule_that_changed_since():
         ("encounter add Alley Thug melee=500", "melee"),
         ("encounter add Alley mook --count 500", "at most 500"),
         ("encounter remove Alley Rat", "Rat"),
+        ("encounter add Alley mook side=party", "only foes"),
+        ("encounter add Alley mook --tactics sulk", "tactic"),
+        ("encounter add Other mook --with Nowhere", "Alley"),
+        ("encounter build mook side=ally", "counts foes"),
         ("encounter build mook --risk 101", "from 0 to 100"),
     ],
 )
@@ -111,27 +115,37 @@ def test_bad_input_is_refused_and_changes_nothing(line, message):
     assert saved(campaign) == {"Alley": ["Thug"]}
 
 
-@pytest.mark.parametrize(("of", "key"), [("lose", "lose"), ("death", "any_death"), ("drop", "any_drop")])
-def test_the_builder_names_the_number_whose_risk_is_closest(of, key):
-    result = (
-        table("ettes", "add Hero max_hp=90 melee=60 --count 3")
-        .do(f"encounter build {THUG} --risk 30 --of {of} --fights 500")
-        .result
-    )
-    risks = [row[key] for row in result["rows"]]
-    assert [row["count"] for row in result["rows"]] == list(range(1, len(risks) + 1))
-    assert risks[0] < 0.3 < risks[-1]
-    assert abs(risks[result["count"] - 1] - 0.3) == min(abs(risk - 0.3) for risk in risks)
+def test_a_forecast_follows_the_saved_tactics_unless_given_others_and_says_which():
+    campaign = table("ettes", PARTY, f"encounter add Alley {THUG} --count 3 --tactics aid --foe-tactics focus")
+    as_saved = campaign.do("forecast Alley --fights 50")
+    assert as_saved.result["tactics"] == {"party": ["aid"], "foes": ["focus"]}
+    assert "foes are those saved with Alley: focus" in as_saved.log[0]
+    overruled = campaign.do("forecast Alley --fights 50 --foe-tactics default")
+    assert overruled.result["tactics"] == {"party": ["aid"], "foes": ["default"]}
+    assert "foes are the default, in place of Alley's focus" in overruled.log[0]
 
 
-def test_a_row_of_the_builder_is_the_forecast_of_that_encounter():
-    campaign = table("ettes", PARTY, "encounter add Alley Chief max_hp=40 melee=40")
-    rows = campaign.do(f"encounter build {THUG} --with Alley --most 2 --tactics focus").result["rows"]
-    campaign.do(f"encounter add Alley {THUG} --count 2")
-    assert rows[1]["win"] == pytest.approx(campaign.do("forecast Alley --tactics focus").result["win"], abs=0.02)
-    assert rows[0]["win"] > rows[1]["win"] + 0.1
+def test_an_encounter_keeps_its_tactics_in_the_file_and_through_changes_to_its_foes(tmp_path):
+    with Campaign.create(tmp_path / "c.rk", "ettes") as campaign:
+        for line in (f"add Alley {THUG} --count 2 --tactics aid", "tactics Alley --foe-tactics focus,stand"):
+            campaign.do(f"encounter {line}")
+        for line in ("add Alley Rat mook", "remove Alley Thug 1", "tactics Alley --tactics default"):
+            campaign.do(f"encounter {line}")
+    with Campaign(tmp_path / "c.rk") as campaign:
+        assert campaign.do("encounter list").result["tactics"] == {"Alley": {"party": [], "foes": ["focus", "stand"]}}
 
 
-@pytest.mark.parametrize(("foe", "advice"), [("mook", "No number up to 1 reaches it"), ("boss", "Even one is riskier")])
-def test_the_builder_says_when_no_number_fits(foe, advice):
-    assert advice in table("ettes", PARTY).do(f"encounter build {foe} --risk 30% --fights 300 --most 1").log[0]
+@pytest.mark.parametrize(
+    ("line", "caveat"),
+    [
+        ("add Innkeeper max_hp=8 --foe", "against Thug and Innkeeper. The foes include Innkeeper, with nothing to"),
+        ("add Owl max_hp=3", "The party is Hero x2 and Owl, against Thug. The party's risks include Owl"),
+        ("add Owl max_hp=3 side=ally", "The party is Hero x2, against Thug. It has the help of Owl"),
+        ("add Cat max_hp=3 side=bystander", "Left out as no combatant: Cat"),
+    ],
+)
+def test_a_forecast_says_whom_it_counts_when_someone_looks_out_of_place(line, caveat):
+    campaign, question = table("ettes", PARTY, f"add {THUG} --foe"), "forecast --method simulated --fights 20"
+    assert campaign.do(question).result["caveats"] == []
+    campaign.do(line)
+    assert caveat in campaign.do(question).log[0]

@@ -136,7 +136,3 @@ class Builder:
             "seed": self._scenario.plan.seed,
             **{key: self._forecasts[count][key] for key in ("tactics", "caveats", "remarks", "assumed", "left_out")},
         }
-
-
-def build(inquiry: Inquiry, scenario: Scenario, risk: float, of: Risk, most: int | None) -> Result:
-    return Builder(inquiry, scenario, risk, of, most, lambda _rough: None).build()

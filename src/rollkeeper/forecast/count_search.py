@@ -5,13 +5,15 @@ only those two get more.
 """
 
 from collections.abc import Mapping
-from math import ceil, hypot
+from math import ceil, hypot, sqrt
 from typing import NamedTuple
 
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, Z_95, wilson_margin
 
 HOPELESS = 0.99
 GROWTH = 4
+FEWEST_TO_DECIDE = 100
+"""A smaller sample only steers the search. It is asked so often that it would rule out the right number."""
 PLAYED_MARGIN = 0.02
 """That of the chosen number's risk, where the engine plays the fights."""
 FEWEST_PLAYED, MOST_PLAYED = 200, 2_500
@@ -81,18 +83,25 @@ class CountSearch:
         return [count for count, trial in self._trials.items() if is_rival(count, trial)]
 
     def next_count(self) -> int | None:
-        """One that has not been tried: double the last, or halve the gap."""
-        below = self.below or 0
-        if self.above is None:
-            return min(self._last, max(1, 2 * below)) if below < self._last else None
-        return (below + self.above) // 2 if self.above - below > 1 else None
+        """One that has not been tried. It doubles the last or halves the gap, until a risk shows how near it is."""
+        below, above = self.below or 0, self.above
+        if (above or self._last + 1) - below <= 1:
+            return None
+        risk = self._trials[below].risk if below else 0
+        if above is None:
+            nearness = sqrt(risk / self._wanted) if risk else 0
+            return min(self._last, below + max(1, round(below * (1 - nearness))))
+        rise = self._trials[above].risk - risk
+        share = (self._wanted - risk) / rise if risk and rise > 0 else 0.5
+        return min(above - 1, below + max(1, round(share * (above - below))))
 
     def next_sample(self) -> tuple[int, int] | None:
         """A number and a larger size for it, until the best is sure and full, or no more fights are to be had."""
         pair = [count for count in (self.below, self.above) if count]
         unfinished = {count: trial for count in pair if not (trial := self._trials[count]).is_full}
-        if unfinished and pair[1:] and all(map(self.is_as_close, pair)):
-            count, trial = max(unfinished.items(), key=lambda each: each[1].margin)
+        is_open = any((trial.fights or 0) < FEWEST_TO_DECIDE for trial in unfinished.values())
+        if unfinished and pair[1:] and (is_open or all(map(self.is_as_close, pair))):
+            count, trial = min(unfinished.items(), key=lambda each: each[1].fights or 0)
             larger = (trial.fights or 0) * GROWTH
             return count, trial.enough if larger * 2 > trial.enough else larger
         return (self.best, unfinished[self.best].enough) if self.best in unfinished else None

@@ -16,6 +16,7 @@ from rollkeeper.forecast.batches import in_batches
 from rollkeeper.forecast.day import Bout, Day, Standing, setting_out
 from rollkeeper.forecast.day_reports import day_reports, headline
 from rollkeeper.forecast.itinerary import Meeting, read_stops
+from rollkeeper.forecast.methods import assumed
 from rollkeeper.forecast.plan import wilson_margin
 from rollkeeper.forecast.respite import BREATHER, Pause, respite_of
 from rollkeeper.forecast.results import figure
@@ -33,8 +34,10 @@ _BETWEEN = (
     " stay behind.",
     "After a win everyone who can act helps the dying, round by round, and the rules may still kill them. Then wounds"
     f" are healed, {span_of(BREATHER)} pass, and the prone get up.",
-    "Healing abilities and items go to those at half their HP or less, items last. What a rest gives back is spent on"
-    " anyone who is hurt just before it. What the tactics hold back is not used. Nothing is saved for a later fight.",
+    "Healing that is free goes to anyone who is hurt. Other healing goes to the fallen, and to those at half their HP"
+    " or less: first from pools that are more than half full, and then from items. Just before a full rest, all that"
+    " it gives back is spent on healing.",
+    "What the tactics hold back is not used between fights either. In a fight, nothing is saved for the next.",
 )
 
 
@@ -50,7 +53,8 @@ class DayTally(Generic[C, R]):
                 scene = Scene(day.game, lineup.state, Average())
                 self._caveats += [*tactics.caveats(scene), *roll_call(day.game, lineup)]
                 self._remarks += tactics.remarks(scene)
-                self._assumed += tactics.habits(scene)
+                # The first line is of the start and the last of the end, where a day has its own.
+                self._assumed += assumed(tactics, lineup)[1:-1]
 
     def _comes_through(self, day: Sequence[Standing]) -> bool:
         return len(day) == len(self._day.stops) and day[-1].goes_on

@@ -1,6 +1,7 @@
 """What a sensible party does between the fights of a day. Each step is one of the game's own actions or commands."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pkgutil import resolve_name
 from typing import ClassVar, Generic, NamedTuple
 
@@ -73,6 +74,9 @@ class Respite(Generic[C, R]):
         self.nurse()
         self._heal(is_night=False)
         self._wait(BREATHER)
+        if any(each.status != "up" for each in self.living()):
+            self.nurse()
+            self._heal(is_night=False)
         self._tidy()
         return self.state
 
@@ -114,9 +118,14 @@ class Respite(Generic[C, R]):
         return True
 
     def _wait(self, rounds: int) -> None:
-        """If too much falls due for all of it to be played, a breather's worth is."""
-        if not self._do(lambda scene: time.invoke(scene, {"span": f"{rounds} rounds"})) and rounds > BREATHER:
-            self._wait(BREATHER)
+        """It stops as each effect runs out, since someone may drop then. Time that the rules refuse to play is lost."""
+        while rounds:
+            timers = (effect.timer.rounds for each in self.living() for effect in each.effects if effect.timer)
+            step = max(1, min([rounds, *timers]))
+            if not self._do(partial(time.invoke, args={"span": f"{step} rounds"})):
+                return
+            rounds -= step
+            self._tend()
 
     def _tend(self) -> None:
         """Round by round, everyone who can act makes one try for whoever needs it most."""
@@ -148,14 +157,23 @@ class Respite(Generic[C, R]):
                         break
 
     def _cure(self, healers: Sequence[C], patient: C, *, scarce: bool, is_wanted: bool = False) -> bool:
-        """Use one healing ability. One with a price is kept for those at half their HP or less, unless `is_wanted`."""
+        """Use one healing ability: one that is `scarce`, or else one that is free or comes back with a rest."""
         for healer in healers:
             for attempt, pools in self._cures(healer, patient):
                 edition = self.game.library.of(healer)
                 is_scarce = any((pool := edition.pool(key)) and pool.refills in ("session", "never") for key in pools)
-                if is_scarce == scarce and (is_wanted or not pools or is_bloodied(patient)) and self.attempt(attempt):
+                is_worth_it = is_wanted or self._is_worth(healer, patient, pools, is_scarce=is_scarce)
+                if is_scarce == scarce and is_worth_it and self.attempt(attempt):
                     return True
         return False
+
+    def _is_worth(self, healer: C, patient: C, pools: Sequence[str], *, is_scarce: bool) -> bool:
+        """A price is paid for the fallen, and for those at half their HP while it leaves enough for the next fight."""
+        if not pools or patient.hp <= 0:
+            return True
+        actions = self.game.actions
+        has_plenty = all(actions.left(healer, key) > actions.drawn(healer).get(key, 0) for key in pools)
+        return is_bloodied(patient) and (is_scarce or has_plenty)
 
     def _cures(self, healer: C, patient: C) -> Iterator[tuple[Attempt, list[str]]]:
         """Those that the rules and the party's tactics allow, each with the pools that it draws on."""

@@ -23,7 +23,8 @@ class EttesRespite(Respite[Character, HouseRules]):
     rests = dict.fromkeys((REST, "long", "long rest", "night"), LONG_REST)
     habits = (
         "First aid is given to the fallen and to nobody else, and persistent damage is shaken off.",
-        "The best at Medicine gives the day's Applied Healing to anyone who has lost a quarter of their HP.",
+        "The best at Medicine gives the day's Applied Healing to anyone who has lost a quarter of their HP, if"
+        " the rules allow it: by the book it needs a Healer's Kit.",
         "Recovery Rolls are by Luck where that heals more on average. A rest short of a Long Rest heals nothing.",
     )
     healing_steps = frozenset(["heal", "spell_heal", "recover"])
