@@ -12,6 +12,7 @@ SUITES = (
     "campaign",
     "odds",
     "forecast",
+    "encounters",
     "options",
     "real_forecast",
     "files",
