@@ -33,10 +33,11 @@ def perform(
     secret: bool = False,
     ledger: Ledger | None = None,
     by_player: bool = False,
+    wants_reports: bool = True,
 ) -> tuple[Scene[C, R], Result]:
     scene = Scene(game, state, dice)
     scene.forced, scene.secret, scene.ledger = bool(args.get("force")), secret, ledger
-    scene.by_player = by_player
+    scene.by_player, scene.wants_reports = by_player, wants_reports
     try:
         result = command.invoke(scene, args)
         if command.reads is True or command.only_rolls:

@@ -68,6 +68,7 @@ class Stage(Generic[C, R]):
 
     names_only = False
     """Whether the command gave what would have had rules, if the book's entries were in play."""
+    wants_reports = True
     by_player = False
     """Whether a player gave the command. From the GM, some commands only record what has happened."""
 

@@ -12,9 +12,8 @@ from typing import TYPE_CHECKING, Generic
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool, Restriction, Side
 from rollkeeper.core.abilities.in_force import InForce, apply_stages
-from rollkeeper.core.abilities.vocabulary import PICKED, Circumstances, Extras, Vocabulary
+from rollkeeper.core.abilities.vocabulary import PICKED, Circumstances, Extras, Side, Vocabulary
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
@@ -23,6 +22,7 @@ from rollkeeper.core.words import key_of
 if TYPE_CHECKING:
     from rollkeeper.core.abilities.book import Book, Index, Tables
     from rollkeeper.core.abilities.content import Content
+    from rollkeeper.core.abilities.entries import Ability, AbilityKind, Entry, Modifier, Pool
     from rollkeeper.core.abilities.names import Names
     from rollkeeper.core.abilities.reading import Reader
 
@@ -237,6 +237,8 @@ class Edition(Generic[C]):
                 in_force.labels.add(ability.key)
                 self._grant(in_force, ability.grants, effect)
             if effect.changes:
+                from rollkeeper.core.abilities.entries import Ability
+
                 in_force.add(Ability("effect", modifiers=self.modifiers_in(effect)), effect)
         return in_force
 
@@ -252,6 +254,8 @@ class Edition(Generic[C]):
         in_force.withheld |= set(effect.picks)
         for key in (key for key in effect.picks if key not in self.book):
             when = self.reader.predicates.read(f"action:{key} or with:{key}")
+            from rollkeeper.core.abilities.entries import Restriction
+
             in_force.forbids["own"] += ((Restriction(when, "{name} is without it.", impossible=True), effect),)
 
     def _give(self, in_force: InForce[C], key: str, carrier: Effect) -> None:
@@ -290,6 +294,8 @@ class Edition(Generic[C]):
 
     def modifiers_in(self, effect: Effect) -> tuple[Modifier[C], ...]:
         """A GM's own changes, as the modifiers that an ability would have."""
+        from rollkeeper.core.abilities.entries import Modifier
+
         changes, vocabulary, reader = dict(effect.changes), self.vocabulary, self.reader
         when = [clause for clause in str(changes.pop(WHEN, "")).split(",") if clause]
         side: Side = "against" if changes.pop(SIDE, "own") == "against" else "own"

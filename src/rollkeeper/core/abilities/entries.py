@@ -7,12 +7,11 @@ from msgspec import Struct
 
 from rollkeeper.core.abilities.predicates import Predicate
 from rollkeeper.core.abilities.values import Span, Value
+from rollkeeper.core.abilities.vocabulary import Side
 from rollkeeper.core.creature import C
 from rollkeeper.core.durations import Duration
 
 AbilityKind: TypeAlias = Literal["condition", "effect", "action", "reaction", "rider"]
-Side: TypeAlias = Literal["own", "against", "source"]
-"""Whom a part of an effect binds: its bearer, whoever acts against the bearer, or whoever caused it."""
 Watched: TypeAlias = Literal["own", "source", "ally", "enemy"]
 """To whom an occasion must come for a trigger to fire."""
 Role: TypeAlias = Literal["me", "other", "third", "bearer", "source"]

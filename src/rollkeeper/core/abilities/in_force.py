@@ -1,19 +1,23 @@
 """The parts of the abilities that one creature has now, sorted so that a rule finds its own at once."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Generic, TypeAlias, get_args
+from typing import TYPE_CHECKING, Generic, TypeAlias, get_args
 
 from msgspec import Struct
 
-from rollkeeper.core.abilities.entries import Ability, Entry, Modifier, Restriction, Side, Step, Trigger, Watched
-from rollkeeper.core.abilities.vocabulary import Circumstances
+from rollkeeper.core.abilities.vocabulary import Circumstances, Side
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.words import spoken
 from rollkeeper.dice.readings import signed
 
-Modifiers: TypeAlias = tuple[tuple[Modifier[C], Effect], ...]
+if TYPE_CHECKING:
+    from rollkeeper.core.abilities.entries import Ability, Entry, Modifier, Restriction, Step, Trigger, Watched
+
+Modifiers: TypeAlias = "tuple[tuple[Modifier[C], Effect], ...]"
 _SIDES = get_args(Side)
 
 
@@ -24,7 +28,7 @@ class InForce(Generic[C]):
     `labels` are those of its effects, and of the conditions that they count as.
     """
 
-    def __init__(self, base: "InForce[C] | None" = None) -> None:
+    def __init__(self, base: InForce[C] | None = None) -> None:
         """It starts with all that a `base` has."""
         self._base = base
         self.modifiers: dict[Side, dict[str, Modifiers[C]]] = {
@@ -50,6 +54,8 @@ class InForce(Generic[C]):
     def actions(self) -> Mapping[str, tuple[Ability[C], Effect]]:
         if self._base and self.givers is self._base.givers:
             return self._base.actions
+        from rollkeeper.core.abilities.entries import Entry
+
         found: dict[str, tuple[Ability[C], Effect]] = {}
         for given, carrier in self.givers:
             if isinstance(given, Entry):
@@ -101,6 +107,8 @@ _KEEP_TO_THEMSELVES = ("say", "end", "heal", "gain", "lose", "check")
 def _is_private(part: Trigger[C] | Step[C]) -> bool:
     if part.when and any(test.subject != "me" or " source " in f" {test.word}" for test in part.when.tests):
         return False
+    from rollkeeper.core.abilities.entries import Trigger
+
     if isinstance(part, Trigger):
         return all(map(_is_private, part.steps))
     names = part.amount.names if part.amount else ()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from enum import IntEnum
-from typing import Any, Generic, Literal, NamedTuple
+from typing import Any, Generic, Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,6 +19,9 @@ from rollkeeper.core.creature import (
 )
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.sides import are_opposed
+
+Side: TypeAlias = Literal["own", "against", "source"]
+"""Whom a part of an effect binds: its bearer, whoever acts against the bearer, or whoever caused it."""
 
 
 class Knows(IntEnum):

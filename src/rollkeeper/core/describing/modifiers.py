@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rollkeeper.core.abilities.entries import Modifier, Restriction, Side
+from rollkeeper.core.abilities.entries import Modifier, Restriction
 from rollkeeper.core.abilities.predicates import Predicate
-from rollkeeper.core.abilities.vocabulary import Knows
+from rollkeeper.core.abilities.vocabulary import Knows, Side
 from rollkeeper.core.creature import C
 from rollkeeper.core.describing.amounts import amount, value_name
 from rollkeeper.core.describing.conditions import Condition, asks_for_a_target, condition, denied, fact_name
