@@ -10,7 +10,7 @@ _QUICK = ("roll", "show")
 
 
 def play_once(campaign: str | None, words: Sequence[str], output: Output) -> None:
-    with playing(campaign) as play:
+    with playing(campaign, wants_reports=not isinstance(output, JsonOutput)) as play:
         reply = play(words)
     output.reply(reply)
     if reply.waiting:

@@ -42,13 +42,13 @@ def has_campaign(flag: str | None) -> bool:
 
 
 @contextmanager
-def playing(flag: str | None, scratch: str | None = None) -> Iterator[RunWords]:
+def playing(flag: str | None, scratch: str | None = None, *, wants_reports: bool = True) -> Iterator[RunWords]:
     if scratch is None and not has_campaign(flag):
         yield partial(_without_campaign, campaign_path(flag))
         return
     table = open_and_tell(campaign_path(flag)) if scratch is None else scratch_table(scratch)
     with closing(table.journal):
-        yield lambda words: submit(table, request_for(table, words))
+        yield lambda words: submit(table, replace(request_for(table, words), wants_reports=wants_reports))
 
 
 def request_for(table: Table, words: Sequence[str]) -> Request:

@@ -18,21 +18,9 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
     """Show everyone's HP and conditions in turn order, or one creature's sheet."""
     game, fight, state = scene.game, scene.fight, scene.state()
     if name is not None:
-        creature = scene[name]
-        rows: list[list[Cell]] = [["HP", game.health(creature)], ["Status", creature.status]]
-        rows += [["Hex", hex]] if (hex := _hex_of(scene, name)) else []
-        around = banding.around(name) if (banding := banding_of(scene)) else {}
-        rows += [[band.title, listed(names)] for band, names in around.items()]
-        rows += [["Now", brief]] if (brief := game.brief(creature, scene.rules, fighting=scene.in_fight(name))) else []
-        labels = [effect.label for effect in creature.effects]
-        effects = (effect for effect in creature.effects if not is_quiet(creature, effect))
-        rows += [[f"Effect {e.id}" if labels.count(e.label) > 1 else "Effect", str(e)] for e in effects]
-        scene.reports += [Report(label_of(creature), (), rows), *game.card(creature, scene.rules)]
-        if getattr(creature, "kit", None):
-            from rollkeeper.core.ability_card import ability_card
-
-            scene.reports += ability_card(game.library, creature)
-        return game.sheet_in(state, creature)
+        if scene.wants_reports:
+            _draw_up_sheet(scene, name)
+        return game.sheet_in(state, scene[name])
     order = [name for name in fight.order if scene[name].status != "dead" or name == fight.turn] if fight else []
     in_order = [name for name in scene.fighters() if name in order or scene.owner_of(name)]
     others = scene.creatures.keys() - set(in_order)
@@ -48,6 +36,23 @@ def show(scene: Scene[C, R], name: Annotated[str | None, Arg("Whose sheet.", "na
         "order": order,
         "characters": [game.sheet_in(state, creature) for creature in scene.creatures.values()],
     }
+
+
+def _draw_up_sheet(scene: Scene[C, R], name: str) -> None:
+    game, creature = scene.game, scene[name]
+    rows: list[list[Cell]] = [["HP", game.health(creature)], ["Status", creature.status]]
+    rows += [["Hex", hex]] if (hex := _hex_of(scene, name)) else []
+    around = banding.around(name) if (banding := banding_of(scene)) else {}
+    rows += [[band.title, listed(names)] for band, names in around.items()]
+    rows += [["Now", brief]] if (brief := game.brief(creature, scene.rules, fighting=scene.in_fight(name))) else []
+    labels = [effect.label for effect in creature.effects]
+    effects = (effect for effect in creature.effects if not is_quiet(creature, effect))
+    rows += [[f"Effect {e.id}" if labels.count(e.label) > 1 else "Effect", str(e)] for e in effects]
+    scene.reports += [Report(label_of(creature), (), rows), *game.card(creature, scene.rules)]
+    if getattr(creature, "kit", None):
+        from rollkeeper.core.ability_card import ability_card
+
+        scene.reports += ability_card(game.library, creature)
 
 
 def label_of(creature: C) -> str:
