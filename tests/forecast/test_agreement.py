@@ -9,10 +9,19 @@ from rollkeeper.forecast.tables import lookup, simulation
 from rollkeeper.forecast.tables.cache import Tables
 
 
+def tabled_fight(game, *sizes, **options):
+    """The tables hold no fight with a boss on each side."""
+    campaign, tactics = random_fight(game, *sizes, **options)
+    everyone = campaign._table.state().creatures.values()
+    if game == "ettes" and len({each.foe for each in everyone if each.sheet.legendary_actions}) > 1:
+        campaign.do("set party legendary_actions=0")
+    return campaign, tactics
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(6))
 def test_an_exact_duel_equals_every_branch_of_the_ordinary_commands(game, seed):
-    campaign, tactics = random_fight(game, seed, 1, 1, 6, begun=True)
+    campaign, tactics = tabled_fight(game, seed, 1, 1, 6, begun=True)
     result = campaign.call("forecast", **tactics).result
     assert result["exact"]
     assert figures(result) == pytest.approx(figures(by_the_engine(campaign, **tactics)), abs=1e-8)
@@ -23,7 +32,7 @@ def test_an_exact_duel_equals_every_branch_of_the_ordinary_commands(game, seed):
     ("seed", "players", "foes", "hp"), [(n, 1, 1, 25) for n in (0, 1, 2, 4, 5)] + [(8, 2, 1, 4), (7, 1, 2, 6)]
 )
 def test_the_simulation_agrees_with_the_exact_solver(game, seed, players, foes, hp):
-    campaign, tactics = random_fight(game, seed, players, foes, hp)
+    campaign, tactics = tabled_fight(game, seed, players, foes, hp)
     exact = campaign.call("forecast", method="exact", **tactics).result
     assert not disagreements(exact, campaign.call("forecast", method="simulated", fights=20_000, **tactics).result)
 
@@ -31,7 +40,7 @@ def test_the_simulation_agrees_with_the_exact_solver(game, seed, players, foes, 
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("seed", range(5))
 def test_the_simulation_agrees_with_fights_played_command_by_command(game, seed):
-    campaign, tactics = random_fight(game, seed, 2 + seed % 2, 2 + seed % 3, 10)
+    campaign, tactics = tabled_fight(game, seed, 2 + seed % 2, 2 + seed % 3, 10)
     simulated = campaign.call("forecast", method="simulated", **tactics).result
     assert not disagreements(simulated, campaign.call("forecast", method="played", fights=200, **tactics).result)
 
@@ -72,7 +81,7 @@ def test_a_house_rule_moves_all_three_methods_alike(game, lines, rule, figure):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_tables_too_large_for_an_array_give_the_same_fights(game, monkeypatch):
-    campaign, tactics = random_fight(game, 1, 3, 3, 20)
+    campaign, tactics = tabled_fight(game, 1, 3, 3, 20)
     usual = campaign.call("forecast", fights=3_000, **tactics).result
     monkeypatch.setattr(lookup, "MOST_CELLS", 64)
     assert not disagreements(usual, campaign.call("forecast", fights=3_000, **tactics).result)
@@ -80,7 +89,7 @@ def test_tables_too_large_for_an_array_give_the_same_fights(game, monkeypatch):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_tables_that_are_begun_afresh_between_batches_give_the_same_odds(game, monkeypatch):
-    campaign, tactics = random_fight(game, 2, 3, 3, 20)
+    campaign, tactics = tabled_fight(game, 2, 3, 3, 20)
     usual = campaign.call("forecast", **tactics).result
     monkeypatch.setattr(simulation, "BATCH", 1_500)
     monkeypatch.setattr(Tables, "size", simulation.LARGEST_TABLES - 1)
@@ -91,7 +100,7 @@ def test_tables_that_are_begun_afresh_between_batches_give_the_same_odds(game, m
 
 @pytest.mark.parametrize("game", GAMES)
 def test_stragglers_played_together_give_the_same_odds_and_each_fight_counts_once(game, monkeypatch):
-    campaign, tactics = random_fight(game, 2, 3, 3, 20)
+    campaign, tactics = tabled_fight(game, 2, 3, 3, 20)
     monkeypatch.setattr(simulation, "STRAGGLERS", 0)
     plain = campaign.call("forecast", **tactics).result
     monkeypatch.setattr(simulation, "BATCH", 1_500)
