@@ -12,6 +12,7 @@ from rollkeeper.forecast import methods
 from rollkeeper.forecast.costs import spent, stocks
 from rollkeeper.forecast.paired import Paired, Together, mean_difference
 from rollkeeper.forecast.played import Matchup, play_fight
+from rollkeeper.forecast.reports import forecast_reports
 from rollkeeper.forecast.tactics import ChosenTactics
 from rollkeeper.odds.watching import Watcher
 
@@ -108,3 +109,20 @@ def test_no_exact_sum_is_tried_for_a_duel_of_real_characters(monkeypatch):
     monkeypatch.setattr(methods, "enumerate_fight", None)
     campaign = table("ettes", "rule abilities book", "add Kara class=fighter", "add Guard max_hp=20 --foe")
     assert campaign.do("forecast --fights 2 --tactics plain --foe-tactics plain").result["method"] == "played"
+
+
+def test_the_report_gives_the_wider_margin_of_the_other_chances_when_the_win_is_near_certain():
+    lines = "add Kara max_hp=500 melee=90", "add Bo max_hp=1", "add Guard max_hp=20 --foe"
+    reply = table("ettes", *lines).do("forecast --method played --fights 40")
+    assert reply.result["win"] == 1
+    assert "8.8 points for the win, and up to" in reply.reports[0].note
+
+
+def test_each_unused_ability_is_named_under_its_reason():
+    result = table("ettes", *DUEL).do("forecast").result
+    result["used"] = [{"name": "Kara", "ability": "Cleave", "times": 1}]
+    rows = [("Guard", "Cleave", "map", "needs a map (of hexes)"), ("Guard", "Castle", "map", "needs a map")]
+    rows += [("Kara", "Castle", "map", "needs a map"), ("Kara", "Rage", "held", "held back")]
+    result["unused"] = [dict(zip(("name", "ability", "reason", "why"), row, strict=True)) for row in rows]
+    [unused] = [report for report in forecast_reports(result) if report.title == "Unused"]
+    assert unused.rows == [("Held back", "Rage"), ("Needs a map", "Cleave (Guard), Castle")]

@@ -11,7 +11,7 @@ from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.weights import percent
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS
-from rollkeeper.forecast.plan import MOST_ROUNDS
+from rollkeeper.forecast.plan import MOST_ROUNDS, wilson_margin
 
 _LISTS = {"assumed": "Assumed", "left_out": "Left out"}
 _SIDES = ("party", "ally", "foe")
@@ -28,7 +28,12 @@ def basis(result: Result) -> str:
         return "Exact."
     how = "Simulated" if result["method"] == "simulated" else "Played command by command"
     fights = f"{result['fights']:,} {'fight' if result['fights'] == 1 else 'fights'}"
-    return f"{how}: {fights}, seed {result['seed']}, 95% margin {result['margin'] * 100:.2g} points."
+    chances = [result["any_drop"], result["any_death"]]
+    chances += [each[key] for each in result["creatures"] for key in ("drop", "death")]
+    widest = max(wilson_margin(chance, result["fights"]) for chance in chances)
+    # A sample stops at the margin of the chance to win, which is narrow when that is near certain.
+    others = f" for the win, and up to {widest * 100:.2g} for the rest" if widest > result["margin"] + 0.01 else ""
+    return f"{how}: {fights}, seed {result['seed']}, 95% margin {result['margin'] * 100:.2g} points{others}."
 
 
 def headline(result: Result) -> str:

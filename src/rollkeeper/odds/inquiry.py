@@ -35,8 +35,6 @@ class Inquiry(Struct, frozen=True):
     executor: "Executor | None" = None
     held: tuple[Claim, ...] = ()
     """The points that waiting commands hold, which the command in question cannot spend."""
-    hurried: bool = False
-    """Whether a slow answer should give way to a rougher one, which states its margin."""
     by_player: bool = False
     """Whether a player asks. The state is then as they know it, but still has the numbers of the foes in sight."""
 
