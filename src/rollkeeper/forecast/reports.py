@@ -1,9 +1,8 @@
 """A forecast for people."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import groupby
-from os.path import commonprefix
+from collections.abc import Iterable, Iterator
+from itertools import groupby, takewhile
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.commands.staging import stem
@@ -151,9 +150,18 @@ def _unused(result: Result) -> Report:
             f"{ability} ({listed(dict.fromkeys(names))})" if kinds_of_fate[ability] > 1 else ability
             for ability, names in owners.items()
         )
-        why = commonprefix([f"{each['why']} " for each in unused]).rpartition(" ")[0].partition(" (")[0].rstrip(",:")
-        rows.append((why[:1].upper() + why[1:], ", ".join(titles)))
+        rows.append((_common_start(each["why"] for each in unused), ", ".join(titles)))
     return Report("Unused", (), rows)
+
+
+def _common_start(clauses: Iterable[str]) -> str:
+    """
+    >>> _common_start(["no occasion came (it needs a Rage)", "no occasion came when it was worth more"])
+    'No occasion came'
+    """
+    columns = zip(*(clause.partition(" (")[0].split() for clause in clauses), strict=False)
+    text = " ".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
+    return text[:1].upper() + text[1:]
 
 
 def assumptions(result: Result) -> Report:
