@@ -11,7 +11,9 @@ from rollkeeper.forecast.paired import Estimate, mean_difference
 from rollkeeper.forecast.plan import Z_95, wilson_margin
 
 _FIRST_FIGHTS = 4
-_FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 16, 128
+_FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 8, 128
+_SURE = 1.3
+"""So many margins make 99%. An opening is judged again and again, so 95% would drop too many by bad luck."""
 _ROUNDS = 8
 _A_ROUND = 0.002
 """What a round's haste is worth beside a win. It decides only where no HP do."""
@@ -45,10 +47,12 @@ class Standing(NamedTuple):
 
 
 def _mean(numbers: Sequence[float]) -> Estimate:
-    mean = fsum(numbers) / len(numbers)
-    if len(numbers) < 2:
+    """The margin is close to Student's from four numbers on."""
+    mean, freedom = fsum(numbers) / len(numbers), len(numbers) - 1
+    if not freedom:
         return Estimate(mean, inf)
-    return Estimate(mean, Z_95 * sqrt(fsum((each - mean) ** 2 for each in numbers) / (len(numbers) - 1) / len(numbers)))
+    error = sqrt(fsum((each - mean) ** 2 for each in numbers) / freedom / len(numbers))
+    return Estimate(mean, Z_95 * (1 + 2 / freedom) * error)
 
 
 def _share(number: float) -> float:
@@ -96,8 +100,13 @@ class Race:
         rivals = [each.opening for each in standings if each.opening != leader and not each.is_worse]
         most = len(self.fought[leader])
         if not rivals:
-            return [leader] if most < _FEWEST_TO_STOP else []
-        chosen, cost = [], 0
+            fewest = min(_FEWEST_TO_STOP, self.budget // len(self.fought))
+            return [
+                each.opening
+                for each in standings
+                if each.fights < (_FEWEST_TO_STOP if each.opening == leader else fewest)
+            ]
+        chosen, cost = list[int](), 0
         for opening in sorted(rivals, key=lambda each: -self._hope(each, leader)):
             if chosen and cost >= self.budget // _ROUNDS:
                 break
@@ -136,8 +145,8 @@ class Race:
                 _mean([own.hp - its.hp for own, its in pairs]),
             )
             is_even = all(own.won == its.won for own, its in pairs) and win in (0, 1)
-            is_worse = behind.value > behind.margin or (
-                is_even and len(pairs) >= _FEWEST_TO_JUDGE and -lead.value > lead.margin
+            is_worse = behind.value > _SURE * behind.margin or (
+                is_even and len(pairs) >= _FEWEST_TO_JUDGE and -lead.value > _SURE * lead.margin
             )
             share = _share(win - behind.value)
             own_margin = (

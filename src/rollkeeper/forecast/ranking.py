@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -41,7 +40,7 @@ def _open_with(attempt: Attempt | None, battle: Battle[Creature, Struct]) -> Non
         battle.step(first=attempt)
 
 
-class _Heat(NamedTuple):
+class _Heat(Struct, frozen=True):
     """It can be sent to a worker. Called with a number, it plays that one of its `fights` for a side."""
 
     matchup: Matchup[Creature, Struct]

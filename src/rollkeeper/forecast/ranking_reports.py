@@ -87,7 +87,8 @@ def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
         how = "won every fight, so HP kept decide" if best["win"] else "won no fight, so the harm done decides"
     else:
         how = f"then {'win' if found.is_foe else 'wins'} {_points(best['win'])}% ± {_points(best['margin'])}"
-    doubt = f"These fights cannot tell it from {listed(tied, most=3)}." if tied else "It is clearly ahead of the rest."
+    more = f", or from {len(tied) - 1} more" if tied[1:] else ""
+    doubt = f"These fights cannot tell it from {tied[0]}{more}." if tied else "It is clearly ahead of the rest."
     return f"Best for {found.name}: {_title(best)}. {side} {how}. {doubt}"
 
 

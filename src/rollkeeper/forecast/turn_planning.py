@@ -25,6 +25,7 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.unseen import is_unseen
+from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.sampler import Sampler
 from rollkeeper.forecast.aims import aimed_well
 from rollkeeper.forecast.approaches import moves_toward
@@ -148,7 +149,7 @@ class TurnPlanner:
         try:
             command, ledger = inquiry.commands[call.command], Ledger(inquiry.held)
             scene, result = perform(inquiry.game, state, command, call.args, Average(), ledger=ledger)
-        except Refusal:
+        except (Refusal, DiceError):
             return None
         return scene, bool(result.get("provoked"))
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.command import Result
 from rollkeeper.core.options import Actor, Option
 from rollkeeper.core.report import Report, joined
@@ -41,7 +42,8 @@ def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], scales: Scales
     """A player's are against stand-ins, so that no number of a foe comes into them. Only the GM's take `scales`."""
     if inquiry.by_player:
         inquiry = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state))
-    scales, known = Scales(inquiry, name) if scales is None or inquiry.by_player else scales, {}
+    scales = Scales(inquiry, name) if scales is None or inquiry.by_player else scales
+    known: dict[Attempt, Figures | None] = {}
     # If the budget runs out, it is the riders and the picks that go without.
     for option in sorted(legal, key=lambda each: (bool(each.attempt.riders), bool(each.attempt.pick))):
         inquiry.progress(len(known) / len(legal))
@@ -87,16 +89,16 @@ def figure_reports(inquiry: Inquiry, name: str, legal: Sequence[Option], found: 
         if figures and (figures.chance is not None or figures.damage or figures.healing):
             ways.setdefault((attempt.action, attempt.riders, attempt.pick), {})[attempt.target] = figures
     rows, chances = [], dict[str, list[str]]()
-    for (action, riders, pick), figures in ways.items():
+    for (action, riders, pick), by_target in ways.items():
         simpler = {(action, (), pick), (action, riders, None), (action, (), None)} - {(action, riders, pick)}
-        if any(ways.get(each) == figures for each in simpler):
+        if any(ways.get(each) == by_target for each in simpler):
             continue
         title = joined(actor.edition[action].name, pick and spoken(pick), by=": ")
         title = joined(title, listed(actor.edition[key].name for key in riders), by=" with ")
-        if any(each.damage or each.healing for each in figures.values()):
-            rows.append(_row(title, figures))
+        if any(each.damage or each.healing for each in by_target.values()):
+            rows.append(_row(title, by_target))
         else:
-            chances.setdefault(_chance(figures.values()), []).append(title)
+            chances.setdefault(_chance(by_target.values()), []).append(title)
     reports = [_without_empty_columns(rows)] if rows else []
     if chances:
         others = [(chance, ", ".join(titles)) for chance, titles in chances.items()]

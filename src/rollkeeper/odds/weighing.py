@@ -30,10 +30,10 @@ _Outcome: TypeAlias = tuple[bool | None, tuple[_Change, ...]]
 
 
 class Figures(NamedTuple):
-    """`chance` is that of the action's own roll, if it has one. `damage` and `drop` are its target's or, with no target,
-    those of all opponents. `healing` is that of the target and of the actor's side.
+    """`chance` is that of the action's own roll, if it has one. `healing` is the target's and the actor's side's.
 
-    They are exact unless they come from so many `trials`, or exploding dice have left a share out.
+    `damage` and `drop` are the target's or, with no target, those of all opponents.
+    All are exact unless they come from so many `trials`, or exploding dice have left a share out.
     """
 
     chance: Fraction | None

@@ -3,9 +3,10 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.binding import spell
-from rollkeeper.core.command import Call, Result
+from rollkeeper.core.command import Args, Call, Result
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.panel import actor_of, panel_for
+from rollkeeper.core.scene import Scene
 from rollkeeper.core.words import listed
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.supply import Supply
@@ -24,10 +25,7 @@ _END = Call("next")
 
 
 def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tactics: str) -> Result:
-    scene, supply = (
-        Inquiry(context.game, context.state, context.table.commands).scene(LiveDice()),
-        context.take_supply(),
-    )
+    scene, supply = Scene(context.game, context.state, LiveDice()), context.take_supply()
     if scene.fight is None:
         raise Refusal("No fight is on, so nobody has a turn to play. Start one first.")
     if (turn := scene.turn) is None:
@@ -40,7 +38,7 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
         raise Refusal(f"It is {turn}'s turn, and not {name}'s. Wait for it.", code=Code.OUT_OF_TURN, typed=remedy)
     _check_nothing_waits(context, (name, *scene.followers(name)))
     # A follower is played by name for an owner who plays their own part of the turn.
-    args = {"follower": scene.ids[name] if name != turn else 0, "stay": stay or name != turn}
+    args: Args = {"follower": scene.ids[name] if name != turn else 0, "stay": stay or name != turn}
     args |= {
         "tactics": sorted(read_tactics(context.game, tactics)),
         "foes": sorted(read_tactics(context.game, foe_tactics)),
