@@ -148,7 +148,9 @@ class Play:
         # It holds no write lock, so it cannot be kept waiting.
         dice = LiveDice(replace(supply, asked="nobody", owner=None, auto=True), self.table.rng)
         ledger = Ledger(permissions.claims_for(self.seat, self.pending))
-        scene, result = perform(self.game, state, command, pending.call.args, dice, ledger=ledger)
+        scene, result = perform(
+            self.game, state, command, pending.call.args, dice, ledger=ledger, wants_reports=self.request.wants_reports
+        )
         self._tell_run(pending, dice)
         self.reports += scene.reports
         return self._result(pending, result)
