@@ -106,3 +106,28 @@ def test_a_setting_that_is_refused_leaves_a_gap_and_a_note():
 def test_a_bad_range_is_refused_with_its_remedy(flags, message):
     with pytest.raises(Refusal, match=message):
         table("ettes", *DUEL).do(f"forecast {flags}")
+
+
+def test_a_table_shows_what_a_fight_costs():
+    campaign = table("ettes", "rule abilities book", DUEL[1])
+    campaign.do('add Mira class=sorcerer spellcasting=60 "spells=frost shard"')
+    cells = values(campaign.do("forecast --over tactics=default,no-mana --show hp_lost,mana --fights 5").result)
+    costs = campaign.do("forecast --fights 5").result["costs"]
+    assert cells["default",] == [costs["hp"], costs["mana"]]
+    assert cells["no-mana",][1] == 0 < costs["mana"]
+
+
+def test_a_caveat_is_shown_with_the_number_of_cells_that_it_bears_on():
+    campaign = table("cphera", "add Kara max_hp=2 speed=4 weapon=1d8", "add Guard max_hp=2 weapon=1d8 --foe")
+    reply = campaign.do("forecast --over foes.speed=3,4 --show win")
+    [caveat] = reply.result["caveats"]
+    assert caveat.startswith("In 1 of 2 cells: ")
+    assert caveat in reply.reports[0].note
+
+
+def test_a_saved_encounter_s_tactics_hold_unless_a_range_sets_them():
+    campaign = table("ettes", DUEL[0], "encounter add Gate Guard max_hp=12 melee=50 weapon=d8 --tactics power-strike")
+    wins = {each: [campaign.do(f"forecast Gate --tactics {each}").result["win"]] for each in ("power-strike", "plain")}
+    assert values(campaign.do("forecast Gate --over level=1 --show win").result)[1,] == wins["power-strike"]
+    assert values(campaign.do("forecast Gate --over tactics=plain --show win").result)["plain",] == wins["plain"]
+    assert wins["plain"] != wins["power-strike"]

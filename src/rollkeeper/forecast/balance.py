@@ -190,15 +190,17 @@ class Chart:
                     yield {"class": calling.title, "level": level, "encounter": encounter, **_estimates(pooled)}
 
     def _unused(self, calling: Calling, samples: Sequence[Sample]) -> list[str]:
-        """What the party of the highest level used in none of its fights."""
+        """The features that leave something to choose, and that the party of the highest level never chose."""
         jobs, uses = self._parties[calling, max(self._levels)].jobs.values(), Counter[tuple[str, str]]()
         for number in jobs:
             uses.update({(name, key): times for name, key, times in samples[number].uses})
         matchup = self._jobs[min(jobs)].matchup
         account = matchup.tactics.account(matchup.lineup.state, uses, self._fights * len(jobs))
         used = {each["ability"] for each in account["used"]}
-        unused = (each["ability"] for each in account["unused"] if each["name"].startswith(_HERO))
-        return [name for name in dict.fromkeys(unused) if name not in used]
+        unused, scene = {each["ability"] for each in account["unused"]}, self._scene(self._table)
+        book, keys = scene.edition.book, self._workshop.features(scene, calling, max(self._levels))
+        titles = {book[key].name: {each.name for each in (book[key], *book[key].parts)} for key in keys if key in book}
+        return [name for name, its in titles.items() if its & unused and not its & used]
 
     def _assumed(self) -> Iterator[str]:
         workshop, rules = self._workshop, house_rules(self._table.rules).values()

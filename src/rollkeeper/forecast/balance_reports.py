@@ -88,7 +88,7 @@ def reports(result: Result) -> list[Report]:
             ("Class", *encounters),
             [(name, *(with_wins(name, ALL, each) for each in encounters)) for name in classes],
         ),
-        *([Report(f"Never used at level {max(result['levels'])}", (), unused)] if unused else []),
+        *([Report(f"Features never used by name at level {max(result['levels'])}", (), unused)] if unused else []),
         Report("What the chart rests on", (), [(title, " ".join(result[key])) for key, title in lists.items()]),
     ]
 

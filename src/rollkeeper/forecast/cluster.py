@@ -1,10 +1,11 @@
 """A Dask cluster for the length of one command: one that is started on this machine, or a scheduler's."""
 
+import asyncio
 import logging
 import re
 import sys
 from collections.abc import Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from types import ModuleType
 from typing import TYPE_CHECKING
@@ -82,8 +83,11 @@ def _connected(stack: ExitStack, address: str, game: AnyGame) -> "Client":
     from distributed import Client
 
     try:
-        client: Client = stack.enter_context(Client(address, timeout=PATIENCE, set_as_default=False))
-    except (OSError, TypeError, ValueError):
+        # The caller may be in an event loop of its own, as a notebook is.
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(asyncio.run, _greet(address)).result()
+        client: Client = stack.enter_context(Client(address, set_as_default=False))
+    except Exception:  # What listens there may be any program at all.
         remedy = "Start one with dask scheduler, or correct the address."
         raise Refusal(f"No Dask scheduler answers at {address}. {remedy}", typed=_OR_LOCAL) from None
     try:
@@ -93,15 +97,27 @@ def _connected(stack: ExitStack, address: str, game: AnyGame) -> "Client":
             f"The Dask scheduler at {address} has no worker. Start some with: dask worker {address}.", typed=_OR_LOCAL
         ) from None
     try:
-        versions = set(client.run(version_of, game).values())
+        versions = set(client.run(version_of, type(game).__module__).values())
     except Exception:  # A worker that lacks our code can fail in any way.
         versions = set()
-    if versions != {version_of(game)}:
+    if versions != {version_of(type(game).__module__)}:
         raise Refusal(
             f"Not every worker at {address} has this version of Rollkeeper. Install it there, and restart them.",
             typed=_OR_LOCAL,
         )
     return client
+
+
+async def _greet(address: str) -> None:
+    """A client's own timeout does not cover a port that accepts and then says nothing."""
+    from distributed import Security, rpc
+
+    async with (
+        asyncio.timeout(PATIENCE),
+        rpc(address, connection_args=Security().get_connection_args("client")) as peer,
+    ):
+        if (await peer.identity())["type"] != "Scheduler":
+            raise ConnectionError
 
 
 @contextmanager

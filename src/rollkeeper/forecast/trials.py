@@ -90,8 +90,10 @@ def _of_a_rule(one: Scene[C, R], other: Scene[C, R], key: str, value: str | None
 
 
 def _of_a_file(one: Scene[C, R], other: Scene[C, R], word: str) -> Trial[C, R]:
+    """The file is emptied and not dropped, since creatures in a campaign with no homebrew fight by other tactics."""
     file = find_file(one, word)
-    homebrew.put_in_play(other, {file: None})
+    other.shelve(HOMEBREW, file, "")
+    homebrew.put_in_play(other, {})
     told = f"Without it, the homebrew {file} is out of play for both sides, and what it replaces is back."
     return Trial(f"The homebrew {file}", (), (), one.state(), other.state(), [told])
 

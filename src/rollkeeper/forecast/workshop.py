@@ -78,6 +78,10 @@ class Workshop(Generic[C, R]):
     def callings(self, scene: Scene[C, R]) -> Sequence[Calling]:
         return ()
 
+    def features(self, scene: Scene[C, R], calling: Calling, level: int) -> Sequence[str]:
+        """The keys of the entries that it has by that level."""
+        return ()
+
     def build(self, scene: Scene[C, R], calling: Calling, level: int, names: Sequence[str]) -> Result:
         """Put a character of each name on the table, all alike and ready to fight. Gives the fields chosen."""
         raise NotImplementedError

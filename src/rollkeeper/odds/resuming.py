@@ -4,10 +4,10 @@ It is text. The first line says what the cells are of, and each later one has a 
 """
 
 import os
-import sys
 from collections.abc import Mapping, Set
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -58,7 +58,7 @@ class Checkpoint(Generic[T]):
         self._whole_up_to: int | None = None
         """Where a last line begins that was cut short."""
         if self._path is not None:
-            self._heading = Heading(version_of(game), _digest((game.key, state)), _digest(question))
+            self._heading = Heading(version_of(type(game).__module__), _digest((game.key, state)), _digest(question))
             self._first_line = msgspec.json.encode(self._heading) + b"\n"
             try:
                 self._read(self._path)
@@ -125,14 +125,14 @@ class Checkpoint(Generic[T]):
         return Refusal(f"{quoted(str(path))} is not the file of a sweep, or its first line is damaged. Name another.")
 
 
-def version_of(game: AnyGame) -> str:
+def version_of(game_module: str) -> str:
     """A digest of our code and data, and of a game's from another package. A version's number may outlast a change."""
-    return _digest([_code_of(name.partition(".")[0]) for name in (__name__, type(game).__module__)])
+    return _digest([_code_of(name.partition(".")[0]) for name in (__name__, game_module)])
 
 
 @cache
 def _code_of(package: str) -> str:
-    main = Path(getattr(sys.modules[package], "__file__", None) or package)
+    main = Path(getattr(import_module(package), "__file__", None) or package)
     files = (each for ending in ("py", "toml") for each in main.parent.rglob(f"*.{ending}"))
     texts = (each.read_bytes() for each in (files if main.stem == "__init__" else [main]) if each.is_file())
     return _digest(sorted(sha256(text.replace(b"\r\n", b"\n")).hexdigest() for text in texts))

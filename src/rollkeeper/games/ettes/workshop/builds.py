@@ -44,6 +44,8 @@ class Chooser:
 
     def __init__(self, scene: Play, calling: Calling, level: int) -> None:
         self._scene, self._calling, self._level, edition = scene, calling, level, scene.edition
+        if level > TOP_LEVEL:
+            raise Refusal(f"Levels stop at {TOP_LEVEL}. Give lower ones.")
         last = max(each for each in range(1, TOP_LEVEL + 1) if tier(each) == tier(level))
         self._leanings = merits.leanings_of(edition, features(edition, calling.class_key, calling.path_key, last))
         self._facts = facts = facts_of_class(edition, calling.class_key)
@@ -66,8 +68,6 @@ class Chooser:
         calling = self._calling
         settled = {"level": str(self._level), "class": calling.class_key, "path": calling.path_key, "bundle": "no"}
         if question.key in settled:
-            if reason := question.lock(settled[question.key]):
-                raise Refusal(reason)
             return settled[question.key]
         if question.rolls:
             return " ".join(map(str, usual_rolls()))

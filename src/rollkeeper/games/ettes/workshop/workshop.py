@@ -22,6 +22,7 @@ from rollkeeper.games.ettes.building.progress import facts_of_class
 from rollkeeper.games.ettes.character import Character, Item, Rune
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
+from rollkeeper.games.ettes.talents import features
 from rollkeeper.games.ettes.words.advancement import PathFacts
 from rollkeeper.games.ettes.words.items import ITEM_KINDS, RuneFacts
 from rollkeeper.games.ettes.workshop.builds import ANCESTRY, Chooser, usual_rolls
@@ -37,19 +38,19 @@ _NOT_ON_A_SHEET = {
 
 
 class EttesWorkshop(Workshop[Character, HouseRules]):
-    # Enemy Creation Guidelines. Ruling: the book gives no number of standard enemies, so there is one for each of the
-    # party, and its typical boss encounter has the fewest foes that it names.
+    # Enemy Creation Guidelines. Ruling: a party barely notices fewer, so there are two standard enemies for each of
+    # it, and the two lieutenants that the book allows. The typical boss encounter has the fewest foes that it names.
     encounters: ClassVar[Mapping[str, Mapping[str, int]]] = {
-        "standard": {"standard": 4},
-        "lieutenant": {"lieutenant": 1},
+        "standard": {"standard": 8},
+        "lieutenants": {"lieutenant": 2},
         "solo-boss": {"solo-boss": 1},
         "boss": {"boss": 1, "lieutenant": 1, "standard": 2},
     }
     charted_levels = "1..7"
     assumed = (
         "The foes are the templates of the book's Enemy Creation Guidelines at the party's level, with no special"
-        " abilities. The book gives no number of standard enemies, so there is one for each of the party; its typical"
-        " boss encounter has the fewest foes that it names, and no mooks.",
+        " abilities. The book gives no number of standard enemies, so there are two for each of the party. Two"
+        " lieutenants are the most that it allows, and its typical boss encounter has the fewest foes that it names, and no mooks.",
         f"Every character is a legal {ANCESTRY.capitalize()} with average rolls for the class skills"
         f" ({', '.join(map(str, usual_rolls()))}). Rolls and skill points go first to the skill that it attacks with,"
         " then to the one that its features roll most, then to Endurance and Agility.",
@@ -105,6 +106,9 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
             titles = {path: title.removeprefix("Path of the ").removesuffix(" Path") for path, title in paths.items()}
             found += [Calling(key, name, *path) for path in titles.items()] or [Calling(key, name)]
         return found
+
+    def features(self, scene: Play, calling: Calling, level: int) -> Sequence[str]:
+        return list(features(scene.edition, calling.class_key, calling.path_key, level))
 
     def build(self, scene: Play, calling: Calling, level: int, names: Sequence[str]) -> Result:
         walk = Chooser(scene, calling, level).walk(names[0])
