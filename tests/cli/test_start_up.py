@@ -11,9 +11,12 @@ LIBRARIES = """
     asyncio chardet click concurrent dask dataclasses difflib importlib.metadata inspect jinja2 logging multiprocessing
     numpy openpyxl pickle PIL prompt_toolkit rich.console rich.text starlette subprocess tomllib typing_extensions
 """
-OURS = "cli.program core.commands.common core.describing files forecast participant pictures table.commands web"
+OURS = """
+    cli.program core.abilities.routines core.abilities.triggers core.actions core.commands.common core.commands.roster
+    core.describing dice.branching dice.notation.odds files forecast odds participant pictures table.commands web
+"""
 GAMES_PARTS = "building commands forecast panel questions routines"
-NOT_FOR_A_ROLL = "rich"
+NOT_FOR_A_ROLL = "rich rtoml rollkeeper.core.abilities.entries rollkeeper.core.legality"
 
 
 def loaded_by(*words):
@@ -41,6 +44,11 @@ def test_a_roll_or_a_show_loads_no_heavy_module(tmp_path, game):
     for line in ("roll 2d6+3", "--json show", "show Kara"):
         found = loaded_by("-c", file, *line.split()) & heavy(game, line)
         assert not found, f"`{line}` now loads {sorted(found)}. Find the import with python -X importtime, and move it."
+
+
+def test_a_sheet_as_json_is_given_without_its_card(tmp_path):
+    create_file(file := tmp_path / "campaign", "ettes", sample=True)
+    assert "rollkeeper.games.ettes.card" not in loaded_by("-c", file, "--json", "show", "Kara")
 
 
 def test_a_roll_without_a_campaign_loads_no_game():
