@@ -19,9 +19,9 @@ def alike_in(state: State[C, R], actor: str) -> dict[str, list[str]]:
         if name == actor or name in placed or repr(name)[1:-1] in mentions:
             found[name] = [name]
             continue
-        melee = next((group for group in bands.melees if name in group), None)
+        engaged = group if (group := bands.group_of(name))[1:] else None
         found[name] = groups[
-            changed(creature, name=""), bands.ranks.get(name), melee, *(name in each for each in lists)
+            changed(creature, name=""), bands.ranks.get(name), engaged, *(name in each for each in lists)
         ]
         found[name].append(name)
     return found

@@ -79,7 +79,6 @@ class Spread:
     __mul__ = __rmul__ = _sum(operator.mul)
     __sub__, __rsub__ = _sum(operator.sub), _reflected(operator.sub)
     __floordiv__, __rfloordiv__ = _sum(operator.floordiv), _reflected(operator.floordiv)
-    __mod__ = _sum(operator.mod)
     __lt__, __le__, __gt__, __ge__ = map(_question, (operator.lt, operator.le, operator.gt, operator.ge))
     __eq__, __ne__ = map(_question, (operator.eq, operator.ne))  # type: ignore[assignment]
 

@@ -30,12 +30,13 @@ def moves_toward(scene: Scene[C, R], name: str, targets: Sequence[str]) -> Itera
             yield from [Call("move", {**args, "step": True})] if has_step and not number else []
             yield Call("move", args)
         return
+    command = next(each.name for each in scene.game.commands if {"band", "step"} <= each.params.keys())
     nearest = min(placed, key=lambda each: spacing.apart(name, each) or 0)
     now = scene.atlas.bands.between(name, nearest) or Band.ENGAGED
     for band in reversed(range(now)):
         args = {"name": name, "band": Band(band).name.lower(), "other": nearest}
-        yield from [Call("band move", {**args, "step": True})] if band == now - 1 else []
-        yield Call("band move", args)
+        yield from [Call(command, {**args, "step": True})] if band == now - 1 else []
+        yield Call(command, args)
 
 
 def _way(scene: Scene[C, R], board: Board, name: str, targets: Sequence[str]) -> list[Hex]:

@@ -31,7 +31,7 @@ from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.weighing import Scales
 
 END_THE_TURN = "End the turn"
-_LUCK = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
+_SHARES = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
 """The actor's and the others', so that a roll works once whether it should be low or high."""
 
 T = TypeVar("T")
@@ -142,7 +142,7 @@ class Field:
         return with_targets(attempt, [target.name, *(each.name for each in sorted(beside, key=lambda c: c.hp))][:most])
 
     def _outcomes(self, attempt: Attempt) -> Iterator[object]:
-        for own, others in _LUCK:
+        for own, others in _SHARES:
             scene = Scene(self._inquiry.game, self._mapless, _Skewed(self._name, own, others))
             take(scene, attempt)
             yield self._gist(scene.creatures.values())

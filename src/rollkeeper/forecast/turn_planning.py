@@ -163,7 +163,7 @@ class TurnPlanner:
         is_for_a_friend = wish.target not in (None, name) and not self._is_hostile(wish)
         targets = [wish.target] if wish.target and is_for_a_friend else self._opponents(known, name)
         for move in moves_toward(self._scene(known), name, targets):
-            if move.command not in self._inquiry.commands or refused >= _MOST_REFUSED_MOVES:
+            if refused >= _MOST_REFUSED_MOVES:
                 break
             call = bind(move, self._inquiry.commands, known.creatures)
             if (tried := self._tried(known, call)) is None or self._strains(tried[0], name):

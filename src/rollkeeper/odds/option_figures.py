@@ -24,8 +24,8 @@ _MEANING = (
     " misses included, of what is lost or regained at once. No offer is taken but by a standing order."
 )
 _STAND_IN = (
-    "Each foe is taken to be a plain creature with the conditions that you see: no armor, resistance, reaction or"
-    " ability, and the skills of a blank sheet. Its HP are not known, so there is no chance to drop it."
+    "Each foe is taken to be a plain creature with a blank sheet and the conditions that you see, so that nothing of"
+    " its own lessens a hit or answers it. Its HP are not known, so there is no chance to drop it."
 )
 _ROUGH = f"Those marked ~ are not exact: too large to work out, they were rolled about {TRIALS} times or cut short."
 _SPENT = "There are too many to work out, so some have no figures. Ask about one of those with odds."
