@@ -4,6 +4,23 @@ import shutil
 import pytest
 from web.serving import Server
 
+from rollkeeper.odds.watching import Watcher
+from rollkeeper.web import running, work
+
+
+@pytest.fixture(autouse=True)
+def _brief_forecasts(request, monkeypatch):
+    """A running forecast stops at its first figure and no worker starts, unless a test asks for the `real_thing`."""
+    if "real_thing" not in request.fixturenames:
+        monkeypatch.setattr(running, "ENOUGH", ((0, 100),))
+        monkeypatch.setattr(running, "HUSH", 0)
+        monkeypatch.setattr(work, "Watcher", lambda progress, so_far, **_: Watcher(progress, so_far))
+
+
+@pytest.fixture
+def real_thing():
+    pass
+
 
 @pytest.fixture
 def serving(tmp_path):

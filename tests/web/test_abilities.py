@@ -55,7 +55,7 @@ def test_a_caster_is_advised_in_one_tap_casts_in_three_and_finds_the_rest(people
     phone = people.player(table, "Sel")
     with phone.budget(1):
         phone.tap("What should I do?")
-    expect(phone.find(".advice li", has_text="Frost Shard")).to_have_text(re.compile(r"72%.*\d+\.\d", re.DOTALL))
+    expect(phone.find('.moves [data-id="Frost Shard"]')).to_have_text(re.compile(r"72%.*\d+\.\d", re.DOTALL))
     phone.press("Escape")
     with phone.budget(3):
         phone.tap("Frost Shard", "#sheet")

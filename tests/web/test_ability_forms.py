@@ -93,7 +93,7 @@ def test_the_gm_has_a_foes_abilities_and_a_phone_has_no_page_of_them(table):
     assert offered(form(table.gm, "cast", "gm", name="Lich", spell="frost shard"), "targets")[0] == "Kara"
     kara, cast = table.seat("Kara"), {"command": "cast", "args": {"name": "Lich", "spell": "frost shard"}}
     asked = [kara.get(f"/play/{page}?name=Lich&key=frost_shard") for page in ("entry", "advice")]
-    asked += [kara.post(f"/play/{page}", json={"call": cast}) for page in ("prospect", "preview")]
+    asked += [kara.post("/play/preview", json={"call": cast})]
     assert all("is not yours to act for" in each.text for each in asked)
     assert "Frost" not in form(kara, "cast", name="Lich", spell="frost shard")
 

@@ -74,7 +74,7 @@ SPELLS = [
 GM = ["move Sel {near}", "move Sel {near} --provoke skip", "move Ogre {open}", "attack Ogre Sel --force", "undo"]
 PAGES = ["/play", "/play/target?name=Sel&target=Ogre", "/play/target?name=Sel&target=Wolf"]
 
-SLOW_PAGES = ["/play/advice?name=Sel", "/play/print", "/play/downloads/recap.md", "/play/downloads/log.md"]
+SLOW_PAGES = ["/play/advice?name=Sel&figures", "/play/print", "/play/downloads/recap.md", "/play/downloads/log.md"]
 
 
 class Steady(random.Random):
@@ -147,7 +147,7 @@ class World:
     def other_questions(self):
         calls = [{"command": "attack", "args": {"target": name}} for name in ("Ogre", "Wolf", "Sniper")]
         calls += [{"command": "move", "args": {"hexes": hex}} for hex in ("J6", "L6")]
-        doors = ("/play/form", "/play/preview", "/play/prospect")
+        doors = ("/play/form", "/play/preview")
         self.do("fight start Sel,Ogre,Wolf,Sniper,Stalker")
         return [
             *(self.sel.post(door, json={"call": call}) for call in calls for door in doors),

@@ -150,10 +150,10 @@ class World:
             *(self.kara.post("/play/characters", json={"change": "borrow", "character": name}) for name in names),
             *(self.kara.get("/play/entry", params={"name": name, "key": "power_strike"}) for name in ("Kara", *names)),
             *(
-                self.kara.post(path, json={"call": {"command": "attack", "args": {"target": name}}})
-                for path in ("/play/preview", "/play/prospect")
+                self.kara.post("/play/preview", json={"call": {"command": "attack", "args": {"target": name}}})
                 for name in ("Ogre", *names)
             ),
+            *(self.kara.get(f"/play/advice?name=Kara&figures&target={name}") for name in ("Ogre", "Stalker")),
             *(self.kara.get("/play/catalogue/entry", params={"key": key}) for key in ("curse_1", "curse_2")),
             *(self.kara.get("/play/target", params={"name": "Kara", "target": name}) for name in ("Ogre", *names)),
             *(self.kara.get(f"/pictures/{kind}/{self.picture_of_the_hidden}") for kind in ("whole", "tiles", "tokens")),

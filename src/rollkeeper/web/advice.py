@@ -1,4 +1,4 @@
-"""What a creature could do now, and what a command that is not yet given would cost it and is likely to do."""
+"""What a command that is not yet given would cost a creature and is likely to do, as far as a seat may know."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.repertoire import Repertoire, repertoire_of
 from rollkeeper.core.request import Seat
-from rollkeeper.core.rows import Row, legal_rows
 from rollkeeper.core.words import quoted
 from rollkeeper.dice.live import Due, LiveDice
 from rollkeeper.odds.inquiry import Inquiry
@@ -20,16 +19,6 @@ from rollkeeper.table.knowledge import seated
 from rollkeeper.table.permissions import claims_for
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.web.cards import state_for
-
-
-class Advice(NamedTuple):
-    """The legal actions: those `against` a foe, each with the call to weigh it by, and the `others`."""
-
-    name: str
-    against: list[tuple[Row, Call]]
-    others: list[Row]
-    why_none: str
-    is_supposed: bool
 
 
 class Weighed(NamedTuple):
@@ -45,26 +34,14 @@ def inquiry_of(snapshot: Snapshot, seat: Seat, name: str) -> Inquiry:
     if name not in (snapshot.state.creatures if seat.is_gm else seat.runs):
         raise Refusal(f"{quoted(name)} is not yours to act for, or is no longer here.")
     state = state_for(snapshot.game, seat, snapshot.state)
-    return Inquiry(snapshot.game, state, snapshot.commands, held=tuple(claims_for(seat, snapshot.pending)))
+    held = tuple(claims_for(seat, snapshot.pending))
+    return Inquiry(snapshot.game, state, snapshot.commands, held=held, by_player=not seat.is_gm)
 
 
 def repertoire_in(inquiry: Inquiry, name: str) -> Repertoire[Creature, Struct]:
     scene = inquiry.scene(LiveDice())
     scene.ledger = Ledger(inquiry.held)
     return repertoire_of(inquiry.game, scene, name)
-
-
-def advice_for(inquiry: Inquiry, name: str) -> Advice:
-    supposed = in_own_turn(inquiry, name)
-    own = repertoire_in(supposed, name)
-    against, others = [], []
-    for row, weighed_by in legal_rows(own):
-        if weighed_by:
-            against.append((row, weighed_by))
-        else:
-            others.append(row)
-    reasons = (option.objection.reason for option in own.best.values() if option.objection)
-    return Advice(name, against, others, "" if against or others else next(reasons, ""), supposed is not inquiry)
 
 
 def weighed(inquiry: Inquiry, call: Call, name: str) -> Weighed:

@@ -22,6 +22,7 @@ from rollkeeper.core.report import Bar, Report
 from rollkeeper.core.request import GM, Seat
 from rollkeeper.core.rows import Group, Order, groups_of, orders_of
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import Side, is_enemy, side_of
 from rollkeeper.core.state import AnyState
 from rollkeeper.core.words import listed
 from rollkeeper.dice.live import LiveDice
@@ -46,6 +47,7 @@ class Summary(NamedTuple):
 
     name: str
     foe: bool
+    side: Side
     hidden: bool
     status: str
     health: str
@@ -100,6 +102,7 @@ def summary_of(table: Table, state: AnyState, creature: Creature) -> Summary:
     return Summary(
         creature.name,
         creature.foe,
+        side_of(creature),
         creature.hidden,
         creature.status,
         health_word(creature),
@@ -192,7 +195,7 @@ def _sample_targets(actor: Creature, state: AnyState, first: Iterable[str] = ())
     for name in (*first, *state.creatures):
         each = state.creatures[name]
         is_particular = each.effects or not each.foe or name in (actor.name, owner_of(actor))
-        sort = name if is_particular else (each.foe, each.status, each.hp < each.max_hp, in_fight(state, name))
+        sort = name if is_particular else (side_of(each), each.status, each.hp < each.max_hp, in_fight(state, name))
         kept.setdefault(sort, each)
     return {each.name: each for each in kept.values()}
 
@@ -211,7 +214,7 @@ def _nearest_first(board: Board, name: str) -> Iterable[str]:
     """The nearest few foes who are in sight, and then the others by distance."""
     if name not in board:
         return ()
-    foes = sorted((board.apart(name, each) or 0, each) for each in board.places if board.creatures[each].foe)
+    foes = sorted((board.apart(name, each) or 0, each) for each in board.places if is_enemy(board.creatures[each]))
     seen = (each for _, each in foes if board.sees(name, each))
     return [*islice(seen, _MOST_SIGHTED), *(each for _, each in foes)]
 

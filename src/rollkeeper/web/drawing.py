@@ -46,15 +46,6 @@ def width(share: float) -> str:
     return f"{min(100, max(share * 100, 1)) if share > 0 else 0:.3g}%"
 
 
-def roughly(chance: float) -> str:
-    """A sample shows nothing to be certain.
-
-    >>> roughly(0.704), roughly(1), roughly(0)
-    ('70%', '>99%', '<1%')
-    """
-    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
-
-
 def is_spread(report: Report) -> bool:
     """Whether it gives the chances of so many numbers that a chart says more than its rows."""
     return report.kind == "distribution" and len(report.rows) > FEW_ROWS
@@ -87,9 +78,10 @@ _templates = Environment(
 )
 _templates.filters.update(emphasized=emphasized, qr_code=qr_code, width=width, titled=title_of, json=to_json)
 _templates.filters.update(
-    counted=counted, listed=listed, percent=percent, roughly=roughly, fingerprint=lambda text: crc32(text.encode())
+    counted=counted, listed=listed, percent=percent, fingerprint=lambda text: crc32(text.encode())
 )
 _templates.filters.update(without_blanks=without_blanks, plain_title=plain_title, spoken=as_spoken)
+_templates.filters.update(points=lambda share: f"{share * 100:z.0f}")
 _templates.globals.update(call=call, COLOURS=COLOURS, LOG_ENTRIES=LOG_ENTRIES)
 _templates.tests.update(bar=lambda cell: isinstance(cell, Bar), spread=is_spread)
 

@@ -19,12 +19,14 @@ from rollkeeper.core.repertoire import repertoire_of
 from rollkeeper.core.request import Seat
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.shaping import Declarable, Shape, is_shaped, shaping_of, without_actor
+from rollkeeper.core.sides import are_opposed, is_enemy, side_of
 from rollkeeper.core.words import key_of
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.table.knowledge import run_by
 from rollkeeper.table.table import Table
 from rollkeeper.text.vocabulary import Suggestions
 from rollkeeper.web.cards import state_for
+from rollkeeper.web.tactics import on_offer
 from rollkeeper.web.work import is_path
 
 FEW_FLAGS = 3
@@ -34,6 +36,13 @@ _LABELS = {
     "fields": "Its numbers",
     "expression": "Dice",
     "of": "Of what",
+    "encounter build name": "The foe",
+    "encounter build of": "The risk of",
+    "encounter build with": "Together with the saved encounter",
+    "encounter add with": "Together with the saved encounter",
+    "encounter day stops": "The day, in order",
+    "worth thing": "What",
+    "worth for": "For whom",
     "effect label": "What",
     "effect changes": "What it changes",
     "effect for": "How long",
@@ -44,12 +53,27 @@ _LABELS = {
     "fight start names": "The order",
     "fight start roll": "Roll initiative among them instead",
 }
-_VERBS = {"set": "Save", "effect": "Begin it", "time": "Let it pass"}
+_VERBS = {"set": "Save", "effect": "Begin it", "time": "Let it pass", "encounter day": "Forecast"}
+_VERBS |= {"worth": "Work it out", "balance": "Chart"}
+_SERIES = (("encounter day", "stops"), ("balance", "classes"))
 _CLOSED = ("effect", "rule", "setting", "listing")
 """Vocabularies that are offered as a choice, with no field to type in. A game's `Wording` adds to all three."""
 
 Widget: TypeAlias = Literal[
-    "fixed", "one", "select", "several", "switch", "switches", "number", "amount", "text", "list", "fields", "declared"
+    "fixed",
+    "one",
+    "select",
+    "several",
+    "switch",
+    "switches",
+    "number",
+    "amount",
+    "text",
+    "list",
+    "fields",
+    "declared",
+    "tactics",
+    "series",
 ]
 
 
@@ -58,7 +82,8 @@ class Control(NamedTuple):
 
     A value that equals the `default` is not sent. If it `reshapes`, other controls depend on it. The
     `options` of "switches" are the keys of parameters that exclude one another. What is "declared" are abilities
-    that go with the command. A suggestion replaces a "text", and is added to a "list".
+    that go with the command. A suggestion replaces a "text", and is added to a "list" or, in its order and as
+    often as it is tapped, to a "series". One control has the "tactics" of both sides.
     """
 
     param: Param
@@ -118,7 +143,7 @@ class Aim(NamedTuple):
 
 
 class Form(NamedTuple):
-    """`given` are the keys that were asked to be in front, and `foes` those of the names on offer that are foes.
+    """`given` are the keys that were asked to be in front, and `sides` those of the creatures, by name.
 
     While its label is one of the `afflictions`, the form of an effect asks for an amount of damage. `defined` has the
     fields of each entry that a definition would replace, and `reader` is the character whose player sees the edit.
@@ -131,7 +156,7 @@ class Form(NamedTuple):
     given: list[str]
     controls: list[Control]
     entries: list[FieldInput]
-    foes: set[str]
+    sides: Mapping[str, str]
     afflictions: Mapping[str, Affliction]
     defined: Mapping[str, Mapping[str, str]]
     reader: str | None
@@ -188,7 +213,7 @@ class _Builder:
     def form(self, title: str) -> Form:
         name = self.command.name
         verb = {**_VERBS, **self.wording.verbs}.get(name, title_of(name.split()[-1]))
-        foes = {name for name, creature in self.state.creatures.items() if creature.foe}
+        sides = {name: side_of(creature) for name, creature in self.state.creatures.items()}
         controls = [self._with_bands(each) for each in map(self._control_or_group, self.params) if each]
         if self.args.get(settled := self.wording.settled.get(title, "")):
             controls = [each._replace(widget="fixed") if each.param.key == settled else each for each in controls]
@@ -197,7 +222,7 @@ class _Builder:
         title = self.shaping.title or title or title_of(name)
         about = about_entry(self.own, self.shaping.entry) if self.own and self.shaping.entry else None
         reader = self.actor.name if name == "set" and self.actor is not None and not self.actor.foe else None
-        rest = self._entries(), foes, self.afflictions, self._defined(), reader, about, self.aim
+        rest = self._entries(), sides, self.afflictions, self._defined(), reader, about, self.aim
         return Form(self.command, title, verb, list(self.args), controls, *rest)
 
     def _with_bands(self, control: Control) -> Control:
@@ -209,7 +234,7 @@ class _Builder:
             return control
         around = banding.around(actor.name)
         bands = {name: band for band, names in around.items() for name in names if name in control.options}
-        opponents = [self.state.creatures[name] for name in bands if self.state.creatures[name].foe != actor.foe]
+        opponents = [self.state.creatures[name] for name in bands if are_opposed(self.state.creatures[name], actor)]
         engaged = [each.name for each in opponents if bands[each.name] is Band.ENGAGED and each.status == "up"]
         if control.param.key == "target" and control.value is None and len(engaged) == 1:
             control = control._replace(value=engaged[0])
@@ -242,6 +267,8 @@ class _Builder:
         if param.key in self.shaping.shapes:
             shape = self.shaping.shapes[param.key]
             return shape and self._shaped(param, shape)
+        if param.arg.words == "tactic":
+            return self._tactics(param) if param.key == "tactics" else None
         keys = [each.key for each in self.params]
         for heading, group in self.wording.one_of.items():
             if param.key in group:
@@ -251,6 +278,11 @@ class _Builder:
                 chosen = next((key for key in options if self.args.get(key)), next(iter(options)))
                 return Control(param, heading, "switches", chosen, None, options, True, False, "")
         return self._control(param)
+
+    def _tactics(self, param: Param) -> Control:
+        value = [self.words.get(key, "") for key in ("tactics", "foe_tactics")]
+        front = param.key in self.args or self.command.name == "encounter tactics"
+        return Control(param, "Tactics", "tactics", (on_offer(self.game), *value), None, {}, front, False, "")
 
     def _shaped(self, param: Param, shape: Shape) -> Control:
         """What was given already stands. A value that is text holds several joined by commas."""
@@ -269,7 +301,7 @@ class _Builder:
             party = Scene(self.game, self.state, LiveDice()).party()
             value = [each.name for each in party if each.status == "up" or not param.arg.awake]
         elif value == "foes" and param.kind == "names":
-            value = [name for name, each in self.state.creatures.items() if each.foe and each.status != "dead"]
+            value = [name for name, each in self.state.creatures.items() if is_enemy(each) and each.status != "dead"]
         few = sum(not each.positional for each in self.params) <= FEW_FLAGS and param.key != "force"
         few = few and self.command.name not in self.wording.folded
         few = few and not self.shaping.title
@@ -290,7 +322,14 @@ class _Builder:
         reshapes = reshapes or (is_mapped and self.panel.narrows(self.command.name, param.key))
         value, unset = default if value is None else value, self.wording.unset.get(param.key, "None")
         titled = {each: each if param.kind in ("name", "names") else title_of(each) for each in options}
+        if self.command.name == "encounter day" and widget == "series":
+            titled = {label: label for label in options} | self._rests()
         return Control(param, self._label(param), widget, value, default, titled, front, reshapes, unset)
+
+    def _rests(self) -> dict[str, str]:
+        from rollkeeper.forecast.respite import respite_of
+
+        return {"short": "A short rest", **{word: each.title for word, each in respite_of(self.game).rests.items()}}
 
     def _is_carried(self, param: Param) -> bool:
         return param.arg.words in self.panel.carried_words
@@ -320,7 +359,7 @@ class _Builder:
                 self.labels.get(f"{self.command.name} {field.name}", title_of(field.name)),
                 now.get(field.name, ""),
                 list(self.vocabulary.of_field(field)),
-                field.name in self.wording.long_fields,
+                field.name in (*self.wording.long_fields, "prefers"),
             )
             for field in fields
         ]
@@ -347,6 +386,8 @@ class _Builder:
                 return param.kind
             case "names":
                 return "several"
+        if (self.command.name, param.key) in _SERIES:
+            return "series"
         is_closed = param.arg.words in (*_CLOSED, *self.wording.closed) or self._is_carried(param)
         if param.kind in ("name", "choice") or (is_closed and options):
             return "select" if compact or len(options) > MOST_CHIPS else "one"

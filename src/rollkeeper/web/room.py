@@ -13,11 +13,20 @@ from rollkeeper.store.naming import name_in
 from rollkeeper.table.hosting import Host
 from rollkeeper.table.table import Table
 from rollkeeper.web.library import id_of
+from rollkeeper.web.tactics import Chosen
+
+
+class Fought(NamedTuple):
+    """All that the running forecast depends on."""
+
+    state: AnyState
+    chosen: Chosen
 
 
 class KeptForecast(NamedTuple):
-    state: AnyState
+    fought: Fought
     result: Result
+    is_final: bool
 
 
 class Room(Host):

@@ -14,6 +14,7 @@ from rollkeeper.core.board.spacing import standing_of
 from rollkeeper.core.followers import fighters
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.request import GM, VIEWER, Seat
+from rollkeeper.core.sides import is_member, side_of
 from rollkeeper.core.state import AnyState
 from rollkeeper.store.journal import Row
 from rollkeeper.table import permissions
@@ -24,7 +25,7 @@ from rollkeeper.table.seats import Seating, playable
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.unsettled import amounts_pending, awaited_by
 from rollkeeper.table.views import View, view_for
-from rollkeeper.web import building, prompts, seat_lists
+from rollkeeper.web import building, prompts, seat_lists, tactics
 from rollkeeper.web.cards import in_fight, own_cards, summary_of
 from rollkeeper.web.drawing import part
 from rollkeeper.web.last_roll import last_roll
@@ -35,6 +36,7 @@ from rollkeeper.web.room import Room
 
 Regions: TypeAlias = Mapping[str, object]
 """The parts of a screen by name: HTML for a page, and JSON values for the API."""
+_GROUPS = {"party": "Party", "ally": "Allies", "foe": "Foes", "bystander": "Bystanders"}
 
 
 class Presence(NamedTuple):
@@ -113,8 +115,8 @@ class Screens:
         phones, fight = presence.phones(state), state.fight
         removed = {id: id in presence.online for id in presence.seating.without_characters(state)}
         groups = {"Turn order": list(fighters(fight, state.creatures.values()))} if fight else {}
-        for foes, title in ((False, "Party"), (True, "Foes")):
-            names = [name for name, c in state.creatures.items() if c.foe == foes and not in_fight(state, name)]
+        for side, title in _GROUPS.items():
+            names = [name for name, c in state.creatures.items() if side_of(c) == side and not in_fight(state, name)]
             groups[f"{title}, out of the fight" if fight else title] = names
         awaited, panel = awaited_by(GM, snapshot), panel_for(snapshot.game)
         rows = {
@@ -127,11 +129,13 @@ class Screens:
         }
         bands = panel.band_actions() if board_in_hand(state) is None else []
         drafts = building.for_the_gm(self._room.table, state)
+        chosen, acting = tactics.chosen_at(self._room.table), state.creatures.get((fight and fight.turn) or "")
+        is_the_gms = acting is not None and not is_member(acting)
         expected = not presence.online or any(each.name not in phones for each in playable(state))
         inviting, shut_out = presence.lan and not fight and expected, phones and not (presence.lan or presence.online)
         return {
-            "meta": {"room": self._room.id, "entry": snapshot.head, "seated": list(phones)},
-            "turn": part("gm_parts", "turn", fight, awaited),
+            "meta": {"room": self._room.id, "entry": snapshot.head, "seated": list(phones), **chosen.args},
+            "turn": part("gm_parts", "turn", fight, awaited, is_the_gms, chosen),
             "behind": part("gm_parts", "behind", awaited),
             "history": part("gm_parts", "history", snapshot.undo, snapshot.redo),
             "phones": part("gm_parts", "phones", phones | removed),
@@ -192,7 +196,7 @@ class Screens:
 
     def _screen(self) -> Regions:
         turn = part("public_parts", "turn", self._view)
-        heroes = [each.name for each in (*self._view.order, *self._view.others) if not each.foe]
+        heroes = [each.name for each in (*self._view.order, *self._view.others) if each.side == "party"]
         roll = part("public_parts", "last_roll", last_roll(self.snapshot.public_log, heroes))
         return {"meta": {"room": self._room.id}, "turn": turn, "last-roll": roll, **self._public, **self._public_map}
 

@@ -11,6 +11,7 @@ from rollkeeper.core.board.preparing import board_in_hand
 from rollkeeper.core.board.zones import Zone
 from rollkeeper.core.followers import followers_of
 from rollkeeper.core.request import Seat
+from rollkeeper.core.sides import side_of
 from rollkeeper.table.knowledge import known_state, run_by
 from rollkeeper.table.snapshots import Snapshot
 from rollkeeper.table.table import Table
@@ -39,7 +40,8 @@ class MapRegions:
         if (board := board_in_hand(state)) is None:
             return NO_MAP | {"map-tray": ""}
         placed = {name: each for name, each in state.creatures.items() if name in board.places}
-        waiting = [(c.name, c.foe) for c in state.creatures.values() if c.name not in placed and c.status != "dead"]
+        unplaced = (c for c in state.creatures.values() if c.name not in placed and c.status != "dead")
+        waiting = [(c.name, c.foe, side_of(c)) for c in unplaced]
         dead = [name for name, each in placed.items() if each.status == "dead"]
         turn = state.fight.turn if state.fight and not state.atlas.preparing else None
         acting = (turn, *followers_of(state.creatures.values(), turn)) if turn else ()

@@ -9,6 +9,7 @@ from rollkeeper.core.board.hexes import DIRECTIONS, Hex, name_of
 from rollkeeper.core.board.spelling import spelled
 from rollkeeper.core.creature import Creature, health_word
 from rollkeeper.core.game import AnyGame
+from rollkeeper.core.sides import Side, side_of
 from rollkeeper.table.views import Seen
 from rollkeeper.web.drawing import part
 from rollkeeper.web.maps.outlines import middle_of, outline
@@ -28,6 +29,7 @@ class Figure(NamedTuple):
 
     name: str
     foe: bool
+    side: Side
     health: str
     conditions: Sequence[str]
     hp: tuple[int, int] | None
@@ -36,13 +38,13 @@ class Figure(NamedTuple):
     @staticmethod
     def of(game: AnyGame, creature: Creature) -> "Figure":
         health = health_word(creature) if creature.status == "up" else creature.status
-        hp = creature.hp, creature.max_hp
-        return Figure(creature.name, creature.foe, health, game.conditions(creature), hp, creature.hidden)
+        hp, conditions = (creature.hp, creature.max_hp), game.conditions(creature)
+        return Figure(creature.name, creature.foe, side_of(creature), health, conditions, hp, creature.hidden)
 
     @staticmethod
     def seen(seen: Seen) -> "Figure":
         hp = None if seen.hp is None or seen.max_hp is None else (seen.hp, seen.max_hp)
-        return Figure(seen.name, seen.foe, seen.health, seen.conditions, hp)
+        return Figure(seen.name, seen.foe, seen.side, seen.health, seen.conditions, hp)
 
     @property
     def is_up(self) -> bool:
@@ -57,7 +59,7 @@ class Figure(NamedTuple):
         health = [f"{self.hp[0]}/{self.hp[1]} HP"] if self.hp else []
         if not (self.hp and self.is_up):
             health.append(self.health)
-        marks = [word for word, is_so in (("foe", self.foe), ("hidden", self.hidden)) if is_so]
+        marks = [word for word, is_so in ((self.side, self.side != "party"), ("hidden", self.hidden)) if is_so]
         return ", ".join([self.name, *marks, *health, *(self.conditions if self.health != "dead" else ())])
 
 

@@ -16,13 +16,15 @@ from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table import permissions
 from rollkeeper.table.knowledge import seated
 from rollkeeper.table.reply import reason_of
-from rollkeeper.web import work
-from rollkeeper.web.advice import Weighed, advice_for, inquiry_of, repertoire_in, weighed
+from rollkeeper.web import tactics, work
+from rollkeeper.web.advice import Weighed, inquiry_of, repertoire_in, weighed
 from rollkeeper.web.drawing import part
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.forms import has_prospects
+from rollkeeper.web.moves import moves_of
 from rollkeeper.web.routes import acting
 from rollkeeper.web.routes.common import seat_of, site_of
+from rollkeeper.web.site import door_of
 from rollkeeper.web.threads import in_thread
 
 
@@ -46,8 +48,15 @@ def _is_a_players(command: Command, action: Action) -> bool:
 
 
 async def advice(request: Request) -> Response:
-    inquiry, name = await _about(request)
-    return HTMLResponse(part("abilities", "advice", await in_thread(lambda: advice_for(inquiry, name))))
+    """The page opens with no figures, which take a while, and then asks for the same with them."""
+    (inquiry, name), query, site = await _about(request), request.query_params, site_of(request)
+
+    def draw(progress: work.Progress) -> str:
+        moves = moves_of(replace(inquiry, progress=progress), name, query.get("target"), weigh="figures" in query)
+        chosen = None if inquiry.by_player else tactics.chosen_at(site.the_room().table)
+        return part("moves", "page", moves, door_of(request), chosen)
+
+    return HTMLResponse(await site.work.question(draw, request.is_disconnected))
 
 
 async def on_target(request: Request) -> Response:
@@ -92,15 +101,9 @@ async def preview(request: Request) -> Response:
         return HTMLResponse(part("parts", "caution", reason_of(permissions.refusal_for(seat_of(request), refusal))))
 
 
-async def prospect(request: Request) -> Response:
-    """The figures for one line of the advice. Each is asked for by itself, since together they take seconds."""
-    return HTMLResponse(part("abilities", "figures", (await _weighed(request)).prospect))
-
-
 ROUTES = [
     *(Route(f"/{door}/entry", entry) for door in ("gm", "play")),
     *(Route(f"/{door}/advice", advice) for door in ("gm", "play")),
     *(Route(f"/{door}/target", on_target) for door in ("gm", "play")),
-    *(Route(f"/{door}/prospect", prospect, methods=["POST"]) for door in ("gm", "play")),
     Route("/play/preview", preview, methods=["POST"]),
 ]

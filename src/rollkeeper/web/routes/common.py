@@ -1,5 +1,6 @@
 """What the routes share: who is asking, what they sent, and the shapes of an answer."""
 
+from collections.abc import AsyncIterator
 from typing import TypeVar
 
 import msgspec
@@ -101,6 +102,12 @@ async def body_of(request: Request, shape: type[T]) -> T:
 
 def json(value: object, status: int = 200) -> Response:
     return Response(msgspec.json.encode(value), status, media_type="application/json")
+
+
+def streamed(frames: AsyncIterator[object]) -> Response:
+    """Each is sent as JSON when it is ready. Only an event stream is spared compression, which would hold it back."""
+    lines = (b"data: %s\n\n" % msgspec.json.encode(frame) async for frame in frames)
+    return StreamingResponse(lines, media_type="text/event-stream")
 
 
 def html(template: str, /, **values: object) -> Response:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 from starlette.routing import Route
 
 from rollkeeper.core.command import Command
@@ -11,6 +11,8 @@ from rollkeeper.core.commands.house_rules import warnings_for
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.house_rules import house_rules
 from rollkeeper.core.panel import panel_for, role_of
+from rollkeeper.core.preferences import names_preferred, preferable
+from rollkeeper.core.sides import SIDE, side_of
 from rollkeeper.core.words import quoted
 from rollkeeper.text.completion import completions
 from rollkeeper.web import building, work
@@ -46,6 +48,7 @@ async def screen(request: Request) -> Response:
 async def sheet(request: Request) -> Response:
     """The regions for the selected creatures. With several, only what can be done to them all shows."""
     table = table_of(request)
+    has_sides = any(field.name == SIDE.name for field in table.game.fields)
 
     def draw() -> dict[str, str]:
         snapshot = site_of(request).the_room().snapshot()
@@ -55,11 +58,20 @@ async def sheet(request: Request) -> Response:
             return {"sheet-head": part("gm_sheet", "nobody", bool(state.creatures)), "sheet-body": ""}
         card = gm_card(table, snapshot, names[0])
         care = panel_for(table.game).care(state.creatures[names[0]], fighting=in_fight(state, names[0]))
-        body = part("gm_sheet", "body", card, care, names, state.fight.order if state.fight else (), table.commands)
+        body = part("gm_sheet", "body", card, care, names, state.fight.order if state.fight else ())
         body += building.under_sheet(table, state, names[0])
-        return {"sheet-head": part("gm_sheet", "head", card), "sheet-body": body}
+        return {"sheet-head": part("gm_sheet", "head", card, has_sides), "sheet-body": body}
 
     return json(await in_thread(draw))
+
+
+async def conduct(request: Request) -> Response:
+    table, name = table_of(request), request.query_params.get("name", "")
+    if (creature := (await in_thread(table.state)).creatures.get(name)) is None:
+        raise Refusal(f"{quoted(name)} is no longer here. Select another.")
+    titles = await in_thread(lambda: preferable(table.game.actions, creature))
+    preferred, options = ", ".join(names_preferred(creature)), {title: title for title in sorted(titles, key=str.lower)}
+    return HTMLResponse(part("conduct", "page", name, side_of(creature), preferred, options))
 
 
 async def complete(request: Request) -> Response:
@@ -107,6 +119,7 @@ ROUTES = [
     Route("/gm", screen),
     Route("/gm/events", events),
     Route("/gm/sheet", sheet),
+    Route("/gm/conduct", conduct),
     Route("/gm/rules", rules),
     Route("/gm/new", new_character),
     Route("/gm/commands", commands),

@@ -1,7 +1,5 @@
 """What the GM is told before committing: the odds of a command, the forecast, and saved encounters."""
 
-from math import ceil
-
 from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
@@ -14,21 +12,17 @@ from rollkeeper.core.panel import panel_for
 from rollkeeper.core.report import Report
 from rollkeeper.core.request import GM
 from rollkeeper.core.request import Request as Order
-from rollkeeper.forecast.plan import widest_margin
+from rollkeeper.forecast.workshop import workshop_of
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table.reply import reason_of
-from rollkeeper.web import work
+from rollkeeper.web import running, tactics, work
 from rollkeeper.web.drawing import is_spread, part
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.forms import has_odds
-from rollkeeper.web.room import KeptForecast
 from rollkeeper.web.routes import acting
-from rollkeeper.web.routes.common import html, site_of, table_of
+from rollkeeper.web.routes.common import body_of, html, json, site_of, streamed, table_of
 from rollkeeper.web.threads import in_thread
 from rollkeeper.web.time_preview import foresee
-
-RUNNING_FIGHTS = 2_500
-"""The running forecast is made again after every change, so it takes a margin of 2 points for a quarter of the work."""
 
 
 def _hp_after(call: Call) -> list[Call]:
@@ -74,33 +68,32 @@ async def preview(request: Request) -> Response:
 
 
 async def forecast(request: Request) -> Response:
-    table, site = table_of(request), site_of(request)
-    room, state = site.the_room(), await in_thread(table.state)
-    sides = {creature.foe for creature in state.creatures.values() if creature.status == "up"}
-    if "forecast" not in table.commands or len(sides) < 2:
-        return HTMLResponse("")
-    if room.forecast is None or room.forecast.state != state:
-        order = Order(Call("forecast", {"fights": RUNNING_FIGHTS}), hurried=True)
-        try:
-            reply = await site.work.question(
-                lambda progress: table.submit(order, GM, progress), request.is_disconnected
-            )
-        except Refusal:
-            return HTMLResponse(part("gm_parts", "forecast", None, None))
-        room.forecast = KeptForecast(state, reply.result)
-    result = room.forecast.result
-    points = ceil(100 * widest_margin(result["fights"])) if result["method"] == "played" else None
-    return HTMLResponse(part("gm_parts", "forecast", result, points))
+    table_of(request)
+    site = site_of(request)
+    frames = running.frames(site.the_room(), site.work, request.is_disconnected)
+    return streamed({"html": frame} async for frame in frames)
+
+
+async def choose_tactics(request: Request) -> Response:
+    table = table_of(request)
+    if request.method == "POST":
+        chosen = await body_of(request, tactics.Chosen)
+        await in_thread(lambda: tactics.choose(table, chosen))
+        return json({"ok": True})
+    chosen = await in_thread(lambda: tactics.chosen_at(table))
+    return HTMLResponse(part("forecast", "choice", tactics.on_offer(table.game), chosen))
 
 
 async def encounters(request: Request) -> Response:
     table = table_of(request)
     reply = await in_thread(lambda: table.submit(Order(Call("encounter list"))))
-    return html("encounters", saved=reply.reports[0].rows, commands=table.commands)
+    has_classes = bool(workshop_of(table.game).encounters)
+    return html("encounters", saved=reply.reports[0].rows, commands=table.commands, has_classes=has_classes)
 
 
 ROUTES = [
     Route("/gm/preview", preview, methods=["POST"]),
     Route("/gm/forecast", forecast),
+    Route("/gm/tactics", choose_tactics, methods=["GET", "POST"]),
     Route("/gm/encounters", encounters),
 ]

@@ -1,7 +1,6 @@
-// A sheet's abilities: finding one, going to a group, whose sheet is on show, and the figures of the advice.
+// A sheet's abilities: finding one, going to a group, and whose sheet is on show.
 
-import { $, $$, make, on } from "./dom.js";
-import { ask, door } from "./server.js";
+import { $, $$, on } from "./dom.js";
 
 const SETTLING = 350;
 const ROWS = ".listed li, .orders li, .pools li, .tile";
@@ -82,14 +81,6 @@ on("click", "[data-shows]", (button) => {
   document.dispatchEvent(new CustomEvent("targets"));
 });
 
-// One at a time and from the top, for as long as the advice is open.
-document.addEventListener("dialog", async () => {
-  for (const row of $$("#dialog [data-weighed]")) {
-    if (!row.isConnected || !$("#dialog").open) return;
-    const html = await ask(`${door}/prospect`, JSON.parse(row.dataset.weighed)).catch(() => "");
-    const figures = make("template", { innerHTML: html }).content;
-    for (const kind of [".chance", ".mean"]) $(kind, row).textContent = $(kind, figures)?.textContent ?? $(kind, row).textContent.replace("…", "?");
-  }
-});
+document.addEventListener("dialog", () => $("#advice") && import("./advice.js").then(({ begin }) => begin()));
 
 rearrange();

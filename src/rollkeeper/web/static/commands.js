@@ -1,9 +1,9 @@
 // Sending commands, and showing their replies.
 
-import { $, $$, isTyping, make, on } from "./dom.js";
+import { $, $$, make, on } from "./dom.js";
 import { isOffline } from "./live.js";
 import { newestIsInSight } from "./news.js";
-import { complain, showDialog, shown, toast } from "./notices.js";
+import { complain, isFree, showDialog, shown, toast } from "./notices.js";
 import { Refusal, door, sendUntilAnswered } from "./server.js";
 
 const MODE = `${door} mode`;
@@ -25,13 +25,14 @@ on("click", "#modes input", (option, event) => {
 
 /** Gives the reply, or undefined after a refusal. Taps keep their order; a question, which may be slow, holds up none. */
 export async function run(body, { slow = false, stays = false } = {}) {
-  const send = (signal) => sendUntilAnswered(`${door}/do`, { mode: $("#modes :checked").value, ...body }, signal);
+  const send = (signal, onStage) => sendUntilAnswered(`${door}/do`, { mode: $("#modes :checked").value, watch: Boolean(onStage), ...body }, signal, onStage);
   const [used, page] = [lastUsed, shown];
   // A prompt lies on top of a dialog, and is no part of it.
   const from = used?.closest("#prompts") ? null : $("dialog[open]");
   try {
     if (isOffline()) throw new Refusal("The table is offline, so nothing was sent. Do it again once it is back.");
-    const reply = await (slow ? withStopButton(send) : (queue = queue.catch(() => {}).then(() => send())));
+    const reply = await (slow ? import("./questions.js").then(({ watched }) => watched(send, from, page)) : (queue = queue.catch(() => {}).then(() => send())));
+    if (reply.isOnShow) return reply;
     if ((!stays || reply.waiting.length) && page === shown) from?.close();
     tell(reply, stays);
     document.dispatchEvent(new CustomEvent("reply", { detail: reply }));
@@ -63,16 +64,8 @@ export function press(body, options) {
   return replied;
 }
 
-async function withStopButton(send) {
-  const work = new AbortController();
-  const stop = make("button", { onclick: () => work.abort() }, "Stop");
-  const notice = setTimeout(() => toast([make("p", {}, "Working it out. Play can go on."), stop], { seconds: 600 }), 600);
-  return send(work.signal).finally(() => clearTimeout(notice));
-}
-
-/** A slow answer may come when the asker has gone on to something else, which it must not wipe. */
 function offer(reports) {
-  if (!$("dialog[open]") && !(isTyping() && document.activeElement.value)) return showDialog(reports);
+  if (isFree()) return showDialog(reports);
   toast([make("p", {}, "The answer is ready."), make("button", { onclick: () => showDialog(reports) }, "Show it")], { seconds: 600 });
 }
 

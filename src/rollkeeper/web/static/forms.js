@@ -19,7 +19,7 @@ const READERS = {
   },
   switch: (control) => $("input", control).checked,
   fields(control) {
-    const changed = $$("[data-field]", control).filter((input) => !input.disabled && input.value !== input.dataset.was);
+    const changed = $$("[data-field]", control).filter((input) => !input.matches(":disabled, [type=radio]:not(:checked)") && input.value !== input.dataset.was);
     return changed.length ? Object.fromEntries(changed.map((input) => [input.dataset.field, input.value])) : "";
   },
 };
@@ -31,12 +31,25 @@ function ticked(control) {
   return $$(":checked", control).sort((one, other) => place(one) - place(other));
 }
 
+/** A side that had some and now has none says so, or else it would follow those that its encounter keeps. */
+export function tacticsIn(control) {
+  const sides = ["tactics", "foe_tactics"].map((key) => {
+    const names = $$(`[name=${key}]:checked`, control).map((box) => box.value);
+    return [key, names.join() || ($(`[name=${key}][checked]`, control) ? "default" : "")];
+  });
+  return Object.fromEntries(sides.filter(([, names]) => names));
+}
+
 function callIn(form) {
   const args = {};
   for (const control of $$("[data-param]:not([hidden], [hidden] *)", form)) {
     const { param, widget } = control.dataset;
     if (widget === "switches") {
       for (const option of $$("input", control)) if (option.value) args[option.value] = option.checked;
+      continue;
+    }
+    if (widget === "tactics") {
+      Object.assign(args, tacticsIn(control));
       continue;
     }
     const value = (READERS[widget] ?? typedIn)(control) ?? "";

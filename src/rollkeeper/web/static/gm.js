@@ -8,6 +8,7 @@ import "./bar.js";
 import { showTab } from "./buttons.js";
 import { run, suggestMode } from "./commands.js";
 import { $, on } from "./dom.js";
+import "./forecast.js";
 import "./forms.js";
 import "./hit.js";
 import "./keys.js";
@@ -15,17 +16,11 @@ import "./maps.js";
 import { onceMapped } from "./mapped.js";
 import { closeDialogs, keepOnTop } from "./notices.js";
 import "./pictures.js";
-import { showing } from "./server.js";
+import "./questions.js";
+import "./series.js";
 import "./uploads.js";
 
-const FORECAST_DELAY = 400;
-const showForecast = showing($("#forecast"), FORECAST_DELAY);
-
-document.addEventListener("update", ({ detail: { meta } }) => {
-  if (!meta) return;
-  suggestMode(meta.seated.length ? "players" : "auto");
-  showForecast("/gm/forecast");
-});
+document.addEventListener("update", ({ detail: { meta } }) => meta && suggestMode(meta.seated.length ? "players" : "auto"));
 
 on("submit", "#foes", async (form) => {
   const input = form.elements.line;

@@ -1,7 +1,7 @@
 // The page's one event stream: it keeps the regions up to date, and says so whenever it cannot.
 
 import { $, morph } from "./dom.js";
-import { door, pause, room } from "./server.js";
+import { door, eventsOf, pause, room } from "./server.js";
 
 const SILENCE = 10_000;
 const GRACE = 400;
@@ -15,6 +15,7 @@ let held = {};
 let touching = false;
 let release;
 
+export const isTouching = () => touching;
 export const isOffline = () => !$("#offline").hidden;
 
 function lost() {
@@ -57,12 +58,8 @@ async function listen() {
   const response = await fetch(`${door}/events`, { signal: connection.signal });
   if ([401, 409].includes(response.status)) return location.reload();
   if (!response.ok) return;
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  for (let text = "", part; !(part = await reader.read()).done; ) {
-    const events = (text + part.value).split("\n\n");
-    text = events.pop();
-    for (const event of events) {
-      const update = JSON.parse(event.slice(event.indexOf("{")));
+  for await (const updates of eventsOf(response)) {
+    for (const update of updates) {
       for (const [id, sent] of Object.entries(update)) held[id] = known[id] = rebuilt(known[id], sent);
       found();
     }

@@ -27,7 +27,7 @@ function tokenMenu(token) {
 
 function hexMenu(hex) {
   const place = (words, name) => button(words, async () => (await send("place", { name, hex })) && open({}));
-  const waiting = $$("#map-tray .foe").map((each) => each.dataset.id);
+  const waiting = $$("#map-tray [data-side=foe]").map((each) => each.dataset.id);
   return [`Around ${hex}, place`, place("The party", "party"), ...(waiting.length ? [place("Foes not on the map", waiting)] : [])];
 }
 

@@ -1,7 +1,7 @@
 // What the page says back: a toast for a few lines, and a dialog for more.
 
 import { followsAClick } from "./clicks.js";
-import { $, $$, make, morph, on } from "./dom.js";
+import { $, $$, isTyping, make, morph, on } from "./dom.js";
 import { Refusal, ask } from "./server.js";
 
 const MOST_TAKEN_BACK = 5;
@@ -56,6 +56,9 @@ export function showDialog(content) {
   $("#dialog-body").focus();
   document.dispatchEvent(new CustomEvent("dialog"));
 }
+
+/** Whether a page may open now. A slow answer may come when the asker has gone on to something else, which it must not wipe. */
+export const isFree = () => !$("dialog[open]") && !(isTyping() && document.activeElement.value);
 
 export async function openPage(path) {
   showDialog(await ask(path));

@@ -30,7 +30,7 @@ function fitOrder() {
   const coming = [...first.slice(acting), ...first.slice(0, acting), ...rows.slice(first.length)];
   coming.forEach((row, place) => (row.style.order = place));
   const isSpent = (row) => row.matches(".is-dead:not([aria-current])");
-  const isUrgent = (row) => row.matches("[aria-current], .ally:not(.is-unhurt, .is-hurt, .is-bloodied, .is-dead)");
+  const isUrgent = (row) => row.matches("[aria-current], .ally:not([data-side=bystander], .is-unhurt, .is-hurt, .is-bloodied, .is-dead)");
   const needed = coming.toSorted((one, other) => isUrgent(other) - isUrgent(one) || isSpent(one) - isSpent(other));
   while (needed.length > MOST_ROWS || (needed.length > 1 && overflows())) {
     const row = needed.pop();

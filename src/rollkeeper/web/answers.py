@@ -1,0 +1,31 @@
+"""The page that shows a command's reports, with what the GM may want to do next."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+from msgspec.structs import replace
+
+from rollkeeper.core.command import Call
+from rollkeeper.table.reply import Reply
+from rollkeeper.web.drawing import page
+
+
+def answer_page(reply: Reply, call: Call | None, taken: Sequence[str] = (), *, is_final: bool = True) -> str:
+    """The assumptions that may decide a result are set apart, under the sentences that they end in a terminal.
+
+    A new encounter may have none of the labels that are `taken`, or it would join those foes.
+    """
+    caveats, lines = reply.result.get("caveats", []), reply.lines
+    for caveat in caveats:
+        lines = [replace(line, text=line.text.replace(caveat, "").strip()) for line in lines]
+    reply, chart = replace(reply, lines=[line for line in lines if line.text]), _chart(reply, call)
+    shown = {"caveats": caveats, "chart": chart, "taken": taken, "is_final": is_final}
+    return page("reports", reply=reply, asked=call or Call(""), **shown)
+
+
+def _chart(reply: Reply, call: Call | None) -> Markup | None:
+    if call is None or call.command != "balance":
+        return None
+    from rollkeeper.forecast.balance_chart import as_svg
+
+    return Markup(as_svg(reply.result))
