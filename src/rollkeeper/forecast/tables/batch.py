@@ -29,6 +29,9 @@ from rollkeeper.forecast.tables.order import Turn, order_of
 from rollkeeper.forecast.tactics import AID, FOCUS, STAND
 from rollkeeper.forecast.tally import Tally
 
+_SPOTS_AT_ONCE = 15_000
+"""Fights are tallied a few at a time, in arrays that are small enough to be used again."""
+
 
 class Batch(Generic[C, R]):
     def __init__(
@@ -55,7 +58,7 @@ class Batch(Generic[C, R]):
             boundary: np.array([tables.countdown(name, boundary) for name in names]) for boundary in boundaries
         }
         marks = {effect.timer.who for creature in lineup.creatures for effect in creature.effects if effect.timer}
-        self._is_awaited = np.array([name in marks or round > 0 for name in names])[crowd.place]
+        self._is_awaited = np.array([name in marks or round > 0 for name in names]).take(fights.orders.T).ravel()
         """Whether a timer may be waiting for this fighter's turn."""
 
     def play(self, leave: float) -> Iterator[None]:
@@ -75,9 +78,13 @@ class Batch(Generic[C, R]):
 
     def finish(self) -> Fights:
         """Tally the fights that are over or endless, and give the others."""
-        fights, left = self._crowd.as_fights(), self._crowd.going & (self.round < MOST_ROUNDS)
-        self._tally.add(fights.endings(self._tables), (~left).astype(np.float64))
-        return Fights._make(each[left] for each in fights)
+        crowd, tables = self._crowd, self._tables
+        goes_on = crowd.going & (self.round < MOST_ROUNDS)
+        over, at_once = (~goes_on).nonzero()[0], max(1, _SPOTS_AT_ONCE // self._lineup.size)
+        for first in range(0, len(over), at_once):
+            some = over[first : first + at_once]
+            self._tally.add(crowd.as_fights(some).endings(tables), np.ones(len(some)))
+        return crowd.as_fights(goes_on.nonzero()[0])
 
     def _retire(self) -> None:
         if over := self._crowd.retire():
@@ -140,13 +147,14 @@ class Batch(Generic[C, R]):
         if tables.model.has_reactions:
             crowd.readiness[targets] = tables.target_after(defending, points, rng)
         landed = (changes != 0).nonzero()[0]
-        moved = landed[crowd.change(targets.take(landed), changes.take(landed))]
+        moved = landed.take(crowd.change(targets.take(landed), changes.take(landed)))
         readinesses = crowd.readiness[actors]
         crowd.readiness[actors] = tables.actor_after(readinesses, points, rng)
         if len(moved):
-            after = crowd.readiness[targets[moved]]
-            kills = moved[tables.role(after) == DEAD]
-            crowd.readiness[actors[kills]] = tables.killer_after(readinesses[kills], points[kills], rng)
+            after = crowd.readiness[targets.take(moved)]
+            if len(kills := moved[tables.role(after) == DEAD]):
+                killers = tables.killer_after(readinesses.take(kills), points.take(kills), rng)
+                crowd.readiness[actors.take(kills)] = killers
             if len(timed := moved[tables.timers(after) == NEWLY_TIMED]):
                 self._is_awaited[actors[timed]] = True
                 crowd.change(targets[timed], self._timer_ties[crowd.place[actors[timed]]])
@@ -172,7 +180,7 @@ class Batch(Generic[C, R]):
         if changes_points:
             crowd.readiness[fighters] = tables.after_phase[phase](crowd.readiness[fighters])
         if changes_health and len(affected := (tables.is_affected[phase](crowd.health[fighters]) != 0).nonzero()[0]):
-            crowd.change(fighters.take(affected), phase)
+            crowd.change(fighters.take(affected), phase, together=phase == ROUND)
 
     def _count_down(self, row: Ints, boundary: Boundary) -> None:
         crowd = self._crowd
@@ -181,4 +189,4 @@ class Batch(Generic[C, R]):
         everyone = crowd.fighters[crowd.side[fighters] >> 1]
         timed = self._tables.timers(crowd.readiness[everyone]) > 0
         self._is_awaited[fighters] = timed.any(axis=1)
-        crowd.change(everyone[timed], self._countdowns[boundary][crowd.place[fighters[timed.nonzero()[0]]]])
+        crowd.change(everyone[timed], self._countdowns[boundary][crowd.place[fighters[timed.nonzero()[0]]]], together=True)

@@ -65,6 +65,7 @@ class Tables(Generic[C, R]):
         self.model = model
         self._explorer = Explorer()
         self._deaths: dict[int, float] = {}
+        self._deaths_as_it_ends: dict[int, float] = {}
         game = model.game
         self._hooks = {START: game.start_turn, END: game.end_turn, ROUND: game.end_round, ENTER: game.enter_fight}
         self.has_timers = self.changes_actors = False
@@ -104,7 +105,7 @@ class Tables(Generic[C, R]):
         self.to_actor = Column(outcomes, lambda each: changes(each.to_actor) if each.to_actor else 0)
 
         self.outcome = Lookup(actions, keys, self._outcome)
-        self.change = Lookup(healths, changes, self._change)
+        self.change = Lookup(healths, changes, self._rolled_change, self._spans.health_after)
         self.with_summary = Lookup(readinesses, summaries, self._with_summary)
         self.target_after = Lookup(readinesses, points, self._target_after)
         self.actor_after = Lookup(readinesses, points, partial(self._actor_after, kill=False))
@@ -157,8 +158,10 @@ class Tables(Generic[C, R]):
         """The chance that one who is down as the fight ends dies of it, left alone."""
         if (status := self.healths[health].status) in ("up", "dead"):
             return float(status == "dead")
-        ending = self.change.chances(health, self.changes(HealthChange(self._as_fight_ends)))
-        return sum(chance * self._death_afterwards(after) for after, chance in ending)
+        if health not in self._deaths_as_it_ends:
+            ending = self.change.chances(health, self.changes(HealthChange(self._as_fight_ends)))
+            self._deaths_as_it_ends[health] = sum(chance * self._death_afterwards(after) for after, chance in ending)
+        return self._deaths_as_it_ends[health]
 
     def _death_afterwards(self, health: int) -> float:
         if health not in self._deaths:
@@ -221,11 +224,7 @@ class Tables(Generic[C, R]):
             number, self.model.rule_of(intent, actor, target, self.model.assess(intent, actor, target))
         )
 
-    def _change(self, health: int, change: int) -> Chances:
-        if not change or not health:
-            return [(health, 1)]
-        if (after := self._spans.after(health, change)) is not None:
-            return [(self._spans.health_at(after), 1)]
+    def _rolled_change(self, health: int, change: int) -> Chances:
         how = self.changes.values[change]
         return self._explore(self._health, how.rule, self.healths.values[health], *how.args)
 
@@ -248,8 +247,7 @@ class Tables(Generic[C, R]):
 
     def _is_affected(self, phase: int, health: C) -> bool:
         """Whether a phase may change this health. It stops at the first roll, so as to bring up no new states."""
-        id = self.healths(health)
-        return self._spans.after(id, phase) != self._spans.place_of(id)
+        return not self._spans.leaves_alone(self.healths(health), phase)
 
     def _target_after(self, readiness: int, points: int) -> Chances:
         after = self.model.target_after(self.readinesses[readiness], self._points[points])

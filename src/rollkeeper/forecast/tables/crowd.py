@@ -22,13 +22,13 @@ _MOST_IDS = 2**32 - 1
 class Packed:
     """Whole numbers kept narrow, so that a crowd fits the processor's cache, and read wide, as numpy wants indexes."""
 
-    def __init__(self, values: Ints, most: int) -> None:
-        self._values = values.astype(np.min_scalar_type(most))
+    def __init__(self, size: int, most: int) -> None:
+        self._values = np.zeros(size, np.min_scalar_type(most))
 
     def __getitem__(self, at: Ints) -> Ints:
         return self._values.take(at).astype(np.intp)
 
-    def __setitem__(self, at: Ints, values: Ints) -> None:
+    def __setitem__(self, at: Ints | slice, values: Ints) -> None:
         self._values[at] = values.astype(self._values.dtype)
 
 
@@ -42,7 +42,7 @@ class Fights(NamedTuple):
 
     @classmethod
     def begun(cls, tables: Tables[C, R], lineup: Lineup[C, R], orders: Ints) -> "Fights":
-        healths, readinesses = (np.broadcast_to(ids, orders.shape) for ids in tables.enter(lineup))
+        healths, readinesses = (np.tile(np.array(ids, np.uint32), (len(orders), 1)) for ids in tables.enter(lineup))
         return cls(orders, healths, readinesses, np.zeros(orders.shape, bool))
 
     def endings(self, tables: Tables[C, R]) -> Endings:
@@ -50,7 +50,7 @@ class Fights(NamedTuple):
         for health in np.bincount(self.healths.ravel()).nonzero()[0].tolist():
             deaths[health] = tables.death(health)
         return Endings(
-            tables.role(self.readinesses) == STANDING, self.dropped, deaths[self.healths], tables.hp(self.healths)
+            tables.role(self.readinesses) == STANDING, self.dropped, deaths.take(self.healths), tables.hp(self.healths)
         )
 
 
@@ -61,28 +61,33 @@ class Crowd(Generic[C, R]):
         self._tables, self._lineup, self._rng = tables, lineup, rng
         self._orders = orders = start.orders
         self.fights = fights = len(orders)
-        self.place = orders.T.ravel()
-        cells = (orders.T + np.arange(0, orders.size, lineup.size)).ravel()
-        self.health, self.readiness = (
-            Packed(ids.ravel()[cells], _MOST_IDS) for ids in (start.healths, start.readinesses)
-        )
-        sides = (np.arange(0, 2 * fights, 2) + (lineup.players <= orders.T)).ravel()
-        self.side = Packed(sides, 2 * fights)
+        sizes, numbers = [lineup.players, lineup.size - lineup.players], np.arange(fights)
+        spots, self._stretch = orders.size, max(sizes)
+        self.place, self.side = Packed(spots, lineup.size), Packed(spots, 2 * fights)
+        self.health, self.readiness = Packed(spots, _MOST_IDS), Packed(spots, _MOST_IDS)
         self.fighters: Ints = np.empty(orders.shape, np.intp)
         """The fighter of each place in each fight."""
-        self.fighters.ravel()[cells] = np.arange(orders.size)
         self.going, self.side_goes_on = np.ones(fights, bool), np.ones(2 * fights, bool)
-        self._dropped = start.dropped.ravel()[cells]
+        self._dropped = np.empty(spots, bool)
         self._beaten: list[Ints] = []
 
         # Each side has a stretch of `_ranks`, with the rows of the `_count` who are standing first.
-        sizes = [lineup.players, lineup.size - lineup.players]
-        self._stretch = max(sizes)
-        rank = sides * self._stretch + self.place - (sides & 1) * lineup.players
-        self._rank = Packed(rank, 2 * fights * self._stretch)
-        self._ranks = Packed(np.zeros(2 * fights * self._stretch, np.intp), lineup.size)
-        self._ranks[rank] = np.arange(lineup.size).repeat(fights)
-        self._count = Packed(np.tile(sizes, fights), lineup.size)
+        self._rank = Packed(spots, 2 * fights * self._stretch)
+        self._ranks = Packed(2 * fights * self._stretch, lineup.size)
+        self._count = Packed(2 * fights, lineup.size)
+        self._count[:] = np.tile(sizes, fights)
+        # A row at a time, since fresh memory for arrays of everyone costs more than the work on them.
+        healths, readinesses, dropped, down = *(each.ravel() for each in start[1:]), []
+        for number, places in enumerate(orders.T):
+            row, cells = slice(number * fights, (number + 1) * fights), numbers * lineup.size + places
+            are_foes, fighters = places >= lineup.players, numbers + row.start
+            sides = self.side[row] = 2 * numbers + are_foes
+            ranks = self._rank[row] = sides * self._stretch + places - are_foes * lineup.players
+            self._ranks[ranks] = np.full(fights, number)
+            self.place[row], self.fighters.ravel()[cells] = places, fighters
+            self.health[row], self._dropped[row] = healths.take(cells), dropped.take(cells)
+            ready = self.readiness[row] = readinesses.take(cells)
+            down.append(fighters[tables.role(ready) != STANDING])
         self._claims = np.zeros(2 * fights, np.intp)
 
         tactics = tables.model.tactics.chosen
@@ -93,8 +98,7 @@ class Crowd(Generic[C, R]):
         }
         """For the roles that a tactic summaries for, each side's first such creature in the lineup, or -1."""
         self._find_firsts(np.arange(2 * fights))
-        down = (tables.role(start.readinesses.take(cells)) != STANDING).nonzero()[0]
-        self._shift(down, np.ones(len(down), bool))
+        self._shift(fallen := np.concatenate(down), np.ones(len(fallen), bool))
 
     def row(self, number: int) -> Ints:
         """The fighters at one position of the order, in the fights that are going."""
@@ -111,20 +115,23 @@ class Crowd(Generic[C, R]):
         fighters += sides >> 1
         return fighters
 
-    def change(self, fighters: Ints, changes: Ints | int) -> Ints:
-        """Change some fighters' health, and all that follows it. Gives the indexes of those with a new summary."""
+    def change(self, fighters: Ints, changes: Ints | int, *, together: bool = False) -> Ints:
+        """Change some fighters' health, and all that follows it. Gives the indexes of those with a new summary.
+
+        Unless they are `together`, no two are in one fight.
+        """
         tables = self._tables
         before = self.health[fighters]
         after = self.health[fighters] = tables.change(before, changes, self._rng)
         summaries = tables.summary(after)
         moved: Ints = (summaries != tables.summary(before)).nonzero()[0]
         if len(moved):
-            fighters = fighters[moved]
+            fighters = fighters.take(moved)
             was = self.readiness[fighters]
-            now = self.readiness[fighters] = tables.with_summary(was, summaries[moved], self._rng)
+            now = self.readiness[fighters] = tables.with_summary(was, summaries.take(moved), self._rng)
             stood = tables.role(was) == STANDING
-            shifted = (stood != (tables.role(now) == STANDING)).nonzero()[0]
-            self._shift(fighters[shifted], stood[shifted])
+            if len(shifted := (stood != (tables.role(now) == STANDING)).nonzero()[0]):
+                (self._shift if together else self._swap)(fighters.take(shifted), stood.take(shifted))
             if self.firsts:
                 self._find_firsts(self.side[fighters])
         return moved
@@ -139,30 +146,29 @@ class Crowd(Generic[C, R]):
         self.going[sides >> 1] = self.side_goes_on[sides] = self.side_goes_on[sides ^ 1] = False
         return int(before - np.count_nonzero(self.going))
 
-    def as_fights(self) -> Fights:
-        return Fights(
-            self._orders, self.health[self.fighters], self.readiness[self.fighters], self._dropped[self.fighters]
-        )
+    def as_fights(self, some: Ints) -> Fights:
+        fighters = self.fighters.take(some, axis=0)
+        return Fights(self._orders[some], self.health[fighters], self.readiness[fighters], self._dropped.take(fighters))
 
     def _shift(self, fighters: Ints, falls: Bools) -> None:
         """Swap each across the line between the standing and the others, one of a side at a time."""
-        self._dropped[fighters] = True
         while len(fighters):
             sides = self.side[fighters]
             self._claims[sides] = fighters
             later = self._claims[sides] != fighters
             now = (~later).nonzero()[0]
-            self._swap(fighters[now], sides[now], falls[now])
+            self._swap(fighters[now], falls[now])
             fighters, falls = fighters[later], falls[later]
 
-    def _swap(self, fighters: Ints, sides: Ints, falls: Bools) -> None:
+    def _swap(self, fighters: Ints, falls: Bools) -> None:
+        self._dropped[fighters], sides = True, self.side[fighters]
         staying = self._count[sides] - falls
         line, rank = sides * self._stretch + staying, self._rank[fighters]
         own, other = self._ranks[rank], self._ranks[line]
         self._ranks[rank], self._rank[other * self.fights + (sides >> 1)] = other, rank
         self._ranks[line], self._rank[fighters] = own, line
         counts = self._count[sides] = staying + ~falls
-        if not counts.all():
+        if np.count_nonzero(counts) < len(counts):
             self._beaten.append(sides[counts == 0])
 
     def _find_firsts(self, sides: Ints) -> None:

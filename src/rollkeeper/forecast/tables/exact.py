@@ -6,7 +6,6 @@ form one array, with an axis for each creature's health, so that an attack is a 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import islice
 from math import prod
 from typing import Generic, NamedTuple, TypeAlias
@@ -35,7 +34,7 @@ from rollkeeper.forecast.tables.cache import (
 from rollkeeper.forecast.tables.foresight import Axis, growth_ahead
 from rollkeeper.forecast.tables.initiative import Initiative
 from rollkeeper.forecast.tables.lookup import Floats, T
-from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, padded
+from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, padded, product
 from rollkeeper.forecast.tables.order import Turn, TurnOrder, order_of
 from rollkeeper.forecast.tactics import FOCUS
 from rollkeeper.forecast.tally import Endings, Tally
@@ -151,7 +150,7 @@ class _Solver(Generic[C, R]):
             raise OverBudget(TOO_MANY)
 
     def count_up(self) -> Tally:
-        tables, death = self._tables, cache(self._tables.death)
+        tables, death = self._tables, self._tables.death
         for cohort, cells in self._ended.items():
             found = cells.nonzero()
             axes = [self._axes[axis].values for axis in enumerate(cohort.summaries)]
@@ -289,7 +288,9 @@ class _Solver(Generic[C, R]):
             if size > MOST_CELLS:
                 raise OverBudget(TOO_MANY)
             if prod(tail) == 1:
-                weights = cells.reshape(-1, length) @ matrix[:length]
+                weights = product(cells.reshape(-1, length), matrix[:length])
+            elif prod(head) == 1:
+                weights = product(matrix[:length].T, cells.reshape(length, -1))
             else:
                 weights = matrix[:length].T @ cells.reshape(prod(head), length, -1)
             if not weights.any():

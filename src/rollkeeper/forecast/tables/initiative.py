@@ -25,8 +25,11 @@ class Initiative:
 
     def drawn(self, fights: int, rng: np.random.Generator) -> Ints:
         """A row of places for each fight."""
-        ranks = np.column_stack([faces.take(rng.integers(len(faces), size=fights)) for faces in self._faces])
-        return np.argsort(ranks + (rng.random(ranks.shape) if self._lots else self._seniority), axis=1)
+        rolls = [rng.integers(len(faces), size=fights).astype(np.int32) for faces in self._faces]
+        ranks = rng.random((fights, len(rolls))) if self._lots else np.tile(self._seniority, (fights, 1))
+        for column, faces, rolled in zip(ranks.T, self._faces, rolls, strict=True):
+            column += faces.take(rolled)
+        return np.argsort(ranks, axis=1)
 
     def every(self) -> list[tuple[list[int], float]]:
         size = len(self._faces)

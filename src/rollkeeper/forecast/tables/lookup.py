@@ -81,8 +81,15 @@ class Lookup:
     A cell holds the outcome if it is certain, and else the complement of its lottery's number.
     """
 
-    def __init__(self, rows: Ids[T], columns: Ids[U], rule: Callable[[int, int], Chances]) -> None:
-        self._rows, self._columns, self._rule = rows.values, columns.values, rule
+    def __init__(
+        self,
+        rows: Ids[T],
+        columns: Ids[U],
+        rule: Callable[[int, int], Chances],
+        certain: Callable[[int, int], int | None] = lambda row, column: None,
+    ) -> None:
+        """`certain` is asked first: a quicker way to the outcome, for the pairs that are sure to have only one."""
+        self._rows, self._columns, self._rule, self._certain = rows.values, columns.values, rule, certain
         self._known: dict[tuple[int, int], int] = {}
         self._cells = np.zeros((0, 0), np.intp)
         self._lotteries = _Lotteries()
@@ -97,16 +104,20 @@ class Lookup:
     def cell(self, row: int, column: int) -> int:
         cell = self._known.get((row, column))
         if cell is None:
-            chances = self._rule(row, column)
-            cell = self._known[row, column] = chances[0][0] if len(chances) == 1 else ~self._lotteries.add(chances)
+            if (cell := self._certain(row, column)) is None:
+                chances = self._rule(row, column)
+                cell = chances[0][0] if len(chances) == 1 else ~self._lotteries.add(chances)
+            self._known[row, column] = cell
         return cell
 
     def __call__(self, rows: Ints, columns: Ints | int, rng: np.random.Generator) -> Ints:
         """One outcome for each pair, drawn by its chances."""
         if not len(rows):
             return rows
-        self._grow()
-        width = self._cells.shape[1] or len(self._columns)
+        height, width = self._cells.shape
+        if len(self._rows) > height or len(self._columns) > width:
+            self._grow()
+            width = self._cells.shape[1] or len(self._columns)
         keys = rows * width
         keys += columns
         cells = self._cells.take(keys) if self._cells.size else self._found(keys, width)
@@ -115,22 +126,33 @@ class Lookup:
             return cells
         if lowest == _UNKNOWN:
             new = (cells == _UNKNOWN).nonzero()[0]
-            self._cells.ravel()[keys[new]] = cells[new] = self._found(keys[new], width)
+            cells[new] = self._filled(keys.take(new))
         if cells[cells.argmax()] < 0:
             return self._lotteries.draw(~cells, rng)
-        uncertain = (cells < 0).nonzero()[0]
-        cells[uncertain] = self._lotteries.draw(~cells[uncertain], rng)
+        if len(uncertain := (cells < 0).nonzero()[0]):
+            cells[uncertain] = self._lotteries.draw(~cells.take(uncertain), rng)
         return cells
+
+    def _filled(self, keys: Ints) -> Ints:
+        """Each unknown cell first holds the place of one of its keys, which picks out the distinct ones."""
+        flat, places = self._cells.ravel(), np.arange(len(keys))
+        flat[keys] = places
+        distinct = np.sort(keys[flat.take(keys) == places])
+        flat[distinct] = _UNKNOWN
+        flat[distinct] = self._cells_of(distinct, self._cells.shape[1])
+        return flat.take(keys)
 
     def _found(self, keys: Ints, width: int) -> Ints:
         distinct, places = np.unique(keys, return_inverse=True)
-        return np.array([self.cell(*divmod(key, width)) for key in distinct.tolist()], np.intp)[places]
+        return np.array(self._cells_of(distinct, width), np.intp)[places]
+
+    def _cells_of(self, keys: Ints, width: int) -> list[int]:
+        rows, columns = np.divmod(keys, width)
+        return list(map(self.cell, rows.tolist(), columns.tolist()))
 
     def _grow(self) -> None:
         """Past `MOST_CELLS` there is no array, and every pair is sought in the dictionary."""
         height, width = self._cells.shape
-        if len(self._rows) <= height and len(self._columns) <= width:
-            return
         shape = [1 << (len(ids) - 1).bit_length() for ids in (self._rows, self._columns)]
         if shape[0] * shape[1] > MOST_CELLS:
             self._cells = np.zeros((0, 0), np.intp)

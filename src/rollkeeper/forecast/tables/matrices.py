@@ -18,6 +18,7 @@ TOO_MANY = "It has too many states."
 # What each piece of work costs, in the units of `Work`.
 STEP, NEW_CELL, OLD_CELL, PRODUCTS_A_UNIT, CELLS_A_UNIT = 8, 12, 0.4, 20_000, 400
 _BETWEEN_REPORTS = 2_000
+_UNTHREADED, _FEWEST_ROWS = 262_144, 4
 
 Mixture: TypeAlias = tuple[tuple[int, float], ...]
 """Changes to one creature's health, each with its chance."""
@@ -102,6 +103,17 @@ class Matrices(Generic[C, R]):
             for after, chance in row.items():
                 matrices[summaries[after]][index, columns[after]] = chance
         return matrices
+
+
+def product(left: Floats, right: Floats) -> Floats:
+    """OpenBLAS starts threads for all but the smallest, which cost more than they save. So it is given a few parts."""
+    rows = _UNTHREADED // right.size
+    if not _FEWEST_ROWS <= rows < len(left):
+        return left @ right
+    result = np.empty((len(left), right.shape[1]))
+    for first in range(0, len(left), rows):
+        np.matmul(left[first : first + rows], right, out=result[first : first + rows])
+    return result
 
 
 def padded(cells: Floats, shape: Sequence[int]) -> Floats:

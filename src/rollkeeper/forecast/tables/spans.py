@@ -32,27 +32,39 @@ class Spans(Generic[C]):
         self._places: dict[int, Place] = {}
         self._spans: dict[tuple[int, int], list[Span]] = defaultdict(list)
 
-    def place_of(self, health: int) -> Place:
-        if (place := self._places.get(health)) is None:
-            place = self._places[health] = self._place(self._healths[health])
-        return place
-
-    def health_at(self, place: Place) -> int:
-        if (health := self._members.get(place)) is None:
-            health = self._members[place] = self._healths(changed(self._families[place[0]], hp=place[1]))
-        return health
-
-    def after(self, health: int, change: int) -> Place | None:
+    def health_after(self, health: int, change: int) -> int | None:
         """None if the change takes a roll."""
-        family, hp = self._places.get(health) or self.place_of(health)
+        if not change or not health:
+            return health
+        _, hp = place = self._places.get(health) or self._place_of(health)
+        _, _, family, slope, offset = self._span(place, health, change)
+        if family is None:
+            return None
+        return self._members.get(place := (family, slope * hp + offset)) or self._new_member(place)
+
+    def leaves_alone(self, health: int, change: int) -> bool:
+        """Finding this out brings up no new health."""
+        _, hp = place = self._places.get(health) or self._place_of(health)
+        span = self._span(place, health, change)
+        return (span.family, span.slope * hp + span.offset) == place
+
+    def _span(self, place: Place, health: int, change: int) -> Span:
+        family, hp = place
         spans = self._spans[family, change]
         for span in spans:
             if span[0] <= hp <= span[1]:
-                break
-        else:
-            spans.append(span := self._span_around(self._healths[health], change))
-        _, _, after, slope, offset = span
-        return None if after is None else (after, slope * hp + offset)
+                return span
+        spans.append(self._span_around(self._healths[health], change))
+        return spans[-1]
+
+    def _place_of(self, health: int) -> Place:
+        place = self._places[health] = self._place(self._healths[health])
+        return place
+
+    def _new_member(self, place: Place) -> int:
+        health = self._members[place] = self._healths(changed(self._families[place[0]], hp=place[1]))
+        self._places[health] = place
+        return health
 
     def _place(self, creature: C) -> Place:
         return self._families(changed(creature, hp=0)), creature.hp
