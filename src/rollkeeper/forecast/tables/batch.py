@@ -100,42 +100,38 @@ class Batch(Generic[C, R]):
                 owners = actors[tables.role(crowd.readiness[actors]) != DEAD]
             self._phase(actors, START)
             self._retire()
-        while len(actors := self._act(actors, self._own_actions(actors))):
+        while len(actors := self._act(actors)):
             self._retire()
             yield
         for place in self._interrupters:
             others = crowd.fighters[owners[crowd.place[owners] != place] - number * crowd.fights, place]
-            self._act(others, tables.interruption(crowd.readiness[others]), interrupted=number)
+            self._act(others, interrupted=number)
             self._retire()
         self._phase(row := crowd.row(number), END)
         self._count_down(row, "end")
         self._retire()
         yield
 
-    def _own_actions(self, fighters: Ints) -> Ints:
-        tables, crowd = self._tables, self._crowd
-        readinesses = crowd.readiness[fighters]
-        if NEEDY not in crowd.firsts:
-            return tables.action(readinesses)
-        is_needed = crowd.firsts[NEEDY][crowd.side[fighters]] >= 0
-        return np.where(is_needed, tables.action_with_ally_down(readinesses), tables.action(readinesses))
-
-    def _act(self, fighters: Ints, actions: Ints, interrupted: int | None = None) -> Ints:
-        """Each of these fighters takes its action, if it has one and its fight goes on. Gives those who did.
+    def _act(self, fighters: Ints, interrupted: int | None = None) -> Ints:
+        """Each of these fighters takes an action, if it has one and its fight goes on. Gives those who did.
 
         If it is not their own turn, `interrupted` is the row whose turn it is.
         """
-        crowd, can_act = self._crowd, actions != 0
-        if not np.count_nonzero(can_act):
+        tables, crowd = self._tables, self._crowd
+        readinesses = crowd.readiness[fighters]
+        actions = (tables.action if interrupted is None else tables.interruption)(readinesses)
+        if NEEDY in crowd.firsts and interrupted is None:
+            is_needed = crowd.firsts[NEEDY][crowd.side[fighters]] >= 0
+            actions = np.where(is_needed, tables.action_with_ally_down(readinesses), actions)
+        if not np.count_nonzero(can_act := actions != 0):
             return fighters[:0]
         sides = crowd.side[fighters]
         can_act &= crowd.side_goes_on.take(sides)
-        able: Ints = can_act.nonzero()[0]
-        if not len(able):
-            return able
-        actors, actions = fighters.take(able), actions.take(able)
-        self._resolve(actors, actions, self._targets(actors, sides.take(able), actions), interrupted)
-        return actors
+        if len(able := can_act.nonzero()[0]) < len(fighters):
+            fighters, actions, sides = fighters.take(able), actions.take(able), sides.take(able)
+        if len(fighters):
+            self._resolve(fighters, actions, self._targets(fighters, sides, actions), interrupted)
+        return fighters
 
     def _resolve(self, actors: Ints, actions: Ints, targets: Ints, interrupted: int | None) -> None:
         tables, crowd, rng = self._tables, self._crowd, self._rng

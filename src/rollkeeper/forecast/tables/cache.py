@@ -64,6 +64,7 @@ class Tables(Generic[C, R]):
     def __init__(self, model: TableModel[C, R]) -> None:
         self.model = model
         self._explorer = Explorer()
+        self._does = dict.fromkeys(PHASES, (False, False))
         self._deaths: dict[int, float] = {}
         self._deaths_as_it_ends: dict[int, float] = {}
         game = model.game
@@ -72,7 +73,7 @@ class Tables(Generic[C, R]):
         """Whether any timer, and any action that changes its actor's health, has come up so far."""
 
         healths = self.healths = Ids[C]()
-        self._spans = Spans(healths, self._without_dice)
+        self.spans = Spans(healths, self._without_dice)
         readinesses = self.readinesses = Ids[C]()
         summaries = self._summaries = Ids[C]()
         keys = self._target_keys = Ids[C]()
@@ -105,7 +106,7 @@ class Tables(Generic[C, R]):
         self.to_actor = Column(outcomes, lambda each: changes(each.to_actor) if each.to_actor else 0)
 
         self.outcome = Lookup(actions, keys, self._outcome)
-        self.change = Lookup(healths, changes, self._rolled_change, self._spans.health_after)
+        self.change = Lookup(healths, changes, self._rolled_change, self.spans)
         self.with_summary = Lookup(readinesses, summaries, self._with_summary)
         self.target_after = Lookup(readinesses, points, self._target_after)
         self.actor_after = Lookup(readinesses, points, partial(self._actor_after, kill=False))
@@ -138,9 +139,12 @@ class Tables(Generic[C, R]):
 
     def does_anything(self, phase: int) -> tuple[bool, bool]:
         """Whether a phase may change the points, and the health, of anyone who has come up so far."""
-        after = self.after_phase[phase].whole
-        changes_points = np.count_nonzero(after != np.arange(len(after)))
-        return bool(changes_points), bool(np.count_nonzero(self.is_affected[phase].whole))
+        points, health = self._does[phase]
+        if not points:
+            after = self.after_phase[phase].whole
+            points = bool(np.count_nonzero(after != np.arange(len(after))))
+        does = self._does[phase] = points, health or bool(np.count_nonzero(self.is_affected[phase].whole))
+        return does
 
     def interrupters(self, lineup: Lineup[C, R]) -> list[int]:
         """The places of those who may act as another's turn ends, in the order in which they do."""
@@ -247,7 +251,7 @@ class Tables(Generic[C, R]):
 
     def _is_affected(self, phase: int, health: C) -> bool:
         """Whether a phase may change this health. It stops at the first roll, so as to bring up no new states."""
-        return not self._spans.leaves_alone(self.healths(health), phase)
+        return not self.spans.leaves_alone(self.healths(health), phase)
 
     def _target_after(self, readiness: int, points: int) -> Chances:
         after = self.model.target_after(self.readinesses[readiness], self._points[points])

@@ -42,7 +42,10 @@ class Fights(NamedTuple):
 
     @classmethod
     def begun(cls, tables: Tables[C, R], lineup: Lineup[C, R], orders: Ints) -> "Fights":
-        healths, readinesses = (np.tile(np.array(ids, np.uint32), (len(orders), 1)) for ids in tables.enter(lineup))
+        entered = tables.enter(lineup)
+        for health in entered[0]:
+            tables.spans.expect(health)
+        healths, readinesses = (np.tile(np.array(ids, np.uint32), (len(orders), 1)) for ids in entered)
         return cls(orders, healths, readinesses, np.zeros(orders.shape, bool))
 
     def endings(self, tables: Tables[C, R]) -> Endings:

@@ -1,7 +1,7 @@
 """Tables that fill themselves as they are read, one value at a time or an array at once."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeAlias, TypeVar, cast
+from typing import Final, Generic, Protocol, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ Chances: TypeAlias = Sequence[tuple[int, float]]
 
 MOST_CELLS = 1 << 22
 _UNKNOWN = np.iinfo(np.intp).min
+_UNCHECKED: Final = "wrap"
+"""numpy takes a fifth less time when it is not to check indexes, for arrays that have just been grown to fit them."""
 
 
 class Numbering(Generic[T]):
@@ -62,7 +64,7 @@ class Column(Generic[T]):
         return self._list[id]
 
     def __call__(self, ids: Ints) -> Ints:
-        return (self._array if len(self._array) == len(self._ids.values) else self.whole).take(ids)
+        return (self._array if len(self._array) == len(self._ids.values) else self.whole).take(ids, mode=_UNCHECKED)
 
     @property
     def whole(self) -> Ints:
@@ -75,6 +77,15 @@ class Column(Generic[T]):
         self._list += [self._rule(value) for value in self._ids.values[len(self._list) :]]
 
 
+class Shortcut(Protocol):
+    """A quicker way to the outcomes of a `Lookup` that are certain."""
+
+    def certain(self, row: int, column: int) -> int | None: ...
+
+    def alike(self, row: int, column: int) -> tuple[Ints, Ints | int] | None:
+        """Other rows whose outcomes in this column are known from that of this one, and those outcomes."""
+
+
 class Lookup:
     """The chances of an id, for each pair of ids.
 
@@ -82,14 +93,9 @@ class Lookup:
     """
 
     def __init__(
-        self,
-        rows: Ids[T],
-        columns: Ids[U],
-        rule: Callable[[int, int], Chances],
-        certain: Callable[[int, int], int | None] = lambda row, column: None,
+        self, rows: Ids[T], columns: Ids[U], rule: Callable[[int, int], Chances], shortcut: Shortcut | None = None
     ) -> None:
-        """`certain` is asked first: a quicker way to the outcome, for the pairs that are sure to have only one."""
-        self._rows, self._columns, self._rule, self._certain = rows.values, columns.values, rule, certain
+        self._rows, self._columns, self._rule, self._shortcut = rows.values, columns.values, rule, shortcut
         self._known: dict[tuple[int, int], int] = {}
         self._cells = np.zeros((0, 0), np.intp)
         self._lotteries = _Lotteries()
@@ -104,7 +110,7 @@ class Lookup:
     def cell(self, row: int, column: int) -> int:
         cell = self._known.get((row, column))
         if cell is None:
-            if (cell := self._certain(row, column)) is None:
+            if not self._shortcut or (cell := self._shortcut.certain(row, column)) is None:
                 chances = self._rule(row, column)
                 cell = chances[0][0] if len(chances) == 1 else ~self._lotteries.add(chances)
             self._known[row, column] = cell
@@ -120,7 +126,7 @@ class Lookup:
             width = self._cells.shape[1] or len(self._columns)
         keys = rows * width
         keys += columns
-        cells = self._cells.take(keys) if self._cells.size else self._found(keys, width)
+        cells = self._cells.take(keys, mode=_UNCHECKED) if self._cells.size else self._found(keys, width)
         # `argmin` takes half the time of `min`.
         if (lowest := cells[cells.argmin()]) >= 0:
             return cells
@@ -139,16 +145,17 @@ class Lookup:
         flat[keys] = places
         distinct = np.sort(keys[flat.take(keys) == places])
         flat[distinct] = _UNKNOWN
-        flat[distinct] = self._cells_of(distinct, self._cells.shape[1])
+        for key in distinct.tolist():
+            if flat.item(key) == _UNKNOWN:
+                row, column = divmod(key, self._cells.shape[1])
+                flat[key] = self.cell(row, column)
+                if self._shortcut and (alike := self._shortcut.alike(row, column)):
+                    self._cells[alike[0], column] = alike[1]
         return flat.take(keys)
 
     def _found(self, keys: Ints, width: int) -> Ints:
         distinct, places = np.unique(keys, return_inverse=True)
-        return np.array(self._cells_of(distinct, width), np.intp)[places]
-
-    def _cells_of(self, keys: Ints, width: int) -> list[int]:
-        rows, columns = np.divmod(keys, width)
-        return list(map(self.cell, rows.tolist(), columns.tolist()))
+        return np.array([self.cell(*divmod(key, width)) for key in distinct.tolist()], np.intp)[places]
 
     def _grow(self) -> None:
         """Past `MOST_CELLS` there is no array, and every pair is sought in the dictionary."""
@@ -180,13 +187,13 @@ class _Lotteries:
         if len(self._sizes) < len(self.chances):
             self._prepare(self.chances[len(self._sizes) :])
         points = rng.random(len(lotteries))
-        points *= self._sizes.take(lotteries)
-        points += self._starts.take(lotteries)
+        points *= self._sizes.take(lotteries, mode=_UNCHECKED)
+        points += self._starts.take(lotteries, mode=_UNCHECKED)
         slots = points.astype(np.intp)
-        second = points >= self._cuts.take(slots)
+        second = points >= self._cuts.take(slots, mode=_UNCHECKED)
         slots += slots
         slots += second
-        return self._outcomes.take(slots)
+        return self._outcomes.take(slots, mode=_UNCHECKED)
 
     def _prepare(self, lotteries: Sequence[Chances]) -> None:
         starts: list[int] = []

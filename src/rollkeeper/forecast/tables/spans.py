@@ -5,9 +5,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeAlias
 
+import numpy as np
+
 from rollkeeper.core.creature import C, changed
-from rollkeeper.forecast.tables.lookup import Ids, Numbering
+from rollkeeper.forecast.tables.lookup import Ids, Ints, Numbering
 from rollkeeper.odds.tracing import FAILURES, UNBOUNDED, Trace, check_unwritten
+
+_MOST_RUNGS = 2_000
 
 Place: TypeAlias = tuple[int, int]
 """A health as its *family*, which is all that are alike but for their HP, and its HP."""
@@ -31,8 +35,32 @@ class Spans(Generic[C]):
         self._members: dict[Place, int] = {}
         self._places: dict[int, Place] = {}
         self._spans: dict[tuple[int, int], list[Span]] = defaultdict(list)
+        self._ladders: dict[int, Ints] = {}
+        """For some families, the members from 1 HP up."""
+        self._rungs_left = _MOST_RUNGS
 
-    def health_after(self, health: int, change: int) -> int | None:
+    def expect(self, health: int) -> None:
+        """Number now all that this health may come to by losing HP alone, so that its spans can be filled at once."""
+        family, hp = self._place_of(health)
+        if self._healths[health].status == "up" and len(self._ladders.get(family, ())) < hp <= self._rungs_left:
+            places = ((family, lower) for lower in range(1, hp + 1))
+            self._ladders[family] = np.array([self._members.get(place) or self._new_member(place) for place in places])
+            self._rungs_left -= hp
+
+    def alike(self, health: int, change: int) -> tuple[Ints, Ints | int] | None:
+        if not change or not health or (ladder := self._ladders.get((place := self._places[health])[0])) is None:
+            return None
+        lowest, highest, family, slope, offset = self._span(place, health, change)
+        lowest, highest = max(lowest, 1), min(highest, len(ladder))
+        if (family, slope) == (place[0], 1):
+            lowest, highest = max(lowest, 1 - offset), min(highest, len(ladder) - offset)
+            outcomes = ladder[lowest - 1 + offset : highest + offset]
+            return (ladder[lowest - 1 : highest], outcomes) if lowest < highest else None
+        if family is None or slope or lowest >= highest:
+            return None
+        return ladder[lowest - 1 : highest], self._members[family, offset]
+
+    def certain(self, health: int, change: int) -> int | None:
         """None if the change takes a roll."""
         if not change or not health:
             return health
