@@ -11,7 +11,6 @@ from rollkeeper.core.amounts import DAMAGE, Damage, described, merged, read_dama
 from rollkeeper.core.creature import without_secrets
 from rollkeeper.core.deferred import defer
 from rollkeeper.dice.events import Happening
-from rollkeeper.dice.notation import Parts
 from rollkeeper.dice.protocol import Dice, Purpose
 from rollkeeper.dice.readings import signed, summed
 from rollkeeper.dice.weights import percent
@@ -23,8 +22,10 @@ from rollkeeper.games.cphera.damage_types import type_named
 from rollkeeper.games.cphera.sublethal import action_penalty
 
 if TYPE_CHECKING:
+    from rollkeeper.dice import notation
     from rollkeeper.games.cphera import gear
 else:
+    defer(globals(), "rollkeeper.dice", "notation")
     defer(globals(), "rollkeeper.games.cphera", "gear")
 
 
@@ -180,7 +181,7 @@ def roll_damage(now: Circumstances[Character], strike: Strike, blow: Blow, dice:
     attacker, weapon = now.me, strike.weapon
     kind = next(iter(weapon.types), "") if strike.type is None else strike.type
     typed = read_damage(weapon.damage, type_named)
-    rolled = dice.read(Parts(typed.expression, False, typed.default or kind), attacker, DAMAGE)
+    rolled = dice.read(notation.Parts(typed.expression, False, typed.default or kind), attacker, DAMAGE)
     own = tuple([(typed.types.get(label, label), amount) for label, amount in rolled])
     extra = LIBRARY.dice("damage", now) if LIBRARY.may_modify(attacker, now.other, now.extras) else []
     others = roll_extra_damage(attacker, extra, kind, type_named, dice, rounds_up=False) if extra else []
