@@ -70,10 +70,9 @@ class Batch(Generic[C, R]):
             self.round += 1
             for row, begun in (order.present_round if self.round == 1 else order.later_rounds) or rolled:
                 yield from self._turn(row, begun)
-            if any(self._tables.does_anything(ROUND)):
-                self._phase(np.tile(crowd.going, lineup.size).nonzero()[0], ROUND)
+            self._phase(slice(0, lineup.size * crowd.fights), ROUND)
             for row in order.surprised if self.round == 1 else ():
-                self._phase(crowd.row(row), ENTER)
+                self._phase(crowd.whole_row(row), ENTER)
             self._retire()
 
     def finish(self) -> Fights:
@@ -93,48 +92,44 @@ class Batch(Generic[C, R]):
     def _turn(self, number: int, begun: bool) -> Iterator[None]:
         """The turn of one who is dead as it starts is passed over, so nobody interrupts it."""
         tables, crowd = self._tables, self._crowd
-        actors = owners = crowd.row(number)
+        row, is_played = crowd.whole_row(number), np.True_
         if not begun:
-            self._count_down(actors, "start")
+            self._count_down(number, "start")
             if self._interrupters:
-                owners = actors[tables.role(crowd.readiness[actors]) != DEAD]
-            self._phase(actors, START)
+                # The role of the dead is 0.
+                is_played = crowd.readiness.where(tables.role, row)
+            self._phase(row, START)
             self._retire()
-        while len(actors := self._act(actors)):
-            self._retire()
+        while len(fights := self._able(row)):
+            self._act(fights, fights + row.start)
             yield
         for place in self._interrupters:
-            others = crowd.fighters[owners[crowd.place[owners] != place] - number * crowd.fights, place]
-            self._act(others, interrupted=number)
-            self._retire()
-        self._phase(row := crowd.row(number), END)
-        self._count_down(row, "end")
+            fights = (crowd.going & is_played & (crowd.fighters[:, place] // crowd.fights != number)).nonzero()[0]
+            if len(fights := fights[tables.interruption(crowd.readiness[crowd.fighters[fights, place]]) != 0]):
+                self._act(fights, crowd.fighters[fights, place], interrupted=number)
+        self._phase(row, END)
+        self._count_down(number, "end")
         self._retire()
         yield
 
-    def _act(self, fighters: Ints, interrupted: int | None = None) -> Ints:
-        """Each of these fighters takes an action, if it has one and its fight goes on. Gives those who did.
-
-        If it is not their own turn, `interrupted` is the row whose turn it is.
-        """
+    def _able(self, row: slice) -> Ints:
+        """The fights that go on, and in which the fighter of this row has an action to take."""
         tables, crowd = self._tables, self._crowd
-        readinesses = crowd.readiness[fighters]
+        can_act = crowd.readiness.where(tables.action, row)
+        if NEEDY in crowd.firsts:
+            is_needed = crowd.firsts[NEEDY][crowd.side[np.arange(row.start, row.stop)]] >= 0
+            can_act = np.where(is_needed, crowd.readiness.where(tables.action_with_ally_down, row), can_act)
+        can_act &= crowd.going
+        return can_act.nonzero()[0]
+
+    def _act(self, fights: Ints, actors: Ints, interrupted: int | None = None) -> None:
+        """One fighter acts in each of these fights. Out of their own turn, `interrupted` is the row whose turn it is."""
+        tables, crowd, rng = self._tables, self._crowd, self._rng
+        readinesses, sides = crowd.readiness[actors], crowd.side[actors]
         actions = (tables.action if interrupted is None else tables.interruption)(readinesses)
         if NEEDY in crowd.firsts and interrupted is None:
-            is_needed = crowd.firsts[NEEDY][crowd.side[fighters]] >= 0
-            actions = np.where(is_needed, tables.action_with_ally_down(readinesses), actions)
-        if not np.count_nonzero(can_act := actions != 0):
-            return fighters[:0]
-        sides = crowd.side[fighters]
-        can_act &= crowd.side_goes_on.take(sides)
-        if len(able := can_act.nonzero()[0]) < len(fighters):
-            fighters, actions, sides = fighters.take(able), actions.take(able), sides.take(able)
-        if len(fighters):
-            self._resolve(fighters, actions, self._targets(fighters, sides, actions), interrupted)
-        return fighters
-
-    def _resolve(self, actors: Ints, actions: Ints, targets: Ints, interrupted: int | None) -> None:
-        tables, crowd, rng = self._tables, self._crowd, self._rng
+            actions = np.where(crowd.firsts[NEEDY][sides] >= 0, tables.action_with_ally_down(readinesses), actions)
+        targets = self._targets(fights, actors, sides, actions)
         defending = crowd.readiness[targets]
         outcomes = tables.outcome(actions, tables.target_key(defending), rng)
         points, changes = tables.points(outcomes), tables.to_target(outcomes)
@@ -144,7 +139,9 @@ class Batch(Generic[C, R]):
             crowd.readiness[targets] = tables.target_after(defending, points, rng)
         landed = (changes != 0).nonzero()[0]
         moved = landed.take(crowd.change(targets.take(landed), changes.take(landed)))
-        readinesses = crowd.readiness[actors]
+        if not self._only_attacks:
+            # The actor may have been its own target.
+            readinesses = crowd.readiness[actors]
         crowd.readiness[actors] = tables.actor_after(readinesses, points, rng)
         if len(moved):
             after = crowd.readiness[targets.take(moved)]
@@ -156,11 +153,12 @@ class Batch(Generic[C, R]):
                 crowd.change(targets[timed], self._timer_ties[crowd.place[actors[timed]]])
         if tables.changes_actors:
             crowd.change(actors, tables.to_actor(outcomes))
+        self._retire()
 
-    def _targets(self, actors: Ints, sides: Ints, actions: Ints) -> Ints:
+    def _targets(self, fights: Ints, actors: Ints, sides: Ints, actions: Ints) -> Ints:
         """A fighter for each action to be aimed at."""
         crowd, enemies = self._crowd, sides ^ 1
-        targets = crowd.any_standing(enemies)
+        targets = crowd.any_standing(fights, enemies)
         if STANDING in crowd.firsts:
             targets = np.where(self._focuses[sides & 1], crowd.firsts[STANDING][enemies], targets)
         if not self._only_attacks:
@@ -170,17 +168,19 @@ class Batch(Generic[C, R]):
                 targets = np.where(aims == AT_ALLY, crowd.firsts[NEEDY][sides], targets)
         return targets
 
-    def _phase(self, fighters: Ints, phase: int) -> None:
+    def _phase(self, rows: slice, phase: int) -> None:
         tables, crowd = self._tables, self._crowd
         changes_points, changes_health = tables.does_anything(phase)
         if changes_points:
-            crowd.readiness[fighters] = tables.after_phase[phase](crowd.readiness[fighters])
-        if changes_health and len(affected := (tables.is_affected[phase](crowd.health[fighters]) != 0).nonzero()[0]):
-            crowd.change(fighters.take(affected), phase, together=phase == ROUND)
+            crowd.readiness.replace(tables.after_phase[phase], rows)
+        if changes_health:
+            is_affected = crowd.health.where(tables.is_affected[phase], rows).reshape(-1, crowd.fights) & crowd.going
+            if len(affected := is_affected.ravel().nonzero()[0]):
+                crowd.change(affected + rows.start, phase, together=len(is_affected) > 1)
 
-    def _count_down(self, row: Ints, boundary: Boundary) -> None:
+    def _count_down(self, number: int, boundary: Boundary) -> None:
         crowd = self._crowd
-        if not self._tables.has_timers or not len(fighters := row[self._is_awaited[row]]):
+        if not self._tables.has_timers or not len(fighters := (row := crowd.row(number))[self._is_awaited[row]]):
             return
         everyone = crowd.fighters[crowd.side[fighters] >> 1]
         timed = self._tables.timers(crowd.readiness[everyone]) > 0

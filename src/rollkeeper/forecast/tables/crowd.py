@@ -4,7 +4,7 @@ A *fighter* is one creature in one fight, as an index into a few flat arrays. Th
 each position in the order. The *sides* of fight `n` are `2n` for the party and `2n + 1` for the foes.
 """
 
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.state import R
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.tables.cache import NEEDY, STANDING, Tables
-from rollkeeper.forecast.tables.lookup import Bools, Ints
+from rollkeeper.forecast.tables.lookup import UNCHECKED, Bools, Column, Ints
 from rollkeeper.forecast.tactics import AID, FOCUS
 from rollkeeper.forecast.tally import Endings
 
@@ -26,10 +26,17 @@ class Packed:
         self._values = np.zeros(size, np.min_scalar_type(most))
 
     def __getitem__(self, at: Ints) -> Ints:
-        return self._values.take(at).astype(np.intp)
+        return self._values.take(at, mode=UNCHECKED).astype(np.intp)
 
     def __setitem__(self, at: Ints | slice, values: Ints) -> None:
         self._values[at] = values.astype(self._values.dtype)
+
+    def where(self, column: Column[C], rows: slice) -> Bools:
+        """Whether a column is other than 0, for each of a stretch of these ids."""
+        return cast(Bools, column.narrow(np.bool_).take(self._values[rows], mode=UNCHECKED))
+
+    def replace(self, column: Column[C], rows: slice) -> None:
+        self._values[rows] = column.narrow(self._values.dtype.type).take(self._values[rows], mode=UNCHECKED)
 
 
 class Fights(NamedTuple):
@@ -58,7 +65,7 @@ class Fights(NamedTuple):
 
 
 class Crowd(Generic[C, R]):
-    """A fight that ends is left as it is: no step may touch one that is not `going`."""
+    """A fight that ends is left as it is: a step may change nothing but points in one that is not `going`."""
 
     def __init__(self, tables: Tables[C, R], lineup: Lineup[C, R], start: Fights, rng: np.random.Generator) -> None:
         self._tables, self._lineup, self._rng = tables, lineup, rng
@@ -70,7 +77,7 @@ class Crowd(Generic[C, R]):
         self.health, self.readiness = Packed(spots, _MOST_IDS), Packed(spots, _MOST_IDS)
         self.fighters: Ints = np.empty(orders.shape, np.intp)
         """The fighter of each place in each fight."""
-        self.going, self.side_goes_on = np.ones(fights, bool), np.ones(2 * fights, bool)
+        self.going = np.ones(fights, bool)
         self._dropped = np.empty(spots, bool)
         self._beaten: list[Ints] = []
 
@@ -82,7 +89,7 @@ class Crowd(Generic[C, R]):
         # A row at a time, since fresh memory for arrays of everyone costs more than the work on them.
         healths, readinesses, dropped, down = *(each.ravel() for each in start[1:]), []
         for number, places in enumerate(orders.T):
-            row, cells = slice(number * fights, (number + 1) * fights), numbers * lineup.size + places
+            row, cells = self.whole_row(number), numbers * lineup.size + places
             are_foes, fighters = places >= lineup.players, numbers + row.start
             sides = self.side[row] = 2 * numbers + are_foes
             ranks = self._rank[row] = sides * self._stretch + places - are_foes * lineup.players
@@ -107,15 +114,19 @@ class Crowd(Generic[C, R]):
         """The fighters at one position of the order, in the fights that are going."""
         return self.going.nonzero()[0] + number * self.fights
 
-    def any_standing(self, sides: Ints) -> Ints:
-        """A standing fighter, drawn at random, for each of these sides."""
+    def whole_row(self, number: int) -> slice:
+        """The same in all fights. It is quicker to read than to pick from."""
+        return slice(number * self.fights, (number + 1) * self.fights)
+
+    def any_standing(self, fights: Ints, sides: Ints) -> Ints:
+        """A standing fighter, drawn at random, for each of these sides of these fights."""
         points = self._rng.random(len(sides))
         points *= self._count[sides]
         ranks = points.astype(np.intp)
         ranks += sides * self._stretch
         fighters = self._ranks[ranks]
         fighters *= self.fights
-        fighters += sides >> 1
+        fighters += fights
         return fighters
 
     def change(self, fighters: Ints, changes: Ints | int, *, together: bool = False) -> Ints:
@@ -145,8 +156,7 @@ class Crowd(Generic[C, R]):
             return 0
         sides, self._beaten = np.concatenate(self._beaten), []
         before = np.count_nonzero(self.going)
-        sides = sides[self._count[sides] == 0]
-        self.going[sides >> 1] = self.side_goes_on[sides] = self.side_goes_on[sides ^ 1] = False
+        self.going[sides[self._count[sides] == 0] >> 1] = False
         return int(before - np.count_nonzero(self.going))
 
     def as_fights(self, some: Ints) -> Fights:

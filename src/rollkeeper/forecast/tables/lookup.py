@@ -16,7 +16,7 @@ Chances: TypeAlias = Sequence[tuple[int, float]]
 
 MOST_CELLS = 1 << 22
 _UNKNOWN = np.iinfo(np.intp).min
-_UNCHECKED: Final = "wrap"
+UNCHECKED: Final = "wrap"
 """numpy takes a fifth less time when it is not to check indexes, for arrays that have just been grown to fit them."""
 
 
@@ -57,6 +57,7 @@ class Column(Generic[T]):
         self._rule = rule
         self._list = [0]
         self._array = np.zeros(0, np.intp)
+        self._narrowed: NDArray[np.generic] = self._array
 
     def __getitem__(self, id: int) -> int:
         if id >= len(self._list):
@@ -64,7 +65,13 @@ class Column(Generic[T]):
         return self._list[id]
 
     def __call__(self, ids: Ints) -> Ints:
-        return (self._array if len(self._array) == len(self._ids.values) else self.whole).take(ids, mode=_UNCHECKED)
+        return (self._array if len(self._array) == len(self._ids.values) else self.whole).take(ids, mode=UNCHECKED)
+
+    def narrow(self, kind: type[np.generic]) -> NDArray[np.generic]:
+        """The whole column in a smaller type, for reading many ids at once."""
+        if len(narrowed := self._narrowed) < len(self._ids.values):
+            narrowed = self._narrowed = self.whole.astype(kind)
+        return narrowed
 
     @property
     def whole(self) -> Ints:
@@ -126,7 +133,7 @@ class Lookup:
             width = self._cells.shape[1] or len(self._columns)
         keys = rows * width
         keys += columns
-        cells = self._cells.take(keys, mode=_UNCHECKED) if self._cells.size else self._found(keys, width)
+        cells = self._cells.take(keys, mode=UNCHECKED) if self._cells.size else self._found(keys, width)
         # `argmin` takes half the time of `min`.
         if (lowest := cells[cells.argmin()]) >= 0:
             return cells
@@ -187,13 +194,13 @@ class _Lotteries:
         if len(self._sizes) < len(self.chances):
             self._prepare(self.chances[len(self._sizes) :])
         points = rng.random(len(lotteries))
-        points *= self._sizes.take(lotteries, mode=_UNCHECKED)
-        points += self._starts.take(lotteries, mode=_UNCHECKED)
+        points *= self._sizes.take(lotteries, mode=UNCHECKED)
+        points += self._starts.take(lotteries, mode=UNCHECKED)
         slots = points.astype(np.intp)
-        second = points >= self._cuts.take(slots, mode=_UNCHECKED)
+        second = points >= self._cuts.take(slots, mode=UNCHECKED)
         slots += slots
         slots += second
-        return self._outcomes.take(slots, mode=_UNCHECKED)
+        return self._outcomes.take(slots, mode=UNCHECKED)
 
     def _prepare(self, lotteries: Sequence[Chances]) -> None:
         starts: list[int] = []
