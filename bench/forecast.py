@@ -14,6 +14,7 @@ from bench import forecast_peers
 from bench.figures import Figure, best_of, duration, faster, not_measured, within
 from bench.rolling import ENVIRONMENT, d20_python
 from rollkeeper import Campaign
+from rollkeeper.forecast.plan import DEFAULT_FIGHTS
 
 
 class Size(NamedTuple):
@@ -63,22 +64,23 @@ def output(*command):
     return subprocess.run(command, capture_output=True, check=True, cwd=Path(__file__).parent.parent).stdout
 
 
-def against_d20(game, usual, size):
+def against_d20(game, size):
     """The two take turns, so that a busy spell of the machine slows both."""
-    work = f"{game.capitalize()}, four against six: a fight, among {size.many:,}"
+    work = f"{game.capitalize()}, four against six: a fight, among the default {DEFAULT_FIGHTS:,}"
     python = d20_python()
     if python is None:
         yield not_measured(work, f"d20 in {ENVIRONMENT.name}", f"{TARGETS[game]}x")
         return
     ours = theirs = float("inf")
     for _ in range(size.turns):
-        seconds, result = forecast(table(game), 1, f"--fights {size.many}")
+        seconds, result = forecast(table(game), size.repeats)
         plain = json.loads(output(python, "bench/forecast_plain.py", game, str(size.their_fights)))
         ours, theirs = min(ours, seconds), min(theirs, plain["seconds"] / size.their_fights)
         allowed = 0.035 * (1_000 / size.their_fights) ** 0.5
         assert abs(plain["win"] - result["win"]) < allowed, "The baseline plays another fight."
-    figure = faster(work, ours / size.many, "d20", theirs, TARGETS[game])
-    yield figure._replace(measured=f"{figure.measured}; {theirs * 10_000 / usual:.0f}x among the default 10,000")
+    many, _ = forecast(table(game), size.repeats, f"--fights {size.many}")
+    figure = faster(work, ours / result["fights"], "d20", theirs, TARGETS[game])
+    yield figure._replace(measured=f"{figure.measured}; {theirs * size.many / many:.0f}x among {size.many:,}")
 
 
 def scaling(game, usual, size):
@@ -113,7 +115,7 @@ def run(tiny):
     size = TINY if tiny else Size()
     for game in LINEUPS:
         usual, _ = forecast(table(game), size.repeats)
-        yield from against_d20(game, usual, size)
+        yield from against_d20(game, size)
         yield within(f"{game.capitalize()}, the default forecast", usual, 1)
         yield from scaling(game, usual, size)
     yield duel(size)

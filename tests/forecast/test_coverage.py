@@ -66,8 +66,9 @@ SCENES = {
             "fight start Finn,Kara,Ogre", "damage Finn 1 --dice 10",
         ),
         "two bosses, and the dead in the order": (
-            "add Rat max_hp=1 weapon=1 reaction=none legendary_actions=1 --foe", "set Kara max_hp=4 weapon=1 reaction=none",
-            "set Ogre max_hp=2 weapon=1 legendary_actions=2", "add Inn max_hp=5 side=bystander", "fight start Ogre,Kara,Rat",
+            "add Rat max_hp=1 weapon=1 reaction=none legendary_actions=1 --foe", "add Inn max_hp=5 side=bystander",
+            "set Kara max_hp=4 weapon=1 reaction=none", "set Ogre max_hp=2 weapon=1 legendary_actions=2",
+            "fight start Ogre,Kara,Rat",
         ),
         "a turn handed on": (START, "next", "next", "fight turn Ogre", 'effect Kara x ap=+1 --for "1 minute"'),
     },

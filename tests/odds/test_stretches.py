@@ -3,7 +3,7 @@
 import pytest
 
 from rollkeeper import Campaign
-from rollkeeper.dice.branching import Explorer, Branch
+from rollkeeper.dice.branching import Branch, Explorer
 from rollkeeper.dice.readings import Pool
 from rollkeeper.games.ettes.abilities import LIBRARY
 

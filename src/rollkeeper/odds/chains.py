@@ -35,7 +35,7 @@ class Course(NamedTuple):
 
 
 class Growth(NamedTuple, Generic[S]):
-    """How large the work is after some `rounds`: the `moves` of the last, the `bits` of a weight, and the `live` states.
+    """How large the work is after some `rounds`: the `moves` of the last, the `bits` of a weight, the `live` states.
 
     `explored` is about the runs that it takes to explore the states so far, with the live ones. After the round
     that `is_last`, every state that can still be reached must be explored.

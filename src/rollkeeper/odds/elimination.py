@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
+from math import fsum
 from typing import TypeAlias
 
 from rollkeeper.dice.branching import Explorer
@@ -62,7 +63,7 @@ def _past_itself(node: int, row: Row) -> Row:
     leaves = 1 - row.pop(node, 0)
     if isinstance(leaves, float):
         # A subtraction would lose the digits of a small chance, and could not tell it from none.
-        leaves = sum(chance for target, chance in row.items() if target != STEPS)
+        leaves = fsum(chance for target, chance in row.items() if target != STEPS)
     if leaves == 1:
         return row
     return {target: chance / leaves for target, chance in row.items()} if leaves else {}

@@ -46,7 +46,7 @@ class Outcomes:
     """The odds of one command, field by field.
 
     Creatures whose fates are independent are followed one at a time. Past the budget the command is simulated, and
-    `trials` says how often.
+    `trials` says how often. The last third of the progress is left for whoever reads the outcomes.
     """
 
     def __init__(self, inquiry: Inquiry, call: Call, of: str | None = None) -> None:
@@ -111,7 +111,7 @@ class Outcomes:
         try:
             return self._exactly(run_within_budget, BUDGET // crowd, apart=apart)
         except OverBudget:
-            sampled = sampling.sample(run, max(1, self._trials(run) // crowd), self._inquiry.part(1, 2).progress)
+            sampled = sampling.sample(run, max(1, self._trials(run) // crowd), self._inquiry.part(1, 3).progress)
             self.trials = sampled.total
             return {None: sampled}
 
@@ -126,7 +126,7 @@ class Outcomes:
     def _exactly(
         self, run: Callable[[Dice], Outcome], budget: int, *, apart: bool
     ) -> dict[str | None, Weights[Outcome]]:
-        explorer = self._inquiry.part(0, 2).explorer(budget)
+        explorer = self._inquiry.part(0, 3).explorer(budget)
         if not apart:
             return {None: explorer.explore(run)}
         followed = {self.field.name or "", *self.field.path} if self.field else set()

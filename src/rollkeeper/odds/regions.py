@@ -1,16 +1,15 @@
-"""A rule's outcomes for many cases at once. A case is some whole numbers, and each traced run serves a region of them."""
+"""A rule's outcomes for many cases at once. A case is some whole numbers. One traced run serves a region of them."""
 
 from collections.abc import Callable, Sequence
 from math import lcm
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollkeeper.dice.protocol import Dice
+from rollkeeper.odds.arrays import Ints
 from rollkeeper.odds.tracing import Multiples, Trace, TracingExplorer, Untraceable
 
-Ints: TypeAlias = NDArray[np.int64]
 Sum: TypeAlias = tuple[Multiples, int]
 """Multiples of a case's numbers, and a constant."""
 
@@ -60,7 +59,8 @@ class Regions:
         """-1 for a case that lies in no region. The first row of bounds stands for that, and holds everything."""
         values = (self._sums @ cases).astype(np.int32)[:, None, :]
         inside = ((values >= self._lowest) & (values <= self._highest)).all(axis=0)
-        regions: Ints = (inside * np.arange(len(inside), dtype=np.int16)[:, None]).max(axis=0).astype(np.int64) - 1
+        numbers = np.arange(len(self._regions) + 1, dtype=np.int16)[:, None]
+        regions: Ints = (inside * numbers).max(axis=0).astype(np.int64) - 1
         return regions
 
     def _region_around(self, case: list[int]) -> dict[Multiples, tuple[int, int]]:

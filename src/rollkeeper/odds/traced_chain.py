@@ -10,17 +10,17 @@ from math import lcm
 from typing import Generic
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rollkeeper.core.amounts import Damage
 from rollkeeper.core.creature import C, changed
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.weights import Weights
+from rollkeeper.odds.arrays import Growing, Ints, Numbers, firsts_of_equals, grouped, stretches
 from rollkeeper.odds.blows import Blow
 from rollkeeper.odds.chains import Chain, Moves
 from rollkeeper.odds.elimination import Node
-from rollkeeper.odds.regions import LARGEST, Ints, Regions, Sum
+from rollkeeper.odds.regions import LARGEST, Regions, Sum
 from rollkeeper.odds.tracing import Trace, TracingExplorer, Untraceable, check_unwritten
 
 _WOUND_BITS, _MOST_SHAPES = 50, 4_096
@@ -68,10 +68,11 @@ class TracedChain(Chain[C], Generic[C]):
         self._regions: dict[tuple[int, tuple[str, ...]], Regions] = {}
         self._endings: list[str] = []
         self._numbers: dict[int, int] = {}
-        self._is_scaled = _Growing(bool)
+        self._looked_at = 0
+        self._is_scaled = Growing(bool)
         """Whether a move's weight is above 1. Most are not, and need no multiplying."""
-        self._keys, self._firsts, self._counts, self._targets = (_Growing(np.int64) for _ in range(4))
-        self._totals, self._weights = _Growing(object), _Growing(object)
+        self._keys, self._firsts, self._counts, self._targets = (Growing(np.int64) for _ in range(4))
+        self._totals, self._weights = Growing(object), Growing(object)
 
     def _first(self, start: C) -> int:
         trace = Trace()
@@ -99,7 +100,8 @@ class TracedChain(Chain[C], Generic[C]):
 
     def _wounds_of(self, keys: Ints) -> Ints:
         """A row for each wound."""
-        return (keys >> np.array(self._places)[:, None] & (1 << self._bits) - 1) - (1 << self._bits - 1)
+        wounds: Ints = (keys >> np.array(self._places)[:, None] & (1 << self._bits) - 1) - (1 << self._bits - 1)
+        return wounds
 
     def _state_of(self, node: int) -> tuple[C, int]:
         key = int(self._keys.all[node])
@@ -109,7 +111,7 @@ class TracedChain(Chain[C], Generic[C]):
 
     def _numbered(self, keys: Ints) -> Ints:
         ordered = np.sort(keys)
-        distinct = ordered.take(_firsts_of_equals(ordered))
+        distinct = ordered.take(firsts_of_equals(ordered))
         numbers, known = self._numbers, len(self._numbers)
         nodes = np.array([numbers.setdefault(key, len(numbers)) for key in distinct.tolist()], np.int64)
         new = distinct[nodes >= known]
@@ -140,7 +142,7 @@ class TracedChain(Chain[C], Generic[C]):
         self.explorer.spend(len(keys))
         self._explored += len(keys)
         targets = self._numbered(keys)
-        pairs, order, firsts = _grouped(sources * self._keys.size + targets)
+        pairs, order, firsts = grouped(sources * self._keys.size + targets)
         sources, targets = np.divmod(pairs, self._keys.size)
         counts = np.bincount(sources)
         starts = counts.cumsum() - counts
@@ -162,7 +164,7 @@ class TracedChain(Chain[C], Generic[C]):
         cases = np.concatenate([wounds.repeat(count, axis=1), np.tile(rolls.amounts, wounds.shape[1])])
         found = regions.of(cases)
         counts = regions.counts.take(found)
-        outcomes, of_case = _stretches(regions.firsts.take(found), counts), np.arange(len(found)).repeat(counts)
+        outcomes, of_case = stretches(regions.firsts.take(found), counts), np.arange(len(found)).repeat(counts)
         keys = (regions.multiples.take(outcomes, axis=1) * cases.take(of_case, axis=1)).sum(axis=0)
         sources, rolled = np.divmod(of_case, count)
         kind = np.int64 if (total := regions.total * rolls.total) < _LARGEST_TOTAL else object
@@ -173,8 +175,10 @@ class TracedChain(Chain[C], Generic[C]):
         return node if (key := self._keys.all[node]) >= 0 else self._endings[-1 - key]
 
     def _moves_from(self, node: int) -> Moves:
+        """If it is unexplored, so may all be that have come up lately, and they are explored together."""
         if self._firsts.all[node] == _UNEXPLORED:
-            self._explore_all(((self._firsts.all == _UNEXPLORED) & (self._keys.all >= 0)).nonzero()[0])
+            since, self._looked_at = self._looked_at, self._keys.size
+            self._explore_all(since + (self._keys.all[since:] >= 0).nonzero()[0])
         first = self._firsts.all[node]
         stretch = slice(first, first + self._counts.all[node])
         targets = map(self._name, self._targets.all[stretch].tolist())
@@ -194,13 +198,13 @@ class TracedChain(Chain[C], Generic[C]):
     def _spread(self, live: dict[int, int], bits: int) -> tuple[dict[int, int], dict[str, int], int]:
         nodes = self._explored_nodes(live)
         counts = self._counts.all.take(nodes)
-        moves = _stretches(self._firsts.all.take(nodes), counts)
+        moves = stretches(self._firsts.all.take(nodes), counts)
         self._count_moves(len(moves), bits)
         totals, weights = self._totals.all.take(nodes), np.array(list(live.values()), object)
         scale = lcm(*(distinct := set(totals.tolist())))
         if len(distinct) > 1:
             weights *= scale // totals
-        targets, order, firsts = _grouped(self._targets.all.take(moves))
+        targets, order, firsts = grouped(self._targets.all.take(moves))
         products = weights.take(np.arange(len(nodes)).repeat(counts).take(order))
         moves = moves.take(order)
         scaled = self._is_scaled.all.take(moves).nonzero()[0]
@@ -211,56 +215,16 @@ class TracedChain(Chain[C], Generic[C]):
         return reached, over, scale
 
 
-_Found = tuple[Ints, Ints, NDArray[np.int64 | np.object_], int]
+_Found = tuple[Ints, Ints, Numbers, int]
 """Some moves: their sources, the keys that they lead to, their weights, and the total."""
 
 
 def _joined(parts: Sequence[_Found]) -> _Found:
     total = lcm(*(each for *_, each in parts))
     sources, keys = (np.concatenate([part[at] for part in parts]) for at in (0, 1))
-    return sources, keys, np.concatenate([weights.astype(object) * (total // own) for _, _, weights, own in parts]), total
-
-
-def _grouped(numbers: Ints) -> tuple[Ints, Ints, Ints]:
-    """The distinct numbers, an order that brings equals together, and where each begins in that order.
-
-    Sorting them with their places in the low bits takes a third of the time of `argsort`.
-
-    >>> [each.tolist() for each in _grouped(np.array([7, 2, 7]))]
-    [[2, 7], [1, 0, 2], [0, 1]]
-    """
-    bits = len(numbers).bit_length()
-    both = np.sort(numbers << bits | np.arange(len(numbers)))
-    firsts = _firsts_of_equals(numbers := both >> bits)
-    return numbers.take(firsts), both & (1 << bits) - 1, firsts
-
-
-def _firsts_of_equals(ordered: Ints) -> Ints:
-    is_first = np.empty(len(ordered), bool)
-    is_first[0] = True
-    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
-    return is_first.nonzero()[0]
-
-
-def _stretches(firsts: Ints, counts: Ints) -> Ints:
-    """
-    >>> _stretches(np.array([7, 2]), np.array([2, 3])).tolist()
-    [7, 8, 2, 3, 4]
-    """
-    ends = counts.cumsum()
-    return (firsts + counts - ends).repeat(counts) + np.arange(ends[-1])
-
-
-class _Growing:
-    """An array that is added to at its end."""
-
-    def __init__(self, kind: type) -> None:
-        self._room = np.zeros(0, kind)
-        self.all, self.size = self._room, 0
-
-    def extend(self, values: NDArray[np.generic]) -> None:
-        size = self.size + len(values)
-        if size > len(self._room):
-            self._room = np.concatenate([self.all, np.empty(size + len(values), self._room.dtype)])
-        self._room[self.size : size] = values
-        self.all, self.size = self._room[:size], size
+    return (
+        sources,
+        keys,
+        np.concatenate([weights.astype(object) * (total // own) for _, _, weights, own in parts]),
+        total,
+    )

@@ -9,8 +9,8 @@ Nothing is assumed of the rule: within those bounds it takes the same steps, and
 >>> left = max(0, hp - damage)
 >>> trace.sum_of(left)
 ((1, -1), 0)
->>> trace.bounds()
-{(1, -1): (1, 4611686018427387904)}
+>>> trace.bounds() == {(-1, 1): (-UNBOUNDED, -1)}
+True
 """
 
 import operator
@@ -18,7 +18,6 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NoReturn, TypeAlias, TypeVar, cast
 
-from msgspec import Struct
 from msgspec.structs import astuple
 
 from rollkeeper.dice.branching import Explorer
@@ -193,7 +192,7 @@ def _plain(value: object) -> object:
     return operator.index(value) if type(value) is Traced else value
 
 
-def check_unwritten(result: Struct) -> None:
+def check_unwritten(result: object) -> None:
     if _UNWRITTEN in repr(result):
         raise Untraceable
 

@@ -1,8 +1,7 @@
 """A running total of independent steps, up and down, and when it first reaches a goal."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
-from functools import partial, reduce
 from itertools import chain, repeat
 from math import gcd
 from operator import add, mul
@@ -71,11 +70,11 @@ def _listed(steps: Weights[int], goal: int, count: int) -> Iterator[int]:
     for left in range(count, 0, -1):
         if (hopeless := goal - left * highest - floor) > 0:
             cells, floor = cells[hopeless:], floor + hopeless
-        moved = [
-            chain(repeat(0, step - lowest), map(mul, cells, repeat(weight)), repeat(0, highest - step))
-            for step, weight in steps.outcomes.items()
-        ]
-        cells, floor = list(reduce(partial(map, add), moved[1:], iter(moved[0]))), floor + lowest
+        sums: Iterable[int] | None = None
+        for step, weight in steps.outcomes.items():
+            moved = chain(repeat(0, step - lowest), map(mul, cells, repeat(weight)), repeat(0, highest - step))
+            sums = moved if sums is None else map(add, sums, moved)
+        cells, floor = list(sums or ()), floor + lowest
         short = max(0, goal - floor)
         yield sum(cells[short:])
         del cells[short:]

@@ -45,7 +45,7 @@ class Batch(Generic[C, R]):
     ) -> None:
         """The fights have played `round` rounds so far."""
         self._tables, self._lineup, self._rng, self._tally = tables, lineup, rng, tally
-        self._crowd = crowd = Crowd(tables, lineup, fights, rng)
+        self._crowd = Crowd(tables, lineup, fights, rng)
         self.round = round
         tactics = tables.model.tactics.chosen
         self._focuses = np.array([FOCUS in tactics.of(foe) for foe in (False, True)])
@@ -92,7 +92,7 @@ class Batch(Generic[C, R]):
     def _turn(self, number: int, begun: bool) -> Iterator[None]:
         """The turn of one who is dead as it starts is passed over, so nobody interrupts it."""
         tables, crowd = self._tables, self._crowd
-        row, is_played = crowd.whole_row(number), np.True_
+        row, is_played = crowd.whole_row(number), crowd.going
         if not begun:
             self._count_down(number, "start")
             if self._interrupters:
@@ -123,7 +123,7 @@ class Batch(Generic[C, R]):
         return can_act.nonzero()[0]
 
     def _act(self, fights: Ints, actors: Ints, interrupted: int | None = None) -> None:
-        """One fighter acts in each of these fights. Out of their own turn, `interrupted` is the row whose turn it is."""
+        """One fighter acts in each of these fights. Out of their turn, `interrupted` is the row whose turn it is."""
         tables, crowd, rng = self._tables, self._crowd, self._rng
         readinesses, sides = crowd.readiness[actors], crowd.side[actors]
         actions = (tables.action if interrupted is None else tables.interruption)(readinesses)
@@ -185,4 +185,6 @@ class Batch(Generic[C, R]):
         everyone = crowd.fighters[crowd.side[fighters] >> 1]
         timed = self._tables.timers(crowd.readiness[everyone]) > 0
         self._is_awaited[fighters] = timed.any(axis=1)
-        crowd.change(everyone[timed], self._countdowns[boundary][crowd.place[fighters[timed.nonzero()[0]]]], together=True)
+        crowd.change(
+            everyone[timed], self._countdowns[boundary][crowd.place[fighters[timed.nonzero()[0]]]], together=True
+        )

@@ -52,8 +52,8 @@ class Fights(NamedTuple):
         entered = tables.enter(lineup)
         for health in entered[0]:
             tables.spans.expect(health)
-        healths, readinesses = (np.tile(np.array(ids, np.uint32), (len(orders), 1)) for ids in entered)
-        return cls(orders, healths, readinesses, np.zeros(orders.shape, bool))
+        healths, readinesses = (np.tile(np.array(ids, np.int32), (len(orders), 1)) for ids in entered)
+        return cls(orders, cast(Ints, healths), cast(Ints, readinesses), np.zeros(orders.shape, bool))
 
     def endings(self, tables: Tables[C, R]) -> Endings:
         deaths = np.zeros(len(tables.healths))

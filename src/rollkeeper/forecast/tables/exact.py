@@ -5,10 +5,10 @@ form one array, with an axis for each creature's health, so that an attack is a 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from math import prod
-from typing import Generic, NamedTuple, TypeAlias
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -31,32 +31,28 @@ from rollkeeper.forecast.tables.cache import (
     START,
     Tables,
 )
+from rollkeeper.forecast.tables.cohorts import (
+    MOST_CELLS,
+    MOST_IN_PASSING,
+    Cohort,
+    Distribution,
+    add_to,
+    distance,
+    merged,
+    put,
+    with_readiness,
+)
 from rollkeeper.forecast.tables.foresight import Axis, growth_ahead
 from rollkeeper.forecast.tables.initiative import Initiative
-from rollkeeper.forecast.tables.lookup import Floats, T
-from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, padded, product
+from rollkeeper.forecast.tables.lookup import Floats
+from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, product
 from rollkeeper.forecast.tables.order import Turn, TurnOrder, order_of
 from rollkeeper.forecast.tactics import FOCUS
 from rollkeeper.forecast.tally import Endings, Tally
 
-MOST_CELLS = 4_000_000
-_MOST_IN_PASSING = 4 * MOST_CELLS
-"""Within an action, before the fights that it has ended are put aside."""
-_LARGE, _MOST_AXES = 10_000, 63
+_MOST_AXES = 63
 _FIRST_LOOK, _DOUBT = 100_000, 1.5
 """The work after which the rest is foreseen, and how far past its limit that must be for the sum to be given up."""
-
-
-class Cohort(NamedTuple):
-    """For each place: its readiness, the summary of its health, and whether it has ever been down."""
-
-    readinesses: tuple[int, ...]
-    summaries: tuple[int, ...]
-    dropped: tuple[bool, ...]
-
-
-Distribution: TypeAlias = dict[Cohort, Floats]
-"""For each cohort, the chance of each combination of the creatures' health."""
 
 
 class OutcomeGroup(NamedTuple):
@@ -124,14 +120,14 @@ class _Solver(Generic[C, R]):
             for place in order.surprised if self._round == 1 else ():
                 chances = self._phase(chances, place, ENTER)
             chances = {p: cells for p, cells in self._going(chances).items() if cells.sum() > SETTLED / 1000}
-            if self._round > 1 and _distance(before, chances) < SETTLED:
+            if self._round > 1 and distance(before, chances) < SETTLED:
                 break
             if chances and work.done > self._next_look:
                 self._next_look = 2 * work.done
                 self._foresee(chances, work.on_cells - on_cells, work.on_products - on_products, 1 + orders_to_come)
         # What is left goes round and round for ever, unless it is only the tail of what was ending.
         if sum(cells.sum() for cells in chances.values()) > SETTLED * 1000:
-            self._ended = _merged([*self._ended.items(), *chances.items()])
+            self._ended = merged([*self._ended.items(), *chances.items()])
 
     def _foresee(self, chances: Distribution, on_cells: float, on_products: float, orders: int) -> None:
         """Give up if the arrays will grow too large, or the work on them too long, going by the last round's."""
@@ -174,7 +170,7 @@ class _Solver(Generic[C, R]):
                 going[cohort] = cells
             else:
                 self._tally.ended(self._round, float(cells.sum()))
-                _add(self._ended, cohort, cells)
+                add_to(self._ended, cohort, cells)
         if sum(cells.size for cells in going.values()) > MOST_CELLS:
             raise OverBudget(TOO_MANY)
         return going
@@ -195,24 +191,24 @@ class _Solver(Generic[C, R]):
             if other != place:
                 idle: Distribution = {}
                 acted = self._going(self._one_action(done, other, place, idle))
-                done = _merged([*idle.items(), *acted.items()])
+                done = merged([*idle.items(), *acted.items()])
         for cohort, cells in self._going(passed_over).items():
-            _add(done, cohort, cells)
+            add_to(done, cohort, cells)
         return self._going(self._count_down(self._phase(done, place, END), place, "end"))
 
     def _one_action(self, chances: Distribution, place: int, turn: int, idle: Distribution) -> Distribution:
         """What follows where the creature has an action to take. The other cohorts are added to `idle`."""
         acted: Distribution = {}
+        size = 0
         for cohort, cells in chances.items():
             action, targets = self._next_action(cohort, place, interrupts=place != turn)
             if not targets:
-                _add(idle, cohort, cells)
+                add_to(idle, cohort, cells)
             for target in targets:
                 groups = self._grouped(action, cohort.readinesses[place], cohort.readinesses[target], target == turn)
                 for after, weights in self._act(cohort, cells, place, groups, target, len(targets)):
-                    _add(acted, after, weights)
-            if cells.size > _LARGE and sum(each.size for each in acted.values()) > _MOST_IN_PASSING:
-                raise OverBudget(TOO_MANY)
+                    if (size := size + add_to(acted, after, weights)) > MOST_IN_PASSING:
+                        raise OverBudget(TOO_MANY)
         return acted
 
     def _next_action(self, cohort: Cohort, place: int, *, interrupts: bool) -> tuple[int, list[int]]:
@@ -232,11 +228,12 @@ class _Solver(Generic[C, R]):
         tables = self._tables
         cells = cells / targets if targets > 1 else cells
         for group in groups:
-            for after, weights in self._apply(_at(cohort, target, group.target), cells, target, group.mixture):
+            reacted = with_readiness(cohort, target, group.target)
+            for after, weights in self._apply(reacted, cells, target, group.mixture):
                 readiness = after.readinesses[target]
                 paid = group.killer if tables.role[readiness] == DEAD else group.actor
                 paid = tables.with_summary.cell(paid, after.summaries[place])
-                chances = {_at(after, place, paid): weights}
+                chances = {with_readiness(after, place, paid): weights}
                 if tables.timers[readiness] == NEWLY_TIMED:
                     chances = self._change(chances, target, tables.tying_timers_to(self._names[place]))
                 yield from (self._change(chances, place, group.to_actor) if group.to_actor else chances).items()
@@ -260,7 +257,7 @@ class _Solver(Generic[C, R]):
 
     def _phase(self, chances: Distribution, place: int, phase: int) -> Distribution:
         after = self._tables.after_phase[phase]
-        paid = _merged((_at(p, place, after[p.readinesses[place]]), cells) for p, cells in chances.items())
+        paid = merged((with_readiness(p, place, after[p.readinesses[place]]), cells) for p, cells in chances.items())
         return self._change(paid, place, phase)
 
     def _count_down(self, chances: Distribution, place: int, boundary: Boundary) -> Distribution:
@@ -271,7 +268,7 @@ class _Solver(Generic[C, R]):
 
     def _change(self, chances: Distribution, place: int, change: int) -> Distribution:
         mixture = self._mixtures(((change, 1.0),))
-        return _merged(each for p, cells in chances.items() for each in self._apply(p, cells, place, mixture))
+        return merged(each for p, cells in chances.items() for each in self._apply(p, cells, place, mixture))
 
     def _apply(self, cohort: Cohort, cells: Floats, place: int, mixture: int) -> Iterator[tuple[Cohort, Floats]]:
         tables, length = self._tables, cells.shape[place]
@@ -300,39 +297,8 @@ class _Solver(Generic[C, R]):
                 readiness = tables.with_summary.cell(cohort.readinesses[place], summary)
                 dropped = cohort.dropped[place] or tables.role[readiness] != STANDING
                 after = Cohort(
-                    _put(cohort.readinesses, place, readiness),
-                    _put(cohort.summaries, place, summary),
-                    _put(cohort.dropped, place, dropped),
+                    put(cohort.readinesses, place, readiness),
+                    put(cohort.summaries, place, summary),
+                    put(cohort.dropped, place, dropped),
                 )
             yield after, weights.reshape(*head, width, *tail)
-
-
-def _put(values: tuple[T, ...], place: int, value: T) -> tuple[T, ...]:
-    return (*values[:place], value, *values[place + 1 :])
-
-
-def _at(cohort: Cohort, place: int, readiness: int) -> Cohort:
-    return Cohort(_put(cohort.readinesses, place, readiness), cohort.summaries, cohort.dropped)
-
-
-def _add(chances: Distribution, cohort: Cohort, cells: Floats) -> None:
-    """An axis only ever grows at its end, so the shorter of two arrays is padded with zeros."""
-    there = chances.get(cohort)
-    if there is not None and there.shape != cells.shape:
-        shape = tuple(map(max, there.shape, cells.shape))
-        if prod(shape) > _MOST_IN_PASSING:
-            raise OverBudget(TOO_MANY)
-        there, cells = padded(there, shape), padded(cells, shape)
-    chances[cohort] = cells if there is None else there + cells
-
-
-def _merged(parts: Iterable[tuple[Cohort, Floats]]) -> Distribution:
-    chances: Distribution = {}
-    for cohort, cells in parts:
-        _add(chances, cohort, cells)
-    return chances
-
-
-def _distance(before: Distribution, after: Distribution) -> float:
-    differences = _merged([*before.items(), *((cohort, -cells) for cohort, cells in after.items())])
-    return float(sum(np.abs(cells).sum() for cells in differences.values()))

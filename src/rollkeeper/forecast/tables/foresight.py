@@ -15,7 +15,7 @@ _IDLE_SHARE = 1e-11
 
 
 class Axis(NamedTuple):
-    """One creature in the largest array: how far it was from falling, and is in each state, with that state's weight."""
+    """One creature in the largest array: how far it was from falling, and is in each state, and their weights."""
 
     whole: int
     left: Sequence[int]

@@ -38,13 +38,17 @@ def odds(
         remedy = "Leave out the first odds." if asked.name.startswith("odds") else "Try: odds damage NAME 2d6"
         raise Refusal(f"{asked.name} plays no rule of the game, so it has no odds.", code=Code.NO_ODDS, typed=remedy)
     inquiry, outcomes, supposed = _in_turn(inquiry, command, of)
+    creatures: dict[str, dict[ValuePath, Weights[Hashable]]] = {}
     if outcomes.field:
-        headline, creatures, others = {outcomes.field: outcomes.of(outcomes.field)}, {}, {}
+        headline, others = {outcomes.field: outcomes.of(outcomes.field)}, {}
     else:
         results = {ValuePath(None, path): outcomes.of(ValuePath(None, path)) for path in outcomes.result_paths()}
         headline = {f: w for key in asked.headline for f, w in results.items() if f.path[-1] == key and _has_a_value(w)}
         others = {field: each for field, each in results.items() if field not in headline and len(each.outcomes) > 1}
-        creatures = {name: _changes(inquiry, outcomes, name) for name in _concerned(command, outcomes, bool(headline))}
+        names = _concerned(command, outcomes, bool(headline))
+        for index, name in enumerate(names):
+            inquiry.part(2, 3).progress(index / len(names))
+            creatures[name] = _changes(inquiry, outcomes, name)
     sheets = {field: weights for changes in creatures.values() for field, weights in changes.items()}
     ranked = sorted(sheets, key=lambda field: (len(sheets[field].outcomes) == 1, field.path[0] != "status"))
     fields = {field: _ordered(weights) for field, weights in (headline | sheets | others).items()}

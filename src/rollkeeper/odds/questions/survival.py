@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from rollkeeper.core.command import Name
+from rollkeeper.core.command import Name, Result
 from rollkeeper.core.creature import Creature, Status
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
@@ -46,10 +46,11 @@ def survive(inquiry: Inquiry, name: Name) -> Answer:
     by_round = {count: chance for count, chance in enumerate(dead, 1) if course.rounds[count - 1].get("dead")}
     safe = min(by_round, default=len(course.rounds) + 1) - 1 if "dead" in odds else None
     beyond = 1 - sum(odds.values(), Fraction()) if isinstance(course.mean, Fraction) else 0
-    result = {"odds": odds, "safe_rounds": safe, "dead_by_round": by_round, "exact": True}
+    result: Result = {"odds": odds, "safe_rounds": safe, "dead_by_round": by_round, "exact": True}
     note = f"{_time_left(name, safe, dead=now.status == 'dead')} {display.left_out(beyond)}".strip()
     if course.trials:
-        result |= {"safe_rounds": None, "exact": False, "margin": sampling.margin(course.trials)}
+        del result["safe_rounds"]
+        result |= {"exact": False, "margin": sampling.margin(course.trials)}
         note = display.simulated(course.trials)
     elif isinstance(course.mean, float):
         result |= {"exact": False, "margin": walks.PRECISION}
