@@ -11,6 +11,7 @@ SUITES = (
     "pools",
     "campaign",
     "odds",
+    "hopeless",
     "forecast",
     "encounters",
     "options",
