@@ -138,7 +138,7 @@ def test_an_encounter_keeps_its_tactics_in_the_file_and_through_changes_to_its_f
 @pytest.mark.parametrize(
     ("line", "caveat"),
     [
-        ("add Innkeeper max_hp=8 --foe", "against Thug and Innkeeper. The foes include Innkeeper, with nothing to"),
+        ("add Innkeeper max_hp=8 --foe", "against Thug and Innkeeper. If Innkeeper should not fight"),
         ("add Owl max_hp=3", "The party is Hero x2 and Owl, against Thug. The party's risks include Owl"),
         ("add Owl max_hp=3 side=ally", "The party is Hero x2, against Thug. It has the help of Owl"),
         ("add Cat max_hp=3 side=bystander", "Left out as no combatant: Cat"),

@@ -22,7 +22,9 @@ SIDE = fields.choice(
 
 
 def _written_side(creature: Creature) -> SheetSide:
-    return getattr(getattr(creature, "sheet", None), "side", "")
+    side: object = getattr(getattr(creature, "sheet", None), "side", "")
+    # A game from another package may have a sheet with a side of another meaning.
+    return "ally" if side == "ally" else "bystander" if side == "bystander" else ""
 
 
 def side_of(creature: Creature) -> Side:
@@ -36,7 +38,7 @@ def is_member(creature: Creature) -> bool:
 
 
 def is_bystander(creature: Creature) -> bool:
-    return _written_side(creature) == "bystander"
+    return getattr(getattr(creature, "sheet", None), "side", "") == "bystander"
 
 
 def is_enemy(creature: Creature) -> bool:

@@ -21,7 +21,8 @@ def _points(margin: float) -> str:
 
 
 def _best(result: Result) -> Result:
-    return next(row for row in result["rows"] if row["count"] == result["count"])
+    rows: list[Result] = result["rows"]
+    return next(row for row in rows if row["count"] == result["count"])
 
 
 def so_far(result: Result, kind: str) -> str:

@@ -96,7 +96,9 @@ class CountSearch:
         return min(above - 1, below + max(1, round(share * (above - below))))
 
     def next_sample(self) -> tuple[int, int] | None:
-        """A number and a larger size for it, until the best is sure and full, or no more fights are to be had."""
+        """A number and a larger size for it, until the best is sure and full, or it is plain that none is any risk."""
+        if self.above is None and not (best := self._trials[self.best]).risk and best.margin < self._wanted:
+            return None
         pair = [count for count in (self.below, self.above) if count]
         unfinished = {count: trial for count in pair if not (trial := self._trials[count]).is_full}
         is_open = any((trial.fights or 0) < FEWEST_TO_DECIDE for trial in unfinished.values())

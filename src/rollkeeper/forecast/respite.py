@@ -156,39 +156,39 @@ class Respite(Generic[C, R]):
                     if not self._cure(self.able(), patient, scarce=scarce, is_wanted=is_night and not scarce):
                         break
 
-    def _cure(self, healers: Sequence[C], patient: C, *, scarce: bool, is_wanted: bool = False) -> bool:
+    def _cure(self, helpers: Sequence[C], patient: C, *, scarce: bool, is_wanted: bool = False) -> bool:
         """Use one healing ability: one that is `scarce`, or else one that is free or comes back with a rest."""
-        for healer in healers:
-            for attempt, pools in self._cures(healer, patient):
-                edition = self.game.library.of(healer)
+        for helper in helpers:
+            for attempt, pools in self._cures(helper, patient):
+                edition = self.game.library.of(helper)
                 is_scarce = any((pool := edition.pool(key)) and pool.refills in ("session", "never") for key in pools)
-                is_worth_it = is_wanted or self._is_worth(healer, patient, pools, is_scarce=is_scarce)
+                is_worth_it = is_wanted or self._is_worth(helper, patient, pools, is_scarce=is_scarce)
                 if is_scarce == scarce and is_worth_it and self.attempt(attempt):
                     return True
         return False
 
-    def _is_worth(self, healer: C, patient: C, pools: Sequence[str], *, is_scarce: bool) -> bool:
+    def _is_worth(self, helper: C, patient: C, pools: Sequence[str], *, is_scarce: bool) -> bool:
         """A price is paid for the fallen, and for those at half their HP while it leaves enough for the next fight."""
         if not pools or patient.hp <= 0:
             return True
         actions = self.game.actions
-        has_plenty = all(actions.left(healer, key) > actions.drawn(healer).get(key, 0) for key in pools)
+        has_plenty = all(actions.left(helper, key) > actions.drawn(helper).get(key, 0) for key in pools)
         return is_bloodied(patient) and (is_scarce or has_plenty)
 
-    def _cures(self, healer: C, patient: C) -> Iterator[tuple[Attempt, list[str]]]:
+    def _cures(self, helper: C, patient: C) -> Iterator[tuple[Attempt, list[str]]]:
         """Those that the rules and the party's tactics allow, each with the pools that it draws on."""
         tactics, library = self.tactics, self.game.library
-        if not (getattr(healer, "kit", None) and isinstance(tactics, ActionTactics)) or PLAIN in tactics.chosen.party:
+        if not (getattr(helper, "kit", None) and isinstance(tactics, ActionTactics)) or PLAIN in tactics.chosen.party:
             return
         scene = Scene(self.game, self.state, self.dice)
-        for ability in filter(self._heals, library.open_to(healer, "action")):
-            if ability.target == "none" and healer.name != patient.name:
+        for ability in filter(self._heals, library.open_to(helper, "action")):
+            if ability.target == "none" and helper.name != patient.name:
                 continue
-            bare = Attempt(healer.name, ability.key, None if ability.target == "none" else patient.name)
+            bare = Attempt(helper.name, ability.key, None if ability.target == "none" else patient.name)
             attempt = tactics.style.completed(scene, bare, ability)
             assessment = assess(scene, attempt)
             pools = [pool for pool, amount in assessment.price if amount]
-            held_by = tactics.style.holding_back(library.of(healer), ability.entry, pools)
+            held_by = tactics.style.holding_back(library.of(helper), ability.entry, pools)
             if not assessment.objections and held_by.isdisjoint(tactics.chosen.party):
                 yield attempt, pools
 

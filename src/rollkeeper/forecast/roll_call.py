@@ -1,6 +1,6 @@
 """Whom a forecast counts on each side, for the GM to check."""
 
-from rollkeeper.core.commands.staging import by_kind
+from rollkeeper.core.commands.staging import by_kind, stem
 from rollkeeper.core.creature import C
 from rollkeeper.core.scene import Rulebook
 from rollkeeper.core.sides import side_of
@@ -13,12 +13,15 @@ SLIGHT = 5
 
 
 def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
-    """Nothing, unless someone is neither of the party nor a foe, or looks as if they should be neither."""
+    """Nothing, unless someone is neither of the party nor a foe, or looks as if they should be neither.
+
+    Numbered foes were added as a mob, and so are meant to fight whatever their sheets lack.
+    """
     everyone = lineup.state.creatures.values()
     party, allies, foes = ([each for each in everyone if side_of(each) == side] for side in ("party", "ally", "foe"))
     rules, most = lineup.state.rules, max(each.max_hp for each in party)
     slight = [each for each in party if each.max_hp * SLIGHT <= most and game.sheet(each, rules)["level"] == 1]
-    harmless = [each for each in foes if game.looks_harmless(each)]
+    harmless = [each for each in foes if game.looks_harmless(each) and stem(each.name) == each.name]
     if not (allies or lineup.bystanders or slight or harmless):
         return []
     lines = [f"The party is {by_kind(party)}, against {by_kind(foes)}."]
@@ -29,7 +32,5 @@ def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
     if slight:
         lines.append(f"The party's risks include {by_kind(slight)}, with very few HP: set a companion's side to ally.")
     if harmless:
-        lines.append(
-            f"The foes include {by_kind(harmless)}, with nothing to fight with: set an onlooker's side to bystander."
-        )
+        lines.append(f"If {listed(each.name for each in harmless)} should not fight, set their side to bystander.")
     return [" ".join(lines)]
