@@ -21,7 +21,6 @@ from rollkeeper.core.legality import Objection
 from rollkeeper.core.options import Option
 from rollkeeper.core.repertoire import CHOICES, COMMON, GEAR, REACTIONS, RIDERS, STANDING, STORY, Place, Repertoire
 from rollkeeper.core.report import joined
-from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R
 from rollkeeper.core.words import in_hexes, listed
 
@@ -96,20 +95,6 @@ def groups_of(own: Repertoire[C, R]) -> list[Group]:
     for place, row in sorted(placed, key=lambda each: each[0]):
         groups.setdefault(place, []).append(row)
     return [Group(*each) for each in groups.items()]
-
-
-def legal_rows(own: Repertoire[C, R]) -> Iterator[tuple[Row, Call | None]]:
-    """What it may do now, the attack first. One that is hostile comes with its call against an opponent."""
-    writer = _Writer(own)
-    opponent = next(
-        (name for name, each in own.scene.creatures.items() if are_opposed(each, own.creature) and each.status == "up"),
-        None,
-    )
-    legal = [(own.edition[key], option) for key, option in own.best.items() if not option.objection]
-    for ability, option in sorted(legal, key=lambda each: (each[0].key != "attack", own.place_of(each[0]))):
-        is_against = "hostile" in ability.tags and ability.target != "none"
-        target = (option.attempt.target or opponent) if is_against else None
-        yield writer.row_of(option), own.call_for(ability, target) if target else None
 
 
 def rows_for(own: Repertoire[C, R], options: Iterable[Option]) -> Iterator[Row]:
