@@ -42,15 +42,6 @@ class Plan(Struct, frozen=True):
     """What the reader should know of how the plan was settled."""
 
 
-def widest_margin(fights: int) -> float:
-    """The 95% margin that holds for every chance in a sample of so many fights.
-
-    >>> round(widest_margin(10_000), 4), round(widest_margin(200), 4)
-    (0.0098, 0.0693)
-    """
-    return 0.98 / sqrt(fights)
-
-
 def wilson_margin(share: float, fights: float) -> float:
     """The 95% Wilson interval of a chance lies within this of the `share` that a sample gave."""
     spread = Z_95 * sqrt(share * (1 - share) / fights + (Z_95 / fights / 2) ** 2)
