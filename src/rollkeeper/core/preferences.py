@@ -23,16 +23,19 @@ def names_preferred(creature: C) -> tuple[str, ...]:
 
 
 def preferable(actions: ActionRules[C, R], creature: C) -> dict[str, Preference]:
-    """By title. An entry stands for all of its parts, also those that only its effect grants."""
+    """By title. An entry stands for its main use, and for any attack that its effect grants."""
     library, keys = actions.library, dict[str, set[str]]()
     edition = library.of(creature)
     for common in (*edition.of_kind("action"), *edition.of_kind("rider"), *edition.of_kind("reaction")):
         if "unlisted" not in common.tags:
             keys.setdefault(common.name, set()).add(common.key)
     for entry in map(edition.book.__getitem__, library.in_force(creature).entries):
-        for part in (each for each in entry.parts if not each.is_borne and "unlisted" not in each.tags):
-            keys.setdefault(entry.name, set()).add(part.key)
+        parts = [each for each in entry.parts if not each.is_borne and "unlisted" not in each.tags]
+        main = [each for each in parts if entry.key == each.key] or [each for each in parts if not each.granted]
+        for part in parts:
             keys.setdefault(part.name, set()).add(part.key)
+            if part in main or (part.granted and part.cost and "hostile" in part.tags):
+                keys.setdefault(entry.name, set()).add(part.key)
         if any(trigger.offer for part in (entry.standing, *entry.parts) if part for trigger in part.triggers):
             keys.setdefault(entry.name, set()).add(entry.key)
     weapons = getattr(getattr(creature, "sheet", None), "weapons", ())

@@ -52,10 +52,10 @@ class Aiming(Generic[C, R]):
         ability = player.playbook.edition[play.action]
         if self._is_spent(option, player) or player.style.has_no_room(actor, ability):
             return
-        marks = play.traces[0].marks if option.setup else frozenset()
+        marks = play.traces[0].marks if option.setup and play.traces else frozenset()
         if marks and self._is_running(play, marks, player):
             return
-        for target, others in self._targets(play, marks, player):
+        for target, others in self._targets(option, marks, player):
             if (chosen := self._with_names(play.chosen, target)) is None:
                 return
             attempt = Attempt(actor.name, play.action, target, play.riders, play.pick, others=others, chosen=chosen)
@@ -103,12 +103,14 @@ class Aiming(Generic[C, R]):
         return bool(labels) and any(mark.label in labels for mark in marks if mark.bearer != ACTOR)
 
     def _targets(
-        self, play: Play, marks: frozenset[Mark], player: Player[C, R]
+        self, option: Option, marks: frozenset[Mark], player: Player[C, R]
     ) -> Iterator[tuple[str | None, tuple[str, ...]]]:
-        actor = self.actor
+        actor, play = self.actor, option.play
         if play.aim == "enemy":
             fresh = [each for each in self.enemies if not self._bears(each, marks)] if marks else self.enemies
-            for target in self._in_turn(fresh, player.draws):
+            if option.setup and play.afflicts:
+                fresh = [each for each in fresh if play.afflicts.isdisjoint(player.style.ailments(each))]
+            for target in self._in_turn(player.worth_aiming_at(play, fresh), player.draws):
                 yield target.name, self._caught_with(target, play, player)
         elif play.aim == "fallen":
             yield from ((each.name, ()) for each in self.fallen)

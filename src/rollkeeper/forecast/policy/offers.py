@@ -96,7 +96,7 @@ def _why_declined(
     rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step[C]], usual: Callable[[], float]
 ) -> Reason | None:
     """Ruling: an offer is taken. One that hurts its owner or asks a choice must show a gain in some attacks."""
-    if JUDGED in terms.part.tags or any(step.do == "name" and not step.source for step in steps):
+    if JUDGED in terms.part.tags or any(step.do == "name" for step in steps):
         return Reason.JUDGED
     hurts = any(step.do in ("damage", "lose_hp") and step.to == "me" for step in terms.steps)
     if not (hurts or terms.has_picks or terms.is_for_others):

@@ -140,7 +140,7 @@ class Playbook(Generic[C, R]):
     def _is_rid(self, creature: C, trouble: Hashable) -> bool:
         if isinstance(trouble, Effect):
             return all(each.label != trouble.label for each in creature.effects)
-        return trouble not in self._style.ailments(creature)
+        return trouble not in self._style.ailments(creature).values()
 
     def _open(self, state: State[C, R], kind: AbilityKind) -> list[Ability[C]]:
         every = self._style.library.open_to(state.creatures[ACTOR], kind)

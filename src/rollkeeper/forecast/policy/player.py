@@ -1,6 +1,6 @@
 """One creature's plays in one line-up, and which of them are open to it as the fight goes on."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Generic, NamedTuple
 
@@ -13,11 +13,13 @@ from rollkeeper.core.kits import equipped
 from rollkeeper.core.preferences import Preference, preferences_of
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R, State
+from rollkeeper.forecast.policy.candidates import attempt_of
 from rollkeeper.forecast.policy.outlook import LONGEST_VIEW
 from rollkeeper.forecast.policy.playbook import Playbook, playbook_of
 from rollkeeper.forecast.policy.plays import Play
 from rollkeeper.forecast.policy.ranking import Ranking, Urgency
-from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, cast_of
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, casts_of, sheet_of
+from rollkeeper.forecast.policy.stand_ins import harm_of, middle, typical
 from rollkeeper.forecast.policy.style import ATTACK
 from rollkeeper.forecast.policy.worth import Field, Option
 from rollkeeper.forecast.tactics import PLAIN, STAND
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from rollkeeper.forecast.action_tactics import ActionTactics
     from rollkeeper.forecast.policy.aiming import Aiming
 
+SHRUGGED = 0.4
 MOST_KEPT = 1_024
 """Of the menus of one playbook."""
 
@@ -54,28 +57,24 @@ def _menus_of(_playbook: Playbook[C, R], *_wishes: Hashable) -> dict[_Moment, _M
     return {}
 
 
-def _typical(creatures: Sequence[C]) -> C:
-    """The one that holds the middle HP of them all."""
-    ordered = sorted(creatures, key=lambda each: each.max_hp)
-    left = sum(each.max_hp for each in ordered) / 2
-    return next(each for each in ordered if (left := left - each.max_hp) <= 0)
-
-
 class Player(Generic[C, R]):
     def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R], creature: C) -> None:
         self.style, self.creature, self.chosen = tactics.style, creature, tactics.chosen.of(creature.foe)
         everyone = [each for each in start.creatures.values() if each.name != creature.name and not owner_of(each)]
         self._enemies = [each for each in everyone if are_opposed(creature, each)]
-        foil, theirs = _typical(self._enemies), tactics.chosen.of(not creature.foe)
-        ally = _typical([each for each in everyone if are_allied(creature, each)] or [creature])
+        theirs = tactics.chosen.of(not creature.foe)
+        ally = middle([each for each in everyone if are_allied(creature, each)] or [creature])
         self.preferences = [each for each in preferences_of(self.style.actions, creature).values() if each]
         self.preferences += [Preference(key, frozenset([key])) for key in tactics.riders_ordered(creature)]
         preferred = frozenset(key for each in self.preferences for key in each.keys or [each.title])
-        cast = cast_of(self.style, start, creature, foil, ally, recovers=PLAIN not in theirs or STAND in theirs)
+        recovers = PLAIN not in theirs or STAND in theirs
+        casts = casts_of(self.style, start, creature, self._enemies, ally, recovers=recovers)
+        cast = typical(list(casts.values()))
+        self._resisting = {name: its for name, its in casts.items() if its != cast and self.style.may_resist(its.foil)}
         self.playbook = playbook_of(cast, preferred)
         self._has_kit = getattr(creature, "kit", None) is not None
         """One with none does only what it prefers, and else fights plainly."""
-        declined = tuple(each for each in getattr(creature, "sheet").offers if each[1] == "never")  # noqa: B009
+        declined = tuple(each for each in sheet_of(creature).offers if each[1] == "never")
         self._menus = _menus_of(self.playbook, self.chosen, tuple(self.preferences), declined)
         self._sorts: dict[str, tuple[bool, bool]] = {}
 
@@ -96,6 +95,15 @@ class Player(Generic[C, R]):
         if (key := self.playbook.reaction) and (self._has_kit or key in preferred):
             creature = self.style.with_reaction(creature, key, () if key in preferred else self._enemies) or creature
         return creature if creature is self.creature else equipped(self.style.game, self.playbook.edition, creature)
+
+    def worth_aiming_at(self, play: Play, enemies: list[C]) -> list[C]:
+        """Without those who would shrug off most of its harm. Anyone is worth an attack with a weapon."""
+        if not self._resisting or play.action == ATTACK or play.harm <= 0:
+            return enemies
+        attempt, resisting = attempt_of(play), self._resisting
+        return [
+            e for e in enemies if e.name not in resisting or harm_of(resisting[e.name], attempt) > play.harm * SHRUGGED
+        ]
 
     def place_of(self, play: Play) -> int:
         """In its order of preference. What it does not prefer comes after all that it does."""
@@ -154,7 +162,9 @@ class Player(Generic[C, R]):
     def _moment(self, aiming: "Aiming[C, R]") -> _Moment:
         actor, friends, damage = aiming.actor, aiming.friends, self.playbook.damage
         dealt = damage[ACTOR] + damage[ALLY] * (len(friends) - 1)
-        rounds = min(LONGEST_VIEW, round(sum([each.hp for each in aiming.enemies]) / max(0.1, dealt)))
+        to_win = sum([each.hp for each in aiming.enemies]) / dealt
+        to_lose = sum([each.hp for each in friends]) / (damage[FOIL] * len(aiming.enemies))
+        rounds = max(0, round(min(LONGEST_VIEW, to_win, to_lose + 1)))
         forms = tuple([_as_rehearsed(each, ACTOR) for each in actor.effects if self._sort_of(actor, each)[0]])
         troubles = dict.fromkeys((ACTOR, each) for each in self.troubles(actor))
         for friend in friends:
@@ -167,7 +177,7 @@ class Player(Generic[C, R]):
         for effect in creature.effects:
             if self._sort_of(creature, effect)[1]:
                 yield _as_rehearsed(effect, FOIL, timed=effect.timer is not None and effect.timer.rounds < 2)
-        yield from self.style.ailments(creature)
+        yield from self.style.ailments(creature).values()
 
     def _sort_of(self, bearer: C, effect: Effect) -> tuple[bool, bool]:
         """Whether an effect of this label may open plays, and whether it is harmful."""

@@ -49,7 +49,8 @@ class Play(Struct, frozen=True, eq=False):
 
     The `price` must be there, and `spent` is the mean that each pool loses by it, which gains make negative.
     It takes so many of the turn's points `dearer` after its first time.
-    At once, the first enemy takes `harm`, and a second `further`. The actor gains `own` HP, and the ally `allied`;
+    At once, the first enemy takes `harm`, and a second `further`. A share of that is `lingering`,
+    from the kinds of ailment that it `afflicts` them with. The actor gains `own` HP, and the ally `allied`;
     it `heals` if those are HP that they had lost.
     `raises` is the chance that it gets a fallen ally up. `cures` is what it rids its target of, which is a `relief`.
     `objection` is what stood against it in rehearsal, and may not in a fight. `held_by` are the tactics against it.
@@ -67,6 +68,8 @@ class Play(Struct, frozen=True, eq=False):
     spent: tuple[tuple[str, float], ...] = ()
     harm: float = 0
     further: float = 0
+    afflicts: frozenset[str] = frozenset()
+    lingering: float = 0
     own: float = 0
     allied: float = 0
     heals: bool = False

@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import assess, take
 from rollkeeper.core.assessment import Assessment
-from rollkeeper.core.creature import C, changed
+from rollkeeper.core.creature import C, OwnCreature, changed
 from rollkeeper.core.effects import Effect, repointed
 from rollkeeper.core.fight import Fight
-from rollkeeper.core.followers import FOLLOWER, bond_of, owner_of
+from rollkeeper.core.followers import FOLLOWER, bond_of
 from rollkeeper.core.kits import equipped
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import HOMEBREW, R, State
@@ -43,24 +43,30 @@ class Cast(NamedTuple, Generic[C, R]):
     owner: C | None
 
 
-def cast_of(style: Style[C, R], state: State[C, R], actor: C, foil: C, ally: C, *, recovers: bool) -> Cast[C, R]:
+def casts_of(
+    style: Style[C, R], state: State[C, R], actor: C, enemies: Iterable[C], ally: C, *, recovers: bool
+) -> dict[str, Cast[C, R]]:
+    """With each enemy as the foil, by its name."""
     edition = style.game.edition(state.rules, state.shelves)
 
     def understudy(creature: C, name: str) -> C:
-        """It keeps the lasting effects that are its own, and gives no standing order."""
+        """It keeps the lasting effects that are its own, and has no standing order or preference."""
         kept = (each for each in creature.effects if each.lasting and not each.source and each.label != FOLLOWER)
         effects = tuple(repointed(each, lambda _: name) for each in kept)
-        sheet = changed(getattr(creature, "sheet"), offers=(), prefers=())  # noqa: B009
+        sheet = changed(sheet_of(creature), offers=(), prefers=())
         return equipped(style.game, edition, changed(style.fresh(creature), name=name, effects=effects, sheet=sheet))
 
-    homebrew = tuple(state.shelves.get(HOMEBREW.name, {}).items())
-    parts = understudy(actor, ACTOR), understudy(foil, FOIL), understudy(ally, ALLY)
-    cast = Cast(style, state.rules, homebrew, *parts, recovers, None)
-    if (bond := bond_of(actor)) is None or bond.source not in state.creatures:
-        return cast
-    bond = Effect(FOLLOWER, lasting=True, source=OWNER, pick=bond.pick, tier=bond.tier)
-    follower = changed(cast.actor, effects=(*cast.actor.effects, bond))
-    return cast._replace(actor=follower, owner=understudy(state.creatures[owner_of(actor) or ""], OWNER))
+    lead, friend, owner = understudy(actor, ACTOR), understudy(ally, ALLY), None
+    if (bond := bond_of(actor)) and bond.source and bond.source in state.creatures:
+        owner = understudy(state.creatures[bond.source], OWNER)
+        own_bond = Effect(FOLLOWER, lasting=True, source=OWNER, pick=bond.pick, tier=bond.tier)
+        lead = changed(lead, effects=(*lead.effects, own_bond))
+    table = style, state.rules, tuple(state.shelves.get(HOMEBREW.name, {}).items())
+    return {each.name: Cast(*table, lead, understudy(each, FOIL), friend, recovers, owner) for each in enemies}
+
+
+def sheet_of(creature: OwnCreature) -> OwnCreature:
+    return creature.sheet
 
 
 class Rehearsal(Generic[C, R]):

@@ -1,7 +1,7 @@
 """What the policy must be told of a game, beside its abilities' data."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from typing import ClassVar, Generic
 
 from rollkeeper.core.abilities.edition import Edition
@@ -17,7 +17,7 @@ from rollkeeper.forecast.tactics import NO_DAILY_USES
 
 ATTACK = "attack"
 """The key of the action that everyone has."""
-ROUNDS_OF_AN_AILMENT = 1.5
+ROUNDS_OF_AN_AILMENT = 1.8
 """How often damage that goes on is expected to land."""
 _DAILY = ("rest", "session", "never")
 
@@ -51,9 +51,9 @@ class Style(ABC, Generic[C, R]):
         """It is worth 1 less for each HP that the creature has lost, or is about to lose."""
         return -self.game.wounds(creature)
 
-    def ailments(self, creature: C) -> Iterable[Hashable]:
-        """What goes on harming it, and is no effect."""
-        return ()
+    def ailments(self, creature: C) -> Mapping[str, Hashable]:
+        """What goes on harming it and is no effect, by its kind. Two of one kind do not add up."""
+        return {}
 
     def with_ailment(self, creature: C, ailment: Hashable) -> C:
         return creature
@@ -63,6 +63,11 @@ class Style(ABC, Generic[C, R]):
         labels = ("", *self.game.labels_of(bearer, trouble)) if isinstance(trouble, Effect) else ()
         steps = (step for step in ability.all_steps() if step.do in self.remedies)
         return "hostile" not in ability.tags and any(step.do != "end" or step.effect in labels for step in steps)
+
+    def may_resist(self, creature: C) -> bool:
+        """Whether some sorts of harm may do less to it than others."""
+        stats = self.library.in_force(creature).modifiers["own"]
+        return any(stat.startswith("resist") or stat.endswith("immune") for stat in stats)
 
     def with_reaction(self, creature: C, key: str, enemies: Iterable[C] = ()) -> C | None:
         """With a standing order for this reaction. None if it has one of its own, or if that fails against some."""

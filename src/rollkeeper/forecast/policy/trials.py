@@ -61,10 +61,15 @@ class Trials(Generic[C, R]):
         spent = self._spent(play, before.creatures[ACTOR], [(chance, its.creatures[ACTOR]) for chance, its in ways])
         pools = [pool for pool, amount in (*play.price, *spent) if amount > 0]
         held_by = (self._style.holding_back(edition, edition[key].entry, pools) for key in play.keys)
+        foil, wounds, harm = before.creatures[FOIL], self._style.game.wounds, -gain(before, ways, FOIL)
+        afflicts = frozenset(kind for _, its in ways for kind in self._style.ailments(its.creatures[FOIL]))
+        at_once = sum(chance * (wounds(its.creatures[FOIL]) - wounds(foil)) for chance, its in ways)
         return replace(
             play,
             spent=spent,
-            harm=-gain(before, ways, FOIL),
+            harm=harm,
+            afflicts=afflicts,
+            lingering=max(0, 1 - at_once / harm) if afflicts and harm > 0 else 0,
             further=-gain(before, ways, FURTHER),
             own=gain(before, ways, ACTOR),
             allied=gain(before, ways, ALLY),

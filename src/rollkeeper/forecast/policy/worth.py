@@ -16,7 +16,7 @@ from rollkeeper.forecast.policy.outlook import Round
 from rollkeeper.forecast.policy.playbook import Playbook
 from rollkeeper.forecast.policy.plays import Play, Trace
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER
-from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.policy.style import ATTACK, ROUNDS_OF_AN_AILMENT
 
 PATIENCE = 0.85
 """What HP count for if they come a round later, when the bearer or the target may be down."""
@@ -94,8 +94,13 @@ class Worths(Generic[C, R]):
             yield Option(play, worth + max(2 * self.slight, -self._later(play, relief)), points, soon=soon)
             return
         later, soon = sum(self._later(play, trace) for trace in play.traces), _soon(play.traces)
-        if play.traces and (later + sum(soon) > self.slight or play.harm <= 0 or play.dearer):
-            yield Option(play, worth + later, points, True, soon)
+        lingering = play.lingering * self._harm(play)
+        if lingering > self.slight or (
+            play.traces and (later + sum(soon) > self.slight or play.harm <= 0 or play.dearer)
+        ):
+            to_come = lingering * min(1, (self._field.rounds + 1) / ROUNDS_OF_AN_AILMENT)
+            worth -= lingering
+            yield Option(play, worth + to_come + later, points, True, soon)
         else:
             worth += later
         if play.dearer:
@@ -150,11 +155,13 @@ class Worths(Generic[C, R]):
             return 1
         return min(self._field.friends, play.most if play.aim == "self" and play.most > 1 else self._field.friends) - 1
 
+    def _harm(self, play: Play) -> float:
+        return play.harm + (self._boost if play.action == ATTACK else 0) + play.further * self._further(play)
+
     def _at_once(self, play: Play) -> float:
-        harm = play.harm + (self._boost if play.action == ATTACK else 0) + play.further * self._further(play)
         rescue = play.raises * (RESCUE * self._damage[ALLY] + self._safety * self._damage[FOIL] / 2)
         mended = play.own + play.allied * self._allies(play)
-        return harm + mended * (self._safety if mended > 0 else 1) + rescue
+        return self._harm(play) + mended * (self._safety if mended > 0 else 1) + rescue
 
     def _later(self, play: Play, trace: Trace) -> float:
         """What its effects gain in the rounds to come. Attacks fall evenly on a side, but for those that a mark draws."""

@@ -1,6 +1,6 @@
 """What the default policy must know of Legends of Cphera."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Mapping
 
 from msgspec.structs import replace
 
@@ -26,8 +26,8 @@ class CpheraStyle(Style[Character, HouseRules]):
     def health(self, creature: Character) -> float:
         return creature.hp - creature.sublethal - creature.bleeding * ROUNDS_OF_AN_AILMENT
 
-    def ailments(self, creature: Character) -> Iterable[Hashable]:
-        return [creature.bleeding] if creature.bleeding else []
+    def ailments(self, creature: Character) -> Mapping[str, Hashable]:
+        return {"bleeding": creature.bleeding} if creature.bleeding else {}
 
     def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
         return replace(creature, bleeding=ailment) if isinstance(ailment, int) else creature

@@ -1,6 +1,6 @@
 """What the default policy must know of Ettes Eternal."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -75,11 +75,14 @@ class EttesStyle(Style[Character, HouseRules]):
         to_come = sum([_usual_amount(each.amount) for each in creature.persistent]) * ROUNDS_OF_AN_AILMENT
         return creature.hp + creature.temp_hp - min(to_come, creature.hp)
 
-    def ailments(self, creature: Character) -> Iterable[Hashable]:
-        return [Persistent(each.type, each.amount, needs=each.needs) for each in creature.persistent]
+    def ailments(self, creature: Character) -> Mapping[str, Hashable]:
+        return {each.type: Persistent(each.type, each.amount, needs=each.needs) for each in creature.persistent}
 
     def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
         return replace(creature, persistent=(ailment,)) if isinstance(ailment, Persistent) else creature
+
+    def may_resist(self, creature: Character) -> bool:
+        return bool(creature.sheet.resists) or super().may_resist(creature)
 
     def with_reaction(self, creature: Character, key: str, enemies: Iterable[Character] = ()) -> Character | None:
         """Enemies who attack in several ways may not all allow it."""
