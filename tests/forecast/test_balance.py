@@ -130,5 +130,5 @@ def test_a_mistake_is_refused_before_any_fight(flags, message):
 
 def test_a_game_without_classes_names_what_to_do_instead():
     campaign = table("cphera", "add Kara max_hp=3 speed=4", "add Guard max_hp=3 speed=4 weapon=dagger --foe")
-    with pytest.raises(Refusal, match="no classes.*forecast --over"):
+    with pytest.raises(Refusal, match=r"no classes.*forecast --over"):
         campaign.do("balance")

@@ -55,7 +55,7 @@ def test_a_cluster_gives_the_same_answers_from_the_command_line_and_from_python(
 
 def test_a_scheduler_that_does_not_answer_is_named_with_the_remedy(campaign, monkeypatch):
     monkeypatch.setattr(cluster, "PATIENCE", 0.1)
-    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(Refusal, match="No Dask scheduler.*local"):
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(Refusal, match=r"No Dask scheduler.*local"):
         campaign.do(f"{SWEEP} --dask 127.0.0.1:{silent.getsockname()[1]}")
 
 

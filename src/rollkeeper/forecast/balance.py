@@ -142,7 +142,7 @@ class Chart:
         scene, plan = self._scene(party), self._plan
         for template, count in self._workshop.encounters[encounter].items():
             staging.recruit(scene, {}, template.title(), template, {}, count)
-        self._jobs.append(Job(Matchup(scene.game, scene.state(), plan.tactics, plan.seed), self._fights))
+        self._jobs.append(Job(Matchup(self._inquiry.game, scene.state(), plan.tactics, plan.seed), self._fights))
         return len(self._jobs) - 1
 
     def answer(self, shown: str, outputs: Outputs, dask: str | None) -> Answer:
@@ -199,7 +199,9 @@ class Chart:
         used = {each["ability"] for each in account["used"]}
         unused, scene = {each["ability"] for each in account["unused"]}, self._scene(self._table)
         book, keys = scene.edition.book, self._workshop.features(scene, calling, max(self._levels))
-        titles = {book[key].name: {each.name for each in (book[key], *book[key].parts)} for key in keys if key in book}
+        titles = {
+            book[key].name: {book[key].name, *(part.name for part in book[key].parts)} for key in keys if key in book
+        }
         return [name for name, its in titles.items() if its & unused and not its & used]
 
     def _assumed(self) -> Iterator[str]:

@@ -7,6 +7,7 @@ from rollkeeper.core.report import Report
 from rollkeeper.core.words import counted, listed
 from rollkeeper.odds.grid import Grid, Measure
 from rollkeeper.odds.ranges import Axis, Setting
+from rollkeeper.odds.sweeps import Settings
 
 ALL, LEAD = "all", "lead"
 FIGURES = {
@@ -33,7 +34,9 @@ class Cells:
 
     def __init__(self, result: Result, key: str = "") -> None:
         self.key: str = key or result["show"]
-        self._rows = {(row["class"], row["level"], row["encounter"]): row for row in result["rows"]}
+        self._rows: dict[Settings, Result] = {
+            (row["class"], row["level"], row["encounter"]): row for row in result["rows"]
+        }
 
     def value(self, *at: Setting, of: str = "figures") -> float | None:
         found = self._rows[at][of]
@@ -101,7 +104,7 @@ def grid_of(result: Result) -> Grid:
         Axis("encounter", (*result["encounters"], ALL)),
     ]
     measures = [each for it in FIGURES.values() for each in (it, it._replace(label=f"{it.label} margin"))]
-    cells = {
+    cells: dict[Settings, list[float | None]] = {
         (row["class"], row["level"], row["encounter"]): [
             row[part] and row[part][key] for key in FIGURES for part in ("figures", "margins")
         ]

@@ -20,7 +20,7 @@ from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.core.words import did_you_mean, fold, key_of, listed, pick, plain_text, quoted
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.things import BorneEffect, CommonAction, FieldValue, ListedGear, OwnEntry
-from rollkeeper.forecast.workshop import Thing, has_or_have, workshop_of
+from rollkeeper.forecast.workshop import Thing, Workshop, has_or_have, workshop_of
 from rollkeeper.odds.sampling import Average
 
 _MOST_TOLD = 8
@@ -55,12 +55,12 @@ def trial_of(game: Game[C, R], state: State[C, R], text: str, whose: str | None)
     elif is_set:
         field = field_name(key, [each.name for each in game.fields])
         trial = _of_a_thing(one, other, FieldValue(field, value), whose)
-    elif thing := _named_in_full(one, text):
+    elif thing := _named_in_full(workshop_of(game), one, text):
         trial = _of_a_thing(one, other, thing, whose)
     elif plainly(text) in files:
         trial = _of_a_file(one, other, text)
     else:
-        trial = _of_a_thing(one, other, _named_in_part(one, text), whose)
+        trial = _of_a_thing(one, other, _named_in_part(workshop_of(game), one, text), whose)
     if whose is not None and not trial.holders:
         raise Refusal(f"{trial.name} binds everyone alike. Name nobody.", typed="Leave out --for.")
     if trial.with_it == trial.without:
@@ -144,8 +144,8 @@ def _named(scene: Scene[C, R], lineup: Lineup[C, R], word: str) -> list[str]:
     return present
 
 
-def _named_in_full(scene: Scene[C, R], text: str) -> Thing[C, R] | None:
-    game, workshop = scene.game, workshop_of(scene.game)
+def _named_in_full(workshop: Workshop[C, R], scene: Scene[C, R], text: str) -> Thing[C, R] | None:
+    game = scene.game
     if gear := workshop.gear(scene, text):
         return gear
     word, _, picks = text.partition(":")
@@ -171,15 +171,13 @@ def _named_in_full(scene: Scene[C, R], text: str) -> Thing[C, R] | None:
     return None
 
 
-def _named_in_part(scene: Scene[C, R], text: str) -> Thing[C, R]:
+def _named_in_part(workshop: Workshop[C, R], scene: Scene[C, R], text: str) -> Thing[C, R]:
     """Of the entries that fit, those are meant that someone has."""
     word, _, picks = text.partition(":")
     entries = _entries(scene)
     for names in ({key: entries[key] for key in _held(scene)}, entries):
         if matching(word, names):
-            return OwnEntry(
-                workshop_of(scene.game), scene.edition.book[find_key(word, names, "ability")], picks.strip()
-            )
+            return OwnEntry(workshop, scene.edition.book[find_key(word, names, "ability")], picks.strip())
     edition = with_book(scene.game.library, scene.edition)
     in_the_book = names_of(edition, edition.book.headings)
     if found := matching(word, in_the_book):

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import fsum
 from statistics import NormalDist
-from typing import Generic, NamedTuple
+from typing import Generic
 
 from msgspec import Struct
 
@@ -48,7 +48,7 @@ Pair = tuple[Played, Played]
 """A fight with it, and the same without."""
 
 
-class Pairs(NamedTuple, Generic[C, R]):
+class Pairs(Struct, Generic[C, R]):
     """Called with an index of `numbers`, it plays the fight of that number both ways."""
 
     with_it: Matchup[C, R]
@@ -147,10 +147,10 @@ def _use(trial: Trial[Creature, Struct], matchup: Matchup[Creature, Struct], pai
         uses.update({(name, key): times for name, key, times in played.uses})
     book = matchup.game.edition(state.rules, state.shelves).book
     entries = [book[key] for key in trial.keys if key in book]
-    parts = {each.key: each.name for entry in entries for each in (entry, *entry.parts)}
+    parts = {part.key: part.name for entry in entries for part in entry.parts}
     if times := sum(times for (_, key), times in uses.items() if key in parts or key in trial.keys):
         return {"used": round(times / len(pairs), 6), "unused": []}
     idle = matchup.tactics.account(state, uses, len(pairs))["unused"] if trial.keys else []
-    titles = (trial.name, *parts.values())
+    titles = (trial.name, *(entry.name for entry in entries), *parts.values())
     reasons = [each["why"] for each in idle if each["name"] in trial.holders and each["ability"] in titles]
     return {"used": 0 if reasons else None, "unused": list(dict.fromkeys(reasons))}

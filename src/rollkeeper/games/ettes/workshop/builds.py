@@ -94,7 +94,7 @@ class Chooser:
         if asked in ("background", "amounts"):
             return lambda _key: ()
         edition = build.edition
-        roles = Counter(merits.of_a_spell(build.character, edition.book[key]).role for key in build.sheet.spells)
+        roles = Counter[str](merits.of_a_spell(build.character, edition.book[key]).role for key in build.sheet.spells)
         return lambda key: self._rank_of_entry(build, key, roles) if key in edition.book else (0,)
 
     def _rank_of_weapon(self, name: str) -> tuple[float, ...]:

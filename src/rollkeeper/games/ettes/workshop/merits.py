@@ -109,7 +109,8 @@ def leanings_of(edition: Edition[Character], keys: Iterable[str]) -> Leanings:
     entries = [edition.book[key] for key in keys if key in edition.book]
     granted = [key for entry in entries if entry.standing for key in entry.standing.grants if key in edition.book]
     parts = [part for entry in (*entries, *map(edition.book.__getitem__, granted)) for part in parts_of(entry)]
-    whens = (each.when for part in parts for each in (*part.modifiers, *part.triggers) if each.when)
+    whens = [each.when for part in parts for each in part.modifiers if each.when]
+    whens += [each.when for part in parts for each in part.triggers if each.when]
     words = [*(part.rides for part in parts), *(test.word for when in whens for test in when.tests if test.wanted)]
     shield = edition.vocabulary.facts["shield"]
     refusals = (test for part in parts for each in part.refused for test in each.when.tests)

@@ -50,7 +50,8 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
     assumed = (
         "The foes are the templates of the book's Enemy Creation Guidelines at the party's level, with no special"
         " abilities. The book gives no number of standard enemies, so there are two for each of the party. Two"
-        " lieutenants are the most that it allows, and its typical boss encounter has the fewest foes that it names, and no mooks.",
+        " lieutenants are the most that it allows, and its typical boss encounter has the fewest foes that it"
+        " names, and no mooks.",
         f"Every character is a legal {ANCESTRY.capitalize()} with average rolls for the class skills"
         f" ({', '.join(map(str, usual_rolls()))}). Rolls and skill points go first to the skill that it attacks with,"
         " then to the one that its features roll most, then to Endurance and Agility.",
