@@ -36,15 +36,13 @@ VIEWER = Seat("viewer")
 class Request(Struct, frozen=True):
     """`dice` is what follows `--dice`. Players learn nothing of a `secret` one. One `id` is carried out once.
 
-    A `hurried` question is one that a page waits for, and would rather have soon than precise. One that is `attended`
-    comes from a table with people at it, who can be asked whether they take an offer. One that `wants_reports` has
-    its reply shown to people, and a command may leave those out for any other.
+    One that is `attended` comes from a table with people at it, who can be asked whether they take an offer. One that
+    `wants_reports` has its reply shown to people, and a command may leave those out for any other.
     """
 
     call: Call
     dice: str | None = None
     secret: bool = False
     id: str | None = None
-    hurried: bool = False
     attended: bool = False
     wants_reports: bool = True
