@@ -1,14 +1,11 @@
 """Tables for people. A command builds them, and each front end draws them its own way."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from rollkeeper.core.board.chart import Sketch
+from rollkeeper.core.board.chart import Sketch
 
 
 class Bar(Struct, frozen=True):
