@@ -104,7 +104,7 @@ class _Ledger(Generic[C, R]):
         """What only its effect grants is told of if the entry was used, and that has a price."""
         parts = [part for part in entry.parts if not part.is_borne and "unlisted" not in part.tags]
         holders = [part for part in (entry.standing, *entry.parts) if part and any(t.offer for t in part.triggers)]
-        is_used = any(each.name in used for each in (entry, *entry.parts))
+        is_used = entry.name in used or any(each.name in used for each in entry.parts)
         for part in parts:
             if part.name not in used and (not part.granted or (is_used and part.cost)):
                 why = self._why(part)

@@ -66,7 +66,7 @@ class Aiming(Generic[C, R]):
         if all(pick != FURTHER for _, pick in chosen):
             return chosen
         other = next(self._in_turn([each for each in self.enemies if each.name != target]), None)
-        return other and tuple((key, other.name if pick == FURTHER else pick) for key, pick in chosen)
+        return tuple((key, other.name if pick == FURTHER else pick) for key, pick in chosen) if other else None
 
     def _is_spent(self, option: Option, player: Player[C, R]) -> bool:
         """Ruling: what takes no time, or does nothing at once and leaves nothing, is done once a turn."""

@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, Self
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.entries import Ability, Modifier
-from rollkeeper.core.abilities.reading import PICKED
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.abilities.vocabulary import PICKED
 from rollkeeper.core.creature import C, changed, is_quiet
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
@@ -63,8 +63,9 @@ class Blows(Generic[C, R]):
         self._known: dict[Hashable, Blow | None] = {}
         self._roles: dict[str, tuple[bool, bool]] = {}
         in_force = self._style.library.in_force(rehearsal.start.creatures[ACTOR])
-        parts = [*in_force.modifiers["own"].values(), *in_force.triggers.values()]
-        self._asked_about = {test.word for its in parts for part, _ in its if part.when for test in part.when.tests}
+        whens = [each.when for its in in_force.modifiers["own"].values() for each, _ in its]
+        whens += [each.when for its in in_force.triggers.values() for each, _ in its]
+        self._asked_about = {test.word for when in whens if when for test in when.tests}
 
     def apart(self) -> Self:
         """One that knows what this does, and whose findings stay its own."""

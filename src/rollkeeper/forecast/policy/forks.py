@@ -51,11 +51,15 @@ def _chance(ways: Ways[T]) -> float:
     return sum([chance for chance, _ in ways])
 
 
+def _first_part(outcome: object) -> object:
+    return outcome[:1] if type(outcome) is tuple else outcome
+
+
 @lru_cache(maxsize=2048)
 def _ways_to_read(reading: Reading[T]) -> Ways[T]:
     """Of outcomes that have several parts, the middle one stands for all that begin alike."""
     weights = reading.weights()
-    alike = groupby(weights.outcomes.items(), lambda each: each[0][:1] if type(each[0]) is tuple else each[0])
+    alike = groupby(weights.outcomes.items(), lambda each: _first_part(each[0]))
     groups = [list(its) for _, its in alike]
     return [(sum(weight for _, weight in its) / weights.total, its[len(its) // 2][0]) for its in groups]
 
@@ -108,4 +112,5 @@ class _Path(Silent):
         return {creature.name: rule(creature) for creature in creatures}
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
-        return self._follow(lambda: _ways_to_settle(rule, args, round(self._rarest / self.chance, 2)))
+        outcome: T = self._follow(lambda: _ways_to_settle(rule, args, round(self._rarest / self.chance, 2)))
+        return outcome

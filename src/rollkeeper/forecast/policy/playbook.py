@@ -174,7 +174,7 @@ class Playbook(Generic[C, R]):
         return [each for place, each in enumerate(harmful) if place < MOST_RIDDEN or each.action in self._preferred]
 
     def _ridden(self, candidates: Candidates[C, R], riders: list[Ability[C]]) -> list[Play]:
-        """Each rider goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
+        """Each goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
         found: list[Play] = []
         for rider in riders:
             attacks = self._attacks if self.relies_on_weapons or rider.key in self._preferred else []

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Generic, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
@@ -27,7 +28,7 @@ OWNER = "Owner"
 """An actor that is a follower has one, who looks on."""
 
 
-class Cast(NamedTuple, Generic[C, R]):
+class Cast(Struct, Generic[C, R], frozen=True, cache_hash=True):
     """All that a rehearsal depends on. Equal casts share their plays.
 
     A foil that `recovers` stands up, escapes and the like.

@@ -164,7 +164,7 @@ class Worths(Generic[C, R]):
         return self._harm(play) + mended * (self._safety if mended > 0 else 1) + rescue
 
     def _later(self, play: Play, trace: Trace) -> float:
-        """What its effects gain in the rounds to come. Attacks fall evenly on a side, but for those that a mark draws."""
+        """What its effects gain in the rounds to come. Attacks fall evenly on a side, unless a mark draws them."""
         friends, enemies, rounds = self._field
         bearers, outlook = {mark.bearer for mark in trace.marks}, trace.outlook
         if FOIL in bearers:
