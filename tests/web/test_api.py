@@ -87,6 +87,12 @@ def test_no_request_names_a_file_on_the_server(server, tmp_path, line):
     assert not list(tmp_path.glob("wanted*"))
 
 
+@pytest.mark.parametrize("line", ["forecast --over level=1", "worth melee=70 --for Kara", "balance"])
+def test_no_request_resumes_from_a_file_or_uses_a_cluster(server, tmp_path, line):
+    for flag in (f"--resume {tmp_path / 'wanted'}", "--dask local"):
+        assert server.gm.post("/api/line", json={"line": f"{line} {flag}"}).status_code == 403
+
+
 @pytest.mark.parametrize(
     ("line", "status"),
     [
