@@ -18,7 +18,10 @@ def answer_page(reply: Reply, call: Call | None, taken: Sequence[str] = (), *, i
     caveats, lines = reply.result.get("caveats", []), reply.lines
     for caveat in caveats:
         lines = [replace(line, text=line.text.replace(caveat, "").strip()) for line in lines]
-    reply, chart = replace(reply, lines=[line for line in lines if line.text]), _chart(reply, call)
+    # The page has a button in place of the line that would save a built encounter.
+    typed = reply.result.get("save")
+    lines = [line for line in lines if line.text and not (typed and typed in line.text)]
+    reply, chart = replace(reply, lines=lines), _chart(reply, call)
     shown = {"caveats": caveats, "chart": chart, "taken": taken, "is_final": is_final}
     return page("reports", reply=reply, asked=call or Call(""), **shown)
 

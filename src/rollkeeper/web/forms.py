@@ -329,7 +329,8 @@ class _Builder:
     def _rests(self) -> dict[str, str]:
         from rollkeeper.forecast.respite import respite_of
 
-        return {"short": "A short rest", **{word: each.title for word, each in respite_of(self.game).rests.items()}}
+        words = {each.title: word for word, each in reversed(list(respite_of(self.game).rests.items()))}
+        return {"short": "A short rest", **{word: title for title, word in reversed(words.items())}}
 
     def _is_carried(self, param: Param) -> bool:
         return param.arg.words in self.panel.carried_words
@@ -342,6 +343,10 @@ class _Builder:
             return [each.name for each in self.panel.candidates(self.command.name, param.key, actor, creatures)]
         if self._is_carried(param) and self.actor is not None:
             return self.panel.carried(param.arg.words, self.actor, self.state.rules)
+        if (self.command.name, param.key) == ("worth", "thing"):
+            return [*self.vocabulary.to_complete(param, self.words), *self.vocabulary.named("rule", {})]
+        if (self.command.name, param.key) == ("worth", "for"):
+            return ["party", "foes", *self.state.creatures]
         if param.arg.rest and param.arg.words == "type":
             return []
         offered = [label for label, each in self.afflictions.items() if each.offered and param.key == "label"]

@@ -18,7 +18,6 @@ from rollkeeper.table.reply import reason_of
 from rollkeeper.table.table import Table
 from rollkeeper.web import tactics
 from rollkeeper.web.drawing import part
-from rollkeeper.web.errors import Denied
 from rollkeeper.web.room import Fought, KeptForecast, Room
 from rollkeeper.web.threads import in_thread
 from rollkeeper.web.work import Gone, Work
@@ -74,11 +73,10 @@ async def frames(room: Room, work: Work, gone: Gone) -> AsyncIterator[str]:
         return part("forecast", "running", headline, is_final, why_none, fought.chosen)
 
     async def is_pointless() -> bool:
-        return await gone() or await in_thread(lambda: _fought_at(table)) != fought
+        return work.stopping or await gone() or await in_thread(lambda: _fought_at(table)) != fought
 
     kept = room.forecast if room.forecast and room.forecast.fought == fought else None
-    if kept or room.forecast is None:
-        yield drawn(kept)
+    yield drawn(kept)
     if kept and kept.is_final:
         return
     order, began = Request(Call("forecast", fought.chosen.args)), time.monotonic()
@@ -93,10 +91,9 @@ async def frames(room: Room, work: Work, gone: Gone) -> AsyncIterator[str]:
                     yield drawn(kept)
                     if kept.is_final:
                         return
-    except Denied:
-        return
     except Refusal as refusal:
-        yield drawn(None, reason_of(refusal))
+        if not await is_pointless():
+            yield drawn(None, reason_of(refusal))
 
 
 def _is_enough(rough: Result, spent: float) -> bool:

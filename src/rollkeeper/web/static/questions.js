@@ -26,8 +26,8 @@ export async function watched(send, from, page) {
       clearTimeout(due);
       showDialog(reports);
       [own, stopTheShown] = [shown, () => work.abort()];
-    } else if (meter.wasTold && !$("#toast > div")) {
-      // Another notice has taken its place and gone, and this one has the only way to stop.
+    } else if (meter.wasTold && !$("#toast > div")?.offsetParent) {
+      // Another notice has taken its place and gone, or its dialog has closed, and it has the only way to stop.
       tell();
     }
     meter.wasTold ||= meter.isConnected;
@@ -39,6 +39,9 @@ export async function watched(send, from, page) {
     const reply = await send(work.signal, onStage);
     if (isOnShow()) morph($("#dialog-body"), reply.reports);
     return { ...reply, isOnShow: Boolean(own) };
+  } catch (error) {
+    if (own && work.signal.aborted) return { isOnShow: true };
+    throw error;
   } finally {
     clearTimeout(due);
     if (meter.isConnected) toast([]);
