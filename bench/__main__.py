@@ -16,6 +16,7 @@ SUITES = (
     "encounters",
     "options",
     "real_forecast",
+    "policy",
     "files",
     "web",
     "map",
