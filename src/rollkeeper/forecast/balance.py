@@ -35,7 +35,7 @@ from rollkeeper.odds.resuming import Checkpoint
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.saving import Outputs
 
-USUAL_FIGHTS = 30
+USUAL_FIGHTS = 20
 _HERO = "Hero"
 _PLACES = 6
 
@@ -208,7 +208,8 @@ class Chart:
         workshop, rules = self._workshop, house_rules(self._table.rules).values()
         yield (
             f"A party is {workshop.party_size} characters of one class and path, all alike, so a class that is at its"
-            " best beside others is underrated. It is fresh for each fight, so one that needs rests is overrated."
+            " best beside others is underrated, as is one whose features rest on what is left out. It is fresh for each"
+            " fight, so a class that needs rests is overrated."
         )
         yield f"The encounters are {balance_reports.encounters_in_words(workshop.encounters, self._encounters)}."
         yield from workshop.assumed

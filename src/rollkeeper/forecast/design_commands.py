@@ -64,7 +64,7 @@ def balance(
     tactics: Ours = "",
     foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
-    fights: Annotated[int | None, Arg("How many of each encounter; by default 30.", low=4, high=10_000)] = None,
+    fights: Annotated[int | None, Arg("How many of each encounter; by default 20.", low=4, high=10_000)] = None,
     csv: CsvFile = None,
     svg: SvgFile = None,
     overwrite: Overwrite = False,

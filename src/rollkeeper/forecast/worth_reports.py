@@ -97,7 +97,7 @@ def reports(result: Result) -> list[Report]:
     rows += [_row(each, Measure(f"{each['pool']} spent by the {each['side']}", False)) for each in result["spent"]]
     notes = [f"{result['fights']:,} fights each way, seed {result['seed']}; {result['differed']:,} came out otherwise."]
     if result["used"]:
-        notes.append(f"It was used {result['used']:.2g} times in a fight.")
+        notes.append(f"Mean uses in a fight: {result['used']:.3g}.")
     notes.append("Margins are 95%. Since there are many figures, all but the first must pass a wider one to be clear.")
     lists = {"tried": "Tried", "assumed": "Assumed", "left_out": "Left out"}
     return [
