@@ -50,8 +50,11 @@ class Growing:
         self.all, self.size = self._room, 0
 
     def extend(self, values: Numbers) -> None:
-        size = self.size + len(values)
+        self.extend_by(len(values), values)
+
+    def extend_by(self, count: int, values: Numbers | int) -> None:
+        size = self.size + count
         if size > len(self._room):
-            self._room = np.concatenate([self.all, np.empty(size + len(values), self._room.dtype)])
+            self._room = np.concatenate([self.all, np.empty(size + count, self._room.dtype)])
         self._room[self.size : size] = values
         self.all, self.size = self._room[:size], size

@@ -19,7 +19,6 @@ from rollkeeper.dice.weights import Weights
 from rollkeeper.odds.arrays import Growing, Ints, Numbers, firsts_of_equals, grouped, stretches
 from rollkeeper.odds.blows import Blow
 from rollkeeper.odds.chains import Chain, Moves
-from rollkeeper.odds.elimination import Node
 from rollkeeper.odds.regions import LARGEST, Regions, Sum
 from rollkeeper.odds.tracing import Trace, TracingExplorer, Untraceable, check_unwritten
 
@@ -36,6 +35,12 @@ class _Rolls:
             raise Untraceable
         self.kinds, self.total, self.weights = kinds, rolls.total, np.array(list(own.values()), object)
         self.amounts: Ints = np.array([[amount for _, amount in parts] for parts in own], np.int64).T
+
+
+def _mixed(keys: Ints) -> Numbers:
+    """Other numbers that are as distinct. A dictionary sorts by the lowest bits, in which most keys are alike."""
+    bits = keys.view(np.uint64)
+    return bits ^ bits >> np.uint64(19) ^ bits >> np.uint64(41)
 
 
 def _kinds(parts: Damage) -> tuple[str, ...]:
@@ -68,6 +73,7 @@ class TracedChain(Chain[C], Generic[C]):
         self._regions: dict[tuple[int, tuple[str, ...]], Regions] = {}
         self._endings: list[str] = []
         self._numbers: dict[int, int] = {}
+        self._ending_nodes: dict[int, str] = {}
         self._looked_at = 0
         self._is_scaled = Growing(bool)
         """Whether a move's weight is above 1. Most are not, and need no multiplying."""
@@ -113,11 +119,13 @@ class TracedChain(Chain[C], Generic[C]):
         ordered = np.sort(keys)
         distinct = ordered.take(firsts_of_equals(ordered))
         numbers, known = self._numbers, len(self._numbers)
-        nodes = np.array([numbers.setdefault(key, len(numbers)) for key in distinct.tolist()], np.int64)
+        nodes = np.array([numbers.setdefault(key, len(numbers)) for key in _mixed(distinct).tolist()], np.int64)
         new = distinct[nodes >= known]
         self._keys.extend(new)
-        for column, blank in ((self._firsts, _UNEXPLORED), (self._counts, 0), (self._totals, 1)):
-            column.extend(np.full(len(new), blank))
+        for key, node in zip(distinct[distinct < 0].tolist(), nodes, strict=False):
+            self._ending_nodes[int(node)] = self._endings[-1 - key]
+        for column in (self._firsts, self._counts, self._totals):
+            column.extend_by(len(new), _UNEXPLORED)
         return nodes.take(distinct.searchsorted(keys))
 
     def _traced(self, shape: int, kinds: tuple[str, ...], trace: Trace, case: Sequence[int], dice: Dice) -> Sum:
@@ -129,8 +137,10 @@ class TracedChain(Chain[C], Generic[C]):
 
     def _explore_all(self, nodes: Ints) -> None:
         new = nodes[self._firsts.all.take(nodes) == _UNEXPLORED]
+        if not len(new):
+            return
         shapes = self._keys.all.take(new) >> _WOUND_BITS
-        for shape in set(shapes.tolist()):
+        for shape in sorted(set(shapes.tolist())):
             self._explore_shape(shape, new[shapes == shape])
 
     def _explore_shape(self, shape: int, nodes: Ints) -> None:
@@ -161,7 +171,9 @@ class TracedChain(Chain[C], Generic[C]):
             regions = Regions(self._tracer, partial(self._traced, shape, rolls.kinds))
             self._regions[shape, rolls.kinds] = regions
         count = len(rolls.weights)
-        cases = np.concatenate([wounds.repeat(count, axis=1), np.tile(rolls.amounts, wounds.shape[1])])
+        grid = np.empty((len(wounds) + len(rolls.amounts), wounds.shape[1], count), np.int64)
+        grid[: len(wounds)], grid[len(wounds) :] = wounds[:, :, None], rolls.amounts[:, None, :]
+        cases = grid.reshape(len(grid), -1)
         found = regions.of(cases)
         counts = regions.counts.take(found)
         outcomes, of_case = stretches(regions.firsts.take(found), counts), np.arange(len(found)).repeat(counts)
@@ -171,9 +183,6 @@ class TracedChain(Chain[C], Generic[C]):
         weights = regions.weights.astype(kind).take(outcomes) * rolls.weights.astype(kind).take(rolled)
         return sources, keys + regions.constants.take(outcomes), weights, total
 
-    def _name(self, node: int) -> Node:
-        return node if (key := self._keys.all[node]) >= 0 else self._endings[-1 - key]
-
     def _moves_from(self, node: int) -> Moves:
         """If it is unexplored, so may all be that have come up lately, and they are explored together."""
         if self._firsts.all[node] == _UNEXPLORED:
@@ -181,7 +190,7 @@ class TracedChain(Chain[C], Generic[C]):
             self._explore_all(since + (self._keys.all[since:] >= 0).nonzero()[0])
         first = self._firsts.all[node]
         stretch = slice(first, first + self._counts.all[node])
-        targets = map(self._name, self._targets.all[stretch].tolist())
+        targets = [self._ending_nodes.get(target, target) for target in self._targets.all[stretch].tolist()]
         return list(zip(targets, self._weights.all[stretch], strict=True)), self._totals.all[node]
 
     def _explored_nodes(self, live: Collection[int]) -> Ints:
@@ -210,8 +219,7 @@ class TracedChain(Chain[C], Generic[C]):
         scaled = self._is_scaled.all.take(moves).nonzero()[0]
         products[scaled] = products.take(scaled) * self._weights.all.take(moves.take(scaled))
         reached = dict(zip(targets.tolist(), np.add.reduceat(products, firsts).tolist(), strict=True))
-        endings = {self._numbers.get(-1 - number): name for number, name in enumerate(self._endings)}
-        over = {name: reached.pop(node) for node, name in endings.items() if node in reached}
+        over = {name: reached.pop(node) for node, name in self._ending_nodes.items() if node in reached}
         return reached, over, scale
 
 

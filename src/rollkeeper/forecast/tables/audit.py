@@ -84,7 +84,9 @@ class _AuditedBattle(Battle[C, R]):
             model.in_own_turn(outcome.to_target) if outcome.to_target and target.name == turn else outcome.to_target
         )
         hurt = health[target.name] = self._changed(health[target.name], change, actor.name)
-        ready[actor.name] = model.actor_after(ready[actor.name], outcome.points, kill=hurt.status == "dead")
+        ready[actor.name] = model.actor_after(
+            ready[actor.name], outcome.points, kill=hurt.status == "dead" and model.rewards_kills()
+        )
         health[actor.name] = self._changed(health[actor.name], outcome.to_actor, actor.name)
         return {name: model.with_points(health[name], ready[name]) for name in health}
 

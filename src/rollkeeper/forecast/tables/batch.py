@@ -50,7 +50,7 @@ class Batch(Generic[C, R]):
         tactics = tables.model.tactics.chosen
         self._focuses = np.array([FOCUS in tactics.of(foe) for foe in (False, True)])
         self._only_attacks = not {AID, STAND} & (tactics.party | tactics.foes)
-        self._interrupters = tables.interrupters(lineup)
+        self._interrupters, self._rewards_kills = tables.interrupters(lineup), tables.model.rewards_kills()
         names = list(lineup.places)
         self._timer_ties = np.array([tables.tying_timers_to(name) for name in names])
         boundaries: tuple[Boundary, ...] = ("start", "end")
@@ -66,7 +66,7 @@ class Batch(Generic[C, R]):
         lineup, crowd, order = self._lineup, self._crowd, order_of(self._lineup)
         rolled = [Turn(row) for row in range(lineup.size)]
         self._retire()
-        while self.round < MOST_ROUNDS and np.count_nonzero(crowd.going) > leave:
+        while self.round < MOST_ROUNDS and crowd.still_going > leave:
             self.round += 1
             for row, begun in (order.present_round if self.round == 1 else order.later_rounds) or rolled:
                 yield from self._turn(row, begun)
@@ -138,12 +138,13 @@ class Batch(Generic[C, R]):
         if tables.model.has_reactions:
             crowd.readiness[targets] = tables.target_after(defending, points, rng)
         landed = (changes != 0).nonzero()[0]
-        moved = landed.take(crowd.change(targets.take(landed), changes.take(landed)))
+        moved = crowd.change(targets.take(landed), changes.take(landed))
         if not self._only_attacks:
             # The actor may have been its own target.
             readinesses = crowd.readiness[actors]
         crowd.readiness[actors] = tables.actor_after(readinesses, points, rng)
-        if len(moved):
+        if len(moved) and (self._rewards_kills or tables.may_have_timers()):
+            moved = landed.take(moved)
             after = crowd.readiness[targets.take(moved)]
             if len(kills := moved[tables.role(after) == DEAD]):
                 killers = tables.killer_after(readinesses.take(kills), points.take(kills), rng)

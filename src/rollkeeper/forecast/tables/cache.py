@@ -88,6 +88,7 @@ class Tables(Generic[C, R]):
         self.hp = Column(healths, lambda health: max(0, health.hp))
         self.is_affected = {phase: Column(healths, partial(self._is_affected, phase)) for phase in PHASES}
         self.role = Column(readinesses, self._role)
+        self.stands = Column(readinesses, lambda readiness: int(self.role[readinesses(readiness)] == STANDING))
         self.timers = Column(readinesses, self._timers)
         self.action = Column(readinesses, partial(self._action, partial(model.next_intent, ally_down=False)))
         self.action_with_ally_down = Column(
@@ -136,6 +137,10 @@ class Tables(Generic[C, R]):
             summary = self._summaries[self.summary[healths[-1]]]
             readinesses.append(self.readinesses(self.model.with_points(summary, creature)))
         return healths, readinesses
+
+    def may_have_timers(self) -> bool:
+        """Reading the latest readiness brings `has_timers` up to date."""
+        return bool(self.timers[len(self.readinesses) - 1]) or self.has_timers
 
     def does_anything(self, phase: int) -> tuple[bool, bool]:
         """Whether a phase may change the points, and the health, of anyone who has come up so far."""

@@ -7,6 +7,7 @@ each position in the order. The *sides* of fight `n` are `2n` for the party and 
 from typing import Generic, NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rollkeeper.core.creature import C
 from rollkeeper.core.state import R
@@ -30,6 +31,10 @@ class Packed:
 
     def __setitem__(self, at: Ints | slice, values: Ints) -> None:
         self._values[at] = values.astype(self._values.dtype)
+
+    def narrow(self, at: Ints) -> NDArray[np.unsignedinteger]:
+        """For arithmetic that widens them anyway."""
+        return self._values.take(at, mode=UNCHECKED)
 
     def where(self, column: Column[C], rows: slice) -> Bools:
         """Whether a column is other than 0, for each of a stretch of these ids."""
@@ -56,12 +61,11 @@ class Fights(NamedTuple):
         return cls(orders, cast(Ints, healths), cast(Ints, readinesses), np.zeros(orders.shape, bool))
 
     def endings(self, tables: Tables[C, R]) -> Endings:
-        deaths = np.zeros(len(tables.healths))
-        for health in np.bincount(self.healths.ravel()).nonzero()[0].tolist():
+        healths, deaths = self.healths.T, np.zeros(len(tables.healths))
+        for health in np.bincount(healths.ravel()).nonzero()[0].tolist():
             deaths[health] = tables.death(health)
-        return Endings(
-            tables.role(self.readinesses) == STANDING, self.dropped, deaths.take(self.healths), tables.hp(self.healths)
-        )
+        standing = tables.role(self.readinesses.T) == STANDING
+        return Endings(standing.T, self.dropped, deaths.take(healths).T, tables.hp(healths).T)
 
 
 class Crowd(Generic[C, R]):
@@ -77,7 +81,7 @@ class Crowd(Generic[C, R]):
         self.health, self.readiness = Packed(spots, _MOST_IDS), Packed(spots, _MOST_IDS)
         self.fighters: Ints = np.empty(orders.shape, np.intp)
         """The fighter of each place in each fight."""
-        self.going = np.ones(fights, bool)
+        self.going, self.still_going = np.ones(fights, bool), fights
         self._dropped = np.empty(spots, bool)
         self._beaten: list[Ints] = []
 
@@ -108,7 +112,7 @@ class Crowd(Generic[C, R]):
         }
         """For the roles that a tactic summaries for, each side's first such creature in the lineup, or -1."""
         self._find_firsts(np.arange(2 * fights))
-        self._shift(fallen := np.concatenate(down), np.ones(len(fallen), bool))
+        self._shift(fallen := np.concatenate(down), np.ones(len(fallen), np.intp))
 
     def row(self, number: int) -> Ints:
         """The fighters at one position of the order, in the fights that are going."""
@@ -121,7 +125,7 @@ class Crowd(Generic[C, R]):
     def any_standing(self, fights: Ints, sides: Ints) -> Ints:
         """A standing fighter, drawn at random, for each of these sides of these fights."""
         points = self._rng.random(len(sides))
-        points *= self._count[sides]
+        points *= self._count.narrow(sides)
         ranks = points.astype(np.intp)
         ranks += sides * self._stretch
         fighters = self._ranks[ranks]
@@ -143,8 +147,8 @@ class Crowd(Generic[C, R]):
             fighters = fighters.take(moved)
             was = self.readiness[fighters]
             now = self.readiness[fighters] = tables.with_summary(was, summaries.take(moved), self._rng)
-            stood = tables.role(was) == STANDING
-            if len(shifted := (stood != (tables.role(now) == STANDING)).nonzero()[0]):
+            stood = tables.stands(was)
+            if len(shifted := (stood != tables.stands(now)).nonzero()[0]):
                 (self._shift if together else self._swap)(fighters.take(shifted), stood.take(shifted))
             if self.firsts:
                 self._find_firsts(self.side[fighters])
@@ -154,17 +158,19 @@ class Crowd(Generic[C, R]):
         """End the fights in which a side has fallen, and give their number."""
         if not self._beaten:
             return 0
-        sides, self._beaten = np.concatenate(self._beaten), []
-        before = np.count_nonzero(self.going)
-        self.going[sides[self._count[sides] == 0] >> 1] = False
-        return int(before - np.count_nonzero(self.going))
+        for sides in self._beaten:
+            self.going[sides[self._count[sides] == 0] >> 1] = False
+        before, self.still_going, self._beaten = self.still_going, int(np.count_nonzero(self.going)), []
+        return before - self.still_going
 
     def as_fights(self, some: Ints) -> Fights:
-        fighters = self.fighters.take(some, axis=0)
-        return Fights(self._orders[some], self.health[fighters], self.readiness[fighters], self._dropped.take(fighters))
+        """Each place's column lies together in memory, since a tally reads them so."""
+        fighters = self.fighters.take(some, axis=0).T.copy()
+        healths, readinesses = self.health[fighters].T, self.readiness[fighters].T
+        return Fights(self._orders.take(some, axis=0), healths, readinesses, self._dropped.take(fighters).T)
 
-    def _shift(self, fighters: Ints, falls: Bools) -> None:
-        """Swap each across the line between the standing and the others, one of a side at a time."""
+    def _shift(self, fighters: Ints, falls: Ints) -> None:
+        """Swap each across the line between the standing and the others, one of a side at a time. `falls` is 1 or 0."""
         while len(fighters):
             sides = self.side[fighters]
             self._claims[sides] = fighters
@@ -173,14 +179,14 @@ class Crowd(Generic[C, R]):
             self._swap(fighters[now], falls[now])
             fighters, falls = fighters[later], falls[later]
 
-    def _swap(self, fighters: Ints, falls: Bools) -> None:
+    def _swap(self, fighters: Ints, falls: Ints) -> None:
         self._dropped[fighters], sides = True, self.side[fighters]
         staying = self._count[sides] - falls
         line, rank = sides * self._stretch + staying, self._rank[fighters]
         own, other = self._ranks[rank], self._ranks[line]
         self._ranks[rank], self._rank[other * self.fights + (sides >> 1)] = other, rank
         self._ranks[line], self._rank[fighters] = own, line
-        counts = self._count[sides] = staying + ~falls
+        counts = self._count[sides] = staying + (falls ^ 1)
         if np.count_nonzero(counts) < len(counts):
             self._beaten.append(sides[counts == 0])
 

@@ -139,6 +139,10 @@ class TableModel(ABC, Generic[C, R]):
     ) -> Callable[[Dice], ActionOutcome[C]]:
         """What rolls an action, between an actor's key and a target's."""
 
+    def rewards_kills(self) -> bool:
+        """Whether `actor_after` may give another readiness for a kill, once it is simplified."""
+        return False
+
     def in_own_turn(self, change: HealthChange[C]) -> HealthChange[C]:
         """What an interruption's change is for a target whose turn it is."""
         return change

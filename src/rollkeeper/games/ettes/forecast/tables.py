@@ -122,6 +122,9 @@ class EttesTables(TableModel[Character, HouseRules]):
 
         return attack
 
+    def rewards_kills(self) -> bool:
+        return POWER_STRIKE in self.tactics.chosen.party | self.tactics.chosen.foes
+
     def in_own_turn(self, change: HealthChange[Character]) -> HealthChange[Character]:
         return HealthChange(_hit_in_own_turn, change.args) if change.rule is _hit else change
 
