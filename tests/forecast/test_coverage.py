@@ -12,7 +12,7 @@ from msgspec import Struct, defstruct
 from msgspec.structs import asdict, replace
 
 from rollkeeper.core.abilities.control import COMMON_STEPS
-from rollkeeper.forecast import forecaster
+from rollkeeper.forecast import methods
 from rollkeeper.forecast.definitions import checksum_of, not_at_default
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.tables.audit import agrees_with_the_engine
@@ -140,7 +140,7 @@ FIGHTS = {(game, title): fight for game in GAMES for title, fight in drawn_from_
 
 
 def by_the_tables(campaign, **args):
-    with patch.object(forecaster, "enumerate_fight", side_effect=AssertionError("The tables were not used.")):
+    with patch.object(methods, "enumerate_fight", side_effect=AssertionError("The tables were not used.")):
         return campaign.call("forecast", method="exact", **args).result
 
 
