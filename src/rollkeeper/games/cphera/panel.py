@@ -9,6 +9,7 @@ from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.core.command import Call
 from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, Wording
 from rollkeeper.core.resting import cautions_of_rest
+from rollkeeper.core.sides import is_friend
 from rollkeeper.core.state import State
 from rollkeeper.dice.weights import percent
 from rollkeeper.games.cphera import action_points, d20, display
@@ -139,7 +140,7 @@ class CpheraPanel(Panel[Character, HouseRules]):
         self, command: str, key: str, actor: Character | None, creatures: Sequence[Character]
     ) -> Sequence[Character]:
         if command == "rest":
-            return [each for each in creatures if not each.foe]
+            return [each for each in creatures if is_friend(each)]
         if command == "treat":
             living = [each for each in creatures if not each.dead]
             if key == "name":
