@@ -27,7 +27,7 @@ _AMOUNTS = ("mean", "min", "max", "safe", "missing", "spread", "variance", "perc
 class Digest(Struct):
     """All that a table needs of one answer, as JSON can hold it. A fraction is its two parts in hexadecimal.
 
-    `of` is the answer's first field, `usual` has each figure shown unasked, and `margin` is None if it is exact.
+    `of` is the answer's first field, `usual` has each figure shown unasked, and `margin` is None if exact.
     """
 
     numbers: dict[str, int | float | tuple[str, str] | None]
