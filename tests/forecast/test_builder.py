@@ -39,7 +39,7 @@ def test_the_builder_says_when_no_number_fits(foe, advice):
 
 
 def test_when_all_risks_tie_at_nothing_the_builder_recommends_no_number():
-    reply = table("ettes", "add Hero max_hp=900 melee=90 --count 3").do("encounter build mook --most 3 --fights 50")
+    reply = table("ettes", "add Hero max_hp=900 melee=90 --count 3").do("encounter build mook --most 3 --fights 10")
     assert [row["risk"] for row in reply.result["rows"]] == [0, 0, 0]
     assert [reply.result[key] for key in ("count", "reached", "close", "save")] == [3, False, [], None]
     assert reply.log[0].startswith("There is no number to recommend")

@@ -117,8 +117,9 @@ class Builder:
         search, rows = self._search(), [self._row(count) for count in sorted(self._forecasts)]
         count, trial, wanted = search.best, self._trial(search.best), self._wanted
         risks = [row["risk"] for row in rows]
-        reached = min(risks) <= wanted <= max(risks) or abs(trial.risk - wanted) <= trial.margin
-        is_a_tie = not reached and not NEGLIGIBLE_RISK < trial.risk < 1 - NEGLIGIBLE_RISK
+        is_graded = NEGLIGIBLE_RISK < trial.risk < 1 - NEGLIGIBLE_RISK
+        reached = min(risks) <= wanted <= max(risks) or (is_graded and abs(trial.risk - wanted) <= trial.margin)
+        is_a_tie = not (reached or is_graded)
         saving = saving_of(self._inquiry, replace(self._scenario, count=count)) if is_final and not is_a_tie else None
         return {
             "count": count,

@@ -13,7 +13,7 @@ from rollkeeper.forecast.plan import DEFAULT_FIGHTS, Z_95, wilson_margin
 HOPELESS = 0.99
 GROWTH = 4
 FEWEST_TO_DECIDE = 100
-"""A smaller sample only steers the search. It is asked so often that it would rule out the right number."""
+"""A smaller sample rules a number out only by twice its margin, since it is asked so often."""
 PLAYED_MARGIN = 0.02
 """That of the chosen number's risk, where the engine plays the fights."""
 FEWEST_PLAYED, MOST_PLAYED = 200, 2_500
@@ -66,10 +66,10 @@ class CountSearch:
             (count for count in (self.below, self.above) if count), key=lambda count: round(self._distance(count), 9)
         )
 
-    def is_as_close(self, count: int) -> bool:
+    def is_as_close(self, count: int, leeway: float = 1) -> bool:
         """Whether the margins leave it open that this number is as close as the best."""
         margins = hypot(self._trials[count].margin, self._trials[self.best].margin)
-        return self._distance(count) - self._distance(self.best) <= margins
+        return self._distance(count) - self._distance(self.best) <= margins * leeway
 
     def rivals(self) -> list[int]:
         """The others that may be as close. One that was only passed by is none, nor one that ties at 0 or 1."""
@@ -101,8 +101,8 @@ class CountSearch:
             return None
         pair = [count for count in (self.below, self.above) if count]
         unfinished = {count: trial for count in pair if not (trial := self._trials[count]).is_full}
-        is_open = any((trial.fights or 0) < FEWEST_TO_DECIDE for trial in unfinished.values())
-        if unfinished and pair[1:] and (is_open or all(map(self.is_as_close, pair))):
+        leeway = 2 if any((trial.fights or 0) < FEWEST_TO_DECIDE for trial in unfinished.values()) else 1
+        if unfinished and pair[1:] and all(self.is_as_close(count, leeway) for count in pair):
             count, trial = min(unfinished.items(), key=lambda each: each[1].fights or 0)
             larger = (trial.fights or 0) * GROWTH
             return count, trial.enough if larger * 2 > trial.enough else larger
