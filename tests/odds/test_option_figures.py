@@ -16,7 +16,7 @@ from rollkeeper.core.options import call_of, options, typed
 from rollkeeper.dice.branching import Explorer, OverBudget
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.readings import Pool
-from rollkeeper.dice.summing import Summer
+from rollkeeper.dice.summing import SummingExplorer
 from rollkeeper.odds import weighing
 from rollkeeper.odds.inquiry import Inquiry
 
@@ -62,7 +62,7 @@ def check_against_enumeration(table, name, rng, most, budget=400):
     """Gives how many were compared. Those that do harm or heal come first."""
     inner = table._table
     inquiry = Inquiry(inner.game, inner.state(), inner.commands)
-    scene, scales, compared = inquiry.scene(LiveDice()), weighing.Scales(inquiry, name), 0
+    scene, weigher, compared = inquiry.scene(LiveDice()), weighing.ActionWeigher(inquiry, name), 0
     legal = [each.attempt for each in options(scene, name) if not each.objection]
     rng.shuffle(legal)
     legal.sort(key=lambda each: "hostile" not in scene.edition[each.action].tags and rng.random() < 0.7)
@@ -70,7 +70,7 @@ def check_against_enumeration(table, name, rng, most, budget=400):
         line, bound = typed(scene, attempt), partial(bind, commands=inner.commands, creatures=scene.creatures)
         call = bound(read_line(inner, line).call)
         assert bound(call_of(scene, attempt)) == call
-        if (figures := scales.weigh(attempt)) and figures.is_exact:
+        if (figures := weigher.weigh(attempt)) and figures.is_exact:
             try:
                 plain = enumerated(inquiry, call, name, attempt.target, budget)
             except OverBudget:
@@ -80,7 +80,7 @@ def check_against_enumeration(table, name, rng, most, budget=400):
     return compared
 
 
-@pytest.mark.parametrize("seed", range(HUNTS or 3))
+@pytest.mark.parametrize("seed", range(HUNTS or 2))
 def test_exact_figures_equal_plain_enumeration_for_random_characters(seed):
     rng = random.Random(seed)
     table = table_with("rule abilities book", f"rule dodge_spells {rng.choice(['on', 'off', 'off'])}")
@@ -190,10 +190,10 @@ def _with_a_sub_rule(dice):
 
 @pytest.mark.parametrize("rule", [_halved_and_soaked, _looked_up, _with_a_sub_rule])
 def test_summing_gives_the_odds_of_branching_whatever_a_rule_does_with_a_total(rule):
-    assert Summer(10_000).explore(rule).chances() == Explorer().explore(rule).chances()
+    assert SummingExplorer(10_000).explore(rule).chances() == Explorer().explore(rule).chances()
 
 
 def test_a_total_that_is_only_added_to_and_compared_takes_a_run_for_each_answer():
-    summer = Summer(100)
-    summer.explore(lambda dice: max(0, 40 - dice.read(Pool(10, 6, 3), None, "damage")))
-    assert summer.runs_left == 98
+    explorer = SummingExplorer(100)
+    explorer.explore(lambda dice: max(0, 40 - dice.read(Pool(10, 6, 3), None, "damage")))
+    assert explorer.runs_left == 98

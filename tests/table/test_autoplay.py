@@ -1,6 +1,7 @@
 """A turn that plays itself is the same as its commands typed one by one, and one undo takes it back."""
 
 import pytest
+from msgspec.structs import replace
 
 from rollkeeper import Campaign
 from rollkeeper.campaign import read_line
@@ -193,3 +194,38 @@ def test_an_area_is_aimed_to_catch_the_most_and_spare_its_own_side():
     assert " --at " in reply.result["commands"][0]
     hurt = [each["name"] for each in table.do("show").result["characters"] if each["hp"] < each["max_hp"]]
     assert hurt == ["Orc 1", "Orc 2"]
+
+
+def test_a_player_is_offered_what_its_move_provokes_and_the_turn_goes_on_after_a_reopening(tmp_path):
+    ground = ["map new Hall 9x5", "place Orc B2", "place Kara A2", "place Finn E2"]
+    lines = [
+        KARA,
+        "add Finn max_hp=50 reaction=none",
+        ORC,
+        *ground,
+        "effect Kara invisible",
+        "fight start Orc,Kara,Finn",
+    ]
+    with Campaign.create(tmp_path / "c", "ettes", seed=2) as table:
+        for line in lines:
+            table.do(line)
+        reply = table._table.submit(replace(read_line(table._table, "autoplay"), attended=True))
+        assert [(due["who"], list(due["options"])) for due in reply.waiting] == [("Kara", ["yes", "no"])]
+        table.do("set Orc name=Grusk")
+    with Campaign(tmp_path / "c") as table:
+        table.seat("Kara").do("answer no")
+        while table.do("waiting").result["due"]:
+            table.do("answer auto")
+        assert ("attack Grusk Finn" in titles(table), table.do("show").result["turn"]) == (True, "Kara")
+
+
+def test_a_corrected_die_keeps_its_place_in_the_turn():
+    table = fight()
+    before = table.do("show").result
+    table.do(f"autoplay --dice {MISS}")
+    table.do(f"correct 40 --was {MISS}")
+    table.do("answer 3 --why damage")
+    table.do(f"answer {MISS}")
+    assert (table.do("show Kara").result["hp"], table.do("show").result["turn"]) == (200 - 3 - 6, "Kara")
+    table.do("undo")
+    assert table.do("show").result == before

@@ -88,7 +88,7 @@ class _Run(NamedTuple):
     total: int
 
 
-class Summer(Explorer):
+class SummingExplorer(Explorer):
     """An `Explorer` that hands a rule all the totals of a roll at once, as a `Spread`.
 
     Where a rule cannot take one, the run is played again from that roll for each of its totals.
@@ -163,9 +163,9 @@ class Summer(Explorer):
 class _Summing(Branch):
     """Follows one path through a rule's rolls, for several totals of each."""
 
-    _explorer: Summer
+    _explorer: SummingExplorer
 
-    def __init__(self, explorer: Summer, given: Sequence[_Outcome]) -> None:
+    def __init__(self, explorer: SummingExplorer, given: Sequence[_Outcome]) -> None:
         super().__init__(explorer)
         self._forks = [Fork(Weights({outcome: 1}, 1)) for outcome in given]
         self.cases = Cases(self._split)

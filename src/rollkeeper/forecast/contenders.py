@@ -28,7 +28,7 @@ from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.aims import aimed_well
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average
-from rollkeeper.odds.weighing import Scales
+from rollkeeper.odds.weighing import ActionWeigher
 
 END_THE_TURN = "End the turn"
 _SHARES = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
@@ -58,13 +58,15 @@ class _Skewed(Sampler):
         return super().read(reading, who, why)
 
 
-class Field:
+class Shortlist:
     """Two actions come to the same if their exact figures are equal, and so is the table after each of a few rolls.
 
     `idle` are the titles of those that were not seen to change anything but what their actor has to spend.
     """
 
-    def __init__(self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str, scales: Scales) -> None:
+    def __init__(
+        self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str, weigher: ActionWeigher
+    ) -> None:
         self._inquiry, self._tactics, self._name = inquiry, tactics, name
         self._scene = inquiry.scene(Average())
         self._scene.ledger = Ledger(inquiry.held)
@@ -77,7 +79,7 @@ class Field:
             try:
                 if (contender := self._contender(option)) is None or contender.attempt is None:
                     continue
-                outcomes, figures = tuple(self._outcomes(contender.attempt)), scales.weigh(option.attempt)
+                outcomes, figures = tuple(self._outcomes(contender.attempt)), weigher.weigh(option.attempt)
             except (Refusal, DiceError):
                 continue
             if set(outcomes) == {before} and not (figures and (figures.damage or figures.healing)):

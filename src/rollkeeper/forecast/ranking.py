@@ -17,7 +17,7 @@ from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.batches import in_batches
 from rollkeeper.forecast.battle import MOST_ACTIONS, Battle
-from rollkeeper.forecast.contenders import Field
+from rollkeeper.forecast.contenders import Shortlist
 from rollkeeper.forecast.plan import MOST_ROUNDS, Plan
 from rollkeeper.forecast.played import Matchup, play_fight
 from rollkeeper.forecast.race import Fought, Race
@@ -25,7 +25,7 @@ from rollkeeper.forecast.ranking_reports import Ranked, ranking_answer
 from rollkeeper.forecast.scores import words_on
 from rollkeeper.forecast.workers import Caller
 from rollkeeper.odds.inquiry import Answer, Inquiry
-from rollkeeper.odds.weighing import Scales
+from rollkeeper.odds.weighing import ActionWeigher
 
 WORK = 40_000
 """What a ranking may cost by default, in turns played. One of a creature with a kit counts as several."""
@@ -59,7 +59,7 @@ class _Heat(Struct, frozen=True):
         return Fought(bool(outcome.figures["win"]), party_hp, foes_hp, rounds)
 
 
-def ranked(inquiry: Inquiry, name: str, plan: Plan, scales: Scales, listing: Answer) -> Answer:
+def ranked(inquiry: Inquiry, name: str, plan: Plan, weigher: ActionWeigher, listing: Answer) -> Answer:
     """The `listing` of its options, with their ranking."""
     matchup = Matchup(inquiry.game, replace(inquiry.state, atlas=NO_MAPS), plan.tactics, plan.seed)
     tactics, lineup, is_foe = matchup.tactics, matchup.lineup, inquiry.state.creatures[name].foe
@@ -67,19 +67,26 @@ def ranked(inquiry: Inquiry, name: str, plan: Plan, scales: Scales, listing: Ans
         raise Refusal(f"{inquiry.game.title} has no tactics that go on from an action, so it has no ranking.")
     if Battle(tactics, lineup, lineup.state, LiveDice()).judge():
         raise Refusal("One side has nobody standing, so there is no fight left to win. End the fight.")
-    field = Field(inquiry, tactics, name, scales)
+    shortlist = Shortlist(inquiry, tactics, name, weigher)
     caveats = words_on(matchup, plan)["caveats"]
-    race = Race(len(field.contenders), plan.fights or _FEWEST_FIGHTS)
+    race = Race(len(shortlist.contenders), plan.fights or _FEWEST_FIGHTS)
 
     def answer() -> Answer:
         found = Ranked(
-            name, is_foe, field.contenders, field.idle, race.standings(), plan, is_spaced(inquiry.state), caveats
+            name,
+            is_foe,
+            shortlist.contenders,
+            shortlist.idle,
+            race.standings(),
+            plan,
+            is_spaced(inquiry.state),
+            caveats,
         )
         return ranking_answer(found, listing)
 
     while heat := race.next_heat():
         is_first, done = not race.spent, race.spent
-        play = _Heat(matchup, is_foe, [(field.contenders[opening].attempt, number) for opening, number in heat])
+        play = _Heat(matchup, is_foe, [(shortlist.contenders[opening].attempt, number) for opening, number in heat])
         progress = partial(_progress, inquiry, done, len(heat), max(race.budget, done + len(heat)))
         results = (
             each

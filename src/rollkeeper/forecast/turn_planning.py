@@ -13,10 +13,11 @@ from rollkeeper.core.actions import assess
 from rollkeeper.core.binding import bind
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.spacing import is_spaced
+from rollkeeper.core.catching import with_targets
 from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call
 from rollkeeper.core.creature import Creature
-from rollkeeper.core.errors import Refusal
+from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.legality import added
 from rollkeeper.core.paying import pay
 from rollkeeper.core.perform import perform
@@ -36,6 +37,7 @@ from rollkeeper.odds.tape import faces_from
 
 AnyScene: TypeAlias = Scene[Creature, Struct]
 _MOST_REFUSED_MOVES = 3
+_OF_THE_PRICE = frozenset([Code.CANNOT_PAY, Code.USED_UP])
 
 
 class _Move(NamedTuple):
@@ -79,7 +81,7 @@ class TurnPlanner:
             return call
         if move and (move.arrives or self._is_hostile(wish)):
             return move.call
-        return self._first_allowed(choices) or self._closing_in()
+        return self._first_allowed(choices) or (move.call if move else None)
 
     def why_idle(self) -> str:
         creature, known = self._known.creatures[self._name], self._known
@@ -153,15 +155,14 @@ class TurnPlanner:
             return None
         return scene, bool(result.get("provoked"))
 
-    def _closing_in(self) -> Call | None:
-        move = self._move_for(Attempt(self._name, "attack", next(iter(self._opponents(self._known, self._name)), None)))
-        return move.call if move else None
-
     def _move_for(self, wish: Attempt) -> _Move | None:
-        """The shortest move after which it can be done, or else the longest on the way."""
+        """The shortest move after which it is in range, or else the longest on the way."""
         name, known, best, refused = wish.actor, self._known, None, 0
         is_for_a_friend = wish.target not in (None, name) and not self._is_hostile(wish)
         targets = [wish.target] if wish.target and is_for_a_friend else self._opponents(known, name)
+        if wish.target not in (None, name):
+            mapless = self._scene(replace(known, atlas=NO_MAPS))
+            targets = [each for each in targets if not assess(mapless, with_targets(wish, [each])).objections]
         for move in moves_toward(self._scene(known), name, targets):
             if refused >= _MOST_REFUSED_MOVES:
                 break
@@ -170,8 +171,9 @@ class TurnPlanner:
                 refused += 1
                 continue
             after = tried[0].state()
-            best = _Move(call, after, tried[1], self._can_do(after, wish, targets))
-            if best.arrives:
+            codes = self._left_against(after, wish, targets)
+            best = _Move(call, after, tried[1], codes == set())
+            if codes is not None:
                 break
         return best
 
@@ -182,11 +184,14 @@ class TurnPlanner:
         pay(scene, name, added(*(claim.price for claim in claims if claim.who == name)), "")
         return wounds(scene[name]) > before
 
-    def _can_do(self, state: AnyState, wish: Attempt, targets: Iterable[str]) -> bool:
+    def _left_against(self, state: AnyState, wish: Attempt, targets: Iterable[str]) -> set[Code] | None:
+        """The objections to its price, once nothing else stands in its way; until then None."""
         scene = self._scene(state)
-        attempts = [replace(wish, target=each, others=()) for each in targets] if wish.target else [wish]
-        legal = next((each for each in attempts if not assess(scene, each).objections), None)
-        return legal is not None and self._aimed(state, legal) is not None
+        is_aimed = wish.target not in (None, wish.actor)
+        for attempt in [with_targets(wish, [each]) for each in targets] if is_aimed else [wish]:
+            if (codes := {each.code for each in assess(scene, attempt).objections}) <= _OF_THE_PRICE:
+                return codes if self._aimed(state, attempt) else None
+        return None
 
 
 def _is_same(attempt: Attempt, wish: Attempt) -> bool:

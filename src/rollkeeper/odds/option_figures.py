@@ -16,7 +16,7 @@ from rollkeeper.dice.weights import percent
 from rollkeeper.odds import sampling
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.prospects import with_stand_ins
-from rollkeeper.odds.weighing import TRIALS, Figures, Scales
+from rollkeeper.odds.weighing import TRIALS, ActionWeigher, Figures
 
 _MOST_NAMED = 3
 _MEANING = (
@@ -38,23 +38,23 @@ class Weighed(NamedTuple):
     assumed: list[str]
 
 
-def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], scales: Scales | None = None) -> Weighed:
-    """A player's are against stand-ins, so that no number of a foe comes into them. Only the GM's take `scales`."""
+def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], weigher: ActionWeigher | None = None) -> Weighed:
+    """A player's are against stand-ins, whatever the `weigher`, so that no number of a foe comes into them."""
     if inquiry.by_player:
         inquiry = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state))
-    scales = Scales(inquiry, name) if scales is None or inquiry.by_player else scales
+    weigher = ActionWeigher(inquiry, name) if weigher is None or inquiry.by_player else weigher
     known: dict[Attempt, Figures | None] = {}
     # If the budget runs out, it is the riders and the picks that go without.
     for option in sorted(legal, key=lambda each: (bool(each.attempt.riders), bool(each.attempt.pick))):
         inquiry.progress(len(known) / len(legal))
-        figures = scales.weigh(option.attempt)
+        figures = weigher.weigh(option.attempt)
         known[option.attempt] = _for_a_player(inquiry, option, figures) if figures and inquiry.by_player else figures
     found = [known[option.attempt] for option in legal]
     notes = {
         _MEANING: any(found),
         _STAND_IN: inquiry.by_player and any(found),
         _ROUGH: any(each and not each.is_exact for each in found),
-        _SPENT: scales.is_spent,
+        _SPENT: weigher.is_spent,
     }
     return Weighed(found, [note for note, holds in notes.items() if holds])
 

@@ -17,7 +17,7 @@ from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.dice.branching import OverBudget
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.dice.summing import Summer
+from rollkeeper.dice.summing import SummingExplorer
 from rollkeeper.dice.weights import Weights
 from rollkeeper.odds import sampling
 from rollkeeper.odds.inquiry import Inquiry
@@ -52,14 +52,14 @@ def verdict_of(result: Result, headline: Sequence[str]) -> bool | None:
     return result["winner"] == "attacker" if "winner" in headline and "winner" in result else None
 
 
-class Scales:
+class ActionWeigher:
     """Weighs one creature's attempts. They share one budget, and all that has been worked out for any of them."""
 
     def __init__(self, inquiry: Inquiry, name: str) -> None:
         self._inquiry, self._name = inquiry, name
         self._scene, self._creatures = inquiry.scene(LiveDice()), inquiry.state.creatures
         self._alike = alike_in(inquiry.state, name)
-        self._summer, self._runs_left = Summer(0), RUNS_FOR_ALL
+        self._explorer, self._runs_left = SummingExplorer(0), RUNS_FOR_ALL
         self._known: dict[Attempt, tuple[Figures | None, set[str]]] = {}
         self.is_spent = False
         """Whether some attempt went without figures for want of budget."""
@@ -91,13 +91,13 @@ class Scales:
             return None, set()
         call = bind(call_of(self._scene, attempt), self._inquiry.commands, self._creatures)
         run, trials = partial(self._run, call), 0
-        self._summer.allow(RUNS_FOR_ONE)
+        self._explorer.allow(RUNS_FOR_ONE)
         try:
-            outcomes = self._summer.explore(run)
+            outcomes = self._explorer.explore(run)
         except OverBudget:
             outcomes = sampling.sample(run, TRIALS, lambda _share: None)
             trials = outcomes.total
-        self._runs_left -= RUNS_FOR_ONE - max(0, self._summer.runs_left) + trials
+        self._runs_left -= RUNS_FOR_ONE - max(0, self._explorer.runs_left) + trials
         touched = {name for _, changes in outcomes.outcomes for name, _, _ in changes}
         return self._figures(outcomes, attempt.target, touched)._replace(
             trials=trials, is_exact=not (trials or outcomes.beyond)

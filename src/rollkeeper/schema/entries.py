@@ -114,7 +114,10 @@ class StoredClaim(Stored, frozen=True):
 
 class StoredSeries(Stored, frozen=True):
     id: int
-    call: StoredCall
+    follower: Id | None = None
+    stay: bool = False
+    tactics: tuple[str, ...] = ()
+    foe_tactics: tuple[str, ...] = ()
     given: int = 0
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rollkeeper.core.binding import spell
-from rollkeeper.core.command import Args, Call, Result
+from rollkeeper.core.command import Call, Result
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.panel import actor_of, panel_for
 from rollkeeper.core.scene import Scene
@@ -38,13 +38,10 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
         raise Refusal(f"It is {turn}'s turn, and not {name}'s. Wait for it.", code=Code.OUT_OF_TURN, typed=remedy)
     _check_nothing_waits(context, (name, *scene.followers(name)))
     # A follower is played by name for an owner who plays their own part of the turn.
-    args: Args = {"follower": scene.ids[name] if name != turn else 0, "stay": stay or name != turn}
-    args |= {
-        "tactics": sorted(read_tactics(context.game, tactics)),
-        "foes": sorted(read_tactics(context.game, foe_tactics)),
-    }
+    follower = None if name == turn else scene.ids[name]
+    ours, theirs = (tuple(sorted(read_tactics(context.game, text))) for text in (tactics, foe_tactics))
     request, moment = context.request, waiting.moment_of(context.state)
-    series = Series(context.table.journal.head().id + 1, Call("autoplay", args))
+    series = Series(context.table.journal.head().id + 1, follower, stay or name != turn, ours, theirs)
     like = Pending(
         _END, "", supply.asked, context.seat, request.secret, moment, attended=request.attended, series=series
     )
@@ -91,22 +88,22 @@ def go_on(context: Play, last: Pending, supply: Supply) -> list[str]:
 
 
 def _next_call(context: Play, series: Series) -> Call | None:
-    state, args = context.state, series.call.args
+    state = context.state
     turn = state.fight.turn if state.fight else None
-    name = next((each for each, id in state.ids.items() if id == args["follower"]), None) if args["follower"] else turn
+    name = next((each for each, id in state.ids.items() if id == series.follower), None) if series.follower else turn
     if name is None:
         return None
     held = tuple(waiting.held_claims(context.pending.values()))
     inquiry = Inquiry(context.game, state, context.table.commands, held=held)
-    chosen = ChosenTactics(frozenset(args["tactics"]), frozenset(args["foes"]))
+    chosen = ChosenTactics(frozenset(series.tactics), frozenset(series.foe_tactics))
     planner = TurnPlanner(inquiry, name, chosen, f"{state.clock} {series.given}")
     if series.given < MOST_COMMANDS and (call := planner.next_call()):
         return call
     if not series.given:
         _tell_gm(context, planner.why_idle())
-    if not args["stay"] and not (series.given and (others := planner.interrupters())):
+    if not series.stay and not (series.given and (others := planner.interrupters())):
         return _END
-    reason = "" if args["stay"] else f", since {listed(others)} may act as it ends"
+    reason = "" if series.stay else f", since {listed(others)} may act as it ends"
     if context.seat.is_gm:
         context.remark(f"It is still {turn}'s turn{reason}.", typed="To end it, type next.")
     return None

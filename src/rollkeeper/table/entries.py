@@ -40,13 +40,17 @@ class Moment(Struct, frozen=True):
 
 
 class Series(Struct, frozen=True):
-    """Commands that the table gives one after another, for one `call` of the GM's. So many have been `given`.
+    """The commands of a turn that plays itself, of which so many have been `given`.
 
-    Their entries have its `id`, and undo and redo take those together.
+    Their entries have its `id`, and undo and redo take those together. With the id of a `follower`, it plays for that
+    one alone. If it is to `stay`, it leaves the turn open.
     """
 
     id: int
-    call: Call
+    follower: int | None = None
+    stay: bool = False
+    tactics: tuple[str, ...] = ()
+    foe_tactics: tuple[str, ...] = ()
     given: int = 0
 
 
@@ -163,7 +167,7 @@ def _stored_pending(pending: Pending) -> StoredPending:
         events=tuple(map(StoredEvent.of, pending.events)),
         claims=tuple(carried(claim, StoredClaim) for claim in pending.claims),
         corrections=tuple(map(StoredEvent.of, pending.corrections)),
-        series=pending.series and carried(pending.series, StoredSeries, call=carried(pending.series.call, StoredCall)),
+        series=pending.series and carried(pending.series, StoredSeries),
     )
 
 
@@ -179,7 +183,7 @@ def _loaded_pending(stored: StoredPending) -> Pending:
         events=[event.loaded() for event in stored.events],
         claims=[carried(claim, Claim) for claim in stored.claims],
         corrections=[event.loaded() for event in stored.corrections],
-        series=stored.series and carried(stored.series, Series, call=carried(stored.series.call, Call)),
+        series=stored.series and carried(stored.series, Series),
     )
 
 

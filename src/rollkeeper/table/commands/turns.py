@@ -15,7 +15,7 @@ from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.table.table import Context
 
 if TYPE_CHECKING:
-    from rollkeeper.odds.weighing import Scales
+    from rollkeeper.odds.weighing import ActionWeigher
 
 MOST_FIGHTS = 100_000
 
@@ -45,16 +45,16 @@ def list_options(
     from rollkeeper.forecast.plan import Plan
     from rollkeeper.forecast.ranking import check_turn, ranked
     from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
-    from rollkeeper.odds.weighing import Scales
+    from rollkeeper.odds.weighing import ActionWeigher
 
     chosen = ChosenTactics(read_tactics(inquiry.game, tactics), read_tactics(inquiry.game, foe_tactics))
     plan = Plan(tactics=chosen, seed=DEFAULT_SEED if seed is None else seed, fights=fights)
     check_turn(inquiry, name)
-    scales = Scales(inquiry, name)
-    return ranked(inquiry, name, plan, scales, _listed(inquiry, name, bare=bare, scales=scales))
+    weigher = ActionWeigher(inquiry, name)
+    return ranked(inquiry, name, plan, weigher, _listed(inquiry, name, bare=bare, weigher=weigher))
 
 
-def _listed(inquiry: Inquiry, name: str, *, bare: bool, scales: "Scales | None" = None) -> Answer:
+def _listed(inquiry: Inquiry, name: str, *, bare: bool, weigher: "ActionWeigher | None" = None) -> Answer:
     scene = inquiry.scene(LiveDice())
     scene.ledger = Ledger(inquiry.held)
     found = options(scene, name)
@@ -81,7 +81,7 @@ def _listed(inquiry: Inquiry, name: str, *, bare: bool, scales: "Scales | None" 
         return Answer({"options": listed, "blocked": reasons}, reports)
     from rollkeeper.odds.option_figures import as_fields, figure_reports, weighed
 
-    figures = weighed(inquiry, name, legal, scales)
+    figures = weighed(inquiry, name, legal, weigher)
     listed = [each | as_fields(its) for each, its in zip(listed, figures.figures, strict=True)]
     reports += figure_reports(inquiry, name, legal, figures)
     return Answer({"options": listed, "blocked": reasons, "assumed": figures.assumed}, reports)
