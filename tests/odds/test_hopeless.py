@@ -69,6 +69,14 @@ def test_a_process_past_its_budget_is_simulated_and_says_so(game, lines, questio
     assert "simulated" in " ".join(report.note for report in reply.reports)
 
 
+def test_a_table_has_a_gap_for_a_hopeless_cell_unless_that_is_its_first():
+    campaign, line = table("ettes", "add Kara max_hp=9"), "odds extended Kara crafting --successes 2 --over attempts="
+    reply = campaign.do(line + "4,10000")
+    assert "too many" in " ".join(report.note for report in reply.reports)
+    with pytest.raises(Refusal, match="too many"):
+        campaign.do(line + "9000,10000")
+
+
 def test_simulated_rounds_lie_within_their_margin_of_the_exact_ones(monkeypatch):
     campaign = table("ettes", "add Kara max_hp=300")
     exact = campaign.odds("lasts Kara 10d20")

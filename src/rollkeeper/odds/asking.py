@@ -9,7 +9,9 @@ from msgspec.structs import replace
 
 from rollkeeper.core.binding import bind, worded
 from rollkeeper.core.command import Arg, Call, Command
+from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import counted
+from rollkeeper.dice.branching import OverBudget
 from rollkeeper.odds.figures import Digest, Figures, Numbers
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.parameters import find_parameter
@@ -72,7 +74,11 @@ def _table(
         for step in _setup(case):
             part = replace(part, state=part.play(step, dice)[0].state())
         if index not in kept.cells:
-            answer = part.ask(bind(_as_typed(case.question), part.commands, part.state.creatures))
+            try:
+                answer = part.ask(bind(_as_typed(case.question), part.commands, part.state.creatures))
+            except OverBudget as reason:
+                # A table that is hopeless from its first cell is refused. Later, a gap keeps the work that is done.
+                raise (Refusal(str(reason)) if kept.cells else reason) from None
             kept.keep(index, Digest.of_answer(answer))
         return figures.read(kept.cells[index])
 
