@@ -6,14 +6,16 @@ import pytest
 from forecast_fights import table
 
 from rollkeeper import Refusal
+from rollkeeper.games.ettes.workshop.workshop import EttesWorkshop
 
 DUEL = ("add Kara max_hp=4 melee=55 weapon=d8", "add Guard max_hp=4 melee=50 weapon=d8 --foe")
 ODDS = "odds attack Kara Guard --over melee=40..70:10"
 
 
 @pytest.fixture(autouse=True)
-def one_core(monkeypatch):
+def one_core_and_few_foes(monkeypatch):
     monkeypatch.setattr("rollkeeper.forecast.processes.cores", lambda: 1)
+    monkeypatch.setitem(EttesWorkshop.encounters, "standard", {"mook": 1})
 
 
 @pytest.fixture

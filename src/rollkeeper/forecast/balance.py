@@ -93,7 +93,7 @@ class Chart:
         self._build_all()
 
     def _bare_table(self) -> AnyState:
-        """The campaign's house rules and homebrew, with the book in play. Its own catalog might redefine a template."""
+        """The campaign's house rules and homebrew, with the book in play. Nothing else of it bears on the chart."""
         game, state = self._inquiry.game, self._inquiry.state
         shelves = {name: records for name, records in state.shelves.items() if name == HOMEBREW.name}
         scene = Scene(game, State(state.rules, shelves=shelves), Average())
@@ -108,7 +108,7 @@ class Chart:
         if not (every := self._workshop.callings(self._scene(self._table))):
             raise Refusal(
                 f"{self._inquiry.game.title} has no classes to chart. Compare builds field by field instead.",
-                typed="Try forecast --over level=1..7 --over weapon, or worth THING --for NAME.",
+                typed="Try forecast --over level=1..7 --over FIELD=VALUES, or worth THING --for NAME.",
             )
         names = {each.class_key: each.class_name for each in every}
         names |= {each.path_key: each.path_name for each in every if each.path_key}

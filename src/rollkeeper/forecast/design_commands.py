@@ -15,13 +15,13 @@ from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgF
 from rollkeeper.odds.sweeps import Cluster
 
 
-@command("worth", "worth greataxe --for Kara --fights 100", TOPIC, scope="question", reads=True)
+@command("worth", "worth level=6 --for Kara --fights 100", TOPIC, scope="question", reads=True)
 def worth(
     inquiry: Inquiry,
     thing: Annotated[
         str,
         Arg(
-            "An ability, item, rune, weapon, effect or house rule; FIELD=VALUE; homebrew=FILE.",
+            "An ability, a piece of gear, an effect or a house rule; FIELD=VALUE; homebrew=FILE.",
             rest=True,
             words="entry",
         ),
@@ -53,7 +53,7 @@ def worth(
     return worth_of(inquiry, scenario, thing, whose, resume, dask)
 
 
-@command("balance", "balance --classes fighter,monk --levels 1 --fights 4", TOPIC, scope="question", reads=True)
+@command("balance", "balance --classes fighter --levels 1 --fights 4", TOPIC, scope="question", reads=True)
 def balance(
     inquiry: Inquiry,
     *,

@@ -69,9 +69,6 @@ class CommonAction(Thing[C, R]):
     def is_had_by(self, scene: Scene[C, R], creature: C) -> bool:
         return True
 
-    def give(self, scene: Scene[C, R], name: str) -> str:
-        return ""
-
     def take(self, scene: Scene[C, R], name: str) -> str:
         _withhold(scene, name, self.keys)
         return ""
@@ -125,16 +122,10 @@ class FieldValue(Thing[C, R]):
     def __init__(self, field: str, value: str) -> None:
         self.name, self._field, self._value = f"{field}={printable(value)}", field, value
 
-    def is_had_by(self, scene: Scene[C, R], creature: C) -> bool:
-        return False
-
     def give(self, scene: Scene[C, R], name: str) -> str:
         before = scene.game.fields_of(scene, scene[name]).get(self._field)
         set_fields(scene, name, {self._field: self._value})
         return f"Without it, {name} has {self._field}={before}." if before else ""
-
-    def take(self, scene: Scene[C, R], name: str) -> str:
-        return ""
 
 
 def _withhold(scene: Scene[C, R], name: str, keys: tuple[str, ...]) -> None:

@@ -24,7 +24,7 @@ from rollkeeper.forecast.workshop import Thing, Workshop, has_or_have, workshop_
 from rollkeeper.odds.sampling import Average
 
 _MOST_TOLD = 8
-_ADVICE = "Name an ability, an item, a weapon, an effect or a house rule, or give FIELD=VALUE or homebrew=FILE."
+_ADVICE = "Name an ability, a piece of gear, an effect or a house rule, or give FIELD=VALUE or homebrew=FILE."
 
 
 class Trial(NamedTuple, Generic[C, R]):

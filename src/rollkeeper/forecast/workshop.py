@@ -1,6 +1,5 @@
 """What a game gives its designers: ways to hand a creature something for a trial, and the builds of its classes."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from pkgutil import resolve_name
 from typing import ClassVar, Generic, NamedTuple
@@ -16,22 +15,22 @@ from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 
 
-class Thing(ABC, Generic[C, R]):
+class Thing(Generic[C, R]):
     """Something that a creature may have or lack. `keys` are those of the entries or actions by which it is used."""
 
     name: str
     keys: tuple[str, ...] = ()
 
-    @abstractmethod
-    def is_had_by(self, scene: Scene[C, R], creature: C) -> bool: ...
+    def is_had_by(self, scene: Scene[C, R], creature: C) -> bool:
+        return False
 
-    @abstractmethod
     def give(self, scene: Scene[C, R], name: str) -> str:
-        """Gives a sentence on whatever had to be settled for it, or nothing."""
+        """For one who lacks it. Gives a sentence on whatever had to be settled for it, or nothing."""
+        raise NotImplementedError
 
-    @abstractmethod
     def take(self, scene: Scene[C, R], name: str) -> str:
-        """Likewise."""
+        """Likewise for one who has it."""
+        raise NotImplementedError
 
 
 class Calling(NamedTuple):

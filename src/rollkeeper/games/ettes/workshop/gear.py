@@ -105,17 +105,11 @@ class MoreOf(Thing[Character, HouseRules]):
     def __init__(self, item: Item) -> None:
         self.name, self.keys, self._item = goods.title_of(item), (item.entry,), item
 
-    def is_had_by(self, scene: Play, creature: Character) -> bool:
-        return False
-
     def give(self, scene: Play, name: str) -> str:
         had = sum(item.count for item in scene[name].sheet.pack if item.entry == self._item.entry)
         more = goods.unpacked(scene.edition, goods.Goods((self._item,)))
         put_sheet(scene, name, inventory.with_goods(scene[name].sheet, more))
         return f"That is on top of the {had} that {name} has." if had else ""
-
-    def take(self, scene: Play, name: str) -> str:
-        return ""
 
 
 class Inscribed(Thing[Character, HouseRules]):
