@@ -5,6 +5,7 @@
 
 from collections.abc import Iterable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.actions import take
@@ -32,6 +33,14 @@ class _Decided(Exception):
     """A side has lost."""
 
 
+class _Judged:
+    """Stands for a battle's `fight`. It has no `__get__`, so reading that stays as quick as any attribute."""
+
+    def __set__(self, battle: "Battle[C, R]", fight: Fight | None) -> None:
+        battle.moves_on()
+        vars(battle)["fight"] = fight
+
+
 class Battle(Scene[C, R]):
     """One fight, which goes on a step at a time.
 
@@ -39,6 +48,9 @@ class Battle(Scene[C, R]):
     `uses` counts what each creature has chosen, by key. No record of it is changed in place, since `stretch` and
     `_try` put earlier ones back.
     """
+
+    if not TYPE_CHECKING:
+        fight = _Judged()
 
     def __init__(self, tactics: Tactics[C, R], lineup: Lineup[C, R], state: State[C, R], dice: Dice) -> None:
         self._tactics, self._places = tactics, lineup.places
@@ -52,16 +64,10 @@ class Battle(Scene[C, R]):
         self._policy = policy = tactics.policy(lineup.state) if has_choices else None
         super().__init__(tactics.game, policy.prepared if policy and state is lineup.state else state, dice)
 
-    @property
-    def fight(self) -> Fight | None:
-        return self._fight
-
-    @fight.setter
-    def fight(self, fight: Fight | None) -> None:
+    def moves_on(self) -> None:
         """The fight is judged whenever the turn moves, since `next` would run on past a side's fall."""
         if self._is_stepping and self.judge():
             raise _Decided
-        self._fight = fight
 
     def judge(self) -> bool:
         """Note who is down, and give whether a side has lost. Followers alone do not keep it in the fight."""
@@ -89,7 +95,7 @@ class Battle(Scene[C, R]):
             if first is not None:
                 self.taken += 1
                 self._take(first)
-            elif self._fight is None:
+            elif self.fight is None:
                 fights.start.invoke(self, {})
             elif not self._act() and not self._interrupt():
                 self.taken = 0

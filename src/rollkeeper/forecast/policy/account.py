@@ -143,6 +143,10 @@ class _Ledger(Generic[C, R]):
             return declined
         if failure := playbook.failures.get(key):
             return _Why(failure[0], self._quoted(failure[1]))
+        if ability.granted and player.chosen.isdisjoint(
+            self._style.holding_back(self._edition, ability.entry, ability.cost)
+        ):
+            return _Why(idle) if idle else _Why(Reason.NO_OCCASION, " (on which it beat the other choices)")
         if ability.kind == "reaction":
             return _Why(Reason.NO_OCCASION if key == playbook.reaction else Reason.WORTH_LESS)
         held_by = player.chosen & self._style.holding_back(self._edition, ability.entry, ability.cost)

@@ -21,8 +21,6 @@ from rollkeeper.forecast.policy.style import Style
 JUDGED = "judged"
 """The tag of an ability whose occasion only the GM can judge, as that the target is unaware."""
 MOST_PICKS = 8
-MOST_TYPES = 2
-"""Picks that are types of damage differ little."""
 _TALK = frozenset(["say", "remind", "do", "roll", "check", "cast", "affect"])
 _TARGETS: dict[Aim, tuple[str, ...]] = {
     "nobody": (),
@@ -173,4 +171,6 @@ class Candidates(Generic[C, R]):
             return ["1"]
         picks = self._style.actions.picks(self._actor, target, ability)
         types = [pick for pick in picks if pick in self._style.game.vocabulary.get("type", ())]
-        return [None, *(pick for pick in picks[1:] if pick not in types[MOST_TYPES:])][:MOST_PICKS]
+        # Types of damage differ only to one who resists some.
+        alike = types[3 if self._style.may_resist(self._state.creatures[FOIL]) else 1 :]
+        return [None, *(pick for pick in picks[1:] if pick not in alike)][:MOST_PICKS]

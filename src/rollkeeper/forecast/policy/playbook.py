@@ -148,7 +148,16 @@ class Playbook(Generic[C, R]):
 
     def _is_in_play(self, ability: Ability[C]) -> bool:
         reason = why_idle(self._style, ability)
-        return reason is None or (ability.key in self._preferred and reason is not Reason.OUTSIDE_A_FIGHT)
+        return (reason is None and not self._is_a_stunt(ability)) or (
+            ability.key in self._preferred and reason is not Reason.OUTSIDE_A_FIGHT
+        )
+
+    def _is_a_stunt(self, ability: Ability[C]) -> bool:
+        """Ruling: what anyone may do to an enemy for an attack's price, and to no harm, is done only if preferred."""
+        pool, attack = self._style.turn_pool, self.edition[ATTACK]
+        is_harmless = "hostile" in ability.tags and ("attack" not in ability.tags or "harmless" in ability.tags)
+        is_common = not (ability.entry or self.edition.is_homebrew(ability))
+        return is_harmless and is_common and ability.cost.get(pool, 0) >= attack.cost.get(pool, 0)
 
     def _plays(
         self, state: State[C, R], plays: Iterable[Play], outlooks: Outlooks[C, R], failures: Failures
