@@ -7,6 +7,7 @@ from rollkeeper.core.errors import Code
 from rollkeeper.core.options import Actor, Option, typed
 from rollkeeper.core.report import Report, joined
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed, spoken
 
@@ -57,7 +58,7 @@ def _whom(actor: Actor[C, R], names: list[str]) -> str:
     if actor.edition.is_plain:
         return listed(names, "or", _MOST_TARGETS)
     present = scene.fighters() if scene.in_fight(actor.name) else scene.creatures
-    living = {name: scene[name].foe != actor.creature.foe for name in present if scene[name].status != "dead"}
+    living = {name: are_opposed(scene[name], actor.creature) for name in present if scene[name].status != "dead"}
     crowds = {"any opponent": [name for name in living if living[name]], "anyone": list(living)}
     return next(
         (word for word, all in crowds.items() if names[2:] and names == all), listed(names, "or", _MOST_TARGETS)

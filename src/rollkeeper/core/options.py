@@ -23,6 +23,7 @@ from rollkeeper.core.legality import Assessment, Objection, added
 from rollkeeper.core.paying import assess_at, table_facts
 from rollkeeper.core.report import joined
 from rollkeeper.core.scene import Rulebook, Scene
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R
 from rollkeeper.core.targeting import is_for_the_map, on_the_map
 from rollkeeper.dice.live import LiveDice, Waiting
@@ -134,7 +135,7 @@ class Actor(Generic[C, R]):
         scene, is_hostile = self.scene, "hostile" in ability.tags
         present = scene.fighters() if scene.in_fight(self.name) else scene.creatures
         around = (scene[name] for name in present if name in scene.creatures)
-        targets = [each for each in around if not is_hostile or each.foe != self.creature.foe]
+        targets = [each for each in around if not is_hostile or are_opposed(each, self.creature)]
         return [None, *targets] if "covert" in ability.tags else [*targets]
 
     def word_for(self, ability: Ability[C]) -> str:
