@@ -197,3 +197,12 @@ def test_a_total_that_is_only_added_to_and_compared_takes_a_run_for_each_answer(
     explorer = SummingExplorer(100)
     explorer.explore(lambda dice: max(0, 40 - dice.read(Pool(10, 6, 3), None, "damage")))
     assert explorer.runs_left == 98
+
+
+@pytest.mark.parametrize("line", ["undo", "smite {name}", "attack {name} {other} twice", "attack {name} --hard"])
+def test_homebrew_that_is_typed_as_no_command_is_listed_without_figures(tmp_path, line):
+    zap = f'[zap]\nkind = "action"\ntyped = "{line}"\ntarget = "other"\nsteps = [{{ do = "say", text = "Zap." }}]'
+    (tmp_path / "zap.toml").write_text(zap)
+    table = table_with(f"import {tmp_path / 'zap.toml'}", KARA, "add Imp --foe", "fight start Kara,Imp")
+    [zap] = [each for each in table.do("options Kara").result["options"] if each["action"] == "Zap"]
+    assert (zap["exact"], zap["damage"]) == (False, None)

@@ -190,12 +190,12 @@ def call_of(scene: Scene[C, R], attempt: Attempt) -> Call:
     name, *words = _words(scene, attempt)
     params = _params(scene.game, name)
     places, args = (key for key, param in params.items() if param.positional), Args()
-    rest = iter(words)
+    rest = iter(words or [""])
     for word in rest:
-        if isinstance(word, _Flag):
-            args[word.key] = params[word.key].kind == "switch" or next(rest)
-        else:
-            args[next(places)] = word
+        key = word.key if isinstance(word, _Flag) else next(places, "")
+        if key not in params:
+            raise Refusal(f"{typed(scene, attempt)} is no command of the game. Correct how the ability is typed.")
+        args[key] = (params[key].kind == "switch" or next(rest, "")) if isinstance(word, _Flag) else word
     return Call(name, args)
 
 

@@ -80,7 +80,7 @@ class Spread:
     __sub__, __rsub__ = _sum(operator.sub), _reflected(operator.sub)
     __floordiv__, __rfloordiv__ = _sum(operator.floordiv), _reflected(operator.floordiv)
     __lt__, __le__, __gt__, __ge__ = map(_question, (operator.lt, operator.le, operator.gt, operator.ge))
-    __eq__, __ne__ = map(_question, (operator.eq, operator.ne))  # type: ignore[assignment]
+    __eq__, __ne__ = map(_question, (operator.eq, operator.ne))
 
     def __neg__(self) -> Number:
         return self.cases.number([-value for value in self.values()])
