@@ -40,7 +40,8 @@ class _Rolls:
 def _mixed(keys: Ints) -> Numbers:
     """Other numbers that are as distinct. A dictionary sorts by the lowest bits, in which most keys are alike."""
     bits = keys.view(np.uint64)
-    return bits ^ bits >> np.uint64(19) ^ bits >> np.uint64(41)
+    mixed: Numbers = bits ^ bits >> np.uint64(19) ^ bits >> np.uint64(41)
+    return mixed
 
 
 def _kinds(parts: Damage) -> tuple[str, ...]:
