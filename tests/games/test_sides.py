@@ -161,6 +161,13 @@ def test_what_an_ability_does_to_all_but_allies_spares_a_bystander():
         assert (campaign.sheet(target)["status"], campaign.sheet("Kara")["conditions"]) == ("dead", conditions)
 
 
+@in_both_games
+def test_no_hostile_option_is_offered_against_a_bystander(game):
+    offered = table(game, *INN).do("options Kara").result["options"]
+    attacks = " ".join(each["command"] for each in offered if each["command"].startswith("attack"))
+    assert ("Orc" in attacks, "Innkeeper" in attacks, "Cat" in attacks) == (True, False, False)
+
+
 def test_a_recap_tells_the_party_from_its_allies(tmp_path):
     campaign = table("ettes", *INN, "fight start Kara,Finn,Guard,Orc,Innkeeper", "fight end")
     campaign.call("export", file=str(tmp_path / "recap.md"))
