@@ -184,8 +184,8 @@ class Traced:
         return _UNWRITTEN
 
     __radd__, __rmul__ = __add__, __mul__
-    __floordiv__, __truediv__, __mod__ = map(_on_its_value, (operator.floordiv, operator.truediv, operator.mod))
-    __rfloordiv__, __rtruediv__, __rmod__ = map(_reflected, (operator.floordiv, operator.truediv, operator.mod))
+    __floordiv__, __truediv__, __mod__ = map(_on_its_value, (operator.floordiv, operator.truediv, int.__mod__))
+    __rfloordiv__, __rtruediv__, __rmod__ = map(_reflected, (operator.floordiv, operator.truediv, int.__mod__))
 
 
 def _plain(value: object) -> object:
