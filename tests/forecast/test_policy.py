@@ -175,6 +175,18 @@ def test_a_creature_with_no_kit_takes_its_preferred_weapon_and_else_fights_plain
     assert {(each.action, each.pick) for each, _ in Watched(campaign).through(2).attempts} == {("attack", "dagger")}
 
 
+def test_named_tactics_hold_beside_the_default():
+    kara = "add Kara class=barbarian level=2 melee=70 weapon=d12"
+    campaign = by_the_book(
+        kara, OGRE, "add Imp max_hp=300 weapon=d4 --foe", "effect Ogre prone", "fight start Kara,Ogre,Imp"
+    )
+    attempts = [attempt for attempt, _ in Watched(campaign, "focus,power-strike").through(1).attempts]
+    attacks = [each for each in attempts if each.action == "attack"]
+    assert attempts[0].action == "rage"
+    assert "power_strike" in attacks[0].riders
+    assert {each.target for each in attacks} == {"Imp"}
+
+
 def test_a_preference_for_what_a_creature_lacks_is_refused():
     with pytest.raises(Refusal, match='no action, spell or weapon called "fireball"'):
         by_the_book(KARA).do("set Kara prefers=fireball")

@@ -143,13 +143,11 @@ class _Ledger(Generic[C, R]):
             return declined
         if failure := playbook.failures.get(key):
             return _Why(failure[0], self._quoted(failure[1]))
-        if ability.granted and player.chosen.isdisjoint(
-            self._style.holding_back(self._edition, ability.entry, ability.cost)
-        ):
+        held_by = player.chosen & self._style.holding_back(self._edition, ability.entry, ability.cost)
+        if ability.granted and not held_by:
             return _Why(idle) if idle else _Why(Reason.NO_OCCASION, " (on which it beat the other choices)")
         if ability.kind == "reaction":
             return _Why(Reason.NO_OCCASION if key == playbook.reaction else Reason.WORTH_LESS)
-        held_by = player.chosen & self._style.holding_back(self._edition, ability.entry, ability.cost)
         if not (idle or held_by) and ability.kind == "rider" and not playbook.relies_on_weapons:
             return _Why(Reason.WORTH_LESS if ability.rides in playbook.attack_tags else Reason.NO_OCCASION)
         return _Why(idle) if idle else self._held(held_by) if held_by else _Why(Reason.NO_OCCASION)

@@ -141,17 +141,17 @@ class Aiming(Generic[C, R]):
         return not play.heals or play.harm > 0 or is_bloodied(friend)
 
     def _in_turn(self, enemies: list[C], draws: frozenset[str] = frozenset()) -> Iterator[C]:
-        """Those whom the actor's own marks point to, and then the others: by focus, or else at random."""
+        """By focus; or else those whom the actor's own marks point to, and then the others at random."""
         left = list(enemies)
+        if FOCUS in self._tactics.chosen.of(self.actor.foe):
+            yield from sorted(left, key=lambda each: self._places.get(each.name, len(self._places)))
+            return
         if draws and left[1:]:
             name, pointed = self.actor.name, {each.source for each in self.actor.effects if each.label in draws}
             for enemy in enemies:
                 if enemy.name in pointed or any(e.label in draws and e.source in (None, name) for e in enemy.effects):
                     left.remove(enemy)
                     yield enemy
-        if FOCUS in self._tactics.chosen.of(self.actor.foe):
-            yield from sorted(left, key=lambda each: self._places.get(each.name, len(self._places)))
-            return
         while left:
             yield left.pop(self._dice.read(Pool(1, len(left), -1), None, "target") if left[1:] else 0)
 

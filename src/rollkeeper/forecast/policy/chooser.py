@@ -1,6 +1,6 @@
 """The policy for one line-up: what a creature tries next, and on whom."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Generic
 
@@ -18,6 +18,7 @@ from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.policy.aiming import Aiming
 from rollkeeper.forecast.policy.player import Player
+from rollkeeper.forecast.policy.rehearsal import sheet_of
 from rollkeeper.forecast.tactics import Intent, Verdict
 
 if TYPE_CHECKING:
@@ -31,13 +32,15 @@ class Policy(Generic[C, R]):
 
     def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R]) -> None:
         self.tactics, self.start = tactics, start
-        self._players: dict[object, Player[C, R] | None] = {}
+        self._players: dict[Hashable, Player[C, R] | None] = {}
         ordered = sorted(start.creatures.values(), key=lambda creature: creature.hp)
         self._places = {creature.name: place for place, creature in enumerate(ordered)}
 
     def player(self, creature: C) -> Player[C, R] | None:
-        """None for one that does not go by this policy, or has no enemy. A newcomer is known by its kit."""
-        key = creature.name if creature.name in self.start.creatures else (getattr(creature, "kit", None), creature.foe)
+        """None for one that does not go by this policy, or has no enemy. Newcomers who are alike have one."""
+        key: Hashable = creature.name
+        if key not in self.start.creatures:
+            key = sheet_of(creature), creature.max_hp, owner_of(creature)
         if key not in self._players:
             first = self.start.creatures.get(creature.name, creature)
             has_enemies = any(are_opposed(first, each) and not owner_of(each) for each in self.start.creatures.values())

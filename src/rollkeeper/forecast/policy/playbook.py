@@ -148,9 +148,9 @@ class Playbook(Generic[C, R]):
 
     def _is_in_play(self, ability: Ability[C]) -> bool:
         reason = why_idle(self._style, ability)
-        return (reason is None and not self._is_a_stunt(ability)) or (
-            ability.key in self._preferred and reason is not Reason.OUTSIDE_A_FIGHT
-        )
+        if ability.key in self._preferred:
+            return reason is not Reason.OUTSIDE_A_FIGHT
+        return reason is None and not self._is_a_stunt(ability)
 
     def _is_a_stunt(self, ability: Ability[C]) -> bool:
         """Ruling: what anyone may do to an enemy for an attack's price, and to no harm, is done only if preferred."""

@@ -10,7 +10,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect, Timer
 from rollkeeper.core.followers import owner_of
 from rollkeeper.core.kits import equipped
-from rollkeeper.core.preferences import Preference, preferences_of
+from rollkeeper.core.preferences import preferences_of
 from rollkeeper.core.sides import are_allied, are_opposed
 from rollkeeper.core.state import R, State
 from rollkeeper.forecast.policy.candidates import attempt_of
@@ -65,8 +65,8 @@ class Player(Generic[C, R]):
         theirs = tactics.chosen.of(not creature.foe)
         ally = middle([each for each in everyone if are_allied(creature, each)] or [creature])
         self.preferences = [each for each in preferences_of(self.style.actions, creature).values() if each]
-        self.preferences += [Preference(key, frozenset([key])) for key in tactics.riders_ordered(creature)]
-        preferred = frozenset(key for each in self.preferences for key in each.keys or [each.title])
+        self._ordered = frozenset(tactics.riders_ordered(creature))
+        preferred = self._ordered.union(key for each in self.preferences for key in each.keys or [each.title])
         recovers = PLAIN not in theirs or STAND in theirs
         casts = casts_of(self.style, start, creature, self._enemies, ally, recovers=recovers)
         cast = typical(list(casts.values()))
@@ -213,12 +213,20 @@ class Player(Generic[C, R]):
         too_dear = {price for price, is_met in zip(menu.prices, can_pay, strict=True) if not is_met}
         options = (each for each in menu.ranking.options if self._beside_the_turn(each.play) not in too_dear)
         ranked = menu.ranking.in_order(options, spare)
+        if self._ordered:
+            ranked = self._with_ordered_riders(ranked)
         wanted = [(self.place_of(option.play), urgency, option) for urgency, option in ranked]
         return [
             option
             for place, urgency, option in sorted(wanted, key=lambda each: each[0])
             if place < len(self.preferences) or (self._has_kit and urgency is not Urgency.POINTLESS)
         ]
+
+    def _with_ordered_riders(self, ranked: list[tuple[Urgency, Option]]) -> list[tuple[Urgency, Option]]:
+        """The attacks that have them go before any other attack, and before nothing else."""
+        first = next((place for place, (_, each) in enumerate(ranked) if each.play.action == ATTACK), len(ranked))
+        ordered = [each for _, each in ranked if each.play.action == ATTACK and self._ordered & set(each.play.riders)]
+        return [*ranked[:first], *((Urgency.USUAL, each) for each in ordered), *ranked[first:]]
 
 
 def _as_rehearsed(effect: Effect, source: str, *, timed: bool = False) -> Effect:

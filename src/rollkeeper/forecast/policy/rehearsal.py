@@ -63,7 +63,11 @@ def casts_of(
         own_bond = Effect(FOLLOWER, lasting=True, source=OWNER, pick=bond.pick, tier=bond.tier)
         lead = changed(lead, effects=(*lead.effects, own_bond))
     table = style, state.rules, tuple(state.shelves.get(HOMEBREW.name, {}).items())
-    return {each.name: Cast(*table, lead, understudy(each, FOIL), friend, recovers, owner) for each in enemies}
+    kinds = {each.name: (sheet_of(each), each.max_hp, each.effects) for each in enemies}
+    alike = {kind: name for name, kind in kinds.items()}
+    foils = {kind: understudy(state.creatures[name], FOIL) for kind, name in alike.items()}
+    casts = {kind: Cast(*table, lead, foil, friend, recovers, owner) for kind, foil in foils.items()}
+    return {name: casts[kind] for name, kind in kinds.items()}
 
 
 def sheet_of(creature: OwnCreature) -> OwnCreature:
