@@ -23,7 +23,7 @@ def campaign():
     campaign.call("homebrew write", file="ours", text=THORNS)
     campaign.do("add Kara class=barbarian level=2 melee=60 weapon=greataxe abilities=thorns")
     campaign.do('add Mira class=sorcerer level=2 spellcasting=60 "spells=frost shard"')
-    campaign.do("foe Guard standard")
+    campaign.do("foe Guard standard melee=85")
     return campaign
 
 
