@@ -26,6 +26,8 @@ _MOST_LEAD = 3
 Until a worker has finished a batch, it does so at once.
 """
 _QUESTIONS_KEPT = 2
+MOST_PLAYERS = 4
+"""The processes that share one sample. Each takes some 60 MB, and must make its own plans before it can help."""
 
 
 def in_batches(play: Callable[[int], T], most: int, asker: Asker, size: int = BATCH) -> Iterator[list[T]]:
@@ -54,14 +56,18 @@ def in_batches(play: Callable[[int], T], most: int, asker: Asker, size: int = BA
             else:
                 return
         if crew.does_all:
-            send = partial(crew.submit, _batch, packed(play))
-            ahead = _AHEAD_ON_AN_EXECUTOR if asker.executor else 2 * processes.cores()
+            send = partial(crew.submit, _batch, packed(play), workers=_players())
+            ahead = _AHEAD_ON_AN_EXECUTOR if asker.executor else 2 * _players()
             yield from _from_others(batches, send, ahead, lambda done: asker.progress(done / most))
             return
         # A game that is defined in a script or a function cannot reach a worker, and is played here alone.
         with suppress(pickle.PicklingError, AttributeError, TypeError):
-            helper = partial(crew.submit, _batch, packed(play), spared=1)
+            helper = partial(crew.submit, _batch, packed(play), workers=_players() - 1)
         yield from _with_help(batches, helper, here)
+
+
+def _players() -> int:
+    return min(MOST_PLAYERS, processes.cores())
 
 
 def _numbered(most: int, size: int) -> Iterator[range]:
@@ -95,7 +101,7 @@ def _with_help(
         if any(future.done() and not future.cancelled() for future in sent):
             lead = _MOST_LEAD
         sent = [future for future in sent if not future.done()]
-        while send and len(sent) < 2 * (processes.cores() - 1) and (numbers := next(batches, None)):
+        while send and len(sent) < 2 * (_players() - 1) and (numbers := next(batches, None)):
             sent.append(send(numbers))
             queue.append((numbers, sent[-1]))
         if not queue:

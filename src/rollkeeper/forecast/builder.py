@@ -45,7 +45,7 @@ class Builder:
         self._done = 0.0
 
     def build(self) -> Result:
-        """With a `most` or a size, it tries the numbers one by one. Otherwise, only those that lead to the answer."""
+        """With a `most` or a size, it tries the numbers one by one. Otherwise it searches for the answer first."""
         size = self._scenario.plan.fights
         if self._most or size:
             self._walk()
@@ -56,10 +56,21 @@ class Builder:
                 self._open(count, FIRST_BY_TABLES, 0.05)
             elif step := search.next_sample():
                 self._try(*step, 0.4)
+            elif count := self._passed_over(search):
+                self._open(count, FIRST_BY_TABLES, 0.1)
             else:
                 break
         self._inquiry.progress(1.0)
         return self._result(is_final=True)
+
+    def _passed_over(self, search: CountSearch) -> int | None:
+        """A number that `_walk` would have tried and the search has not, unless the engine would have to play it."""
+        trials = {count: self._trial(count) for count in self._forecasts}
+        if self._most or any(trial.is_played for trial in trials.values()):
+            return None
+        hopeless = (count for count, trial in trials.items() if trial.lose > HOPELESS)
+        last = min(USUAL_MOST, (search.above or USUAL_MOST) + 2, *hopeless)
+        return next((count for count in range(1, last + 1) if count not in trials), None)
 
     def _walk(self) -> None:
         """With no `most`, it stops two past the first number that reaches the risk, or once the party has no hope."""

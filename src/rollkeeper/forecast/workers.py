@@ -73,9 +73,9 @@ class Crew:
             else:
                 processes.shared().abandon(future, self._grace)
 
-    def submit(self, function: Callable[..., T], *args: object, spared: int = 0) -> Future[T]:
-        """`spared` cores get no worker of ours."""
-        job, workers = packed((function, args)), processes.cores() - spared
+    def submit(self, function: Callable[..., T], *args: object, workers: int | None = None) -> Future[T]:
+        """No worker of ours is started for it if there are so many `workers`, or by default one for each core."""
+        job, workers = packed((function, args)), workers or processes.cores()
         submit = self._executor.submit if self._executor else partial(processes.shared().submit, workers=workers)
         future: Future[T] = submit(_do, job)
         self._begun.add(future)
