@@ -10,6 +10,7 @@ from rollkeeper.core.creature import C, Creature, changed, health_word
 from rollkeeper.core.game import Game
 from rollkeeper.core.options import Option
 from rollkeeper.core.report import Bar, Report
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import R, State
 
 _SHORT_WORDS = ("an", "as", "at", "by", "do", "go", "if", "in", "is", "it", "me", "no", "of", "on", "or", "to", "up")
@@ -232,7 +233,7 @@ class Panel(Generic[C, R]):
     def opponents(self, actor: C, creatures: Sequence[C]) -> list[C]:
         """The living others, those of the other side first."""
         living = [each for each in creatures if each.status != "dead" and each is not actor]
-        return sorted(living, key=lambda each: each.foe == actor.foe)
+        return sorted(living, key=lambda each: not are_opposed(each, actor))
 
     def leaving_choices(self, call: Call, seated: Collection[str]) -> Call:
         """The call of a GM's button, with any choice that a `seated` character has in it left to their player."""

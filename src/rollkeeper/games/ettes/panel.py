@@ -13,6 +13,7 @@ from rollkeeper.core.panel import Action, Offers, Panel, Readout, Tile, UnderWay
 from rollkeeper.core.report import Report
 from rollkeeper.core.resting import cautions_of_rest
 from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_friend
 from rollkeeper.core.state import State
 from rollkeeper.core.words import counted, listed
 from rollkeeper.dice.live import LiveDice
@@ -228,7 +229,7 @@ class EttesPanel(Panel[Character, HouseRules]):
         self, command: str, key: str, actor: Character | None, creatures: Sequence[Character]
     ) -> Sequence[Character]:
         if key == "leader" or command == "rest":
-            return [each for each in creatures if not each.foe]
+            return [each for each in creatures if is_friend(each)]
         if command in _HEALERS and key == "name":
             living = [each for each in creatures if each.status != "dead"]
             return sorted(living, key=lambda each: (each.foe, each.hp / each.max_hp))
@@ -276,7 +277,7 @@ class EttesPanel(Panel[Character, HouseRules]):
             and not {"hours", "interrupted"} & set(call.args)
         ):
             hurt = [each for each in state.creatures.values() if each.hp < each.max_hp and each.status != "dead"]
-            names = call.args.get("names") or [each.name for each in hurt if not each.foe]
+            names = call.args.get("names") or [each.name for each in hurt if is_friend(each)]
             able = [name for name in names if call.command == "recover" or not why_not_rest(state.creatures[name])]
             return [Call("odds recovery", {"name": name}) for name in able]
         return asked
