@@ -108,6 +108,12 @@ def test_a_question_in_stages_ends_with_the_answer_that_a_terminal_gets_or_with_
     assert not stages("forecast Nowhere")[-1]["ok"]
 
 
+def test_the_chart_of_classes_is_drawn_on_its_page(table):
+    line = "balance --classes fighter --levels 1 --encounters solo-boss --fights 4"
+    page = table.gm.post("/gm/do", json={"line": line}).json()["reports"]
+    assert re.search(r"<svg[^>]*viewBox.*Fighter.*</svg>", page, re.DOTALL)
+
+
 def test_allies_and_bystanders_are_told_apart_on_every_screen(table):
     table.do(
         "add Guard side=ally", "add Cook side=bystander --foe", "map new Inn 5x5", "place Guard A1", "place Cook B2"
@@ -156,6 +162,18 @@ def test_tactics_combine_and_one_tap_plays_a_foes_turn_by_them(people, table):
     gm.logs('attack "Orc 1" Kara')
     gm.lacks("dialog[open]")
     assert comes_to_rest(table)
+
+
+def test_the_running_forecast_rests_while_a_narrow_screen_shows_another_part(people, table, monkeypatch):
+    monkeypatch.setattr(running, "ENOUGH", ())
+    table.do(UNTABLED)
+    gm = people.gm(table, PHONE)
+    gm.sees("#forecast", "±")
+    gm.tap("Sheet", ".tabs")
+    assert comes_to_rest(table)
+    assert not table.site.room.forecast.is_final
+    with gm.page.expect_request("**/gm/forecast"):
+        gm.tap("Order", ".tabs")
 
 
 def test_a_player_takes_an_action_from_its_figures_and_is_shown_no_ranking(people, table):

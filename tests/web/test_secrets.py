@@ -237,6 +237,7 @@ def test_a_foe_shows_a_word_and_the_games_own_conditions(server):
         "hp": None,
         "max_hp": None,
         "band": "",
+        "side": "foe",
     }
 
 

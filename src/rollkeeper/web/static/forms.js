@@ -31,11 +31,11 @@ function ticked(control) {
   return $$(":checked", control).sort((one, other) => place(one) - place(other));
 }
 
-/** A side that had some and now has none says so, or else it would follow those that its encounter keeps. */
+/** A side that was given tactics and now has none says so, or else it would follow those that its encounter keeps. */
 export function tacticsIn(control) {
   const sides = ["tactics", "foe_tactics"].map((key) => {
     const names = $$(`[name=${key}]:checked`, control).map((box) => box.value);
-    return [key, names.join() || ($(`[name=${key}][checked]`, control) ? "default" : "")];
+    return [key, names.join() || ($(`[data-told~=${key}]`, control) ? "default" : "")];
   });
   return Object.fromEntries(sides.filter(([, names]) => names));
 }
