@@ -35,6 +35,7 @@ ORDINARY_IN_MACHINERY = {
     "the tag that triggers and modifiers share, and the command that a game with no tactics fights by": "attack",
     "a target that people type after a roll in any game, which the notation keeps as a comment": "dc",
     "in the example of a command, and of a cost": "ap ice",
+    "Python's name for a remainder": "mod",
     "rests and the passing of time": "hours interrupted nights",
     "plain English": """
         aid attacker attempts extended fighter fire hit_points penalty raise raised successes trait

@@ -9,7 +9,7 @@ from rollkeeper.dice.sampler import Sampler
 T = TypeVar("T")
 
 # Knuth's generator for MMIX. Only the high bits of its state are used.
-_MULTIPLIER, _INCREMENT, _BITS = 6364136223846793005, 1442695040888963407, 64
+_FACTOR, _INCREMENT, _BITS = 6364136223846793005, 1442695040888963407, 64
 _MASK = 2**_BITS - 1
 
 
@@ -42,6 +42,6 @@ class Streams(Sampler):
         state, faces = self._state, []
         for _ in range(count):
             faces.append((state * sides >> _BITS) + 1)
-            state = (state * _MULTIPLIER + _INCREMENT) & _MASK
+            state = (state * _FACTOR + _INCREMENT) & _MASK
         self._state = state
         return faces

@@ -97,7 +97,9 @@ class Builder:
     def _try(self, count: int, fights: int, part: float) -> None:
         """Nobody knows how many steps are left, so each fills a `part` of what remains of the progress bar."""
         inquiry, done, share = self._inquiry, self._done, (1 - self._done) * part
-        progress = Watcher(lambda part_done: inquiry.progress(done + share * part_done), is_serving=inquiry.is_serving)
+        progress = Watcher[Result](
+            lambda part_done: inquiry.progress(done + share * part_done), is_serving=inquiry.is_serving
+        )
 
         def keep(forecast: Result) -> None:
             known = self._forecasts.get(count)

@@ -26,6 +26,8 @@ Show: TypeAlias = Callable[[Result], None]
 
 GLIMPSE_BY_TABLES, GLIMPSE_PLAYED = 500, 40
 """The fights of the first figure, for whoever watches while an exact one is worked out."""
+FEWEST_FOR_AN_ACCOUNT = 30
+"""A rough result says what went unused from so many fights on, and again each time that the sample has tripled."""
 
 
 class Forecaster(Generic[C, R]):
@@ -45,7 +47,7 @@ class Forecaster(Generic[C, R]):
         show: Show | None = None,
         fights: int | None = None,
     ) -> Result:
-        """`show` is given each rough result, in which `used` and `unused` are empty. `fights` overrules the plan's."""
+        """`show` is given each rough result, whose `used` and `unused` lag behind. `fights` overrules the plan's."""
         try:
             result = _Forecast(self, Lineup(state), progress, show).result(fights or self.plan.fights)
         except DiceError as error:
@@ -60,6 +62,7 @@ class _Forecast(Generic[C, R]):
         self._progress, self._highest, self._is_serving = progress, 0.0, is_serving(progress)
         self._figures = Figures(forecaster.game, lineup, forecaster.plan)
         self._briefing = self._do(Methods.briefing)
+        self._accounted: Result = {"used": [], "unused": []}
 
     def result(self, fights: int | None) -> Result:
         method, tally, why_played = self._tally(fights)
@@ -67,7 +70,10 @@ class _Forecast(Generic[C, R]):
         # Creatures with kits are always played, so that needs no remark.
         if method == "played" and why_played and not has_kits(self._lineup):
             result["remarks"] = [*result["remarks"], f"{why_played}, so the ordinary commands played it."]
-        return result | self._do(Methods.account, dict(tally.uses), round(tally.total))
+        return result | self._account(tally)
+
+    def _account(self, tally: Tally) -> Result:
+        return self._do(Methods.account, dict(tally.uses), round(tally.total))
 
     def _tally(self, fights: int | None) -> tuple[str, Tally, str | None]:
         briefing, why_played = self._briefing, self._briefing.why_played
@@ -91,7 +97,7 @@ class _Forecast(Generic[C, R]):
     def _played(self, most: int, margin: float, part: float = 1) -> Tally:
         """It stops short of the `most` once the tally is within the `margin`."""
         game, plan = self._forecaster.game, self._forecaster.plan
-        tally, needed = Tally(self._lineup), most
+        tally, needed, account_due = Tally(self._lineup), most, FEWEST_FOR_AN_ACCOUNT
         caller = Caller(lambda _share: self._report(part * tally.total / needed), None, self._is_serving)
         for outcomes in in_batches(Matchup(game, self._lineup.state, plan.tactics, plan.seed), most, caller):
             tally.add_outcomes(outcomes)
@@ -100,11 +106,13 @@ class _Forecast(Generic[C, R]):
             if margin:
                 needed = min(most, max(round(tally.total * (tally.margin / margin) ** 2), round(3 / margin)))
             if self._show:
+                if tally.total >= account_due:
+                    self._accounted, account_due = self._account(tally), 3 * round(tally.total)
                 self._show(self._rough(tally, "played"))
         return tally
 
     def _rough(self, tally: Tally, method: str) -> Result:
-        return self._figures.of(tally, method) | {"used": [], "unused": []} | self._briefing.words
+        return self._figures.of(tally, method) | self._accounted | self._briefing.words
 
     def _do(self, step: Callable[..., T], *args: object, part: float = 1) -> T:
         """One of the `Methods`, which fills that `part` of the progress bar. A server leaves it to a worker."""

@@ -56,7 +56,7 @@ class Inquiry(Struct, frozen=True):
 
     def part(self, index: int, count: int) -> "Inquiry":
         """The same inquiry for one of several equal pieces of work, with its share of the progress."""
-        watcher = Watcher(lambda share: self.progress((index + share) / count), is_serving=self.is_serving)
+        watcher = Watcher[Answer](lambda share: self.progress((index + share) / count), is_serving=self.is_serving)
         return replace(self, progress=watcher)
 
     @property

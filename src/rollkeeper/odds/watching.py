@@ -1,15 +1,14 @@
 """What a front end passes as `progress` if it wants more than the share done."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-if TYPE_CHECKING:
-    from rollkeeper.odds.inquiry import Answer
+A = TypeVar("A")
 
 
-class Watcher(Struct, frozen=True):
+class Watcher(Struct, Generic[A], frozen=True):
     """`so_far` is given each rougher answer on the way to the final one, with the same fields and its own margin.
 
     Either function may raise to stop the work. One that `is_serving` has other requests to answer meanwhile, so long
@@ -17,7 +16,7 @@ class Watcher(Struct, frozen=True):
     """
 
     progress: Callable[[float], None]
-    so_far: "Callable[[Answer], None] | None" = None
+    so_far: Callable[[A], None] | None = None
     is_serving: bool = False
 
     def __call__(self, share: float) -> None:
