@@ -187,8 +187,19 @@ def test_named_tactics_hold_beside_the_default():
     assert {each.target for each in attacks} == {"Imp"}
 
 
+def test_a_rogue_gangs_up_only_beside_an_ally_who_fights_in_melee():
+    def tags(weapon):
+        finn = "add Finn class=rogue melee=60 weapon=dagger uses_flow=no"
+        campaign = by_the_book(finn, f"add Pip max_hp=90 weapon={weapon} uses_flow=no", OGRE)
+        attacks = (each for each, _ in Watched(campaign).through(1).attempts if each.action == "attack")
+        return {(each.actor, *each.tags) for each in attacks}
+
+    assert tags("club") == {("Finn", "ganging_up"), ("Pip",)}
+    assert tags("shortbow") == {("Finn",), ("Pip",)}
+
+
 def test_a_preference_for_what_a_creature_lacks_is_refused():
-    with pytest.raises(Refusal, match='no action, spell or weapon called "fireball"'):
+    with pytest.raises(Refusal, match='has nothing called "fireball"'):
         by_the_book(KARA).do("set Kara prefers=fireball")
 
 

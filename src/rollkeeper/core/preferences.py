@@ -11,11 +11,11 @@ from rollkeeper.core.words import did_you_mean, listed, quoted
 
 
 class Preference(NamedTuple):
-    """Some actions, riders, reactions or offers that go by one name, by their keys; or else a weapon."""
+    """Some actions, riders, reactions or offers that go by one name, by their keys; or else an attack's pick."""
 
     title: str
     keys: frozenset[str] = frozenset()
-    is_weapon: bool = False
+    is_pick: bool = False
 
 
 def names_preferred(creature: C) -> tuple[str, ...]:
@@ -38,9 +38,10 @@ def preferable(actions: ActionRules[C, R], creature: C) -> dict[str, Preference]
                 keys.setdefault(entry.name, set()).add(part.key)
         if any(trigger.offer for part in (entry.standing, *entry.parts) if part for trigger in part.triggers):
             keys.setdefault(entry.name, set()).add(entry.key)
-    weapons = getattr(getattr(creature, "sheet", None), "weapons", ())
+    attack = edition.content.abilities.get("attack")
+    picks = actions.picks(creature, None, attack) if attack else ()
     found = {title: Preference(title, frozenset(its)) for title, its in keys.items()}
-    return found | {weapon.name: Preference(weapon.name, is_weapon=True) for weapon in weapons}
+    return found | {pick: Preference(pick, is_pick=True) for pick in picks}
 
 
 def _meant(word: str, known: dict[str, Preference]) -> list[str]:
@@ -61,5 +62,5 @@ def check_preferences(scene: Scene[C, R], creature: C) -> None:
         if (titles := _meant(word, known))[1:]:
             scene.forbid(f"{quoted(word)} could be {listed(titles, 'or')}. Type more.")
         elif not titles:
-            remedy = did_you_mean(word, known) or "Name one that it has, and that does not work by itself."
-            scene.forbid(f"{creature.name} has no action, spell or weapon called {quoted(word)} to prefer. {remedy}")
+            remedy = did_you_mean(word, known) or "Name something that it can choose to use or to attack with."
+            scene.forbid(f"{creature.name} has nothing called {quoted(word)} to prefer. {remedy}")

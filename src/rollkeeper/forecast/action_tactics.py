@@ -1,8 +1,6 @@
 """Tactics for a game whose actions are data. The action engine says what is legal, and carries it out."""
 
 from collections.abc import Iterable
-from functools import cache
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, ClassVar
 
 from rollkeeper.core.abilities.entries import Ability
@@ -13,18 +11,17 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
-from rollkeeper.core.game import Game
 from rollkeeper.core.legality import Assessment, TableFacts
 from rollkeeper.core.preferences import names_preferred, preferences_of
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.definitions import definition_of
-from rollkeeper.forecast.tactics import PLAIN, Intent, Tactics, Uses, Verdict
+from rollkeeper.forecast.policy.style import StyledTactics
+from rollkeeper.forecast.tactics import PLAIN, Intent, Uses, Verdict
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.policy.chooser import Policy
-    from rollkeeper.forecast.policy.style import Style
 
 WAITING, ACTING = TableFacts(frozenset(["fighting"])), TableFacts(frozenset(["fighting", "own_turn"]))
 """What the table adds for a creature in a plain fight: out of its turn, and in it."""
@@ -40,24 +37,12 @@ def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
     return Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
 
 
-@cache
-def _style_at(place: str, game: Game[C, R]) -> "Style[C, R]":
-    style: Style[C, R] = resolve_name(place)(game)
-    return style
-
-
-class ActionTactics(Tactics[C, R]):
+class ActionTactics(StyledTactics[C, R]):
     """An intent's action is the key of an ability, and its switches are the keys of riders."""
 
-    style_at: ClassVar[str]
-    """A subclass of `Style`, as "module:attribute"."""
     areas_catch: ClassVar[str] = "two enemies"
     """With no map, for people."""
     _policy: "Policy[C, R] | None" = None
-
-    @property
-    def style(self) -> "Style[C, R]":
-        return _style_at(self.style_at, self.game)
 
     def policy(self, start: State[C, R]) -> "Policy[C, R]":
         if self._policy is None or self._policy.start is not start:
@@ -66,12 +51,6 @@ class ActionTactics(Tactics[C, R]):
 
             self._policy = Policy(self, start)
         return self._policy
-
-    def goes_by_policy(self, creature: C) -> bool:
-        """Whether it has a kit or an order of preference, and a side that is not `plain`."""
-        return PLAIN not in self.chosen.of(creature.foe) and bool(
-            getattr(creature, "kit", None) or names_preferred(creature)
-        )
 
     def habits(self, scene: Scene[C, R]) -> list[str]:
         everyone = scene.creatures.values()
@@ -87,7 +66,7 @@ class ActionTactics(Tactics[C, R]):
         plain = [each for each in everyone if PLAIN in self.chosen.of(each.foe)]
         by_policy = [each for each in everyone if self.goes_by_policy(each)]
         found = {
-            "The tactic plain leaves out the spells, abilities and items of {}.": [
+            "The tactic plain leaves out all that {} could use by name.": [
                 each for each in plain if any(a.entry for a in library.open_to(each, "action"))
             ],
             "The tactic plain ignores the order of preference of {}.": list(filter(names_preferred, plain)),
@@ -113,10 +92,6 @@ class ActionTactics(Tactics[C, R]):
         from rollkeeper.forecast.policy.account import account
 
         return account(self.policy(state), uses, fights)
-
-    def riders_ordered(self, creature: C) -> list[str]:
-        """Those that its side's tactics put on every attack."""
-        return []
 
     def accepts(self, actor: C, assessment: Assessment) -> bool:
         """Whether the creature will take an action that the engine has assessed. It may also turn down the price."""

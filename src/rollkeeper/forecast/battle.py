@@ -21,7 +21,7 @@ from rollkeeper.core.turns import pass_time
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.lineup import Lineup, NoForecast
-from rollkeeper.forecast.tactics import FOCUS, REFUSED, WITH_WEAPON, Intent, Tactics, Verdict
+from rollkeeper.forecast.tactics import FOCUS, REFUSED, WITH_PICK, Intent, Tactics, Verdict
 
 MOST_ACTIONS = 100
 """A turn ends after so many, even if they cost nothing."""
@@ -130,7 +130,7 @@ class Battle(Scene[C, R]):
         for key in (attempt.action, *(key for key in attempt.riders if not edition[key].moment)):
             self.note_use(attempt.actor, key)
         if "attack" in edition[attempt.action].tags:
-            self.note_use(attempt.actor, WITH_WEAPON + (attempt.pick or ""))
+            self.note_use(attempt.actor, WITH_PICK + (attempt.pick or ""))
         take(self, attempt)
         settle(self)
         self.game.tend_followers(self, {})

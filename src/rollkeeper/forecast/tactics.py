@@ -1,13 +1,14 @@
 """How creatures choose what to do in a forecast. What they may do, and what comes of it, is for the rules to say."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pkgutil import resolve_name
-from typing import TYPE_CHECKING, ClassVar, Generic, Literal, TypeAlias
+from typing import ClassVar, Generic, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.command import Command, Result
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
@@ -16,22 +17,20 @@ from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import pick
+from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.odds.sampling import Average
-
-if TYPE_CHECKING:
-    from rollkeeper.forecast.policy.chooser import Policy
 
 DEFAULT, PLAIN, FOCUS, AID, STAND = "default", "plain", "focus", "aid", "stand"
 NO_DAILY_USES, NO_ITEMS = "no-daily-uses", "no-items"
 
 FOCUS_MEANS = "everyone attacks the same foe until it drops, starting with the one that has the fewest HP"
 NO_DAILY_USES_MEANS = "nobody chooses to spend a daily use"
-_PLAIN_MEANS = "everyone makes plain attacks with the first weapon, and uses no spell, ability or item by name"
+_PLAIN_MEANS = "everyone makes only plain attacks, and uses no spell, ability or item by name"
 
 Uses: TypeAlias = Mapping[tuple[str, str], float]
 """How often each creature, by name, has used each ability, by key."""
-REFUSED, WITH_WEAPON = "refused:", "with:"
+REFUSED, WITH_PICK = "refused:", "with:"
 """Among the uses, these stand before the key of what the rules refused on its way, and before an attack's pick."""
 
 
@@ -62,6 +61,17 @@ class Verdict(Enum):
     LEGAL = auto()
     NOT_THIS_TARGET = auto()
     NOT_NOW = auto()
+
+
+class Chooser(Protocol[C, R]):
+    """What chooses for creatures that have more than plain intents. `prepared` is the state that it starts from."""
+
+    @property
+    def prepared(self) -> State[C, R]: ...
+
+    def player(self, creature: C) -> object | None: ...
+
+    def choices(self, scene: Scene[C, R], name: str, dice: Dice) -> Iterator[Attempt]: ...
 
 
 class Tactics(Generic[C, R]):
@@ -128,7 +138,7 @@ class Tactics(Generic[C, R]):
         names = dict(zip(_name_parameters(command), (actor.name, target.name), strict=False))
         command.invoke(scene, names | dict.fromkeys(intent.switches, True))
 
-    def policy(self, start: State[C, R]) -> "Policy[C, R] | None":
+    def policy(self, start: State[C, R]) -> Chooser[C, R] | None:
         """What chooses for creatures that have kits, in fights that start from this state."""
         return None
 

@@ -16,7 +16,7 @@ from rollkeeper.forecast.policy.plays import Play, Reason
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, FURTHER
 from rollkeeper.forecast.policy.style import ATTACK
 from rollkeeper.forecast.policy.worth import Field, Worths
-from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_WEAPON, Uses
+from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_PICK, Uses
 
 _WHY = {
     Reason.PLAIN: "left out by the tactic plain",
@@ -62,13 +62,13 @@ class _Ledger(Generic[C, R]):
         self._policy, self._creature, self._uses = policy, creature, uses
         self._style, self._player = policy.tactics.style, policy.player(creature)
         self._edition = self._style.library.of(creature)
-        self._weapons = self._style.actions.picks(creature, None, self._edition[ATTACK])
+        self._picks = self._style.actions.picks(creature, None, self._edition[ATTACK])
 
     def used(self) -> dict[str, float]:
         """By title, the commonest first."""
         totals: dict[str, float] = {}
         for key, times in self._uses.items():
-            if not key.startswith((REFUSED, WITH_WEAPON)):
+            if not key.startswith((REFUSED, WITH_PICK)):
                 totals[self._edition.name_of(key)] = totals.get(self._edition.name_of(key), 0) + times
         return dict(sorted(totals.items(), key=lambda each: (-each[1], each[0])))
 
@@ -85,13 +85,13 @@ class _Ledger(Generic[C, R]):
         yield from ((title, min(whys, key=lambda why: _ORDER.index(why.reason))) for title, whys in found.items())
         yield from self._unused_preferences(used, found)
         drawn = {
-            key.removeprefix(WITH_WEAPON) or self._weapons[0]
+            key.removeprefix(WITH_PICK) or self._picks[0]
             for key in self._uses
-            if key.startswith(WITH_WEAPON) and self._weapons
+            if key.startswith(WITH_PICK) and self._picks
         }
-        if self._weapons[1:]:
+        if self._picks[1:]:
             reason = _Why(Reason.WORTH_LESS if self._player else Reason.PLAIN)
-            yield from ((each, reason) for each in self._weapons[0 if self._player else 1 :] if each not in drawn)
+            yield from ((each, reason) for each in self._picks[0 if self._player else 1 :] if each not in drawn)
 
     def _unused_preferences(self, used: dict[str, float], told: Collection[str]) -> Iterator[tuple[str, _Why]]:
         """What is open to all is told of only if it was asked for."""
@@ -148,7 +148,7 @@ class _Ledger(Generic[C, R]):
             return _Why(idle) if idle else _Why(Reason.NO_OCCASION, " (on which it beat the other choices)")
         if ability.kind == "reaction":
             return _Why(Reason.NO_OCCASION if key == playbook.reaction else Reason.WORTH_LESS)
-        if not (idle or held_by) and ability.kind == "rider" and not playbook.relies_on_weapons:
+        if not (idle or held_by) and ability.kind == "rider" and not playbook.relies_on_attacks:
             return _Why(Reason.WORTH_LESS if ability.rides in playbook.attack_tags else Reason.NO_OCCASION)
         return _Why(idle) if idle else self._held(held_by) if held_by else _Why(Reason.NO_OCCASION)
 

@@ -1,7 +1,7 @@
 """Whom a play is aimed at."""
 
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.board.spacing import is_spaced
@@ -12,26 +12,22 @@ from rollkeeper.core.sides import is_bystander
 from rollkeeper.core.state import R
 from rollkeeper.dice.protocol import Dice
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.player import Player
+from rollkeeper.forecast.policy.player import Player, Sides
 from rollkeeper.forecast.policy.plays import Picks, Play
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FURTHER, Mark
+from rollkeeper.forecast.policy.style import StyledTactics
 from rollkeeper.forecast.policy.worth import Option
 from rollkeeper.forecast.tactics import FOCUS, Intent
 
-if TYPE_CHECKING:
-    from rollkeeper.forecast.action_tactics import ActionTactics
 
-
-class Aiming(Generic[C, R]):
-    """The fight as one creature has it at one moment. `friends` and `enemies` are those who stand."""
+class Aiming(Sides[C], Generic[C, R]):
+    """Those who are in no fight with the actor are left out."""
 
     def __init__(
-        self, tactics: "ActionTactics[C, R]", scene: Scene[C, R], actor: C, dice: Dice, places: Mapping[str, int]
+        self, tactics: StyledTactics[C, R], scene: Scene[C, R], actor: C, dice: Dice, places: Mapping[str, int]
     ) -> None:
-        self.actor, self._tactics, self._scene, self._dice, self._places = actor, tactics, scene, dice, places
-        self.friends: list[C] = []
-        self.enemies: list[C] = []
-        self.fallen: list[C] = []
+        super().__init__(actor)
+        self._tactics, self._scene, self._dice, self._places = tactics, scene, dice, places
         order = scene.fight.order if scene.fight else scene.creatures
         for each in scene.creatures.values():
             if each.status == "dead" or is_bystander(each) or not (each.name in order or scene.in_fight(each.name)):

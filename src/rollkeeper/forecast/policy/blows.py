@@ -25,7 +25,7 @@ _SUFFERING = ("is_", "would_", "takes_", "targeted", "reacts")
 _ATTACKING = frozenset(["attack", "hostile", "spell", "cast"])
 
 
-class Wear(NamedTuple):
+class Change(NamedTuple):
     """What one way of an attack does to effects, each by its bearer and label. Only markers count among the `new`."""
 
     is_hit: bool
@@ -53,7 +53,7 @@ class Blow(NamedTuple):
 
     points: int
     damage: float
-    ways: Ways[Wear]
+    ways: Ways[Change]
 
 
 class Blows(Generic[C, R]):
@@ -142,16 +142,16 @@ class Blows(Generic[C, R]):
         ways = rehearsal.taking(state, attempt)
         damage = rehearsal.mean_gain(state, ways, attempt.actor) - rehearsal.mean_gain(state, ways, target)
         return Blow(
-            points, damage, [(chance, self._wear(state, after, attempt.actor, target)) for chance, after in ways]
+            points, damage, [(chance, self._change(state, after, attempt.actor, target)) for chance, after in ways]
         )
 
-    def _wear(self, before: State[C, R], after: State[C, R], attacker: str, target: str) -> Wear:
+    def _change(self, before: State[C, R], after: State[C, R], attacker: str, target: str) -> Change:
         pairs = [
             (before.creatures[name], after.creatures[name]) for name in (attacker, target) if name in after.creatures
         ]
         had = {(was.name, each.label): each for was, _ in pairs for each in was.effects}
         has = {(now.name, each.label): each for _, now in pairs for each in now.effects}
-        return Wear(
+        return Change(
             self._rehearsal.gain(before, after, target) < 0,
             frozenset(had.keys() - has.keys()),
             frozenset(key for key in had.keys() & has.keys() if has[key].uses < had[key].uses),

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from msgspec.structs import replace
 
@@ -19,10 +19,8 @@ from rollkeeper.dice.protocol import Dice
 from rollkeeper.forecast.policy.aiming import Aiming
 from rollkeeper.forecast.policy.player import Player
 from rollkeeper.forecast.policy.rehearsal import sheet_of
+from rollkeeper.forecast.policy.style import StyledTactics
 from rollkeeper.forecast.tactics import Intent, Verdict
-
-if TYPE_CHECKING:
-    from rollkeeper.forecast.action_tactics import ActionTactics
 
 _OF_THE_PRICE = (Code.CANNOT_PAY, Code.USED_UP, Code.OUT_OF_TURN)
 
@@ -30,7 +28,7 @@ _OF_THE_PRICE = (Code.CANNOT_PAY, Code.USED_UP, Code.OUT_OF_TURN)
 class Policy(Generic[C, R]):
     """A choice follows from the scene, the state that the fight started from, and the dice that draw its targets."""
 
-    def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R]) -> None:
+    def __init__(self, tactics: StyledTactics[C, R], start: State[C, R]) -> None:
         self.tactics, self.start = tactics, start
         self._players: dict[Hashable, Player[C, R] | None] = {}
         ordered = sorted(start.creatures.values(), key=lambda creature: creature.hp)

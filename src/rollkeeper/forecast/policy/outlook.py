@@ -179,7 +179,10 @@ class Outlooks(Generic[C, R]):
                 usual = lasted < 1 and each in start.creatures and self._best(start, each, target, spare)
                 attacks.append(lasted * best.damage + (1 - lasted) * (usual.damage if usual else 0))
                 spare -= best.points
-                ways = [(share, wear.is_hit, list(map(wear.on, state.creatures.values()))) for share, wear in best.ways]
+                ways = [
+                    (share, change.is_hit, list(map(change.on, state.creatures.values())))
+                    for share, change in best.ways
+                ]
                 lasting = [way for way in ways if _bear(way[2], marks)]
                 lasted *= sum(share for share, _, _ in lasting)
                 state = self._rehearsal.with_changed(state, *max(lasting or ways, key=lambda way: way[1::-1])[2])

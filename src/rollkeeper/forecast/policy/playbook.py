@@ -51,14 +51,14 @@ class Playbook(Generic[C, R]):
         self.in_form, self.remedies = cache(self._in_form), cache(self._remedies)
         self.failures: Failures = {}
         """Why abilities from its sheet could not be tried, by key."""
-        self._usual_weapon = next(iter(cast.style.actions.picks(cast.actor, None, self.edition[ATTACK])), "")
+        self._usual_pick = next(iter(cast.style.actions.picks(cast.actor, None, self.edition[ATTACK])), "")
         trials, candidates = (
             Trials(self.rehearsal, self._start, self.failures),
             Candidates(self.rehearsal, self._start, self.failures),
         )
         tried = list(trials.of(play for each in self._open(self._start, "action") for play in candidates.of(each)))
         attacks = [each for each in tried if each.play.action == ATTACK]
-        attacks.sort(key=lambda each: (self.weapon_of(each.play) not in preferred, -self._rate(each.play)))
+        attacks.sort(key=lambda each: (self.attack_pick(each.play) not in preferred, -self._rate(each.play)))
         self._usual = frozenset().union(*(marks_on(its.creatures) for each in attacks for _, its in each.ways))
         staples = list(self._staples([each.play for each in attacks], [each.play for each in tried]))
         self._outlooks = Outlooks(self.rehearsal, staples, recovers=cast.foil_recovers)
@@ -66,8 +66,8 @@ class Playbook(Generic[C, R]):
         self._attacks = [plain[each.play] for each in attacks]
         self._harmful = self._most_harmful(plain.values())
         best = max((each.share * each.rate for each in staples), default=0)
-        self.relies_on_weapons = any(
-            self.weapon_of(each) in preferred or self._rate(each) > best * WEAK for each in self._attacks
+        self.relies_on_attacks = any(
+            self.attack_pick(each) in preferred or self._rate(each) > best * WEAK for each in self._attacks
         )
         ridden = self._ridden(candidates, self._open(self._start, "rider"))
         self.plays = [*plain.values(), *self._plays(self._start, ridden, self._outlooks, self.failures)]
@@ -77,8 +77,8 @@ class Playbook(Generic[C, R]):
         self.boosts = frozenset(mark.label for mark in own if staples[1:])
         """The labels of effects that may make its attack the best that it has, though it is not without them."""
 
-    def weapon_of(self, play: Play) -> str:
-        return (play.pick or self._usual_weapon) if play.action == ATTACK else ""
+    def attack_pick(self, play: Play) -> str:
+        return (play.pick or self._usual_pick) if play.action == ATTACK else ""
 
     @cached_property
     def attack_tags(self) -> frozenset[str]:
@@ -186,7 +186,7 @@ class Playbook(Generic[C, R]):
         """Each goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
         found: list[Play] = []
         for rider in riders:
-            attacks = self._attacks if self.relies_on_weapons or rider.key in self._preferred else []
+            attacks = self._attacks if self.relies_on_attacks or rider.key in self._preferred else []
             with_each = (list(candidates.with_rider(attack, rider)) for attack in attacks)
             found += next(filter(None, with_each), [])
             fitting = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Generic, NamedTuple
+from typing import Generic, NamedTuple
 
 from rollkeeper.core.choices import with_order
 from rollkeeper.core.claims import Price
@@ -20,17 +20,23 @@ from rollkeeper.forecast.policy.plays import Play
 from rollkeeper.forecast.policy.ranking import Ranking, Urgency
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, casts_of, sheet_of
 from rollkeeper.forecast.policy.stand_ins import harm_of, middle, typical
-from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.policy.style import ATTACK, StyledTactics
 from rollkeeper.forecast.policy.worth import Field, Option
 from rollkeeper.forecast.tactics import PLAIN, STAND
-
-if TYPE_CHECKING:
-    from rollkeeper.forecast.action_tactics import ActionTactics
-    from rollkeeper.forecast.policy.aiming import Aiming
 
 SHRUGGED = 0.4
 MOST_KEPT = 1_024
 """Of the menus of one playbook."""
+
+
+class Sides(Generic[C]):
+    """The fight as one creature has it at one moment. `friends` and `enemies` are those who stand."""
+
+    def __init__(self, actor: C) -> None:
+        self.actor = actor
+        self.friends: list[C] = []
+        self.enemies: list[C] = []
+        self.fallen: list[C] = []
 
 
 class _Moment(NamedTuple):
@@ -58,12 +64,13 @@ def _menus_of(_playbook: Playbook[C, R], *_wishes: Hashable) -> dict[_Moment, _M
 
 
 class Player(Generic[C, R]):
-    def __init__(self, tactics: "ActionTactics[C, R]", start: State[C, R], creature: C) -> None:
+    def __init__(self, tactics: StyledTactics[C, R], start: State[C, R], creature: C) -> None:
         self.style, self.creature, self.chosen = tactics.style, creature, tactics.chosen.of(creature.foe)
         everyone = [each for each in start.creatures.values() if each.name != creature.name and not owner_of(each)]
         self._enemies = [each for each in everyone if are_opposed(creature, each)]
         theirs = tactics.chosen.of(not creature.foe)
-        ally = middle([each for each in everyone if are_allied(creature, each)] or [creature])
+        allies = [each for each in everyone if are_allied(creature, each)] or [creature]
+        ally = middle([each for each in allies if self.style.is_partner(creature, each)] or allies)
         self.preferences = [each for each in preferences_of(self.style.actions, creature).values() if each]
         self._ordered = frozenset(tactics.riders_ordered(creature))
         preferred = self._ordered.union(key for each in self.preferences for key in each.keys or [each.title])
@@ -107,11 +114,11 @@ class Player(Generic[C, R]):
 
     def place_of(self, play: Play) -> int:
         """In its order of preference. What it does not prefer comes after all that it does."""
-        weapon = self.playbook.weapon_of(play)
+        pick = self.playbook.attack_pick(play)
         fitting = (
             place
             for place, each in enumerate(self.preferences)
-            if (each.title == weapon if each.is_weapon else not each.keys.isdisjoint(play.keys))
+            if (each.title == pick if each.is_pick else not each.keys.isdisjoint(play.keys))
         )
         return next(fitting, len(self.preferences))
 
@@ -142,12 +149,12 @@ class Player(Generic[C, R]):
         plays = (play for play in self.playbook.plays if play.price and not play.price[1:] and not play.objection)
         return max((play.harm / play.price[0][1] for play in plays), default=0)
 
-    def options(self, aiming: "Aiming[C, R]") -> list[Option]:
+    def options(self, sides: Sides[C]) -> list[Option]:
         """Those that it can pay for and that are worth something, best first."""
-        actor, actions = aiming.actor, self.style.actions
-        if not aiming.enemies:
+        actor, actions = sides.actor, self.style.actions
+        if not sides.enemies:
             return []
-        moment = self._moment(aiming)
+        moment = self._moment(sides)
         if (menu := self._menus.get(moment)) is None:
             if len(self._menus) >= MOST_KEPT:
                 self._menus.clear()
@@ -159,18 +166,18 @@ class Player(Generic[C, R]):
             order = menu.orders[purse] = self._in_order(menu, *purse)
         return order
 
-    def _moment(self, aiming: "Aiming[C, R]") -> _Moment:
-        actor, friends, damage = aiming.actor, aiming.friends, self.playbook.damage
+    def _moment(self, sides: Sides[C]) -> _Moment:
+        actor, friends, damage = sides.actor, sides.friends, self.playbook.damage
         dealt = damage[ACTOR] + damage[ALLY] * (len(friends) - 1)
-        to_win = sum([each.hp for each in aiming.enemies]) / dealt
-        to_lose = sum([each.hp for each in friends]) / (damage[FOIL] * len(aiming.enemies))
+        to_win = sum([each.hp for each in sides.enemies]) / dealt
+        to_lose = sum([each.hp for each in friends]) / (damage[FOIL] * len(sides.enemies))
         rounds = max(0, round(min(LONGEST_VIEW, to_win, to_lose + 1)))
         forms = tuple([_as_rehearsed(each, ACTOR) for each in actor.effects if self._sort_of(actor, each)[0]])
         troubles = dict.fromkeys((ACTOR, each) for each in self.troubles(actor))
         for friend in friends:
             if friend is not actor:
                 troubles |= dict.fromkeys((ALLY, each) for each in self.troubles(friend))
-        return _Moment(Field(len(friends), len(aiming.enemies), rounds), forms, tuple(troubles), bool(aiming.fallen))
+        return _Moment(Field(len(friends), len(sides.enemies), rounds), forms, tuple(troubles), bool(sides.fallen))
 
     def troubles(self, creature: C) -> Iterator[Hashable]:
         """Its harmful effects and its ailments, as they are rehearsed."""

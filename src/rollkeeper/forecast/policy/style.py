@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Mapping
+from functools import cache
+from pkgutil import resolve_name
 from typing import ClassVar, Generic
 
 from rollkeeper.core.abilities.edition import Edition
@@ -10,10 +12,11 @@ from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.game import Game
+from rollkeeper.core.preferences import names_preferred
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.tactics import NO_DAILY_USES
+from rollkeeper.forecast.tactics import NO_DAILY_USES, PLAIN, Tactics
 
 ATTACK = "attack"
 """The key of the action that everyone has."""
@@ -31,7 +34,7 @@ class Style(ABC, Generic[C, R]):
     """The steps, stats and occasions that matter only where creatures have places."""
     idle_stats: ClassVar[frozenset[str]] = frozenset()
     """Those that bear on no attack, by either side."""
-    defences: ClassVar[tuple[str, ...]] = ("dr", "resist", "max_hp")
+    defences: ClassVar[tuple[str, ...]] = ()
     """How the stats begin that bear only on attacks against their bearer."""
 
     def __init__(self, game: Game[C, R]) -> None:
@@ -81,6 +84,10 @@ class Style(ABC, Generic[C, R]):
         """With all that the action's own command would add."""
         return attempt
 
+    def is_partner(self, creature: C, ally: C) -> bool:
+        """Whether the creature's attacks are the better for this ally's standing by."""
+        return False
+
     def caught(self, shape: str, size: int) -> Pool:
         """How many enemies an area catches where there is no map. Ruling: two, in a game that gives no count."""
         return Pool(0, 1, 2)
@@ -93,3 +100,30 @@ class Style(ABC, Generic[C, R]):
         """The tactics that forbid a part of this entry, which draws on these pools."""
         is_daily = any((pool := edition.pool(key)) and pool.refills in _DAILY for key in pools)
         return frozenset([NO_DAILY_USES] if is_daily else [])
+
+
+@cache
+def _style_at(place: str, game: Game[C, R]) -> Style[C, R]:
+    style: Style[C, R] = resolve_name(place)(game)
+    return style
+
+
+class StyledTactics(Tactics[C, R]):
+    """All that the policy asks of a game's tactics."""
+
+    style_at: ClassVar[str]
+    """A subclass of `Style`, as "module:attribute"."""
+
+    @property
+    def style(self) -> Style[C, R]:
+        return _style_at(self.style_at, self.game)
+
+    def goes_by_policy(self, creature: C) -> bool:
+        """Whether it has a kit or an order of preference, and a side that is not `plain`."""
+        return PLAIN not in self.chosen.of(creature.foe) and bool(
+            getattr(creature, "kit", None) or names_preferred(creature)
+        )
+
+    def riders_ordered(self, creature: C) -> list[str]:
+        """Those that its side's tactics put on every attack."""
+        return []

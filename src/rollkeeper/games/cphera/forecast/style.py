@@ -16,6 +16,7 @@ from rollkeeper.games.cphera.house_rules import HouseRules
 class CpheraStyle(Style[Character, HouseRules]):
     remedies = frozenset(["end", "treat"])
     moves = frozenset(["walk", "opening", "pace"])
+    defences = ("dr", "resist", "max_hp", "defense", "fortitude")
 
     def fresh(self, creature: Character) -> Character:
         return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)

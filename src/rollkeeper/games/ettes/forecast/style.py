@@ -8,15 +8,18 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability
 from rollkeeper.core.abilities.resolution import Attempt
+from rollkeeper.core.board.spacing import is_spaced
 from rollkeeper.core.effects import Effect
+from rollkeeper.core.followers import owner_of
+from rollkeeper.core.sides import are_allied
 from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.policy.style import ROUNDS_OF_AN_AILMENT, Style
 from rollkeeper.forecast.tactics import NO_ITEMS
-from rollkeeper.games.ettes.attacks import first_weapon
+from rollkeeper.games.ettes.attacks import first_weapon, weapon_of
 from rollkeeper.games.ettes.character import Character, Persistent
 from rollkeeper.games.ettes.features import songs
-from rollkeeper.games.ettes.forecast.tactics import NO_MANA
+from rollkeeper.games.ettes.forecast.tactics import GANGING_UP, NO_MANA, RANGED_GANGING_UP, seeks_to_gang_up
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.magic.spells import Declared, mana
 from rollkeeper.games.ettes.magic.sustaining import sustained
@@ -33,7 +36,7 @@ _LONGEST_CONE = 6
 _MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
 _STATS_OF_PLACE = (
     *("speed", "step_length", "splits_moves", "flies", "teleports", "passes_foes", "passes_walls", "keeps_away"),
-    *("reach", "range", "threat", "provokes", "unprovoking", "no_ganging_up", "ranged_ganging_up", "needs_no_sight"),
+    *("reach", "range", "threat", "provokes", "unprovoking", "no_ganging_up", "needs_no_sight"),
 )
 _OCCASIONS_OF_PLACE = (
     "moves",
@@ -63,7 +66,7 @@ class EttesStyle(Style[Character, HouseRules]):
         "athletics",
         "endurance",
     }
-    defences = (*Style.defences, "damage_taken", "immune", "healing", "regeneration", "rp", "agility", "endurance")
+    defences = ("dr", "resist", "max_hp", "damage_taken", "immune", "healing", "regen", "rp", "agility", "endurance")
 
     def fresh(self, creature: Character) -> Character:
         return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)
@@ -91,6 +94,8 @@ class EttesStyle(Style[Character, HouseRules]):
         return replace(creature, sheet=replace(creature.sheet, reaction=key))
 
     def completed(self, scene: Play, attempt: Attempt, ability: Ability[Character]) -> Attempt:
+        if "attack" in ability.tags and self._gangs_up(scene, attempt):
+            return replace(attempt, tags=attempt.tags | {GANGING_UP})
         if "cast" not in ability.tags:
             return attempt
         caster, is_on_one = scene[attempt.actor], len(attempt.targets) == 1 and not ability.area
@@ -100,6 +105,21 @@ class EttesStyle(Style[Character, HouseRules]):
             tags=_SINGLE if is_on_one else attempt.tags,
             details=Declared(mana=mana(caster)),
         )
+
+    def _gangs_up(self, scene: Play, attempt: Attempt) -> bool:
+        """Ruling: with no map, one who gains by ganging up does so while an ally who fights in melee stands."""
+        actor = scene[attempt.actor]
+        if not seeks_to_gang_up(actor) or is_spaced(scene):
+            return False
+        allies = (each for each in scene.creatures.values() if each.name != actor.name and are_allied(actor, each))
+        partners = [each for each in allies if self.is_partner(actor, each) and not self.actions.why_helpless(each)]
+        kind = weapon_of(actor, attempt).kind
+        if kind == "ranged" and self.library.number(RANGED_GANGING_UP, 0, actor):
+            return any(owner_of(each) == actor.name for each in partners)
+        return kind == "melee" and bool(partners)
+
+    def is_partner(self, creature: Character, ally: Character) -> bool:
+        return seeks_to_gang_up(creature) and first_weapon(ally).kind == "melee"
 
     def caught(self, shape: str, size: int) -> Pool:
         """Ruling: where the book gives no count, a Cone counts as the longest that has one, and hexes as a Line."""

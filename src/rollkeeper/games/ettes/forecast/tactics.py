@@ -1,9 +1,11 @@
 """What creatures choose to do in a forecast of Ettes Eternal."""
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.creature import has
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.action_tactics import ActionTactics
@@ -25,11 +27,24 @@ from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.play import Play
 
 POWER_STRIKE, LEGENDARY, NO_MANA = "power-strike", "legendary", "no-mana"
+GANGING_UP, RANGED_GANGING_UP = "ganging_up", "ranged_ganging_up"
 
 ATTACK = Intent("attack")
 LEGENDARY_ATTACK = Intent("legendary_attack")
 FIRST_AID = Intent("first_aid", "ally")
 STAND_UP = Intent("stand", "self")
+
+
+def seeks_to_gang_up(creature: Character) -> bool:
+    """Whether its sheet gives it something that only ganging up brings."""
+    return creature.kit is not None and _gains_by_ganging_up(creature.kit)
+
+
+@lru_cache(maxsize=256)
+def _gains_by_ganging_up(kit: Kit[Character]) -> bool:
+    modifiers = kit.in_force(()).modifiers["own"]
+    tests = (test for found in modifiers.values() for each, _ in found if each.when for test in each.when.tests)
+    return RANGED_GANGING_UP in modifiers or any(test.wanted and test.word == GANGING_UP for test in tests)
 
 
 def usual_abilities() -> list[str]:
@@ -50,7 +65,7 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         NO_ITEMS: "no potion or other item is used",
     }
     left_out = (
-        "Position, movement, range, cover and ganging up: everyone can reach everyone.",
+        "Position, movement, range and cover: everyone can reach everyone, and only those who gain by it gang up.",
         "Perfect Defense, Deflection, Intercept and legendary resistances.",
         "Perks and notes that are only text, and fleeing or surrender.",
     )
@@ -63,6 +78,11 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
             "Each creature spends its AP on plain attacks with its first weapon, picks a random standing foe for each,"
             " and follows its standing order for reactions."
         )
+
+    def habits(self, scene: Play) -> list[str]:
+        seekers = [c.name for c in scene.creatures.values() if self.goes_by_policy(c) and seeks_to_gang_up(c)]
+        ganging = f"{listed(seekers, most=6)} can gang up for as long as an ally who fights in melee stands."
+        return [*super().habits(scene), *([ganging] if seekers else [])]
 
     def intents(self, scene: Play, actor: Character, taken: int) -> Iterator[Intent]:
         chosen = self.chosen.of(actor.foe)
