@@ -152,9 +152,9 @@ def test_what_falls_due_for_it_falls_due_once_a_round(gm):
 
 def test_a_forecast_and_odds_count_it(gm):
     play(gm, "remove Finn", "set Robin max_hp=8 melee=10", "set Ogre max_hp=12", "fight start Robin,Ogre")
-    alone = gm.do("forecast --fights 200").result["win"]
+    alone = gm.do("forecast --fights 200 --tactics plain").result["win"]
     play(gm, "use Robin conjure")
-    assert gm.do("forecast --fights 200").result["win"] > alone + 0.3
+    assert gm.do("forecast --fights 200 --tactics plain").result["win"] > alone + 0.3
     assert gm.do('odds --of hit attack "Imp 1" Ogre').result["odds"]["true"] == "3/5"
 
 
