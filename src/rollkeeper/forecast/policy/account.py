@@ -26,6 +26,7 @@ _WHY = {
     Reason.NO_OCCASION: "no occasion came",
     Reason.WORTH_LESS: "worth less than the other choices",
     Reason.NEEDS_A_MAP: "needs a map",
+    Reason.BY_ITSELF: "counted where it applies by itself, and never declared",
     Reason.JUDGED: "is declared only at the GM's word",
     Reason.OUTSIDE_A_FIGHT: "is used outside a fight",
     Reason.NO_EFFECT: "gains nothing against these enemies",
@@ -109,7 +110,7 @@ class _Ledger(Generic[C, R]):
             if part.name not in used and (not part.granted or (is_used and part.cost)):
                 why = self._why(part)
                 has_more = why.reason is Reason.JUDGED and entry.standing and entry.standing.modifiers
-                yield part.name, _Why(why.reason, " (but what it does by itself counts)") if has_more else why
+                yield part.name, _Why(Reason.BY_ITSELF) if has_more else why
         if holders and not is_used:
             yield (
                 entry.name,

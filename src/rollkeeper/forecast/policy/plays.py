@@ -26,6 +26,7 @@ class Reason(Enum):
     NO_OCCASION = "no_occasion"
     WORTH_LESS = "worth_less"
     NEEDS_A_MAP = "needs_a_map"
+    BY_ITSELF = "by_itself"
     JUDGED = "judged"
     OUTSIDE_A_FIGHT = "outside_a_fight"
     NO_EFFECT = "no_effect"
