@@ -126,6 +126,8 @@ def evening_facts(game, folder):
             left.discard(request.call.command)
             yield from shape(f"{request.call.command} result", reply.pop("result"))
             yield from shape("reply", reply)
+    # Cphera has no classes to chart, so there it is only refused.
+    left -= {"balance"} if game == "cphera" else set()
     assert not left, f"Add these commands to the end of evening-{game}.txt."
 
 
