@@ -2,6 +2,7 @@
 
 A block marked `console ettes` or `console cphera` starts an empty campaign, and `console continued` goes on with it.
 A line that starts with `> ` is a command, and the lines after it are its log or its refusal.
+The log of `autoplay` has such lines of its own.
 A `toml` block that starts with a comment such as `# storms.toml` is a file of that name, for `import`.
 """
 
@@ -43,9 +44,13 @@ def test_a_transcript_replays_line_for_line(page, tmp_path, monkeypatch):
     campaign = None
     for game, block in TRANSCRIPT.findall(PAGES[page]):
         campaign = campaign if game == "continued" else Campaign.scratch(game)
-        for step in re.split(r"^> ", block, flags=re.MULTILINE)[1:]:
-            line, *printed = step.splitlines()
-            assert said(campaign, line) == printed, line
+        lines = block.splitlines()
+        while lines:
+            line, *lines = lines
+            assert line.startswith("> "), f"Nothing printed this: {line}"
+            log = said(campaign, line.removeprefix("> "))
+            assert log == lines[: len(log)], line
+            lines = lines[len(log) :]
 
 
 @pytest.mark.parametrize("page", [name for name, text in PAGES.items() if PYTHON.search(text)])
@@ -61,6 +66,18 @@ def test_a_python_example_prints_what_the_page_says(page, tmp_path, monkeypatch)
 def test_every_link_leads_to_a_file(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[page])
     assert [link for link in links if not (ROOT / page).parent.joinpath(link).exists()] == []
+
+
+def anchors_of(text):
+    headings = re.findall(r"^#+ (.+)", re.sub(r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_into_a_page_leads_to_a_heading(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)", PAGES[page])
+    texts = {file: (ROOT / page).parent.joinpath(file).read_text("utf-8") if file else PAGES[page] for file, _ in links}
+    assert [f"{file}#{anchor}" for file, anchor in links if anchor not in anchors_of(texts[file])] == []
 
 
 def test_every_source_file_that_the_manual_names_exists():
