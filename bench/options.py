@@ -7,7 +7,7 @@ from bench.figures import Figure, best_of, duration, within
 from bench.real_party import FOES, LEVEL, real_party
 from rollkeeper import Campaign
 from rollkeeper.core.scene import Scene
-from rollkeeper.forecast.workshop import workshop_of
+from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.watching import Watcher
 

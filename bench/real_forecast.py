@@ -36,7 +36,7 @@ FROM_COLD = """
 import json, os, sys, time
 from pathlib import Path
 from rollkeeper import Campaign
-from rollkeeper.forecast import processes
+from rollkeeper.forecast.parallel import processes
 from rollkeeper.odds.watching import Watcher
 
 path, fights, cores = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])

@@ -2,9 +2,9 @@
 
 from rollkeeper import Campaign
 from rollkeeper.core.scene import Scene
+from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.forecast.tactics import ChosenTactics
-from rollkeeper.forecast.workshop import workshop_of
 from rollkeeper.odds.sampling import Average
 
 PARTY = {"Brann": "barbarian", "Kara": "fighter", "Sela": "sorcerer", "Dara": "druid"}

@@ -9,7 +9,7 @@ from forecast_fights import table
 from rollkeeper import Refusal
 from rollkeeper.core.building import builder_for
 from rollkeeper.core.scene import Scene
-from rollkeeper.forecast.workshop import workshop_of
+from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.games.ettes.workshop.workshop import EttesWorkshop
 from rollkeeper.odds.sampling import Average
 
@@ -30,7 +30,7 @@ modifiers = [{ stat = "damage", add = "{insight modifier} + 30" }]
 
 @pytest.fixture(autouse=True)
 def one_core_and_few_foes(monkeypatch):
-    monkeypatch.setattr("rollkeeper.forecast.processes.cores", lambda: 1)
+    monkeypatch.setattr("rollkeeper.forecast.parallel.processes.cores", lambda: 1)
     monkeypatch.setitem(EttesWorkshop.encounters, "standard", {"standard": 2})
 
 

@@ -5,7 +5,7 @@ import random
 import pytest
 from forecast_fights import table
 
-from rollkeeper.forecast.count_search import PLAYED_MARGIN, CountSearch, Trial
+from rollkeeper.forecast.preparation.count_search import PLAYED_MARGIN, CountSearch, Trial
 from rollkeeper.odds.watching import Watcher
 
 PARTY = "add Hero level=3 max_hp=25 melee=60 weapon=d8 --count 2"

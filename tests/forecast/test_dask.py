@@ -7,7 +7,7 @@ import pytest
 from forecast_fights import table
 
 from rollkeeper import Refusal
-from rollkeeper.forecast import cluster
+from rollkeeper.forecast.parallel import cluster
 
 THORNS = """
 [thorns]
@@ -29,7 +29,7 @@ def campaign():
 
 def test_a_cluster_gives_the_same_answers_from_the_command_line_and_from_python(campaign, monkeypatch):
     """One cluster serves them all: the one that --dask local starts, which is then also reached by its address."""
-    monkeypatch.setattr("rollkeeper.forecast.processes.cores", lambda: 1)
+    monkeypatch.setattr("rollkeeper.forecast.parallel.processes.cores", lambda: 1)
     questions = (SWEEP, "worth thorns --fights 10")
     here, started = [campaign.do(line).result for line in questions], cluster._started
 

@@ -7,10 +7,10 @@ from forecast_fights import table
 
 from rollkeeper import Refusal
 from rollkeeper.dice.streams import Streams
-from rollkeeper.forecast.day import Bout, Day, setting_out
-from rollkeeper.forecast.respite import respite_of
+from rollkeeper.forecast.parallel.workers import packed
+from rollkeeper.forecast.preparation.day import Bout, Day, setting_out
+from rollkeeper.forecast.preparation.respite import respite_of
 from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
-from rollkeeper.forecast.workers import packed
 
 PARTY = "add Hero max_hp=24 speed=4 weapon=d8 --count 2"
 GATE = "encounter add Gate Orc max_hp=12 speed=4 weapon=d8 --count 2"

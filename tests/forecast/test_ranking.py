@@ -6,7 +6,7 @@ import pytest
 
 from rollkeeper import Campaign
 from rollkeeper.core.errors import Refusal
-from rollkeeper.forecast.race import Fought, Race
+from rollkeeper.forecast.moves.race import Fought, Race
 from rollkeeper.odds.watching import Watcher
 
 DUEL = ["add Kara max_hp=6 speed=4 endurance=4 weapon=1d8", "add Orc max_hp=6 speed=4 endurance=4 weapon=1d8 --foe"]

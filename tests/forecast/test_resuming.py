@@ -14,7 +14,7 @@ ODDS = "odds attack Kara Guard --over melee=40..70:10"
 
 @pytest.fixture(autouse=True)
 def one_core_and_few_foes(monkeypatch):
-    monkeypatch.setattr("rollkeeper.forecast.processes.cores", lambda: 1)
+    monkeypatch.setattr("rollkeeper.forecast.parallel.processes.cores", lambda: 1)
     monkeypatch.setitem(EttesWorkshop.encounters, "standard", {"mook": 1})
 
 

@@ -9,9 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from rollkeeper import Refusal
-from rollkeeper.forecast import batches, processes, workers
-from rollkeeper.forecast.batches import in_batches
-from rollkeeper.forecast.workers import Caller, Crew, in_order
+from rollkeeper.forecast.parallel import batches, processes, workers
+from rollkeeper.forecast.parallel.batches import in_batches
+from rollkeeper.forecast.parallel.workers import Caller, Crew, in_order
 
 SERVER = Caller(is_serving=True)
 

@@ -7,7 +7,7 @@ from forecast_fights import table
 
 from rollkeeper import Refusal
 from rollkeeper.core.scene import Scene
-from rollkeeper.forecast.trials import trial_of
+from rollkeeper.forecast.design.trials import trial_of
 from rollkeeper.odds.sampling import Average
 
 DUEL = ("add Kara max_hp=14 melee=55 weapon=sword", "add Guard max_hp=14 melee=55 agility=60 weapon=d8 --foe")
@@ -24,7 +24,7 @@ SHARP = '[sharp]\nkind = "ability"\nmodifiers = [{ stat = "damage", add = 20 }]\
 
 @pytest.fixture(autouse=True)
 def one_core(monkeypatch):
-    monkeypatch.setattr("rollkeeper.forecast.processes.cores", lambda: 1)
+    monkeypatch.setattr("rollkeeper.forecast.parallel.processes.cores", lambda: 1)
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,9 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
-from rollkeeper.forecast import commands, design_commands, planning, preparing
+from rollkeeper.forecast import commands
+from rollkeeper.forecast.design import design_commands
+from rollkeeper.forecast.preparation import planning, preparing
 from rollkeeper.forecast.tactics import PLAIN, tactics_of
 
 

@@ -51,7 +51,7 @@ def forecast(
     scenario = Scenario(plan, encounter, kind, count, untold(tactics, foe_tactics))
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
     if wants_a_table(over, compare, show, outputs, dask):
-        from rollkeeper.forecast.sweeps import forecast_table
+        from rollkeeper.forecast.design.sweeps import forecast_table
 
         return forecast_table(inquiry, scenario, over, compare, show, outputs, dask)
     state = staged(inquiry.game, inquiry.state, WhatIf(scenario))

@@ -9,15 +9,15 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.game import Game
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import DiceError
-from rollkeeper.forecast.batches import in_batches
 from rollkeeper.forecast.budgets import has_kits
 from rollkeeper.forecast.lineup import Lineup, NoForecast
 from rollkeeper.forecast.methods import Methods
+from rollkeeper.forecast.parallel.batches import in_batches
+from rollkeeper.forecast.parallel.workers import Caller, Crew, Progress, first_done, unwatched
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, FALLBACK_MARGIN, PLAYED_MARGIN, Plan
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.forecast.results import Figures
 from rollkeeper.forecast.tally import Tally
-from rollkeeper.forecast.workers import Caller, Crew, Progress, first_done, unwatched
 from rollkeeper.odds.watching import is_serving
 
 T = TypeVar("T")

@@ -14,6 +14,7 @@ from rollkeeper.dice.protocol import DiceError
 from rollkeeper.forecast.budgets import NOT_EXACTLY, REMEDY, budget_for, wounds_of
 from rollkeeper.forecast.enumerated import enumerate_fight
 from rollkeeper.forecast.lineup import Lineup, NoForecast
+from rollkeeper.forecast.parallel.workers import Progress
 from rollkeeper.forecast.pilot import ALWAYS_WORTH_A_TRY, wounds_in_reach
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.results import SIDES
@@ -26,7 +27,6 @@ from rollkeeper.forecast.tables.model import TableModel
 from rollkeeper.forecast.tables.simulation import simulate
 from rollkeeper.forecast.tactics import Tactics, Uses, tactics_of
 from rollkeeper.forecast.tally import Tally
-from rollkeeper.forecast.workers import Progress
 from rollkeeper.odds.sampling import Average
 
 _THE_END = (

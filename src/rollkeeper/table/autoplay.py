@@ -10,8 +10,8 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.words import listed
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.dice.supply import Supply
+from rollkeeper.forecast.moves.turn_planning import TurnPlanner
 from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
-from rollkeeper.forecast.turn_planning import TurnPlanner
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table import waiting
 from rollkeeper.table.entries import Pending, Series

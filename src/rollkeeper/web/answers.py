@@ -29,6 +29,6 @@ def answer_page(reply: Reply, call: Call | None, taken: Sequence[str] = (), *, i
 def _chart(reply: Reply, call: Call | None) -> Markup | None:
     if call is None or call.command != "balance":
         return None
-    from rollkeeper.forecast.balance_chart import as_svg
+    from rollkeeper.forecast.design.balance_chart import as_svg
 
     return Markup(as_svg(reply.result))

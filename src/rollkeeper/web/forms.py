@@ -327,7 +327,7 @@ class _Builder:
         return Control(param, self._label(param), widget, value, default, titled, front, reshapes, unset)
 
     def _rests(self) -> dict[str, str]:
-        from rollkeeper.forecast.respite import respite_of
+        from rollkeeper.forecast.preparation.respite import respite_of
 
         words = {each.title: word for word, each in reversed(list(respite_of(self.game).rests.items()))}
         return {"short": "A short rest", **{word: title for title, word in reversed(words.items())}}

@@ -42,8 +42,8 @@ def list_options(
         raise Refusal("Fights, a seed and tactics are for a ranking. Ask for one, or give none.", typed="Add --rank.")
     if not rank:
         return _listed(inquiry, name, bare=bare)
+    from rollkeeper.forecast.moves.ranking import check_turn, ranked
     from rollkeeper.forecast.plan import Plan
-    from rollkeeper.forecast.ranking import check_turn, ranked
     from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
     from rollkeeper.odds.weighing import ActionWeigher
 

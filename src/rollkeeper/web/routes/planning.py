@@ -12,7 +12,7 @@ from rollkeeper.core.panel import panel_for
 from rollkeeper.core.report import Report
 from rollkeeper.core.request import GM
 from rollkeeper.core.request import Request as Order
-from rollkeeper.forecast.workshop import workshop_of
+from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table.reply import reason_of
 from rollkeeper.web import running, tactics, work

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.effects import ROUNDS_IN
-from rollkeeper.forecast.respite import REST, Pause, Respite
+from rollkeeper.forecast.preparation.respite import REST, Pause, Respite
 from rollkeeper.games.cphera import recovery
 from rollkeeper.games.cphera.character import Character
 from rollkeeper.games.cphera.house_rules import HouseRules

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.command import Args
 from rollkeeper.core.effects import ROUNDS_IN
-from rollkeeper.forecast.respite import MOST_TRIES, REST, Pause, Respite
+from rollkeeper.forecast.preparation.respite import MOST_TRIES, REST, Pause, Respite
 from rollkeeper.games.ettes import recovery
 from rollkeeper.games.ettes.character import Character
 from rollkeeper.games.ettes.house_rules import HouseRules

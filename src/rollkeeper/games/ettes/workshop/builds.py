@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 from rollkeeper.core.building import Walk
 from rollkeeper.core.errors import Refusal
-from rollkeeper.forecast.workshop import Calling
+from rollkeeper.forecast.design.workshop import Calling
 from rollkeeper.games.ettes import gear
 from rollkeeper.games.ettes.building.builder import EttesBuilder
 from rollkeeper.games.ettes.building.perk_slots import MULTICLASS

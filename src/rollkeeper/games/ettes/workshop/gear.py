@@ -7,8 +7,8 @@ from msgspec.structs import replace
 from rollkeeper.core.abilities.finding import by_name_only, names_of, plainly
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed, spoken
-from rollkeeper.forecast.things import OwnEntry
-from rollkeeper.forecast.workshop import Thing, Workshop
+from rollkeeper.forecast.design.things import OwnEntry
+from rollkeeper.forecast.design.workshop import Thing, Workshop
 from rollkeeper.games.ettes import proficiencies
 from rollkeeper.games.ettes.belongings import goods, inventory, pieces, runes
 from rollkeeper.games.ettes.character import Armor, Character, Item, Rune, Sheet, Weapon

@@ -13,7 +13,7 @@ from rollkeeper.core.choices import shown, with_picks
 from rollkeeper.core.command import Result
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed, spoken
-from rollkeeper.forecast.workshop import Calling, Thing, Workshop
+from rollkeeper.forecast.design.workshop import Calling, Thing, Workshop
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.belongings import goods, inventory
 from rollkeeper.games.ettes.building import perks

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from rollkeeper.core.errors import Refusal, UsageError
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.words import fold, quoted
-from rollkeeper.forecast import processes
+from rollkeeper.forecast.parallel import processes
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.resuming import version_of
 

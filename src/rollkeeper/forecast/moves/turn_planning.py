@@ -28,8 +28,8 @@ from rollkeeper.core.state import AnyState
 from rollkeeper.core.unseen import is_unseen
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.sampler import Sampler
-from rollkeeper.forecast.aims import aimed_well
-from rollkeeper.forecast.approaches import moves_toward
+from rollkeeper.forecast.moves.aims import aimed_well
+from rollkeeper.forecast.moves.approaches import moves_toward
 from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average

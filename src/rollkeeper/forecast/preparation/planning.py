@@ -36,8 +36,8 @@ def build(
 
     It changes nothing, and gives the line that saves them as an encounter.
     """
-    from rollkeeper.forecast.builder import Builder
-    from rollkeeper.forecast.builder_reports import advice, builder_reports, so_far
+    from rollkeeper.forecast.preparation.builder import Builder
+    from rollkeeper.forecast.preparation.builder_reports import advice, builder_reports, so_far
 
     def show(rough: Result) -> None:
         inquiry.show(lambda: Answer(rough, builder_reports(rough, kind), log=[so_far(rough, kind)]))
@@ -66,7 +66,7 @@ def day(
     After each fight the party helps its fallen and heals as it can. Each encounter has its own saved tactics, unless
     others are given.
     """
-    from rollkeeper.forecast.day_result import forecast_day
+    from rollkeeper.forecast.preparation.day_result import forecast_day
 
     plan = Plan(_chosen(inquiry, tactics, foe_tactics), seed, days)
     return forecast_day(inquiry, stops, Scenario(plan, as_saved=untold(tactics, foe_tactics)))

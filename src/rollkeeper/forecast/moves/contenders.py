@@ -25,7 +25,7 @@ from rollkeeper.core.words import spoken
 from rollkeeper.dice.protocol import DiceError, Reading, Who, Why
 from rollkeeper.dice.sampler import Sampler
 from rollkeeper.forecast.action_tactics import ActionTactics
-from rollkeeper.forecast.aims import aimed_well
+from rollkeeper.forecast.moves.aims import aimed_well
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.weighing import ActionWeigher

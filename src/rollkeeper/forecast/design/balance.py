@@ -19,16 +19,16 @@ from rollkeeper.core.house_rules import house_rules
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import HOMEBREW, AnyState, R, State
 from rollkeeper.core.words import did_you_mean, listed, pick, quoted
-from rollkeeper.forecast import balance_reports
-from rollkeeper.forecast.balance_chart import as_svg
-from rollkeeper.forecast.balance_reports import ALL, FIGURES, LEAD
-from rollkeeper.forecast.cluster import on_cluster
+from rollkeeper.forecast.design import balance_reports
+from rollkeeper.forecast.design.balance_chart import as_svg
+from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, LEAD
+from rollkeeper.forecast.design.scores import scores_of, words_on
+from rollkeeper.forecast.design.workshop import Calling, workshop_of
 from rollkeeper.forecast.lineup import NoForecast
+from rollkeeper.forecast.parallel.cluster import on_cluster
+from rollkeeper.forecast.parallel.workers import Progress, as_finished
 from rollkeeper.forecast.plan import Z_95, Plan, wilson_margin
 from rollkeeper.forecast.played import Matchup
-from rollkeeper.forecast.scores import scores_of, words_on
-from rollkeeper.forecast.workers import Progress, as_finished
-from rollkeeper.forecast.workshop import Calling, workshop_of
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.ranges import read_values
 from rollkeeper.odds.resuming import Checkpoint

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from rollkeeper.core.command import Result
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of
-from rollkeeper.forecast.count_search import HOPELESS, CountSearch, Trial
 from rollkeeper.forecast.forecaster import Forecaster
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, RISKS, Risk
+from rollkeeper.forecast.preparation.count_search import HOPELESS, CountSearch, Trial
+from rollkeeper.forecast.preparation.saving_line import as_line, saving_of
 from rollkeeper.forecast.results import figure
-from rollkeeper.forecast.saving_line import as_line, saving_of
 from rollkeeper.forecast.scenario import Scenario, plan_for, staged
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sweeps import WhatIf

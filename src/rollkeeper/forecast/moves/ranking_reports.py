@@ -6,9 +6,9 @@ from typing import NamedTuple
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report, joined
 from rollkeeper.core.words import counted, listed
-from rollkeeper.forecast.contenders import END_THE_TURN, Contender
+from rollkeeper.forecast.moves.contenders import END_THE_TURN, Contender
+from rollkeeper.forecast.moves.race import Standing
 from rollkeeper.forecast.plan import Plan
-from rollkeeper.forecast.race import Standing
 from rollkeeper.odds.inquiry import Answer
 
 _MOST_ROWS = 8

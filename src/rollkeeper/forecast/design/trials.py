@@ -18,9 +18,9 @@ from rollkeeper.core.names import find_names
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import HOMEBREW, R, State
 from rollkeeper.core.words import did_you_mean, fold, key_of, listed, pick, plain_text, quoted
+from rollkeeper.forecast.design.things import BorneEffect, CommonAction, FieldValue, ListedGear, OwnEntry
+from rollkeeper.forecast.design.workshop import Thing, Workshop, has_or_have, workshop_of
 from rollkeeper.forecast.lineup import Lineup
-from rollkeeper.forecast.things import BorneEffect, CommonAction, FieldValue, ListedGear, OwnEntry
-from rollkeeper.forecast.workshop import Thing, Workshop, has_or_have, workshop_of
 from rollkeeper.odds.sampling import Average
 
 _MOST_TOLD = 8

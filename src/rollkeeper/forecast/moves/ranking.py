@@ -15,15 +15,15 @@ from rollkeeper.core.followers import owner_of
 from rollkeeper.core.sides import is_bystander
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.action_tactics import ActionTactics
-from rollkeeper.forecast.batches import in_batches
 from rollkeeper.forecast.battle import MOST_ACTIONS, Battle
-from rollkeeper.forecast.contenders import Shortlist
+from rollkeeper.forecast.design.scores import words_on
+from rollkeeper.forecast.moves.contenders import Shortlist
+from rollkeeper.forecast.moves.race import Fought, Race
+from rollkeeper.forecast.moves.ranking_reports import Ranked, ranking_answer
+from rollkeeper.forecast.parallel.batches import in_batches
+from rollkeeper.forecast.parallel.workers import Caller
 from rollkeeper.forecast.plan import MOST_ROUNDS, Plan
 from rollkeeper.forecast.played import Matchup, play_fight
-from rollkeeper.forecast.race import Fought, Race
-from rollkeeper.forecast.ranking_reports import Ranked, ranking_answer
-from rollkeeper.forecast.scores import words_on
-from rollkeeper.forecast.workers import Caller
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.weighing import ActionWeigher
 

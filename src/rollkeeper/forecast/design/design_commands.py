@@ -44,7 +44,7 @@ def worth(
 
     What a creature has is taken away for the one sample, and what it lacks is given for the other.
     """
-    from rollkeeper.forecast.worth import worth_of
+    from rollkeeper.forecast.design.worth import worth_of
 
     plan = _plan(inquiry, tactics, foe_tactics, seed, fights)
     scenario = Scenario(
@@ -75,8 +75,8 @@ def balance(
 
     It uses the campaign's homebrew and house rules, and none of its characters. The whole chart takes minutes.
     """
-    from rollkeeper.forecast.balance import Chart
-    from rollkeeper.forecast.balance_reports import FIGURES
+    from rollkeeper.forecast.design.balance import Chart
+    from rollkeeper.forecast.design.balance_reports import FIGURES
 
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
     shown = pick(show, FIGURES, "figure")

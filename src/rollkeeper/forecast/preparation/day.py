@@ -24,7 +24,7 @@ from rollkeeper.forecast.aftermath import closed, settled
 from rollkeeper.forecast.costs import stocks
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.played import play_fight
-from rollkeeper.forecast.respite import Pause, respite_of
+from rollkeeper.forecast.preparation.respite import Pause, respite_of
 from rollkeeper.forecast.tactics import ChosenTactics, Tactics, tactics_of
 from rollkeeper.odds.sampling import Average
 

@@ -11,8 +11,8 @@ from functools import lru_cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from rollkeeper.forecast import processes
-from rollkeeper.forecast.workers import Asker, Crew, first_done, packed
+from rollkeeper.forecast.parallel import processes
+from rollkeeper.forecast.parallel.workers import Asker, Crew, first_done, packed
 
 T = TypeVar("T")
 

@@ -19,14 +19,14 @@ from rollkeeper.core.sides import is_member
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import key_of, pick, spoken, whole_number
 from rollkeeper.forecast import reports
-from rollkeeper.forecast.cluster import on_cluster
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS, stocks
 from rollkeeper.forecast.forecaster import Forecaster
 from rollkeeper.forecast.lineup import NoForecast
+from rollkeeper.forecast.parallel.cluster import on_cluster
+from rollkeeper.forecast.parallel.workers import Progress, as_finished
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged
 from rollkeeper.forecast.tactics import DEFAULT, PLAIN, read_tactics, tactics_of
-from rollkeeper.forecast.workers import Progress, as_finished
 from rollkeeper.odds import sweeps
 from rollkeeper.odds.grid import Measure
 from rollkeeper.odds.inquiry import Answer, Inquiry

@@ -4,8 +4,8 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Cell, Report
 from rollkeeper.core.words import listed, printable
 from rollkeeper.dice.weights import percent
-from rollkeeper.forecast.count_search import HOPELESS
 from rollkeeper.forecast.plan import RISKS
+from rollkeeper.forecast.preparation.count_search import HOPELESS
 from rollkeeper.forecast.reports import assumptions, chance_bar
 
 _OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}

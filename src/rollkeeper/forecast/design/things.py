@@ -14,7 +14,7 @@ from rollkeeper.core.references import forget
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
 from rollkeeper.core.words import field_in_words, key_of, listed, printable
-from rollkeeper.forecast.workshop import Thing, Workshop, set_fields
+from rollkeeper.forecast.design.workshop import Thing, Workshop, set_fields
 
 
 class OwnEntry(Thing[C, R]):

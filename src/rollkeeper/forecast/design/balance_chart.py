@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from rollkeeper.core.command import Result
-from rollkeeper.forecast.balance_reports import ALL, FIGURES, Cells, basis
+from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, Cells, basis
 from rollkeeper.odds.charts import blend, box, middle, picture, text, tip
 from rollkeeper.odds.ranges import Setting
 

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from rollkeeper.core.scene import Rulebook
-from rollkeeper.forecast import processes
+from rollkeeper.forecast.parallel import processes
 
 J = TypeVar("J")
 T = TypeVar("T")

@@ -12,13 +12,13 @@ from rollkeeper.core.effects import span_of
 from rollkeeper.core.encounters import encounters_of
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R
-from rollkeeper.forecast.batches import in_batches
-from rollkeeper.forecast.day import Bout, Day, Standing, setting_out
-from rollkeeper.forecast.day_reports import day_reports, headline
-from rollkeeper.forecast.itinerary import Meeting, read_stops
 from rollkeeper.forecast.methods import assumed
+from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.plan import wilson_margin
-from rollkeeper.forecast.respite import BREATHER, Pause, respite_of
+from rollkeeper.forecast.preparation.day import Bout, Day, Standing, setting_out
+from rollkeeper.forecast.preparation.day_reports import day_reports, headline
+from rollkeeper.forecast.preparation.itinerary import Meeting, read_stops
+from rollkeeper.forecast.preparation.respite import BREATHER, Pause, respite_of
 from rollkeeper.forecast.results import figure
 from rollkeeper.forecast.roll_call import roll_call
 from rollkeeper.forecast.scenario import Scenario, plan_for

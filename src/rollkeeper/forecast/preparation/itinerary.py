@@ -13,7 +13,7 @@ from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import key_of, listed, quoted
-from rollkeeper.forecast.respite import REST, Pause, respite_of
+from rollkeeper.forecast.preparation.respite import REST, Pause, respite_of
 from rollkeeper.odds.sampling import Average
 
 MOST_STOPS = 20

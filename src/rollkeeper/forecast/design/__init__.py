@@ -1,0 +1,1 @@
+"""A designer's questions: sweeps, what one thing is worth, and the chart of classes."""

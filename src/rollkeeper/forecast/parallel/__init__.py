@@ -1,0 +1,1 @@
+"""Sharing work out among cores, a caller's executor or a Dask cluster."""
