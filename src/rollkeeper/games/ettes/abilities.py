@@ -10,9 +10,9 @@ from rollkeeper.core.facts import read_content
 
 def _words() -> Vocabulary[OwnCreature]:
     """A roll starts without them."""
-    from rollkeeper.games.ettes.words.all_words import WORDS
+    from rollkeeper.games.ettes.words.all_words import VOCABULARY
 
-    return WORDS
+    return VOCABULARY
 
 
 LIBRARY: Library[OwnCreature] = Library(

@@ -20,7 +20,7 @@ from rollkeeper.games.ettes.words import (
     traps,
 )
 
-WORDS: Vocabulary[OwnCreature] = joined(
+VOCABULARY: Vocabulary[OwnCreature] = joined(
     checks.WORDS,
     attacks.WORDS,
     health.WORDS,
