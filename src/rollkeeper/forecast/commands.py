@@ -6,13 +6,15 @@ from rollkeeper.core.command import Arg, Result, command
 from rollkeeper.core.commands.encounters import TOPIC
 from rollkeeper.core.encounters import MOST_FIGHTERS
 from rollkeeper.forecast import reports
-from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, Plan
+from rollkeeper.forecast.plan import DEFAULT_SEED, MOST_FIGHTS, Method, read_plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged, untold
-from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgFile
 from rollkeeper.odds.sweeps import Cluster, Compare, WhatIf, wants_a_table
 
+SavedFoes: TypeAlias = Annotated[str | None, Arg("A saved encounter, in place of the table's foes.", words="encounter")]
+Against: TypeAlias = Annotated[str | None, Arg("A template or foe, in place of the table's foes.", words="template")]
+FoeCount: TypeAlias = Annotated[int | None, Arg("How many of that kind.", low=1, high=MOST_FIGHTERS)]
 Ours: TypeAlias = Annotated[str, Arg("The party's tactics, joined by commas.", words="tactic", repeats=True)]
 Theirs: TypeAlias = Annotated[str, Arg("The foes' tactics.", words="tactic", repeats=True)]
 Seed: TypeAlias = Annotated[int, Arg("Another seed gives another sample.", low=0, high=10**12 - 1)]
@@ -22,10 +24,10 @@ Fights: TypeAlias = Annotated[int | None, Arg("How many to simulate, whatever th
 @command("forecast", "forecast --tactics focus,aid", TOPIC, scope="question", reads=True)
 def forecast(
     inquiry: Inquiry,
-    encounter: Annotated[str | None, Arg("A saved encounter, in place of the table's foes.", words="encounter")] = None,
+    encounter: SavedFoes = None,
     *,
-    against: Annotated[str | None, Arg("A template or foe, in place of the table's foes.", words="template")] = None,
-    count: Annotated[int | None, Arg("How many of that kind.", low=1, high=MOST_FIGHTERS)] = None,
+    against: Against = None,
+    count: FoeCount = None,
     tactics: Ours = "",
     foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
@@ -46,7 +48,7 @@ def forecast(
     """
     from rollkeeper.forecast import forecaster
 
-    plan = _plan(inquiry, tactics, foe_tactics, seed, fights, method)
+    plan = read_plan(inquiry.game, tactics, foe_tactics, seed, fights, method)
     kind = None if against is None else FoeKind(against)
     scenario = Scenario(plan, encounter, kind, count, untold(tactics, foe_tactics))
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
@@ -62,8 +64,3 @@ def forecast(
 
 def _answer(result: Result) -> Answer:
     return Answer(result, reports.forecast_reports(result), log=[reports.headline(result)])
-
-
-def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:
-    tactics = ChosenTactics(read_tactics(inquiry.game, ours), read_tactics(inquiry.game, theirs))
-    return Plan(tactics, seed, fights, method)

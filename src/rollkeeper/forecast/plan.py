@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from rollkeeper.forecast.tactics import ChosenTactics
+from rollkeeper.core.game import AnyGame
+from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 
 Method: TypeAlias = Literal["auto", "exact", "simulated", "played"]
 Risk: TypeAlias = Literal["lose", "drop", "death", "wipe"]
@@ -40,6 +41,11 @@ class Plan(Struct, frozen=True):
     method: Method = "auto"
     remarks: tuple[str, ...] = ()
     """What the reader should know of how the plan was settled."""
+
+
+def read_plan(game: AnyGame, ours: str, theirs: str, seed: int, fights: int | None, method: Method = "auto") -> Plan:
+    """The plan that a command's flags ask for. `ours` and `theirs` are the two sides' tactics, as they were typed."""
+    return Plan(ChosenTactics(read_tactics(game, ours), read_tactics(game, theirs)), seed, fights, method)
 
 
 def wilson_margin(share: float, fights: float) -> float:

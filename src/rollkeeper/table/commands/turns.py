@@ -10,7 +10,7 @@ from rollkeeper.core.option_reports import option_reports
 from rollkeeper.core.options import options, typed
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.commands import Ours, Theirs
-from rollkeeper.forecast.plan import DEFAULT_SEED
+from rollkeeper.forecast.plan import DEFAULT_SEED, read_plan
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.table.table import Context
 
@@ -43,12 +43,9 @@ def list_options(
     if not rank:
         return _listed(inquiry, name, bare=bare)
     from rollkeeper.forecast.moves.ranking import check_turn, ranked
-    from rollkeeper.forecast.plan import Plan
-    from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
     from rollkeeper.odds.weighing import ActionWeigher
 
-    chosen = ChosenTactics(read_tactics(inquiry.game, tactics), read_tactics(inquiry.game, foe_tactics))
-    plan = Plan(tactics=chosen, seed=DEFAULT_SEED if seed is None else seed, fights=fights)
+    plan = read_plan(inquiry.game, tactics, foe_tactics, DEFAULT_SEED if seed is None else seed, fights)
     check_turn(inquiry, name)
     weigher = ActionWeigher(inquiry, name)
     return ranked(inquiry, name, plan, weigher, _listed(inquiry, name, bare=bare, weigher=weigher))
