@@ -12,14 +12,35 @@ from rollkeeper.dice.weights import percent
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS
 from rollkeeper.forecast.plan import MOST_ROUNDS, wilson_margin
 
-_LISTS = {"assumed": "Assumed", "left_out": "Left out"}
+_LISTS = {"tried": "Tried", "assumed": "Assumed", "left_out": "Left out"}
 _SIDES = ("party", "ally", "foe")
 _SEVERAL = 4
 
 
-def chance_bar(chance: float, result: Result) -> Bar:
+def sampled_percent(chance: float) -> str:
     """A sample is never certain."""
-    return Bar(f"~{percent(chance)}" if chance in (0, 1) and not result["exact"] else percent(chance), chance)
+    return f"~{percent(chance)}" if chance in (0, 1) else percent(chance)
+
+
+def chance_bar(chance: float, result: Result) -> Bar:
+    return Bar(percent(chance) if result["exact"] else sampled_percent(chance), chance)
+
+
+def in_points(margin: float) -> str:
+    """
+    >>> in_points(0.0058), give_or_take(0.02)
+    ('0.58', ', give or take 2 points')
+    """
+    return f"{margin * 100:.2g}"
+
+
+def give_or_take(margin: float) -> str:
+    return f", give or take {in_points(margin)} points"
+
+
+def lesser_remarks(result: Result) -> list[str]:
+    """The remarks that are not caveats, which the headline has given already."""
+    return [each for each in result["remarks"] if each not in result["caveats"]]
 
 
 def basis(result: Result) -> str:
@@ -31,8 +52,8 @@ def basis(result: Result) -> str:
     chances += [each[key] for each in result["creatures"] for key in ("drop", "death")]
     widest = max(wilson_margin(chance, result["fights"]) for chance in chances)
     # A sample stops at the margin of the chance to win, which is narrow when that is near certain.
-    others = f" for the win, and up to {widest * 100:.2g} for the rest" if widest > result["margin"] + 0.01 else ""
-    return f"{how}: {fights}, seed {result['seed']}, 95% margin {result['margin'] * 100:.2g} points{others}."
+    others = f" for the win, and up to {in_points(widest)} for the rest" if widest > result["margin"] + 0.01 else ""
+    return f"{how}: {fights}, seed {result['seed']}, 95% margin {in_points(result['margin'])} points{others}."
 
 
 def headline(result: Result) -> str:
@@ -49,7 +70,7 @@ def verdict(result: Result) -> str:
     never = f" In {percent(result['endless'])}, the fight does not end." if result["endless"] else ""
     if result["win"] in (0, 1) and not result["exact"]:
         return f"The party won {'all' if result['win'] else 'none'} of {result['fights']:,} simulated fights.{never}"
-    within = f", give or take {result['margin'] * 100:.2g} points" if result["method"] == "played" else ""
+    within = give_or_take(result["margin"]) if result["method"] == "played" else ""
     return f"The party wins {percent(result['win'])} of the time{within}.{never}"
 
 
@@ -73,8 +94,7 @@ def _summary(result: Result) -> Report:
         if rounds["low"] < rounds["high"]:
             span = f"{rounds['low']} to {span}"
         rows.append(("Rounds", f"{rounds['mean']:.1f} on average; nine fights in ten take {span}"))
-    remarks = (each for each in result["remarks"] if each not in result["caveats"])
-    return Report("Forecast", (), rows, " ".join([basis(result), *remarks]))
+    return Report("Forecast", (), rows, " ".join([basis(result), *lesser_remarks(result)]))
 
 
 def cost_in_words(costs: Result) -> str:
@@ -164,11 +184,10 @@ def _common_start(clauses: Iterable[str]) -> str:
     return text[:1].upper() + text[1:]
 
 
-def assumptions(result: Result) -> Report:
-    rows = [(label, " ".join(result[key])) for key, label in _LISTS.items()]
-    return Report("What the forecast rests on", (), rows)
+def assumptions(result: Result, title: str = "What the forecast rests on") -> Report:
+    return Report(title, (), [(label, " ".join(result[key])) for key, label in _LISTS.items() if key in result])
 
 
 def margins(widest: float, seed: int) -> str:
-    sampled = f"Simulated where not exact: seed {seed}, 95% margin at most {widest * 100:.2g} points."
+    sampled = f"Simulated where not exact: seed {seed}, 95% margin at most {in_points(widest)} points."
     return sampled if widest else "Exact."
