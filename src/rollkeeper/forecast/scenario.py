@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.commands import house_rules, roster, staging
 from rollkeeper.core.creature import C
-from rollkeeper.core.encounters import FOES, PARTY
+from rollkeeper.core.encounters import FOES, PARTY, encounters_of
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.game import Game
 from rollkeeper.core.scene import Scene
@@ -85,6 +85,12 @@ def staged(game: Game[C, R], table: State[C, R], case: WhatIf[Scenario]) -> Stat
     enlist(scene, table, scenario)
     _change_sheets(scene, case, foe=True)
     return scene.state()
+
+
+def without_encounters(game: Game[C, R], state: State[C, R]) -> State[C, R]:
+    """A fight does not need the saved encounters, which would only be copied to each worker."""
+    saved = encounters_of(game).name
+    return replace(state, shelves={name: records for name, records in state.shelves.items() if name != saved})
 
 
 def enlist(scene: Scene[C, R], table: State[C, R], scenario: Scenario) -> None:
