@@ -1,6 +1,7 @@
 """Finding the best of several openings with few fights, by giving the fights to those that may yet be best.
 
-Every opening plays the same numbered fights, with the same dice, so each is judged by its difference from the leader.
+Every opening plays the same numbered fights, with the same dice, so each is judged by its difference from the
+favourite: the best of those that have played the most. A heat is the fights that are played before judging again.
 """
 
 from collections.abc import Sequence
@@ -14,7 +15,8 @@ _FIRST_FIGHTS = 4
 _FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 8, 128
 _SURE = 1.3
 """So many margins make 99%. An opening is judged again and again, so 95% would drop too many by bad luck."""
-_ROUNDS = 8
+_HEATS = 8
+"""The budget is spent in about so many parts."""
 _A_ROUND = 0.002
 """What a round's haste is worth beside a win. It decides only where no HP do."""
 
@@ -33,8 +35,8 @@ class Fought(NamedTuple):
         return self.hp - self.their_hp + _A_ROUND * (-self.rounds if self.won else self.rounds)
 
 
-class Standing(NamedTuple):
-    """An opening's figures are the leader's, and its own difference from those in the fights that it has played."""
+class Placing(NamedTuple):
+    """An opening's figures are the favourite's, and its own difference from those in the fights that it has played."""
 
     opening: int
     fights: int
@@ -43,7 +45,7 @@ class Standing(NamedTuple):
     hp: float
     lead: float
     is_worse: bool
-    """Whether it is clearly behind the leader: in wins or, where the two have won the same fights, in HP."""
+    """Whether it is clearly behind: in wins or, where both have won or lost every fight, in HP."""
 
 
 def _mean(numbers: Sequence[float]) -> Estimate:
@@ -77,15 +79,17 @@ class Race:
             return [
                 (opening, number) for opening in range(len(self.fought)) for number in range(fewest, 2 * fewest or 1)
             ]
-        leader = self._leader()
-        most, standings = len(self.fought[leader]), self._against(leader)
+        favourite = self._favourite()
+        most, placings = len(self.fought[favourite]), self._against(favourite)
         if self.spent >= self.budget:
             # One that looks best on fewer fights must show it on as many.
             chosen = [
-                each.opening for each in standings if each.fights < most and _order(each) < _order(standings[leader])
+                each.opening
+                for each in placings
+                if each.fights < most and _best_first(each) < _best_first(placings[favourite])
             ]
         else:
-            chosen = self._promising(leader, standings)
+            chosen = self._promising(favourite, placings)
         counts = {each: len(self.fought[each]) for each in chosen}
         goals = {each: self._goal(count, most, len(chosen)) for each, count in counts.items()}
         return [(each, number) for each, count in counts.items() for number in range(count, goals[each])]
@@ -96,45 +100,45 @@ class Race:
             return min(most, 2 * count)
         return count + max(1, min(count, (self.budget - self.spent) // rivals))
 
-    def _promising(self, leader: int, standings: Sequence[Standing]) -> list[int]:
-        rivals = [each.opening for each in standings if each.opening != leader and not each.is_worse]
-        most = len(self.fought[leader])
+    def _promising(self, favourite: int, placings: Sequence[Placing]) -> list[int]:
+        rivals = [each.opening for each in placings if each.opening != favourite and not each.is_worse]
+        most = len(self.fought[favourite])
         if not rivals:
             fewest = min(_FEWEST_TO_STOP, self.budget // len(self.fought))
             return [
                 each.opening
-                for each in standings
-                if each.fights < (_FEWEST_TO_STOP if each.opening == leader else fewest)
+                for each in placings
+                if each.fights < (_FEWEST_TO_STOP if each.opening == favourite else fewest)
             ]
         chosen, cost = list[int](), 0
-        for opening in sorted(rivals, key=lambda each: -self._hope(each, leader)):
-            if chosen and cost >= self.budget // _ROUNDS:
+        for opening in sorted(rivals, key=lambda each: -self._hope(each, favourite)):
+            if chosen and cost >= self.budget // _HEATS:
                 break
             chosen.append(opening)
             cost += len(self.fought[opening])
         is_caught_up = any(len(self.fought[each]) == most for each in chosen)
-        return [leader, *chosen] if is_caught_up else chosen
+        return [favourite, *chosen] if is_caught_up else chosen
 
-    def _hope(self, opening: int, leader: int) -> float:
-        """How far ahead of the leader it may be. HP count too, since they tell sooner than wins do."""
-        pairs = zip(self.fought[opening], self.fought[leader], strict=False)
+    def _hope(self, opening: int, favourite: int) -> float:
+        """How far ahead of the favourite it may be. HP count too, since they tell sooner than wins do."""
+        pairs = zip(self.fought[opening], self.fought[favourite], strict=False)
         mean, margin = _mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
         return mean + min(1, margin) / 2
 
-    def _leader(self) -> int:
+    def _favourite(self) -> int:
         most = max(map(len, self.fought))
         furthest = (opening for opening, fights in enumerate(self.fought) if len(fights) == most)
         return max(
             furthest, key=lambda each: (sum(f.won for f in self.fought[each]), fsum(f.lead for f in self.fought[each]))
         )
 
-    def standings(self) -> list[Standing]:
-        """The leader is first. It is the best of those that have played the most."""
-        leader = self._leader()
-        return sorted(self._against(leader), key=lambda each: (each.opening != leader, _order(each)))
+    def standings(self) -> list[Placing]:
+        """The favourite is first."""
+        favourite = self._favourite()
+        return sorted(self._against(favourite), key=lambda each: (each.opening != favourite, _best_first(each)))
 
-    def _against(self, leader: int) -> list[Standing]:
-        best = self.fought[leader]
+    def _against(self, favourite: int) -> list[Placing]:
+        best = self.fought[favourite]
         win, hp = (fsum(values) / len(best) for values in zip(*((each.won, each.hp) for each in best), strict=True))
         margin, found = wilson_margin(win, len(best)), []
         for opening, fights in enumerate(self.fought):
@@ -152,9 +156,9 @@ class Race:
             own_margin = (
                 wilson_margin(share, len(fights)) if len(fights) == len(best) else sqrt(margin**2 + behind.margin**2)
             )
-            behind = Estimate(0, 0) if opening == leader else behind
+            behind = Estimate(0, 0) if opening == favourite else behind
             found.append(
-                Standing(
+                Placing(
                     opening,
                     len(fights),
                     Estimate(share, min(1, own_margin)),
@@ -167,5 +171,5 @@ class Race:
         return found
 
 
-def _order(standing: Standing) -> tuple[float, float]:
-    return -standing.win.value, -standing.lead
+def _best_first(placing: Placing) -> tuple[float, float]:
+    return -placing.win.value, -placing.lead

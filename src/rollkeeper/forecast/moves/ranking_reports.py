@@ -7,7 +7,7 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report, joined
 from rollkeeper.core.words import counted, listed
 from rollkeeper.forecast.moves.contenders import END_THE_TURN, Contender
-from rollkeeper.forecast.moves.race import Standing
+from rollkeeper.forecast.moves.race import Placing
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.odds.inquiry import Answer
 
@@ -19,7 +19,7 @@ class Ranked(NamedTuple):
     is_foe: bool
     contenders: Sequence[Contender]
     idle: Sequence[str]
-    standings: Sequence[Standing]
+    standings: Sequence[Placing]
     plan: Plan
     is_spaced: bool
     caveats: Sequence[str]
@@ -45,7 +45,7 @@ def ranking_answer(found: Ranked, listing: Answer) -> Answer:
     return Answer(result, [report], log=[" ".join([_verdict(found, rows), *found.caveats])])
 
 
-def _row(contender: Contender, standing: Standing) -> Result:
+def _row(contender: Contender, placing: Placing) -> Result:
     attempt = contender.attempt
     return {
         "action": contender.title,
@@ -53,13 +53,13 @@ def _row(contender: Contender, standing: Standing) -> Result:
         "targets": list(attempt.targets) if attempt else [],
         "alike": list(contender.alike),
         "command": contender.line,
-        "win": standing.win.value,
-        "margin": round(standing.win.margin, 4),
-        "behind": round(standing.behind.value, 10),
-        "behind_margin": round(standing.behind.margin, 4),
-        "hp": round(standing.hp, 4),
-        "fights": standing.fights,
-        "tied": not standing.is_worse,
+        "win": placing.win.value,
+        "margin": round(placing.win.margin, 4),
+        "behind": round(placing.behind.value, 10),
+        "behind_margin": round(placing.behind.margin, 4),
+        "hp": round(placing.hp, 4),
+        "fights": placing.fights,
+        "tied": not placing.is_worse,
     }
 
 
