@@ -22,13 +22,13 @@ from rollkeeper.core.words import did_you_mean, listed, pick, quoted
 from rollkeeper.forecast.design import balance_reports
 from rollkeeper.forecast.design.balance_chart import as_svg
 from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, LEAD
-from rollkeeper.forecast.design.scores import scores_of, words_on
 from rollkeeper.forecast.design.workshop import Calling, workshop_of
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.forecast.parallel.cluster import on_cluster
 from rollkeeper.forecast.parallel.workers import Progress, as_finished
 from rollkeeper.forecast.plan import Z_95, Plan, wilson_margin
 from rollkeeper.forecast.played import Matchup
+from rollkeeper.forecast.scores import scores_of, words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.ranges import read_values
 from rollkeeper.odds.resuming import Checkpoint

@@ -6,7 +6,7 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import listed
 from rollkeeper.dice.weights import percent
-from rollkeeper.forecast.design.scores import SCORES
+from rollkeeper.forecast.scores import SCORES
 from rollkeeper.odds.grid import Measure
 
 _MOST_TOLD = 3

@@ -11,19 +11,18 @@ from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.spacing import is_spaced
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
-from rollkeeper.core.followers import owner_of
 from rollkeeper.core.sides import is_bystander
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.battle import MOST_ACTIONS, Battle
-from rollkeeper.forecast.design.scores import words_on
 from rollkeeper.forecast.moves.contenders import Shortlist
 from rollkeeper.forecast.moves.race import Fought, Race
 from rollkeeper.forecast.moves.ranking_reports import Ranked, ranking_answer
 from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.parallel.workers import Caller
-from rollkeeper.forecast.plan import MOST_ROUNDS, Plan
+from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.played import Matchup, play_fight
+from rollkeeper.forecast.scores import scores_of, words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.weighing import ActionWeigher
 
@@ -41,7 +40,7 @@ def _open_with(attempt: Attempt | None, battle: Battle[Creature, Struct]) -> Non
 
 
 class _Heat(Struct, frozen=True):
-    """It can be sent to a worker. Called with a number, it plays that one of its `fights` for a side."""
+    """Fights to send to a worker, each as an opening action and the number of its dice. It is called with an index."""
 
     matchup: Matchup[Creature, Struct]
     is_foe: bool
@@ -51,9 +50,8 @@ class _Heat(Struct, frozen=True):
         (attempt, number), matchup = self.fights[place], self.matchup
         lineup = matchup.lineup
         outcome = play_fight(matchup.tactics, lineup, matchup.seed, number, opening=partial(_open_with, attempt))
-        foes = [at for at in lineup.side(foe=True) if not owner_of(lineup.creatures[at])]
-        foes_hp = sum(outcome.ending.hp[at] for at in foes) / max(1, sum(lineup.creatures[at].max_hp for at in foes))
-        party_hp, rounds = outcome.figures["party_hp"], MOST_ROUNDS if outcome.rounds is None else outcome.rounds
+        scores = scores_of(lineup, outcome)
+        party_hp, foes_hp, rounds = scores["party_hp"], scores["foe_hp"], round(scores["rounds"])
         if self.is_foe:
             return Fought(bool(outcome.figures["lose"]), foes_hp, party_hp, rounds)
         return Fought(bool(outcome.figures["win"]), party_hp, foes_hp, rounds)

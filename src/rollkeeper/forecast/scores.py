@@ -1,4 +1,4 @@
-"""The figures by which a designer judges one played fight, and the words that go with them."""
+"""The figures by which one played fight is compared with another, and the words that go with them."""
 
 from msgspec.structs import replace
 
