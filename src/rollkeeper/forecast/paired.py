@@ -1,7 +1,8 @@
 """Variants of a fight, played with the same dice, so that the difference between them has a narrow margin."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import fsum, sqrt
+from math import fsum, inf, sqrt
+from statistics import fmean, stdev
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from rollkeeper.forecast.plan import Z_95, wilson_margin
@@ -63,3 +64,26 @@ def mean_difference(differences: Sequence[float]) -> Estimate:
     spread = sqrt(fsum(each * each for each in differences) + 1 - total**2 / padded) / padded
     mean = total / len(differences)
     return Estimate(mean, Z_95 * spread + abs(mean - total / padded))
+
+
+def student_mean(numbers: Sequence[float]) -> Estimate:
+    """The mean of several numbers, by Student's t. The series is within 1% of it from four numbers on.
+
+    >>> [round(each, 2) for each in student_mean([1, 2, 3, 4, 5, 6, 7, 8])]
+    [4.5, 2.05]
+    """
+    freedom = len(numbers) - 1
+    student = Z_95 + 2.372 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3
+    return Estimate(fmean(numbers), student * stdev(numbers) / sqrt(len(numbers)))
+
+
+def rough_mean(numbers: Sequence[float]) -> Estimate:
+    """For a margin that steers a search and is not shown: up to 7% wider than Student's from four numbers on.
+
+    It is asked for often, so it does without the exact sums of `stdev`, and it takes even one number.
+    """
+    mean, freedom = fsum(numbers) / len(numbers), len(numbers) - 1
+    if not freedom:
+        return Estimate(mean, inf)
+    error = sqrt(fsum((each - mean) ** 2 for each in numbers) / freedom / len(numbers))
+    return Estimate(mean, Z_95 * (1 + 2 / freedom) * error)

@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Generic, NamedTuple
 
 from msgspec import Struct
@@ -24,9 +23,10 @@ from rollkeeper.forecast.design.balance_chart import as_svg
 from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, LEAD
 from rollkeeper.forecast.design.workshop import Calling, workshop_of
 from rollkeeper.forecast.lineup import NoForecast
+from rollkeeper.forecast.paired import student_mean
 from rollkeeper.forecast.parallel.cluster import on_cluster
 from rollkeeper.forecast.parallel.workers import Progress, as_finished
-from rollkeeper.forecast.plan import Z_95, Plan, wilson_margin
+from rollkeeper.forecast.plan import Plan, wilson_margin
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.forecast.scores import scores_of, words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
@@ -240,9 +240,7 @@ def _estimates(samples: Sequence[Sample]) -> Result:
     figures, margins = {}, {}
     for key in FIGURES:
         column = [fmean(fights) for fights in zip(*(sample.figures[key] for sample in samples), strict=True)]
-        mean, free = fmean(column), len(column) - 1
-        student = Z_95 + 2.372 / free + 2.82 / free**2 + 2.56 / free**3
-        margin = student * stdev(column) / sqrt(len(column))
+        mean, margin = student_mean(column)
         if key in ("win", "any_death") and (len(samples) == 1 or not margin):
             margin = wilson_margin(mean, len(column))
         figures[key], margins[key] = round(mean, _PLACES) + 0.0, round(margin, _PLACES)

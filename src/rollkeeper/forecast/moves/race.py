@@ -5,11 +5,11 @@ favourite: the best of those that have played the most. A heat is the fights tha
 """
 
 from collections.abc import Sequence
-from math import fsum, inf, sqrt
+from math import fsum, sqrt
 from typing import NamedTuple
 
-from rollkeeper.forecast.paired import Estimate, mean_difference
-from rollkeeper.forecast.plan import Z_95, wilson_margin
+from rollkeeper.forecast.paired import Estimate, mean_difference, rough_mean
+from rollkeeper.forecast.plan import wilson_margin
 
 _FIRST_FIGHTS = 4
 _FEWEST_TO_JUDGE, _FEWEST_TO_STOP = 8, 128
@@ -46,15 +46,6 @@ class Placing(NamedTuple):
     lead: float
     is_worse: bool
     """Whether it is clearly behind: in wins or, where both have won or lost every fight, in HP."""
-
-
-def _mean(numbers: Sequence[float]) -> Estimate:
-    """The margin is close to Student's from four numbers on."""
-    mean, freedom = fsum(numbers) / len(numbers), len(numbers) - 1
-    if not freedom:
-        return Estimate(mean, inf)
-    error = sqrt(fsum((each - mean) ** 2 for each in numbers) / freedom / len(numbers))
-    return Estimate(mean, Z_95 * (1 + 2 / freedom) * error)
 
 
 def _share(number: float) -> float:
@@ -122,7 +113,7 @@ class Race:
     def _hope(self, opening: int, favourite: int) -> float:
         """How far ahead of the favourite it may be. HP count too, since they tell sooner than wins do."""
         pairs = zip(self.fought[opening], self.fought[favourite], strict=False)
-        mean, margin = _mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
+        mean, margin = rough_mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
         return mean + min(1, margin) / 2
 
     def _favourite(self) -> int:
@@ -145,8 +136,8 @@ class Race:
             pairs = list(zip(fights, best, strict=False))
             behind = mean_difference([its.won - own.won for own, its in pairs])
             lead, kept = (
-                _mean([own.lead - its.lead for own, its in pairs]),
-                _mean([own.hp - its.hp for own, its in pairs]),
+                rough_mean([own.lead - its.lead for own, its in pairs]),
+                rough_mean([own.hp - its.hp for own, its in pairs]),
             )
             is_even = all(own.won == its.won for own, its in pairs) and win in (0, 1)
             is_worse = behind.value > _SURE * behind.margin or (
