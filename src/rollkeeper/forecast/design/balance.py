@@ -21,11 +21,11 @@ from rollkeeper.core.words import did_you_mean, listed, pick, quoted
 from rollkeeper.forecast.design import balance_reports
 from rollkeeper.forecast.design.balance_chart import as_svg
 from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, LEAD
+from rollkeeper.forecast.design.jobs import finish_jobs
 from rollkeeper.forecast.design.workshop import Calling, workshop_of
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.forecast.paired import student_mean
-from rollkeeper.forecast.parallel.cluster import on_cluster
-from rollkeeper.forecast.parallel.workers import Progress, as_finished
+from rollkeeper.forecast.parallel.workers import Progress
 from rollkeeper.forecast.plan import Plan, wilson_margin
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.forecast.scores import scores_of, words_on
@@ -149,12 +149,7 @@ class Chart:
         plan = self._plan
         question = ("balance", self._callings, self._levels, self._encounters, self._fights, plan.tactics, plan.seed)
         kept = Checkpoint[Sample](outputs.resume, Sample, self._inquiry.game, self._table, question)
-        missing = [number for number in range(len(self._jobs)) if number not in kept.cells]
-        with on_cluster(self._inquiry, dask) as asker:
-            for index, sample in as_finished(play, [self._jobs[number] for number in missing], asker):
-                kept.keep(missing[index], sample)
-        self._inquiry.progress(1.0)
-        result = self._result([kept.cells[number] for number in range(len(self._jobs))], shown)
+        result = self._result(finish_jobs(self._inquiry, play, self._jobs, kept, dask), shown)
         written = outputs.write(balance_reports.grid_of(result), lambda _grid: as_svg(result))
         return Answer(result, balance_reports.reports(result), log=[*kept.log(), *written])
 

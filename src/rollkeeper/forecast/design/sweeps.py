@@ -20,10 +20,10 @@ from rollkeeper.core.state import R, State
 from rollkeeper.core.words import key_of, pick, spoken, whole_number
 from rollkeeper.forecast import reports
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS, stocks
+from rollkeeper.forecast.design.jobs import finish_jobs
 from rollkeeper.forecast.forecaster import Forecaster
 from rollkeeper.forecast.lineup import NoForecast
-from rollkeeper.forecast.parallel.cluster import on_cluster
-from rollkeeper.forecast.parallel.workers import Progress, as_finished
+from rollkeeper.forecast.parallel.workers import Progress
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged
 from rollkeeper.forecast.tactics import DEFAULT, PLAIN, read_tactics, tactics_of
@@ -92,14 +92,9 @@ def forecast_table(
     jobs = sweep.in_each_cell(lambda case, _index: _job(inquiry, case))
     measures = _measures(show, jobs.values())
     kept = Checkpoint[Cell](outputs.resume, Cell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes))
-    missing = [(number, job) for number, job in enumerate(jobs.values()) if number not in kept.cells]
-    with on_cluster(inquiry, dask) as asker:
-        for index, cell in as_finished(work, [job for _, job in missing], asker):
-            kept.keep(missing[index][0], cell)
-    inquiry.progress(1.0)
-    made = {}
-    for number, settings in enumerate(jobs):
-        if (cell := kept.cells[number]).refusal:
+    cells, made = finish_jobs(inquiry, work, list(jobs.values()), kept, dask), {}
+    for settings, cell in zip(jobs, cells, strict=True):
+        if cell.refusal:
             sweep.refuse(settings, cell.refusal)
         else:
             made[settings] = cell
