@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from statistics import fmean
-from typing import Generic, NamedTuple
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -11,24 +10,22 @@ from rollkeeper.core.abilities.finding import matching
 from rollkeeper.core.command import Result
 from rollkeeper.core.commands import house_rules as rule_commands
 from rollkeeper.core.commands import staging
-from rollkeeper.core.creature import C, Creature
+from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.house_rules import house_rules
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.state import HOMEBREW, AnyState, R, State
+from rollkeeper.core.state import HOMEBREW, AnyState, State
 from rollkeeper.core.words import did_you_mean, listed, pick, quoted
 from rollkeeper.forecast.design import balance_reports
 from rollkeeper.forecast.design.balance_chart import as_svg
-from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, LEAD
+from rollkeeper.forecast.design.balance_reports import ALL
+from rollkeeper.forecast.design.balance_samples import Sample, SampleJob, play_sample, pooled_figures
 from rollkeeper.forecast.design.jobs import finish_jobs
 from rollkeeper.forecast.design.workshop import Calling, workshop_of
-from rollkeeper.forecast.lineup import NoForecast
-from rollkeeper.forecast.paired import student_mean
-from rollkeeper.forecast.parallel.workers import Progress
-from rollkeeper.forecast.plan import Plan, wilson_margin
+from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.played import Matchup
-from rollkeeper.forecast.scores import scores_of, words_on
+from rollkeeper.forecast.scores import words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.ranges import read_values
 from rollkeeper.odds.resuming import Checkpoint
@@ -37,35 +34,6 @@ from rollkeeper.odds.saving import Outputs
 
 USUAL_FIGHTS = 20
 _HERO = "Hero"
-_PLACES = 6
-
-
-class Sample(Struct, array_like=True):
-    """Each figure, fight by fight, and how often each creature used each ability; or why there are no fights."""
-
-    figures: dict[str, list[float]] = {}
-    uses: list[tuple[str, str, int]] = []
-    refusal: str = ""
-
-
-class Job(NamedTuple, Generic[C, R]):
-    matchup: Matchup[C, R]
-    fights: int
-
-
-def play(job: Job[C, R], progress: Progress) -> Sample:
-    figures, uses = {key: list[float]() for key in FIGURES}, Counter[tuple[str, str]]()
-    try:
-        for number in range(job.fights):
-            progress(number / job.fights)
-            scores = scores_of(job.matchup.lineup, outcome := job.matchup(number))
-            scores[LEAD] = scores["party_hp"] - scores["foe_hp"]
-            uses.update(outcome.uses)
-            for key, column in figures.items():
-                column.append(round(scores[key], _PLACES))
-    except NoForecast as reason:
-        return Sample(refusal=str(reason))
-    return Sample(figures, [(*key, times) for key, times in uses.items()])
 
 
 class Party(NamedTuple):
@@ -88,7 +56,7 @@ class Chart:
         known = self._workshop.encounters
         chosen = known if encounters is None else [pick(word, known, "encounter") for word in _words(encounters)]
         self._encounters = [name for name in known if name in chosen]
-        self._jobs: list[Job[Creature, Struct]] = []
+        self._jobs: list[SampleJob[Creature, Struct]] = []
         self._parties: dict[tuple[Calling, int], Party] = {}
         self._build_all()
 
@@ -142,14 +110,14 @@ class Chart:
         scene, plan = self._scene(party), self._plan
         for template, count in self._workshop.encounters[encounter].items():
             staging.recruit(scene, {}, template.title(), template, {}, count)
-        self._jobs.append(Job(Matchup(self._inquiry.game, scene.state(), plan.tactics, plan.seed), self._fights))
+        self._jobs.append(SampleJob(Matchup(self._inquiry.game, scene.state(), plan.tactics, plan.seed), self._fights))
         return len(self._jobs) - 1
 
     def answer(self, shown: str, outputs: Outputs, dask: str | None) -> Answer:
         plan = self._plan
         question = ("balance", self._callings, self._levels, self._encounters, self._fights, plan.tactics, plan.seed)
         kept = Checkpoint[Sample](outputs.resume, Sample, self._inquiry.game, self._table, question)
-        result = self._result(finish_jobs(self._inquiry, play, self._jobs, kept, dask), shown)
+        result = self._result(finish_jobs(self._inquiry, play_sample, self._jobs, kept, dask), shown)
         written = outputs.write(balance_reports.grid_of(result), lambda _grid: as_svg(result))
         return Answer(result, balance_reports.reports(result), log=[*kept.log(), *written])
 
@@ -182,7 +150,7 @@ class Chart:
             for level, levels in (*((each, [each]) for each in self._levels), (ALL, self._levels)):
                 for encounter, names in (*((each, [each]) for each in self._encounters), (ALL, self._encounters)):
                     pooled = [samples[self._parties[calling, at].jobs[name]] for at in levels for name in names]
-                    yield {"class": calling.title, "level": level, "encounter": encounter, **_estimates(pooled)}
+                    yield {"class": calling.title, "level": level, "encounter": encounter, **pooled_figures(pooled)}
 
     def _unused(self, calling: Calling, samples: Sequence[Sample]) -> list[str]:
         """The features that leave something to choose, and that the party of the highest level never chose."""
@@ -226,17 +194,3 @@ def _read_levels(text: str) -> list[int]:
     if not values or len(levels) < len(values):
         raise Refusal(f"{quoted(text)} is no range of levels. Write it as 1..7, or as 1,5,9.")
     return levels
-
-
-def _estimates(samples: Sequence[Sample]) -> Result:
-    """The mean of each figure and its 95% margin. Fights of one number share their dice, so they count as one."""
-    if any(sample.refusal for sample in samples):
-        return {"figures": None, "margins": None}
-    figures, margins = {}, {}
-    for key in FIGURES:
-        column = [fmean(fights) for fights in zip(*(sample.figures[key] for sample in samples), strict=True)]
-        mean, margin = student_mean(column)
-        if key in ("win", "any_death") and (len(samples) == 1 or not margin):
-            margin = wilson_margin(mean, len(column))
-        figures[key], margins[key] = round(mean, _PLACES) + 0.0, round(margin, _PLACES)
-    return {"figures": figures, "margins": margins}
