@@ -36,14 +36,14 @@ USUAL_FIGHTS = 20
 _HERO = "Hero"
 
 
-class Party(NamedTuple):
+class _BuiltParty(NamedTuple):
     """Its `jobs` are by encounter. Until a class's paths part, they have one party between them."""
 
     fields: Result
     jobs: dict[str, int]
 
 
-class Chart:
+class ClassChart:
     """All is checked and built as it is made, so that a mistake is refused before any fight is played."""
 
     def __init__(
@@ -57,7 +57,7 @@ class Chart:
         chosen = known if encounters is None else [pick(word, known, "encounter") for word in _words(encounters)]
         self._encounters = [name for name in known if name in chosen]
         self._jobs: list[SampleJob[Creature, Struct]] = []
-        self._parties: dict[tuple[Calling, int], Party] = {}
+        self._parties: dict[tuple[Calling, int], _BuiltParty] = {}
         self._build_all()
 
     def _bare_table(self) -> AnyState:
@@ -92,7 +92,7 @@ class Chart:
 
     def _build_all(self) -> None:
         names = [f"{_HERO} {number}" for number in range(1, self._workshop.party_size + 1)]
-        by_fields: dict[str, Party] = {}
+        by_fields: dict[str, _BuiltParty] = {}
         for calling in self._callings:
             for level in self._levels:
                 self._inquiry.progress(0)
@@ -102,7 +102,9 @@ class Chart:
                 except Refusal as refusal:
                     raise Refusal(f"{calling.title} cannot be built at level {level}. {refusal.reason}") from None
                 if (key := str(fields)) not in by_fields:
-                    by_fields[key] = Party(fields, {name: self._job(scene.state(), name) for name in self._encounters})
+                    by_fields[key] = _BuiltParty(
+                        fields, {name: self._job(scene.state(), name) for name in self._encounters}
+                    )
                 self._parties[calling, level] = by_fields[key]
 
     def _job(self, party: AnyState, encounter: str) -> int:

@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from rollkeeper.core.command import Result
-from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, Cells, basis
+from rollkeeper.forecast.design.balance_reports import ALL, FIGURES, ChartCells, basis
 from rollkeeper.odds.charts import blend, box, middle, picture, text, tip
 from rollkeeper.odds.ranges import Setting
 
@@ -17,7 +17,7 @@ _LONGEST_NAME = 40
 _BOLD = 'font-weight="bold"'
 
 
-class Column(NamedTuple):
+class _ChartColumn(NamedTuple):
     level: Setting
     encounter: str
     heading: str
@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
 def as_svg(result: Result) -> str:
     """A cell's colour compares it with the mean of its column, since the foes' own steps would hide the classes."""
-    cells, classes = Cells(result), result["classes"]
+    cells, classes = ChartCells(result), result["classes"]
     columns = list(_columns(result, _EDGE + _LETTER * min(_LONGEST_NAME, max(map(len, classes))) + _GAP))
     width, bottom = max(_NARROWEST, columns[-1].left + columns[-1].width + _EDGE), _TOP + _ROW * len(classes)
     gaps = {column: _gaps(cells, classes, column) for column in columns}
@@ -58,7 +58,7 @@ def as_svg(result: Result) -> str:
     return picture(title, width, top + 14, parts)
 
 
-def _columns(result: Result, left: int) -> Iterator[Column]:
+def _columns(result: Result, left: int) -> Iterator[_ChartColumn]:
     groups: list[list[tuple[Setting, str, str]]] = [
         [(level, ALL, str(level)) for level in result["levels"]],
         [(ALL, name, name) for name in result["encounters"]],
@@ -66,18 +66,18 @@ def _columns(result: Result, left: int) -> Iterator[Column]:
     ]
     for group in groups:
         for level, encounter, heading in group:
-            yield (column := Column(level, encounter, heading, left, max(52, _LETTER * len(heading) + 8)))
+            yield (column := _ChartColumn(level, encounter, heading, left, max(52, _LETTER * len(heading) + 8)))
             left += column.width
         left += _GAP
 
 
-def _headings(columns: Sequence[Column]) -> Iterator[str]:
+def _headings(columns: Sequence[_ChartColumn]) -> Iterator[str]:
     yield text(columns[0].left, _TOP - 30, "Level", _BOLD)
     yield text(next(each for each in columns if each.encounter != ALL).left, _TOP - 30, "Encounter", _BOLD)
     yield from (middle(each.left + each.width / 2, _TOP - 9, each.heading) for each in columns)
 
 
-def _gaps(cells: Cells, classes: Sequence[str], column: Column) -> list[float]:
+def _gaps(cells: ChartCells, classes: Sequence[str], column: _ChartColumn) -> list[float]:
     """How much better each class does than the mean of all."""
     values = [cells.value(name, column.level, column.encounter) for name in classes]
     mean, way = fmean([each for each in values if each is not None] or [0]), -1 if cells.key in _LESS_IS_BETTER else 1
@@ -88,7 +88,7 @@ def _shade(share: float) -> str:
     return blend(_EVEN, _HIGH if share > 0 else _LOW, abs(share))
 
 
-def _cell(cells: Cells, name: str, column: Column, top: int, share: float) -> Iterator[str]:
+def _cell(cells: ChartCells, name: str, column: _ChartColumn, top: int, share: float) -> Iterator[str]:
     at = name, column.level, column.encounter
     margin = cells.value(*at, of="margins") or 0
     about = f"{name}, level {column.level}, encounter {column.encounter}: {cells.text(*at)} ± {margin:.1f}"

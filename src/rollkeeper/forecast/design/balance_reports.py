@@ -29,7 +29,7 @@ _MEANINGS = {
 }
 
 
-class Cells:
+class ChartCells:
     """The figure that a result shows, by class, level and encounter. A level or an encounter may be `ALL`."""
 
     def __init__(self, result: Result, key: str = "") -> None:
@@ -59,7 +59,7 @@ def encounters_in_words(encounters: Mapping[str, Mapping[str, int]], names: Iter
 
 
 def basis(result: Result) -> str:
-    cells = Cells(result)
+    cells = ChartCells(result)
     margins = [
         cells.widest_margin(over_levels=a, over_encounters=b) for a, b in ((False, True), (True, False), (True, True))
     ]
@@ -71,7 +71,7 @@ def basis(result: Result) -> str:
 
 
 def reports(result: Result) -> list[Report]:
-    cells, wins, classes = Cells(result), Cells(result, "win"), result["classes"]
+    cells, wins, classes = ChartCells(result), ChartCells(result, "win"), result["classes"]
     label, levels, encounters = FIGURES[cells.key].label.capitalize(), [*result["levels"], ALL], result["encounters"]
 
     def with_wins(*at: Setting) -> str:

@@ -75,12 +75,12 @@ def balance(
 
     It uses the campaign's homebrew and house rules, and none of its characters. The whole chart takes minutes.
     """
-    from rollkeeper.forecast.design.balance import Chart
+    from rollkeeper.forecast.design.balance import ClassChart
     from rollkeeper.forecast.design.balance_reports import FIGURES
 
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
     shown = pick(show, FIGURES, "figure")
-    chart = Chart(inquiry, _plan(inquiry, tactics, foe_tactics, seed, fights), classes, levels, encounters)
+    chart = ClassChart(inquiry, _plan(inquiry, tactics, foe_tactics, seed, fights), classes, levels, encounters)
     return chart.answer(shown, outputs, dask)
 
 

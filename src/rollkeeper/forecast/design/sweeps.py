@@ -53,13 +53,13 @@ _WORDS = ("caveats", "assumed", "left_out")
 _ADVICE = "Give a field, foes.FIELD, NAME.FIELD, a house rule, against, count or tactics."
 
 
-class Job(NamedTuple, Generic[C, R]):
+class ForecastJob(NamedTuple, Generic[C, R]):
     game: Game[C, R]
     state: State[C, R]
     plan: Plan
 
 
-class Cell(Struct):
+class ForecastCell(Struct):
     """Every figure that a table may show of one forecast, and its sentences; or the reason why there is none."""
 
     figures: dict[str, int | float | None] = {}
@@ -67,15 +67,15 @@ class Cell(Struct):
     refusal: str = ""
 
 
-def work(job: Job[C, R], progress: Progress) -> Cell:
+def forecast_cell(job: ForecastJob[C, R], progress: Progress) -> ForecastCell:
     try:
         forecast = Forecaster(job.game, job.state.rules, job.plan).forecast(job.state, progress)
     except NoForecast as reason:
-        return Cell(refusal=str(reason))
+        return ForecastCell(refusal=str(reason))
     figures = {key: forecast[key]["mean"] if isinstance(forecast[key], dict) else forecast[key] for key in MEASURES}
     costs = {HP_LOST if kind == "hp" else kind: mean for kind, mean in forecast["costs"].items() if kind != "pools"}
     others = [text for text in forecast["remarks"] if text not in forecast["caveats"]]
-    return Cell(costs | figures, {key: list(forecast[key]) for key in _WORDS} | {"remarks": others})
+    return ForecastCell(costs | figures, {key: list(forecast[key]) for key in _WORDS} | {"remarks": others})
 
 
 def forecast_table(
@@ -91,8 +91,10 @@ def forecast_table(
     sweep = Sweep(scenario, inquiry.state.rules, partial(_find_parameter, inquiry, scenario), over, compare)
     jobs = sweep.in_each_cell(lambda case, _index: _job(inquiry, case))
     measures = _measures(show, jobs.values())
-    kept = Checkpoint[Cell](outputs.resume, Cell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes))
-    cells, made = finish_jobs(inquiry, work, list(jobs.values()), kept, dask), {}
+    kept = Checkpoint[ForecastCell](
+        outputs.resume, ForecastCell, inquiry.game, inquiry.state, ("forecast", scenario, sweep.axes)
+    )
+    cells, made = finish_jobs(inquiry, forecast_cell, list(jobs.values()), kept, dask), {}
     for settings, cell in zip(jobs, cells, strict=True):
         if cell.refusal:
             sweep.refuse(settings, cell.refusal)
@@ -106,14 +108,16 @@ def forecast_table(
     return Answer(result, [*grid.reports(), reports.assumptions(result)], log=[*kept.log(), *outputs.write(grid)])
 
 
-def _job(inquiry: Inquiry, case: WhatIf[Scenario]) -> Job[Creature, Struct]:
+def _job(inquiry: Inquiry, case: WhatIf[Scenario]) -> ForecastJob[Creature, Struct]:
     inquiry.progress(0)
     state = staged(inquiry.game, inquiry.state, case)
     shelves = {name: records for name, records in state.shelves.items() if name != "encounter"}
-    return Job(inquiry.game, replace(state, shelves=shelves), plan_for(inquiry.game, inquiry.state, case.question))
+    return ForecastJob(
+        inquiry.game, replace(state, shelves=shelves), plan_for(inquiry.game, inquiry.state, case.question)
+    )
 
 
-def _measures(show: str | None, jobs: Iterable[Job[Creature, Struct]]) -> dict[str, Measure]:
+def _measures(show: str | None, jobs: Iterable[ForecastJob[Creature, Struct]]) -> dict[str, Measure]:
     """A kind of pool can be shown if anyone of the party has it in some cell."""
     if not (words := items(show or "", "--show")):
         return {key: MEASURES[key] for key in USUAL}
@@ -124,7 +128,7 @@ def _measures(show: str | None, jobs: Iterable[Job[Creature, Struct]]) -> dict[s
     return {key: known[key] for key in (pick(word, known, "figure") for word in words)}
 
 
-def _words(cells: Sequence[Cell]) -> dict[str, list[str]]:
+def _words(cells: Sequence[ForecastCell]) -> dict[str, list[str]]:
     """What is assumed in every cell, and the commonest caveats and remarks, each with its count unless all have it."""
 
     def commonest(key: str) -> list[str]:

@@ -27,7 +27,7 @@ _MOST_TOLD = 8
 _ADVICE = "Name an ability, a piece of gear, an effect or a house rule, or give FIELD=VALUE or homebrew=FILE."
 
 
-class Trial(NamedTuple, Generic[C, R]):
+class WithAndWithout(NamedTuple, Generic[C, R]):
     """`holders` are those who are with it and without it, and are none for what binds the whole table.
 
     `keys` are those of the entries or actions by which it is used, and `told` says what was done, for people.
@@ -41,26 +41,26 @@ class Trial(NamedTuple, Generic[C, R]):
     told: Sequence[str]
 
 
-def trial_of(game: Game[C, R], state: State[C, R], text: str, whose: str | None) -> Trial[C, R]:
+def trial_of(game: Game[C, R], state: State[C, R], text: str, whose: str | None) -> WithAndWithout[C, R]:
     """The word is tried as a house rule, as something that a creature may have, and as a file of homebrew."""
     text = plain_text(text, "The thing to try", 200)
-    one, other = _scene(game, state), _scene(game, state)
+    with_it, without = _scene(game, state), _scene(game, state)
     key, is_set, value = (part.strip() for part in text.partition("="))
-    files = {plainly(name) for name in one.shelf(HOMEBREW)}
+    files = {plainly(name) for name in with_it.shelf(HOMEBREW)}
     is_a_field = whose is not None and any(field.name == key_of(key) for field in game.fields)
     if key_of(key) in house_rules(state.rules) and not is_a_field:
-        trial = _of_a_rule(one, other, key, value if is_set else None)
+        trial = _of_a_rule(with_it, without, key, value if is_set else None)
     elif is_set and key_of(key) == HOMEBREW.name:
-        trial = _of_a_file(one, other, value)
+        trial = _of_a_file(with_it, without, value)
     elif is_set:
         field = field_name(key, [each.name for each in game.fields])
-        trial = _of_a_thing(one, other, FieldValue(field, value), whose)
-    elif thing := _named_in_full(workshop_of(game), one, text):
-        trial = _of_a_thing(one, other, thing, whose)
+        trial = _of_a_thing(with_it, without, FieldValue(field, value), whose)
+    elif thing := _named_in_full(workshop_of(game), with_it, text):
+        trial = _of_a_thing(with_it, without, thing, whose)
     elif plainly(text) in files:
-        trial = _of_a_file(one, other, text)
+        trial = _of_a_file(with_it, without, text)
     else:
-        trial = _of_a_thing(one, other, _named_in_part(workshop_of(game), one, text), whose)
+        trial = _of_a_thing(with_it, without, _named_in_part(workshop_of(game), with_it, text), whose)
     if whose is not None and not trial.holders:
         raise Refusal(f"{trial.name} binds everyone alike. Name nobody.", typed="Leave out --for.")
     if trial.with_it == trial.without:
@@ -75,42 +75,44 @@ def _scene(game: Game[C, R], state: State[C, R]) -> Scene[C, R]:
     return scene
 
 
-def _of_a_rule(one: Scene[C, R], other: Scene[C, R], key: str, value: str | None) -> Trial[C, R]:
+def _of_a_rule(with_it: Scene[C, R], without: Scene[C, R], key: str, value: str | None) -> WithAndWithout[C, R]:
     """Bare, it is the rule's other setting against its default. A setting is tried against the campaign's own."""
-    rule = find_rule(one.rules, key)
+    rule = find_rule(with_it.rules, key)
     if value is not None:
         tried = pick(value, rule.options, f"setting of {rule.key}")
     else:
         tried = rule.value if rule.value != rule.options[0] else rule.options[1]
     base = next(each for each in (rule.value, *rule.options) if each != tried)
-    for scene, setting in ((one, tried), (other, base)):
+    for scene, setting in ((with_it, tried), (without, base)):
         rule_commands.rule.invoke(scene, {"key": rule.key, "value": setting})
     told = f"The house rule {rule.key} is {tried} with it, and {base} without it, for both sides."
-    return Trial(f"{rule.key}={tried}", (), (), one.state(), other.state(), [told])
+    return WithAndWithout(f"{rule.key}={tried}", (), (), with_it.state(), without.state(), [told])
 
 
-def _of_a_file(one: Scene[C, R], other: Scene[C, R], word: str) -> Trial[C, R]:
-    """The file is emptied and not dropped, since creatures in a campaign with no homebrew fight by other tactics."""
-    file = find_file(one, word)
-    other.shelve(HOMEBREW, file, "")
-    homebrew.put_in_play(other, {})
+def _of_a_file(with_it: Scene[C, R], without: Scene[C, R], word: str) -> WithAndWithout[C, R]:
+    """The file is emptied and not dropped, since creatures in a campaign with no homebrew fight by without tactics."""
+    file = find_file(with_it, word)
+    without.shelve(HOMEBREW, file, "")
+    homebrew.put_in_play(without, {})
     told = f"Without it, the homebrew {file} is out of play for both sides, and what it replaces is back."
-    return Trial(f"The homebrew {file}", (), (), one.state(), other.state(), [told])
+    return WithAndWithout(f"The homebrew {file}", (), (), with_it.state(), without.state(), [told])
 
 
-def _of_a_thing(one: Scene[C, R], other: Scene[C, R], thing: Thing[C, R], whose: str | None) -> Trial[C, R]:
+def _of_a_thing(
+    with_it: Scene[C, R], without: Scene[C, R], thing: Thing[C, R], whose: str | None
+) -> WithAndWithout[C, R]:
     """With it, all of the holders have it, and without it none does."""
-    holders = _holders(one, thing, whose)
-    have = [name for name in holders if thing.is_had_by(one, one[name])]
+    holders = _holders(with_it, thing, whose)
+    have = [name for name in holders if thing.is_had_by(with_it, with_it[name])]
     lack = [name for name in holders if name not in have]
     told = [f"{has_or_have(have)} it, and it is taken away for the fights without it."] if have else []
-    told += [thing.take(other, name) for name in have]
+    told += [thing.take(without, name) for name in have]
     told += [f"{listed(lack)} {'are' if lack[1:] else 'is'} given it for the fights with it."] if lack else []
-    told += [thing.give(one, name) for name in lack]
+    told += [thing.give(with_it, name) for name in lack]
     told = list(filter(None, dict.fromkeys(told)))
     if told[_MOST_TOLD:]:
         told[_MOST_TOLD:] = ["So it is for the others."]
-    return Trial(thing.name, holders, thing.keys, one.state(), other.state(), told)
+    return WithAndWithout(thing.name, holders, thing.keys, with_it.state(), without.state(), told)
 
 
 def _holders(scene: Scene[C, R], thing: Thing[C, R], whose: str | None) -> list[str]:

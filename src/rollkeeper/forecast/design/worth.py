@@ -14,7 +14,7 @@ from rollkeeper.core.encounters import FOES, PARTY
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.state import R
 from rollkeeper.forecast.design import worth_reports
-from rollkeeper.forecast.design.trials import Trial, trial_of
+from rollkeeper.forecast.design.trials import WithAndWithout, trial_of
 from rollkeeper.forecast.paired import mean_difference
 from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.parallel.cluster import on_cluster
@@ -36,7 +36,7 @@ _METHOD = (
 )
 
 
-class Played(Struct, array_like=True):
+class ScoredFight(Struct, array_like=True):
     """One fight. `spent` goes by a side and a pool, joined by a dot, and `uses` by the name of a holder and a key."""
 
     scores: list[float]
@@ -44,7 +44,7 @@ class Played(Struct, array_like=True):
     uses: list[tuple[str, str, int]]
 
 
-Pair = tuple[Played, Played]
+Pair = tuple[ScoredFight, ScoredFight]
 """A fight with it, and the same without."""
 
 
@@ -60,12 +60,12 @@ class Pairs(Struct, Generic[C, R]):
         number = self.numbers[index]
         return number, (self._play(self.with_it, number), self._play(self.without, number))
 
-    def _play(self, matchup: Matchup[C, R], number: int) -> Played:
+    def _play(self, matchup: Matchup[C, R], number: int) -> ScoredFight:
         outcome, lineup, spent = matchup(number), matchup.lineup, Counter[str]()
         for place, pool, amount in outcome.ending.spent:
             spent[f"{FOES if lineup.creatures[place].foe else PARTY}.{pool}"] += amount
         uses = [(name, key, times) for (name, key), times in outcome.uses.items() if name in self.holders]
-        return Played(list(scores_of(lineup, outcome).values()), dict(spent), uses)
+        return ScoredFight(list(scores_of(lineup, outcome).values()), dict(spent), uses)
 
 
 def worth_of(
@@ -99,7 +99,9 @@ def worth_of(
     return answer()
 
 
-def _result(trial: Trial[Creature, Struct], matchup: Matchup[Creature, Struct], pairs: Sequence[Pair]) -> Result:
+def _result(
+    trial: WithAndWithout[Creature, Struct], matchup: Matchup[Creature, Struct], pairs: Sequence[Pair]
+) -> Result:
     pools = sorted(
         {pool for pair in pairs for each in pair for pool in each.spent}, key=lambda key: (key.startswith(FOES), key)
     )
@@ -121,7 +123,7 @@ def _result(trial: Trial[Creature, Struct], matchup: Matchup[Creature, Struct], 
         ],
         "differed": sum((a.scores, a.spent) != (b.scores, b.spent) for a, b in pairs),
         "one_sided": not win["clear"] and (min(wins) >= 1 - ONE_SIDED or max(wins) <= ONE_SIDED),
-        **_use(trial, matchup, pairs),
+        **_usage(trial, matchup, pairs),
         "fights": len(pairs),
         "seed": matchup.seed,
         "tried": list(trial.told),
@@ -135,12 +137,14 @@ def _change(column: Sequence[tuple[float, float]], caution: float) -> Result:
     return {key: round(value, 6) + 0.0 for key, value in figures.items()} | {"clear": abs(change) > margin * caution}
 
 
-def _pool_names(game: AnyGame, trial: Trial[Creature, Struct]) -> dict[str, str]:
+def _pool_names(game: AnyGame, trial: WithAndWithout[Creature, Struct]) -> dict[str, str]:
     everyone = (each for state in (trial.with_it, trial.without) for each in state.creatures.values())
     return {key: name for each in everyone for key, name in game.actions.pools_of(each).items()}
 
 
-def _use(trial: Trial[Creature, Struct], matchup: Matchup[Creature, Struct], pairs: Sequence[Pair]) -> Result:
+def _usage(
+    trial: WithAndWithout[Creature, Struct], matchup: Matchup[Creature, Struct], pairs: Sequence[Pair]
+) -> Result:
     """`used` is the mean of its uses in a fight, or None for what works by itself. `unused` says why it is 0."""
     state, uses = matchup.lineup.state, Counter[tuple[str, str]]()
     for played, _ in pairs:

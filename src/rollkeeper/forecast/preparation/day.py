@@ -37,14 +37,14 @@ class Bout(NamedTuple, Generic[C]):
     chosen: ChosenTactics
 
 
-class Standing(NamedTuple):
-    """The party as it leaves a stop. `dead` are all who have died so far, and `left` goes by the kind of pool."""
+class PartyLeft(NamedTuple):
+    """The party as it leaves a stop. `dead` are all who have died so far, and `pools` go by their kind."""
 
     goes_on: bool
     dead: frozenset[str]
     up: int
     hp: int
-    left: Mapping[str, int]
+    pools: Mapping[str, int]
 
 
 class Day(Generic[C, R]):
@@ -66,10 +66,10 @@ class Day(Generic[C, R]):
             found.append(kind(self.game, stop.chosen) if isinstance(stop, Bout) else found[-1])
         return found[1:]
 
-    def __call__(self, number: int) -> list[Standing]:
+    def __call__(self, number: int) -> list[PartyLeft]:
         return list(self._play(number))
 
-    def _play(self, number: int) -> Iterator[Standing]:
+    def _play(self, number: int) -> Iterator[PartyLeft]:
         state = self.start
         for leg, (stop, tactics) in enumerate(zip(self.stops, self.tactics, strict=True)):
             if isinstance(stop, Pause):
@@ -81,9 +81,9 @@ class Day(Generic[C, R]):
                 outcome = play_fight(tactics, lineup, self.seed, number, leg=leg, keep_state=True, after=after)
                 assert outcome.state is not None
                 state, goes_on = outcome.state, bool(outcome.figures["win"])
-            standing = self.standing(tactics, state, goes_on=goes_on)
-            yield standing
-            if not standing.goes_on:
+            left = self.party_left(tactics, state, goes_on=goes_on)
+            yield left
+            if not left.goes_on:
                 return
 
     def lineup(self, state: State[C, R], bout: Bout[C]) -> Lineup[C, R]:
@@ -104,18 +104,18 @@ class Day(Generic[C, R]):
         settle(scene)
         return respite_of(self.game)(tactics, scene.state(), dice).after_a_fight()
 
-    def standing(self, tactics: Tactics[C, R], state: State[C, R], *, goes_on: bool) -> Standing:
+    def party_left(self, tactics: Tactics[C, R], state: State[C, R], *, goes_on: bool) -> PartyLeft:
         """A party of which nobody lives goes no further, even if it has won."""
         living = [each for name in self.members if (each := state.creatures.get(name)) and each.status != "dead"]
-        left = Counter[str]()
+        pools = Counter[str]()
         for stock in (stock for each in living for stock in stocks(self.game, each)):
-            left[stock.kind] += stock.left
-        return Standing(
+            pools[stock.kind] += stock.left
+        return PartyLeft(
             goes_on and bool(living),
             frozenset(self.members).difference(each.name for each in living),
             sum(map(tactics.is_standing, living)),
             sum(max(0, each.hp) for each in living),
-            left,
+            pools,
         )
 
 

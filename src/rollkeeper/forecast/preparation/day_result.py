@@ -15,9 +15,9 @@ from rollkeeper.core.state import R
 from rollkeeper.forecast.methods import assumed
 from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.plan import wilson_margin
-from rollkeeper.forecast.preparation.day import Bout, Day, Standing, setting_out
+from rollkeeper.forecast.preparation.day import Bout, Day, PartyLeft, setting_out
 from rollkeeper.forecast.preparation.day_reports import day_reports, headline
-from rollkeeper.forecast.preparation.itinerary import Meeting, read_stops
+from rollkeeper.forecast.preparation.itinerary import EncounterLabel, read_stops
 from rollkeeper.forecast.preparation.respite import BREATHER, Pause, respite_of
 from rollkeeper.forecast.results import figure
 from rollkeeper.forecast.roll_call import roll_call
@@ -43,8 +43,8 @@ _BETWEEN = (
 
 class DayTally(Generic[C, R]):
     def __init__(self, day: Day[C, R], caveats: Sequence[str]) -> None:
-        self._day, self.days = day, list[list[Standing]]()
-        self._first = day.standing(day.tactics[0], day.start, goes_on=True)
+        self._day, self.days = day, list[list[PartyLeft]]()
+        self._first = day.party_left(day.tactics[0], day.start, goes_on=True)
         self._max_hp = sum(day.start.creatures[name].max_hp for name in day.members)
         self._caveats, self._remarks, self._assumed = list(caveats), list[str](), list[str]()
         for stop, tactics in zip(day.stops, day.tactics, strict=True):
@@ -56,7 +56,7 @@ class DayTally(Generic[C, R]):
                 # The first line is of the start and the last of the end, where a day has its own.
                 self._assumed += assumed(tactics, lineup)[1:-1]
 
-    def _comes_through(self, day: Sequence[Standing]) -> bool:
+    def _comes_through(self, day: Sequence[PartyLeft]) -> bool:
         return len(day) == len(self._day.stops) and day[-1].goes_on
 
     @property
@@ -111,12 +111,12 @@ class DayTally(Generic[C, R]):
             "left": self._left(gone_on) if gone_on else None,
         }
 
-    def _left(self, standings: Sequence[Standing]) -> Result:
-        kinds = dict.fromkeys(self._first.left)
+    def _left(self, parties: Sequence[PartyLeft]) -> Result:
+        kinds = dict.fromkeys(self._first.pools)
         return {
-            "standing": _mean([each.up for each in standings]),
-            "party_hp": _mean([each.hp / self._max_hp for each in standings]),
-            "pools": {kind: _mean([each.left.get(kind, 0) for each in standings]) for kind in kinds},
+            "standing": _mean([each.up for each in parties]),
+            "party_hp": _mean([each.hp / self._max_hp for each in parties]),
+            "pools": {kind: _mean([each.pools.get(kind, 0) for each in parties]) for kind in kinds},
         }
 
 
@@ -125,11 +125,11 @@ def forecast_day(inquiry: Inquiry, text: str, scenario: Scenario) -> Answer:
     game, table, caveats = inquiry.game, inquiry.state, list[str]()
     stops = list[Bout[Creature] | Pause]()
     for stop in read_stops(game, table, text):
-        if isinstance(stop, Meeting):
+        if isinstance(stop, EncounterLabel):
             plan = plan_for(game, table, replace(scenario, encounter=stop.title))
             foes = table.shelves[encounters_of(game).name][stop.title].foes
             caveats += plan.remarks
-        stops.append(Bout(stop.title, foes, plan.tactics) if isinstance(stop, Meeting) else stop)
+        stops.append(Bout(stop.title, foes, plan.tactics) if isinstance(stop, EncounterLabel) else stop)
     day, size = Day(game, setting_out(game, table), stops, scenario.plan.seed), scenario.plan.fights
     tally = DayTally(day, caveats)
     for batch in in_batches(day, size or MOST_BY_MARGIN, inquiry, DAYS_IN_A_BATCH):

@@ -22,13 +22,13 @@ SHORT = "1 hour"
 """Ruling: where a game has no short rest, that is how long one lasts."""
 
 
-class Meeting(NamedTuple):
+class EncounterLabel(NamedTuple):
     """A saved encounter, by its label."""
 
     title: str
 
 
-def read_stops(game: Game[C, R], table: State[C, R], text: str) -> list[Meeting | Pause]:
+def read_stops(game: Game[C, R], table: State[C, R], text: str) -> list[EncounterLabel | Pause]:
     """An encounter's whole label comes first, then a word for a rest or a span of time, and then a label's start."""
     scene, words = Scene(game, table, Average()), items(text, "The day", ",;")
     if len(words) > MOST_STOPS:
@@ -37,19 +37,19 @@ def read_stops(game: Game[C, R], table: State[C, R], text: str) -> list[Meeting 
     rests = dict.fromkeys(("short", "short_rest"), _span(game, SHORT))
     rests |= {key_of(word): pause for word, pause in respite_of(game).rests.items()}
 
-    def stop(word: str) -> Meeting | Pause:
+    def stop(word: str) -> EncounterLabel | Pause:
         if key_of(word) in labels:
-            return Meeting(labels[key_of(word)])
+            return EncounterLabel(labels[key_of(word)])
         if pause := rests.get(key_of(word)) or _span(game, word):
             return pause
         try:
-            return Meeting(staging.find_encounter(scene, word)[0])
+            return EncounterLabel(staging.find_encounter(scene, word)[0])
         except Refusal as refusal:
             known = listed([*(each for each in rests if "_" not in each), "a span such as 2h"], "or")
             raise Refusal(f"{refusal.reason} A rest is {known}.", typed=refusal.typed) from None
 
     stops = list(map(stop, words))
-    if not any(isinstance(each, Meeting) for each in stops):
+    if not any(isinstance(each, EncounterLabel) for each in stops):
         raise Refusal("A day needs a saved encounter. Name some, joined by commas, with any rests between them.")
     return stops
 

@@ -39,7 +39,7 @@ def usual_rolls() -> list[int]:
     return [round(roll.inv_cdf((nth - 0.375) / (CLASS_SKILLS + 0.25))) for nth in range(CLASS_SKILLS, 0, -1)]
 
 
-class Chooser:
+class BuildChooser:
     """It looks ahead to the features of the whole tier, so that a build changes its plan only as a tier opens."""
 
     def __init__(self, scene: Play, calling: Calling, level: int) -> None:

@@ -25,7 +25,7 @@ from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.talents import features
 from rollkeeper.games.ettes.words.advancement import PathFacts
 from rollkeeper.games.ettes.words.items import ITEM_KINDS, RuneFacts
-from rollkeeper.games.ettes.workshop.builds import ANCESTRY, Chooser, usual_rolls
+from rollkeeper.games.ettes.workshop.builds import ANCESTRY, BuildChooser, usual_rolls
 from rollkeeper.games.ettes.workshop.gear import Inscribed, gear_named, give_material, put_sheet
 
 _NOT_ON_A_SHEET = {
@@ -112,7 +112,7 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
         return list(features(scene.edition, calling.class_key, calling.path_key, level))
 
     def build(self, scene: Play, calling: Calling, level: int, names: Sequence[str]) -> Result:
-        walk = Chooser(scene, calling, level).walk(names[0])
+        walk = BuildChooser(scene, calling, level).walk(names[0])
         for name in names:
             land(scene, replace(walk, build=replace(walk.build, character=replace(walk.build.character, name=name))))
         for name in names:
