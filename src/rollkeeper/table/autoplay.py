@@ -42,10 +42,11 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
     ours, theirs = (tuple(sorted(read_tactics(context.game, text))) for text in (tactics, foe_tactics))
     request, moment = context.request, waiting.moment_of(context.state)
     series = Series(context.table.journal.head().id + 1, follower, stay or name != turn, ours, theirs)
-    like = Pending(
+    # The series has no last command yet, so this one stands in for it, with the seat and the moment of them all.
+    stand_in = Pending(
         _END, "", supply.asked, context.seat, request.secret, moment, attended=request.attended, series=series
     )
-    commands = go_on(context, like, supply)
+    commands = go_on(context, stand_in, supply)
     return {"name": name, "commands": commands, "ended": waiting.moment_of(context.table.state()) != moment}
 
 

@@ -27,7 +27,8 @@ def moves_toward(scene: Scene[C, R], name: str, targets: Sequence[str]) -> Itera
         has_step = Order(step=True) in movement_of(scene.game).orders(scene, name)
         for number, hex in enumerate(_way(scene, board, name, placed)):
             args = {"name": name, "hexes": name_of(hex)}
-            yield from [Call("move", {**args, "step": True})] if has_step and not number else []
+            if has_step and not number:
+                yield Call("move", {**args, "step": True})
             yield Call("move", args)
         return
     command = next(each.name for each in scene.game.commands if {"band", "step"} <= each.params.keys())
@@ -35,7 +36,8 @@ def moves_toward(scene: Scene[C, R], name: str, targets: Sequence[str]) -> Itera
     now = scene.atlas.bands.between(name, nearest) or Band.ENGAGED
     for band in reversed(range(now)):
         args = {"name": name, "band": Band(band).name.lower(), "other": nearest}
-        yield from [Call(command, {**args, "step": True})] if band == now - 1 else []
+        if band == now - 1:
+            yield Call(command, {**args, "step": True})
         yield Call(command, args)
 
 

@@ -31,14 +31,17 @@ from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.weighing import ActionWeigher
 
 END_THE_TURN = "End the turn"
-_SHARES = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
-"""The actor's and the others', so that a roll works once whether it should be low or high."""
+_SET_ROLLS = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
+"""How high the actor's dice fall, and everyone else's, from 0 to 1. Both ends are tried, since either may win."""
 
 T = TypeVar("T")
 
 
 class Contender(NamedTuple):
-    """`attempt` is what a forecast takes for the `line`, or None to end the turn. `alike` are targets just like its."""
+    """An action to rank: the `line` that the GM would type, and the `attempt` that a forecast makes for it.
+
+    The attempt is None for ending the turn. `alike` are the other creatures that are just like its target.
+    """
 
     title: str
     line: str
@@ -46,20 +49,22 @@ class Contender(NamedTuple):
     alike: tuple[str, ...] = ()
 
 
-class _Skewed(Sampler):
-    """Each die of one creature shows one share of its sides, and each of the others' another."""
+class _SetDice(Sampler):
+    """Dice that always fall at the same height, from 0 to 1: `own` for the named creature, and `others` for the rest."""
 
     def __init__(self, name: str, own: float, others: float) -> None:
-        super().__init__(lambda count, sides: [1 + int(self._share * sides)] * count)
-        self._name, self._shares, self._share = name, (others, own), own
+        super().__init__(lambda count, sides: [1 + int(self._height * sides)] * count)
+        self._name, self._own, self._others, self._height = name, own, others, own
 
     def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
-        self._share = self._shares[who is None or who.name == self._name]
+        self._height = self._own if who is None or who.name == self._name else self._others
         return super().read(reading, who, why)
 
 
 class Shortlist:
-    """Two actions come to the same if their exact figures are equal, and so is the table after each of a few rolls.
+    """A creature's `contenders`: of the actions that come to the same, only the cheapest.
+
+    Two come to the same if their exact figures are equal, and so is the table after each of a few set rolls.
 
     `idle` are the titles of those that were not seen to change anything but what their actor has to spend.
     """
@@ -73,8 +78,8 @@ class Shortlist:
         self._mapless = replace(inquiry.state, atlas=NO_MAPS)
         self._alike = alike_in(inquiry.state, name)
         self.contenders, idle = [Contender(END_THE_TURN, "next")], list[str]()
-        seen, before = set[object](), self._gist(self._mapless.creatures.values())
-        for option in sorted(self._sensible(), key=_dearness):
+        seen, before = set[object](), self._apart_from_the_price(self._mapless.creatures.values())
+        for option in sorted(self._sensible(), key=_total_price):
             inquiry.progress(0)
             try:
                 if (contender := self._contender(option)) is None or contender.attempt is None:
@@ -91,7 +96,7 @@ class Shortlist:
         self.idle = [title for title in dict.fromkeys(idle) if title not in ranked]
 
     def _sensible(self) -> Iterator[Option]:
-        """Of alike targets it has the one who acts next. Nothing kindly is done to an opponent."""
+        """The legal options, but only on the next to act of alike targets, and none that would help an opponent."""
         scene, fight = self._scene, self._scene.fight
         order = scene.fighters()
         now = order.index(fight.turn) if fight and fight.turn in order else 0
@@ -103,7 +108,7 @@ class Shortlist:
                 yield option
 
     def _is_meant_for(self, option: Option, target: Creature) -> bool:
-        """One that is neither tagged hostile nor a spell, and is not for its user, may be meant for either side."""
+        """An action for another creature that is neither tagged hostile nor a spell may be meant for either side."""
         actor, tags = self._scene[self._name], option.assessment.tags
         if not are_opposed(actor, target):
             return are_allied(actor, target)
@@ -112,7 +117,7 @@ class Shortlist:
 
     def _contender(self, option: Option) -> Contender | None:
         scene, inquiry = self._scene, self._inquiry
-        if (aimed := aimed_well(scene, self._widened(option))) is None:
+        if (aimed := aimed_well(scene, self._with_further_targets(option))) is None:
             return None
         call, attempt = bind(aimed.call, inquiry.commands, scene.creatures), aimed.attempt
         inquiry.play(call, Average())
@@ -126,7 +131,7 @@ class Shortlist:
         completed = self._tactics.style.completed(scene, attempt, scene.edition[attempt.action])
         return Contender(title, line, completed, tuple(each for each in alike if each != attempt.target))
 
-    def _widened(self, option: Option) -> Attempt:
+    def _with_further_targets(self, option: Option) -> Attempt:
         """With as many further targets as it takes or, for an area, as it is likely to catch with no map."""
         scene, attempt = self._scene, option.attempt
         ability, actor = scene.edition[attempt.action], scene[self._name]
@@ -144,12 +149,12 @@ class Shortlist:
         return with_targets(attempt, [target.name, *(each.name for each in sorted(beside, key=lambda c: c.hp))][:most])
 
     def _outcomes(self, attempt: Attempt) -> Iterator[object]:
-        for own, others in _SHARES:
-            scene = Scene(self._inquiry.game, self._mapless, _Skewed(self._name, own, others))
+        for own, others in _SET_ROLLS:
+            scene = Scene(self._inquiry.game, self._mapless, _SetDice(self._name, own, others))
             take(scene, attempt)
-            yield self._gist(scene.creatures.values())
+            yield self._apart_from_the_price(scene.creatures.values())
 
-    def _gist(self, creatures: Iterable[Creature]) -> Sequence[object]:
+    def _apart_from_the_price(self, creatures: Iterable[Creature]) -> Sequence[object]:
         """Everyone as they are, but for what the actor has paid."""
         actions = self._inquiry.game.actions
         before = self._mapless.creatures[self._name]
@@ -164,5 +169,5 @@ class Shortlist:
         return tuple([unpaid(each) if each.name == self._name else each for each in creatures])
 
 
-def _dearness(option: Option) -> tuple[int, int]:
+def _total_price(option: Option) -> tuple[int, int]:
     return sum(amount for _, amount in (*option.assessment.price, *option.later)), len(option.attempt.riders)

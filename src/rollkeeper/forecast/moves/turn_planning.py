@@ -37,7 +37,7 @@ from rollkeeper.odds.tape import faces_from
 
 AnyScene: TypeAlias = Scene[Creature, Struct]
 _MOST_REFUSED_MOVES = 3
-_OF_THE_PRICE = frozenset([Code.CANNOT_PAY, Code.USED_UP])
+_PRICE_CODES = frozenset([Code.CANNOT_PAY, Code.USED_UP])
 
 
 class _Move(NamedTuple):
@@ -118,6 +118,7 @@ class TurnPlanner:
             yield from self._policy.choices(scene, self._name, Sampler(faces_from(Random(self._seed))))
 
     def _wish(self, state: AnyState) -> Attempt | None:
+        """What the creature would do if there were no distances."""
         return next(self._choices(replace(state, atlas=NO_MAPS)), None)
 
     def _fighting(self, state: AnyState) -> AnyState:
@@ -171,7 +172,7 @@ class TurnPlanner:
                 refused += 1
                 continue
             after = tried[0].state()
-            codes = self._left_against(after, wish, targets)
+            codes = self._price_objections(after, wish, targets)
             best = _Move(call, after, tried[1], codes == set())
             if codes is not None:
                 break
@@ -184,12 +185,12 @@ class TurnPlanner:
         pay(scene, name, added(*(claim.price for claim in claims if claim.who == name)), "")
         return wounds(scene[name]) > before
 
-    def _left_against(self, state: AnyState, wish: Attempt, targets: Iterable[str]) -> set[Code] | None:
-        """The objections to its price, once nothing else stands in its way; until then None."""
+    def _price_objections(self, state: AnyState, wish: Attempt, targets: Iterable[str]) -> set[Code] | None:
+        """Why the wish cannot be paid for, if at all. None while something else, such as range, stands in its way."""
         scene = self._scene(state)
         is_aimed = wish.target not in (None, wish.actor)
         for attempt in [with_targets(wish, [each]) for each in targets] if is_aimed else [wish]:
-            if (codes := {each.code for each in assess(scene, attempt).objections}) <= _OF_THE_PRICE:
+            if (codes := {each.code for each in assess(scene, attempt).objections}) <= _PRICE_CODES:
                 return codes if self._aimed(state, attempt) else None
         return None
 
