@@ -56,7 +56,7 @@ class Respite(Generic[C, R]):
         self.tactics, self.game, self.state, self.dice = tactics, tactics.game, state, dice
 
     def ailments(self, creature: C) -> Sequence[str]:
-        """What falls due each round, until it ends or kills."""
+        """What the creature must roll against or suffer each round, until it ends or kills."""
         return ["dying"] if creature.status == "dying" else []
 
     def help(self, helper: C, patient: C) -> bool:
@@ -67,27 +67,28 @@ class Respite(Generic[C, R]):
         """Give the care that anyone can, once nobody is in danger."""
 
     def rest_args(self, args: Args) -> Args:
+        """The arguments of the rest command, with any choices that the party makes."""
         return args
 
     def after_a_fight(self) -> State[C, R]:
-        self._tend()
+        self._help_the_ailing()
         self.nurse()
         self._heal(is_night=False)
         self._wait(BREATHER)
         if any(each.status != "up" for each in self.living()):
             self.nurse()
             self._heal(is_night=False)
-        self._tidy()
+        self._end_lingering_effects()
         return self.state
 
     def pause(self, pause: Pause) -> State[C, R]:
         """A rest that the rules refuse passes as mere time."""
-        self._tend()
+        self._help_the_ailing()
         if pause.rounds >= self.rests[REST].rounds:
             self._heal(is_night=True)
-        if pause.args is None or not self.give(REST, self.rest_args(pause.args)):
+        if pause.args is None or not self.run_command(REST, self.rest_args(pause.args)):
             self._wait(pause.rounds)
-        self._tidy()
+        self._end_lingering_effects()
         return self.state
 
     def living(self) -> list[C]:
@@ -98,18 +99,18 @@ class Respite(Generic[C, R]):
     def able(self) -> list[C]:
         return [each for each in self.state.creatures.values() if self.tactics.is_standing(each)]
 
-    def give(self, name: str, args: Args) -> bool:
+    def run_command(self, name: str, args: Args) -> bool:
         """One of the game's commands. False, with nothing changed, if the rules refuse it."""
         command = next((each for each in self.game.commands if each.name == name), None)
-        return command is not None and self._do(lambda scene: command.invoke(scene, args))
+        return command is not None and self._play(lambda scene: command.invoke(scene, args))
 
     def attempt(self, attempt: Attempt) -> bool:
-        return self._do(lambda scene: take(scene, attempt))
+        return self._play(lambda scene: take(scene, attempt))
 
-    def _do(self, deed: Callable[[Scene[C, R]], object]) -> bool:
+    def _play(self, rule: Callable[[Scene[C, R]], object]) -> bool:
         scene = Scene(self.game, self.state, self.dice)
         try:
-            deed(scene)
+            rule(scene)
             settle(scene)
         except Refusal:
             return False
@@ -118,16 +119,16 @@ class Respite(Generic[C, R]):
         return True
 
     def _wait(self, rounds: int) -> None:
-        """It stops as each effect runs out, since someone may drop then. Time that the rules refuse to play is lost."""
+        """Let time pass, with a stop as each effect runs out, since someone may drop then. A refusal ends the wait."""
         while rounds:
             timers = (effect.timer.rounds for each in self.living() for effect in each.effects if effect.timer)
             step = max(1, min([rounds, *timers]))
-            if not self._do(partial(time.invoke, args={"span": f"{step} rounds"})):
+            if not self._play(partial(time.invoke, args={"span": f"{step} rounds"})):
                 return
             rounds -= step
-            self._tend()
+            self._help_the_ailing()
 
-    def _tend(self) -> None:
+    def _help_the_ailing(self) -> None:
         """Round by round, everyone who can act makes one try for whoever needs it most."""
         for _ in range(LONGEST_TENDING):
             if not any(map(self.ailments, self.living())):
@@ -137,32 +138,32 @@ class Respite(Generic[C, R]):
                     helper = self.state.creatures.get(name)
                     is_dying = patient.status == "dying"
                     if helper and (
-                        (is_dying and self._cure([helper], patient, scarce=False)) or self.help(helper, patient)
+                        (is_dying and self._use_a_cure([helper], patient, scarce=False)) or self.help(helper, patient)
                     ):
                         break
             for patient in self.living():
                 if patient.status == "dying":
-                    self._cure(self.able(), patient, scarce=True)
-            self._do(pass_time)
+                    self._use_a_cure(self.able(), patient, scarce=True)
+            self._play(pass_time)
 
     def _heal(self, *, is_night: bool) -> None:
-        """What comes back with a rest goes first, and before a night's rest to anyone who is hurt."""
+        """Cures that a rest gives back are used before scarce ones. Just before a night, they go to any wound."""
         for scarce in (False, True):
             for name in [each.name for each in self.living()]:
                 for _ in range(MOST_TRIES):
                     patient = self.state.creatures.get(name)
                     if patient is None or patient.status == "dead" or patient.hp >= patient.max_hp:
                         break
-                    if not self._cure(self.able(), patient, scarce=scarce, is_wanted=is_night and not scarce):
+                    if not self._use_a_cure(self.able(), patient, scarce=scarce, at_any_price=is_night and not scarce):
                         break
 
-    def _cure(self, helpers: Sequence[C], patient: C, *, scarce: bool, is_wanted: bool = False) -> bool:
-        """Use one healing ability: one that is `scarce`, or else one that is free or comes back with a rest."""
+    def _use_a_cure(self, helpers: Sequence[C], patient: C, *, scarce: bool, at_any_price: bool = False) -> bool:
+        """Use one healing ability, if any will do. With `scarce` only one that no rest gives back, else any other."""
         for helper in helpers:
-            for attempt, pools in self._cures(helper, patient):
+            for attempt, pools in self._cures_for(helper, patient):
                 edition = self.game.library.of(helper)
                 is_scarce = any((pool := edition.pool(key)) and pool.refills in ("session", "never") for key in pools)
-                is_worth_it = is_wanted or self._is_worth(helper, patient, pools, is_scarce=is_scarce)
+                is_worth_it = at_any_price or self._is_worth(helper, patient, pools, is_scarce=is_scarce)
                 if is_scarce == scarce and is_worth_it and self.attempt(attempt):
                     return True
         return False
@@ -175,7 +176,7 @@ class Respite(Generic[C, R]):
         has_plenty = all(actions.left(helper, key) > actions.drawn(helper).get(key, 0) for key in pools)
         return is_bloodied(patient) and (is_scarce or has_plenty)
 
-    def _cures(self, helper: C, patient: C) -> Iterator[tuple[Attempt, list[str]]]:
+    def _cures_for(self, helper: C, patient: C) -> Iterator[tuple[Attempt, list[str]]]:
         """Those that the rules and the party's tactics allow, each with the pools that it draws on."""
         tactics, library = self.tactics, self.game.library
         if not (getattr(helper, "kit", None) and isinstance(tactics, ActionTactics)) or PLAIN in tactics.chosen.party:
@@ -198,7 +199,7 @@ class Respite(Generic[C, R]):
         steps = {step.do for step in ability.all_steps()}
         return steps.isdisjoint(self.costly_steps) and not steps.isdisjoint(self.healing_steps)
 
-    def _tidy(self) -> None:
+    def _end_lingering_effects(self) -> None:
         for creature in self.able():
             for label, action in self.tidying.items():
                 if has(creature, label):

@@ -52,7 +52,9 @@ class EttesRespite(Respite[Character, HouseRules]):
     def _treat(self, patient: Character) -> None:
         if not patient.treated and patient.hp * 4 <= patient.max_hp * 3:
             args = {"name": patient.name, "luck": _luck_gains(patient) > 0}
-            any(self.give("treat", args | {"by": each.name}) for each in self.able() if each.name != patient.name)
+            for helper in self.able():
+                if helper.name != patient.name and self.run_command("treat", args | {"by": helper.name}):
+                    return
 
     def _bring_round(self, name: str) -> None:
         """Only a success uses the day's first aid, so it is tried again."""
