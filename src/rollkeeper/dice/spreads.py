@@ -2,6 +2,10 @@
 
 It does sums for all of its totals together. Where a rule compares it and they disagree, the run splits in two. It is no
 `int` and has no hash, so a use that it does not provide for raises, and no cache can keep it.
+
+The numbers of `odds.tracing` serve a like end by other means. One of those has a single value, and finds out how far it
+could move, so it suits inputs too many to list, such as HP. A spread lists its values, so it can also be divided, or
+multiplied by another, and still stand for them all.
 """
 
 import operator

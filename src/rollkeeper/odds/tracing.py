@@ -4,6 +4,9 @@ A `Traced` number is a sum of multiples of the rule's inputs, and a constant. Ea
 move before the answer changes. Any use that is neither a sum nor a comparison notes that it may not move at all.
 Nothing is assumed of the rule: within those bounds it takes the same steps, and so gives the same sums.
 
+A `Spread` of `dice.spreads` also stands for many cases, but holds a list of them, each with its weight, and splits the
+run where they disagree. That suits the few totals of a roll. A traced number lists nothing and never splits a run.
+
 >>> trace = Trace()
 >>> hp, damage = trace.inputs([30, 12])
 >>> left = max(0, hp - damage)
