@@ -90,7 +90,7 @@ def _of_a_rule(with_it: Scene[C, R], without: Scene[C, R], key: str, value: str 
 
 
 def _of_a_file(with_it: Scene[C, R], without: Scene[C, R], word: str) -> WithAndWithout[C, R]:
-    """The file is emptied and not dropped, since creatures in a campaign with no homebrew fight by without tactics."""
+    """The file is emptied and not dropped, since creatures in a campaign with no homebrew fight by other tactics."""
     file = find_file(with_it, word)
     without.shelve(HOMEBREW, file, "")
     homebrew.put_in_play(without, {})

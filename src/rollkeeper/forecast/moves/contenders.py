@@ -32,7 +32,7 @@ from rollkeeper.odds.weighing import ActionWeigher
 
 END_THE_TURN = "End the turn"
 _SET_ROLLS = ((0.04, 0.9), (0.9, 0.04), (0.2, 0.7), (0.7, 0.2), (0.4, 0.5))
-"""How high the actor's dice fall, and everyone else's, from 0 to 1. Both ends are tried, since either may win."""
+"""How high the actor's dice fall, and everyone else's, from 0 to 1. A rule may want them low or high."""
 
 T = TypeVar("T")
 
