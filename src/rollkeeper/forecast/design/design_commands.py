@@ -4,12 +4,10 @@ from typing import Annotated
 
 from rollkeeper.core.command import Arg, command
 from rollkeeper.core.commands.encounters import TOPIC
-from rollkeeper.core.encounters import MOST_FIGHTERS
 from rollkeeper.core.words import pick
-from rollkeeper.forecast.commands import Ours, Seed, Theirs
-from rollkeeper.forecast.plan import DEFAULT_SEED, Plan
+from rollkeeper.forecast.commands import Against, FoeCount, Ours, SavedFoes, Seed, Theirs
+from rollkeeper.forecast.plan import DEFAULT_SEED, read_plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, untold
-from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.saving import CsvFile, Outputs, Overwrite, ResumeFile, SvgFile
 from rollkeeper.odds.sweeps import Cluster
@@ -30,9 +28,9 @@ def worth(
     whose: Annotated[
         str | None, Arg("Who is with it and without: names, party or foes. By default, whoever has it.", flag="for")
     ] = None,
-    encounter: Annotated[str | None, Arg("A saved encounter, in place of the table's foes.", words="encounter")] = None,
-    against: Annotated[str | None, Arg("A template or foe, in place of the table's foes.", words="template")] = None,
-    count: Annotated[int | None, Arg("How many of that kind.", low=1, high=MOST_FIGHTERS)] = None,
+    encounter: SavedFoes = None,
+    against: Against = None,
+    count: FoeCount = None,
     tactics: Ours = "",
     foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
@@ -46,7 +44,7 @@ def worth(
     """
     from rollkeeper.forecast.design.worth import worth_of
 
-    plan = _plan(inquiry, tactics, foe_tactics, seed, fights)
+    plan = read_plan(inquiry.game, tactics, foe_tactics, seed, fights)
     scenario = Scenario(
         plan, encounter, None if against is None else FoeKind(against), count, untold(tactics, foe_tactics)
     )
@@ -80,10 +78,7 @@ def balance(
 
     outputs = Outputs(csv, svg, overwrite=overwrite, resume=resume)
     shown = pick(show, FIGURES, "figure")
-    chart = ClassChart(inquiry, _plan(inquiry, tactics, foe_tactics, seed, fights), classes, levels, encounters)
+    chart = ClassChart(
+        inquiry, read_plan(inquiry.game, tactics, foe_tactics, seed, fights), classes, levels, encounters
+    )
     return chart.answer(shown, outputs, dask)
-
-
-def _plan(inquiry: Inquiry, ours: str, theirs: str, seed: int, fights: int | None) -> Plan:
-    tactics = ChosenTactics(read_tactics(inquiry.game, ours), read_tactics(inquiry.game, theirs))
-    return Plan(tactics=tactics, seed=seed, fights=fights)

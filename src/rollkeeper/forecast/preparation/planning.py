@@ -8,9 +8,8 @@ from rollkeeper.core.commands.roster import Fields
 from rollkeeper.core.fields import NO_FIELDS
 from rollkeeper.core.words import printable
 from rollkeeper.forecast.commands import Fights, Ours, Seed, Theirs
-from rollkeeper.forecast.plan import DEFAULT_SEED, Plan, Risk
+from rollkeeper.forecast.plan import DEFAULT_SEED, Risk, read_plan
 from rollkeeper.forecast.scenario import FoeKind, Scenario, untold
-from rollkeeper.forecast.tactics import ChosenTactics, read_tactics
 from rollkeeper.odds.inquiry import Answer, Inquiry
 
 MOST_DAYS = 100_000
@@ -42,7 +41,7 @@ def build(
     def show(rough: Result) -> None:
         inquiry.show(lambda: Answer(rough, builder_reports(rough, kind), log=[so_far(rough, kind)]))
 
-    kind, plan = printable(name), Plan(_chosen(inquiry, tactics, foe_tactics), seed, fights)
+    kind, plan = printable(name), read_plan(inquiry.game, tactics, foe_tactics, seed, fights)
     scenario = Scenario(plan, beside, FoeKind(name, template, fields), as_saved=untold(tactics, foe_tactics))
     result = Builder(inquiry, scenario, risk / 100, of, most, show).build()
     return Answer(result, builder_reports(result, kind), log=advice(result, kind))
@@ -68,9 +67,5 @@ def day(
     """
     from rollkeeper.forecast.preparation.day_result import forecast_day
 
-    plan = Plan(_chosen(inquiry, tactics, foe_tactics), seed, days)
+    plan = read_plan(inquiry.game, tactics, foe_tactics, seed, days)
     return forecast_day(inquiry, stops, Scenario(plan, as_saved=untold(tactics, foe_tactics)))
-
-
-def _chosen(inquiry: Inquiry, ours: str, theirs: str) -> ChosenTactics:
-    return ChosenTactics(read_tactics(inquiry.game, ours), read_tactics(inquiry.game, theirs))
