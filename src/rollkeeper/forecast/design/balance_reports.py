@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import counted, listed
+from rollkeeper.forecast.reports import assumptions
 from rollkeeper.odds.grid import Grid, Measure
 from rollkeeper.odds.ranges import Axis, Setting
 from rollkeeper.odds.sweeps import Settings
@@ -78,7 +79,6 @@ def reports(result: Result) -> list[Report]:
         return cells.text(*at) + (f" ({wins.text(*at)}%)" if cells.key != "win" and wins.value(*at) is not None else "")
 
     unused = [(name, listed(abilities, most=30)) for name, abilities in result["unused"].items() if abilities]
-    lists = {"assumed": "Assumed", "left_out": "Left out"}
     return [
         Report(
             f"{label} by level, over all encounters",
@@ -92,7 +92,7 @@ def reports(result: Result) -> list[Report]:
             [(name, *(with_wins(name, ALL, each) for each in encounters)) for name in classes],
         ),
         *([Report(f"Features never used by name at level {max(result['levels'])}", (), unused)] if unused else []),
-        Report("What the chart rests on", (), [(title, " ".join(result[key])) for key, title in lists.items()]),
+        assumptions(result, "What the chart rests on"),
     ]
 
 

@@ -74,8 +74,8 @@ def forecast_cell(job: ForecastJob[C, R], progress: Progress) -> ForecastCell:
         return ForecastCell(refusal=str(reason))
     figures = {key: forecast[key]["mean"] if isinstance(forecast[key], dict) else forecast[key] for key in MEASURES}
     costs = {HP_LOST if kind == "hp" else kind: mean for kind, mean in forecast["costs"].items() if kind != "pools"}
-    others = [text for text in forecast["remarks"] if text not in forecast["caveats"]]
-    return ForecastCell(costs | figures, {key: list(forecast[key]) for key in _WORDS} | {"remarks": others})
+    words = {key: list(forecast[key]) for key in _WORDS} | {"remarks": reports.lesser_remarks(forecast)}
+    return ForecastCell(costs | figures, words)
 
 
 def forecast_table(

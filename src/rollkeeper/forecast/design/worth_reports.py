@@ -5,7 +5,7 @@ from math import ceil
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import listed
-from rollkeeper.dice.weights import percent
+from rollkeeper.forecast.reports import assumptions, sampled_percent
 from rollkeeper.forecast.scores import SCORES
 from rollkeeper.odds.grid import Measure
 
@@ -35,15 +35,14 @@ def _margin(figure: Result, measure: Measure) -> str:
     return _number(ceil(figure["margin"] * scale) / scale, measure)
 
 
-def _level(value: float, measure: Measure) -> str:
-    """A sample is never certain."""
-    return f"{'~' if value in (0, 1) else ''}{percent(value)}" if measure.is_chance else _number(value, measure)
+def _mean_of(value: float, measure: Measure) -> str:
+    return sampled_percent(value) if measure.is_chance else _number(value, measure)
 
 
 def _moved(key: str, figure: Result) -> str:
     measure = SCORES[key]
     size = f"{_number(abs(figure['change']), measure)} ± {_margin(figure, measure)}"
-    span = f"from {_level(figure['without'], measure)} to {_level(figure['with'], measure)}"
+    span = f"from {_mean_of(figure['without'], measure)} to {_mean_of(figure['with'], measure)}"
     verb = "raises" if figure["change"] > 0 else "lowers"
     return f"{verb} {_PHRASES[key]} by {size}{' points' if measure.is_chance else ''}, {span}"
 
@@ -84,8 +83,8 @@ def _row(figure: Result, measure: Measure) -> tuple[str, ...]:
     change = _number(figure["change"], measure, "+") + (" points" if measure.is_chance else "")
     return (
         measure.label[0].upper() + measure.label[1:],
-        _level(figure["without"], measure),
-        _level(figure["with"], measure),
+        _mean_of(figure["without"], measure),
+        _mean_of(figure["with"], measure),
         change,
         f"± {_margin(figure, measure)}",
         "yes" if figure["clear"] else "no",
@@ -99,7 +98,6 @@ def reports(result: Result) -> list[Report]:
     if result["used"]:
         notes.append(f"Mean uses in a fight: {result['used']:.3g}.")
     notes.append("Margins are 95%. Since there are many figures, all but the first must pass a wider one to be clear.")
-    lists = {"tried": "Tried", "assumed": "Assumed", "left_out": "Left out"}
     return [
         Report(
             f"The worth of {_title(result)}",
@@ -107,5 +105,5 @@ def reports(result: Result) -> list[Report]:
             rows,
             " ".join(notes),
         ),
-        Report("What it rests on", (), [(label, " ".join(result[key])) for key, label in lists.items()]),
+        assumptions(result, "What it rests on"),
     ]

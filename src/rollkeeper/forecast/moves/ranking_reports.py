@@ -67,15 +67,15 @@ def _title(row: Result) -> str:
     return joined(row["action"], listed(row["targets"], most=3), by=" on ")
 
 
-def _points(share: float) -> str:
+def _whole_points(share: float) -> str:
     return f"{share * 100:z.0f}"
 
 
 def _cells(row: Result, *, is_best: bool) -> tuple[str, ...]:
-    win = f"{_points(row['win'])}% ±{_points(row['margin'])}"
-    behind = f"{_points(row['behind'])} ±{_points(row['behind_margin'])}{'' if row['tied'] else ' worse'}"
+    win = f"{_whole_points(row['win'])}% ±{_whole_points(row['margin'])}"
+    behind = f"{_whole_points(row['behind'])} ±{_whole_points(row['behind_margin'])}{'' if row['tied'] else ' worse'}"
     title = _title(row) + (" or its like" if row["alike"] else "")
-    return title, win, "best" if is_best else behind, f"{_points(row['hp'])}%", row["command"]
+    return title, win, "best" if is_best else behind, f"{_whole_points(row['hp'])}%", row["command"]
 
 
 def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
@@ -86,7 +86,9 @@ def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
     if best["win"] in (0, 1):
         how = "won every fight, so HP kept decide" if best["win"] else "won no fight, so the harm done decides"
     else:
-        how = f"then {'win' if found.is_foe else 'wins'} {_points(best['win'])}% ± {_points(best['margin'])}"
+        how = (
+            f"then {'win' if found.is_foe else 'wins'} {_whole_points(best['win'])}% ± {_whole_points(best['margin'])}"
+        )
     more = f", or from {len(tied) - 1} more" if tied[1:] else ""
     doubt = f"These fights cannot tell it from {tied[0]}{more}." if tied else "It is clearly ahead of the rest."
     return f"Best for {found.name}: {_title(best)}. {side} {how}. {doubt}"

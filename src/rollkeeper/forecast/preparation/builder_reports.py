@@ -6,7 +6,7 @@ from rollkeeper.core.words import listed, printable
 from rollkeeper.dice.weights import percent
 from rollkeeper.forecast.plan import RISKS
 from rollkeeper.forecast.preparation.count_search import HOPELESS
-from rollkeeper.forecast.reports import assumptions, chance_bar
+from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, in_points, lesser_remarks
 
 _OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}
 _OFTEN_ENDLESS = 0.05
@@ -14,10 +14,6 @@ _OFTEN_ENDLESS = 0.05
 
 def _risk_of(row: Result) -> str:
     return chance_bar(row["risk"], row).text
-
-
-def _points(margin: float) -> str:
-    return f"{margin * 100:.2g}"
 
 
 def _best(result: Result) -> Result:
@@ -42,7 +38,7 @@ def _choice(result: Result, kind: str) -> str:
     wanted, foes = f"a {percent(result['wanted'])} {chance}", f"{kind} x{result['count']}"
     if not result["save"]:
         return f"There is no number to recommend for {wanted}: it is {_risk_of(best)} even with {foes}."
-    within = "" if best["exact"] else f", give or take {_points(best['risk_margin'])} points"
+    within = "" if best["exact"] else give_or_take(best["risk_margin"])
     return f"{foes} comes closest to {wanted}: {_risk_of(best)}{within}."
 
 
@@ -79,7 +75,7 @@ def builder_reports(result: Result, kind: str) -> list[Report]:
         (
             f"{row['count']} closest" if row["count"] == result["count"] and result["save"] else str(row["count"]),
             chance_bar(row[risk], row),
-            "exact" if row["exact"] else _points(row["risk_margin"]),
+            "exact" if row["exact"] else in_points(row["risk_margin"]),
             *(chance_bar(row[key], row).text for key in others),
             percent(row["party_hp"]),
             "-" if row["rounds"] is None else f"{row['rounds']:.1f}",
@@ -90,5 +86,5 @@ def builder_reports(result: Result, kind: str) -> list[Report]:
     notes = ["Exact." if result["exact"] else f"Simulated with seed {result['seed']}. Margins are 95%, in points."]
     if len(rows) < result["rows"][-1]["count"]:
         notes.append("It tries only the numbers that lead to the answer, unless it is given the most to try.")
-    notes += (each for each in result["remarks"] if each not in result["caveats"])
+    notes += lesser_remarks(result)
     return [Report(f"Against {kind}", columns, rows, " ".join(notes)), assumptions(result)]

@@ -4,13 +4,13 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.weights import percent
-from rollkeeper.forecast.reports import assumptions, chance_bar
+from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, in_points, lesser_remarks
 
 
 def headline(result: Result) -> str:
     win, death = (chance_bar(result[key], result).text for key in ("win", "any_death"))
     line = f"The party comes through the day {win} of the time, and someone dies {death} of the time"
-    return " ".join([f"{line}, give or take {result['margin'] * 100:.2g} points.", *result["caveats"]])
+    return " ".join([f"{line}{give_or_take(result['margin'])}.", *result["caveats"]])
 
 
 def day_reports(result: Result) -> list[Report]:
@@ -34,16 +34,11 @@ def day_reports(result: Result) -> list[Report]:
     note = (
         "Won is among the days that reach it. What is left is the mean of those that go on, after healing. "
         f"Played command by command: {counted(result['days'], 'day')}, seed {result['seed']}, "
-        f"95% margin {result['margin'] * 100:.2g} points, and wider where few days reach a fight."
+        f"95% margin {in_points(result['margin'])} points, and wider where few days reach a fight."
     )
     fates = [(each["name"], chance_bar(each["death"], result)) for each in result["creatures"]]
     return [
-        Report(
-            "The day",
-            columns,
-            rows,
-            " ".join([note, *(each for each in result["remarks"] if each not in result["caveats"])]),
-        ),
+        Report("The day", columns, rows, " ".join([note, *lesser_remarks(result)])),
         Report("Each character", ("Name", "Dies"), fates),
         assumptions(result),
     ]
