@@ -25,7 +25,7 @@ from rollkeeper.forecast.forecaster import Forecaster
 from rollkeeper.forecast.lineup import NoForecast
 from rollkeeper.forecast.parallel.workers import Progress
 from rollkeeper.forecast.plan import Plan
-from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged
+from rollkeeper.forecast.scenario import FoeKind, Scenario, plan_for, staged, without_encounters
 from rollkeeper.forecast.tactics import DEFAULT, PLAIN, read_tactics, tactics_of
 from rollkeeper.odds import sweeps
 from rollkeeper.odds.grid import Measure
@@ -110,11 +110,8 @@ def forecast_table(
 
 def _job(inquiry: Inquiry, case: WhatIf[Scenario]) -> ForecastJob[Creature, Struct]:
     inquiry.progress(0)
-    state = staged(inquiry.game, inquiry.state, case)
-    shelves = {name: records for name, records in state.shelves.items() if name != "encounter"}
-    return ForecastJob(
-        inquiry.game, replace(state, shelves=shelves), plan_for(inquiry.game, inquiry.state, case.question)
-    )
+    state = without_encounters(inquiry.game, staged(inquiry.game, inquiry.state, case))
+    return ForecastJob(inquiry.game, state, plan_for(inquiry.game, inquiry.state, case.question))
 
 
 def _measures(show: str | None, jobs: Iterable[ForecastJob[Creature, Struct]]) -> dict[str, Measure]:

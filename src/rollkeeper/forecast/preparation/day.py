@@ -11,7 +11,6 @@ from rollkeeper.core.aftermath import settle
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.commands import staging
 from rollkeeper.core.creature import C
-from rollkeeper.core.encounters import encounters_of
 from rollkeeper.core.followers import owner_of
 from rollkeeper.core.game import Game
 from rollkeeper.core.references import forget
@@ -25,6 +24,7 @@ from rollkeeper.forecast.costs import stocks
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.played import play_fight
 from rollkeeper.forecast.preparation.respite import Pause, respite_of
+from rollkeeper.forecast.scenario import without_encounters
 from rollkeeper.forecast.tactics import ChosenTactics, Tactics, tactics_of
 from rollkeeper.odds.sampling import Average
 
@@ -121,6 +121,4 @@ class Day(Generic[C, R]):
 
 def setting_out(game: Game[C, R], table: State[C, R]) -> State[C, R]:
     """The living party and its allies, with no map and none of the saved encounters to carry along."""
-    state = staging.backstage(game, replace(table, atlas=NO_MAPS), Average()).state()
-    shelves = {name: records for name, records in state.shelves.items() if name != encounters_of(game).name}
-    return replace(state, shelves=shelves)
+    return without_encounters(game, staging.backstage(game, replace(table, atlas=NO_MAPS), Average()).state())
