@@ -47,6 +47,12 @@ class Inquiry(Struct, frozen=True):
     def scene(self, dice: Dice) -> Scene[Creature, Struct]:
         return Scene(self.game, self.state, dice)
 
+    def scene_with_claims(self, dice: Dice) -> Scene[Creature, Struct]:
+        """One in which the points that waiting commands hold cannot be spent."""
+        scene = self.scene(dice)
+        scene.ledger = Ledger(self.held)
+        return scene
+
     def play(self, call: Call, dice: Dice) -> tuple[Scene[Creature, Struct], Result]:
         ledger = Ledger(self.held) if self.held else None
         return perform(self.game, self.state, self.commands[call.command], call.args, dice, ledger=ledger)

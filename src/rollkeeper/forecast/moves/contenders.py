@@ -14,7 +14,6 @@ from rollkeeper.core.binding import bind, spell
 from rollkeeper.core.board.atlas import NO_MAPS
 from rollkeeper.core.board.spacing import is_spaced
 from rollkeeper.core.catching import area_of, with_targets
-from rollkeeper.core.claims import Ledger
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.options import Option, options, typed
@@ -73,8 +72,7 @@ class Shortlist:
         self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str, weigher: ActionWeigher
     ) -> None:
         self._inquiry, self._tactics, self._name = inquiry, tactics, name
-        self._scene = inquiry.scene(Average())
-        self._scene.ledger = Ledger(inquiry.held)
+        self._scene = inquiry.scene_with_claims(Average())
         self._mapless = replace(inquiry.state, atlas=NO_MAPS)
         self._alike = alike_in(inquiry.state, name)
         self.contenders, idle = [Contender(END_THE_TURN, "next")], list[str]()

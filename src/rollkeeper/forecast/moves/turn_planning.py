@@ -108,9 +108,7 @@ class TurnPlanner:
         ]
 
     def _scene(self, state: AnyState) -> AnyScene:
-        scene = Scene(self._inquiry.game, state, Average())
-        scene.ledger = Ledger(self._inquiry.held)
-        return scene
+        return replace(self._inquiry, state=state).scene_with_claims(Average())
 
     def _choices(self, state: AnyState) -> Iterator[Attempt]:
         if self._policy:
