@@ -48,7 +48,11 @@ class LongProcess(Generic[S]):
         return self._simulated(progress)
 
     def _foresee(self, growth: Growth[S]) -> None:
-        """The states spread evenly until the quickest of them can end, and the weights lengthen all the while."""
+        """Raise `OverBudget` if the rest will not fit.
+
+        It supposes that the states grow evenly in number until the quickest can end, and that their weights lengthen
+        all the while.
+        """
         spent = max(growth.explored, self._budget - self._chain.explorer.runs_left)
         is_growing, self._explored = growth.explored > self._explored, growth.explored
         if not growth.is_last and (spent < self._next_look or (growth.has_ended and growth.rounds < _SHORT)):
@@ -68,7 +72,7 @@ class LongProcess(Generic[S]):
 
     @cached_property
     def _usual_rounds(self) -> float:
-        """By as much as one trial of the smallest sample may take. If that ends none, by how far it has got."""
+        """The mean length of a few trials, within a small budget. If none ends, it is judged by how far one has got."""
         dice, left = sampling.seeded(), self._steps // FEWEST_TRIALS // len(self._chain.phases)
         lengths: list[int] = []
         while left and len(lengths) < FEWEST_TRIALS // 10:
@@ -77,7 +81,8 @@ class LongProcess(Generic[S]):
                 whole = self._distance(self._start)
                 covered = whole - self._distance(last)
                 return max(rounds + 1, rounds * whole / covered) if covered > 0 else inf
-            lengths += [] if ending is None else [rounds]
+            if ending is not None:
+                lengths.append(rounds)
             left -= rounds
         return sum(lengths) / len(lengths)
 

@@ -7,7 +7,7 @@ the round, and all of the creature but those wounds. The rules are traced, so th
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from math import lcm
-from typing import Generic
+from typing import Generic, NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _WOUND_BITS, _MOST_SHAPES = 50, 4_096
 _UNEXPLORED, _LARGEST_TOTAL = -1, 2**62
 
 
-class _Rolls:
+class _DamageRolls:
     """The outcomes of a blow's dice that have these `kinds` of damage: a column of `amounts` and a weight for each."""
 
     def __init__(self, kinds: tuple[str, ...], rolls: Weights[Damage]) -> None:
@@ -37,8 +37,17 @@ class _Rolls:
         self.amounts: Ints = np.array([[amount for _, amount in parts] for parts in own], np.int64).T
 
 
-def _mixed(keys: Ints) -> Numbers:
-    """Other numbers that are as distinct. A dictionary sorts by the lowest bits, in which most keys are alike."""
+class _FoundMoves(NamedTuple):
+    """For each move, its source, the key that it leads to, and its weight out of the `total`."""
+
+    sources: Ints
+    keys: Ints
+    weights: Numbers
+    total: int
+
+
+def _scrambled(keys: Ints) -> Numbers:
+    """The keys with their bits mixed, still distinct. A dictionary goes by the lowest bits, where most are alike."""
     bits = keys.view(np.uint64)
     mixed: Numbers = bits ^ bits >> np.uint64(19) ^ bits >> np.uint64(41)
     return mixed
@@ -68,7 +77,7 @@ class TracedChain(Chain[C], Generic[C]):
         self._places = [self._bits * number for number in range(len(wounds))]
         self._unwounded = dict.fromkeys(wounds, 0)
         rolls = [explorer.explore(blow.roll) for blow in blows]
-        self._rolls = [[_Rolls(kinds, each) for kinds in sorted({*map(_kinds, each.outcomes)})] for each in rolls]
+        self._rolls = [[_DamageRolls(kinds, each) for kinds in sorted({*map(_kinds, each.outcomes)})] for each in rolls]
         self._shapes: list[tuple[C, int]] = []
         self._shape_numbers: dict[tuple[C, int], int] = {}
         self._regions: dict[tuple[int, tuple[str, ...]], Regions] = {}
@@ -88,7 +97,8 @@ class TracedChain(Chain[C], Generic[C]):
     def _key_of(self, creature: C, phase: int, trace: Trace) -> Sum:
         """The key as a sum of the trace's inputs. Each wound is kept above 0 by an offset."""
         if (ended := self.ending(creature)) is not None:
-            self._endings += [] if ended in self._endings else [ended]
+            if ended not in self._endings:
+                self._endings.append(ended)
             return trace.sum_of(-1 - self._endings.index(ended))
         shape = changed(creature, **self._unwounded), phase
         if (number := self._shape_numbers.get(shape)) is None:
@@ -120,7 +130,7 @@ class TracedChain(Chain[C], Generic[C]):
         ordered = np.sort(keys)
         distinct = ordered.take(firsts_of_equals(ordered))
         numbers, known = self._numbers, len(self._numbers)
-        nodes = np.array([numbers.setdefault(key, len(numbers)) for key in _mixed(distinct).tolist()], np.int64)
+        nodes = np.array([numbers.setdefault(key, len(numbers)) for key in _scrambled(distinct).tolist()], np.int64)
         new = distinct[nodes >= known]
         self._keys.extend(new)
         for key, node in zip(distinct[distinct < 0].tolist(), nodes, strict=False):
@@ -167,7 +177,7 @@ class TracedChain(Chain[C], Generic[C]):
         self._weights.extend(weights := weights // common.repeat(counts))
         self._is_scaled.extend(weights > 1)
 
-    def _moves_by(self, shape: int, rolls: _Rolls, wounds: Ints) -> "_Found":
+    def _moves_by(self, shape: int, rolls: _DamageRolls, wounds: Ints) -> _FoundMoves:
         if (regions := self._regions.get((shape, rolls.kinds))) is None:
             regions = Regions(self._tracer, partial(self._traced, shape, rolls.kinds))
             self._regions[shape, rolls.kinds] = regions
@@ -182,10 +192,10 @@ class TracedChain(Chain[C], Generic[C]):
         sources, rolled = np.divmod(of_case, count)
         kind = np.int64 if (total := regions.total * rolls.total) < _LARGEST_TOTAL else object
         weights = regions.weights.astype(kind).take(outcomes) * rolls.weights.astype(kind).take(rolled)
-        return sources, keys + regions.constants.take(outcomes), weights, total
+        return _FoundMoves(sources, keys + regions.constants.take(outcomes), weights, total)
 
     def _moves_from(self, node: int) -> Moves:
-        """If it is unexplored, so may all be that have come up lately, and they are explored together."""
+        """An unexplored state is explored along with all that have come up since the last time, which is quicker."""
         if self._firsts.all[node] == _UNEXPLORED:
             since, self._looked_at = self._looked_at, self._keys.size
             self._explore_all(since + (self._keys.all[since:] >= 0).nonzero()[0])
@@ -224,16 +234,11 @@ class TracedChain(Chain[C], Generic[C]):
         return reached, over, scale
 
 
-_Found = tuple[Ints, Ints, Numbers, int]
-"""Some moves: their sources, the keys that they lead to, their weights, and the total."""
-
-
-def _joined(parts: Sequence[_Found]) -> _Found:
-    total = lcm(*(each for *_, each in parts))
-    sources, keys = (np.concatenate([part[at] for part in parts]) for at in (0, 1))
-    return (
-        sources,
-        keys,
-        np.concatenate([weights.astype(object) * (total // own) for _, _, weights, own in parts]),
+def _joined(parts: Sequence[_FoundMoves]) -> _FoundMoves:
+    total = lcm(*(part.total for part in parts))
+    return _FoundMoves(
+        np.concatenate([part.sources for part in parts]),
+        np.concatenate([part.keys for part in parts]),
+        np.concatenate([part.weights.astype(object) * (total // part.total) for part in parts]),
         total,
     )

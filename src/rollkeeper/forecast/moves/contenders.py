@@ -49,7 +49,7 @@ class Contender(NamedTuple):
 
 
 class _SetDice(Sampler):
-    """Dice that always fall at the same height, from 0 to 1: `own` for the named creature, and `others` for the rest."""
+    """Dice that always fall as high, from 0 to 1: `own` for the named creature, and `others` for the rest."""
 
     def __init__(self, name: str, own: float, others: float) -> None:
         super().__init__(lambda count, sides: [1 + int(self._height * sides)] * count)

@@ -42,7 +42,7 @@ from rollkeeper.forecast.tables.cohorts import (
     put,
     with_readiness,
 )
-from rollkeeper.forecast.tables.foresight import Axis, growth_ahead
+from rollkeeper.forecast.tables.foresight import HealthAxis, growth_ahead
 from rollkeeper.forecast.tables.initiative import Initiative
 from rollkeeper.forecast.tables.lookup import Floats
 from rollkeeper.forecast.tables.matrices import NEW_CELL, STEP, TOO_MANY, Matrices, Work, product
@@ -139,7 +139,7 @@ class _Solver(Generic[C, R]):
             left = [state.max_hp - wounds(state) for state in islice(states, cells.shape[place])]
             if self._tables.model.tactics.is_standing(start):
                 weights = cells.sum(axis=tuple(other for other in range(cells.ndim) if other != place))
-                axes.append(Axis(start.max_hp - wounds(start), left, weights))
+                axes.append(HealthAxis(start.max_hp - wounds(start), left, weights))
         ahead = growth_ahead(axes, self._round)
         work = orders * sum(size * (on_cells + on_products * length) for size, length in ahead)
         if work > _DOUBT * self._work.left or any(size * cells.size > _DOUBT * MOST_CELLS for size, _ in ahead):

@@ -14,7 +14,7 @@ _IDLE_SHARE = 1e-11
 """A little above the share of fights at which the sum stops."""
 
 
-class Axis(NamedTuple):
+class HealthAxis(NamedTuple):
     """One creature in the largest array: how far it was from falling, and is in each state, and their weights."""
 
     whole: int
@@ -35,12 +35,12 @@ class Axis(NamedTuple):
         return float(self.weights[np.array(self.left) >= self.whole].sum() / self.weights.sum())
 
 
-def growth_ahead(axes: Sequence[Axis], rounds: int) -> list[tuple[float, float]]:
+def growth_ahead(axes: Sequence[HealthAxis], rounds: int) -> list[tuple[float, float]]:
     """For each round that the sum is sure to take: the growth of the array, and of its shortest axis.
 
     Those are the rounds until the first creature is likely to fall, and as many more as may all pass with nobody hurt.
 
-    >>> growth_ahead([Axis(8, [7, 6, 5, 4], np.ones(4))] * 2, rounds=1)
+    >>> growth_ahead([HealthAxis(8, [7, 6, 5, 4], np.ones(4))] * 2, rounds=1)
     [(4.0, 2.0), (4.0, 2.0)]
     """
     unhurt = prod(axis.unhurt() for axis in axes)
