@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, ClassVar
 
 from rollkeeper.core.abilities.entries import Ability
-from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import Extras
 from rollkeeper.core.actions import assess, take
 from rollkeeper.core.command import Result
@@ -17,8 +16,8 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.definitions import definition_of
-from rollkeeper.forecast.policy.style import StyledTactics
-from rollkeeper.forecast.tactics import PLAIN, Intent, Uses, Verdict
+from rollkeeper.forecast.policy.adapter import PolicyTactics
+from rollkeeper.forecast.tactics import PLAIN, Intent, Uses, Verdict, attempt_of, has_choices
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.policy.chooser import Policy
@@ -33,15 +32,11 @@ _BY_DEFAULT = (
 _WHOM = "It attacks a random standing enemy, unless its own mark or the like points to one."
 
 
-def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
-    return Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
-
-
-class ActionTactics(StyledTactics[C, R]):
+class ActionTactics(PolicyTactics[C, R]):
     """An intent's action is the key of an ability, and its switches are the keys of riders."""
 
     areas_catch: ClassVar[str] = "two enemies"
-    """With no map, for people."""
+    """How many an area catches where there is no map, in words for the forecast's assumptions."""
     _policy: "Policy[C, R] | None" = None
 
     def policy(self, start: State[C, R]) -> "Policy[C, R]":
@@ -87,7 +82,7 @@ class ActionTactics(StyledTactics[C, R]):
         return lines
 
     def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
-        if not any(getattr(each, "kit", None) or names_preferred(each) for each in state.creatures.values()):
+        if not any(map(has_choices, state.creatures.values())):
             return super().account(state, uses, fights)
         from rollkeeper.forecast.policy.account import account
 

@@ -14,14 +14,13 @@ from rollkeeper.core.commands import fights
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fight import Fight
-from rollkeeper.core.preferences import names_preferred
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.turns import pass_time
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.dice.readings import Pool
 from rollkeeper.forecast.lineup import Lineup, NoForecast
-from rollkeeper.forecast.tactics import FOCUS, REFUSED, WITH_PICK, Intent, Tactics, Verdict
+from rollkeeper.forecast.tactics import FOCUS, REFUSED, WITH_PICK, Intent, Tactics, Verdict, has_choices
+from rollkeeper.forecast.targeting import draw_target, in_focus_order
 
 MOST_ACTIONS = 100
 """A turn ends after so many, even if they cost nothing."""
@@ -33,11 +32,11 @@ class _Decided(Exception):
     """A side has lost."""
 
 
-class _Judged:
-    """Stands for a battle's `fight`. It has no `__get__`, so reading that stays as quick as any attribute."""
+class _JudgedWhenSet:
+    """Judges a battle whenever its `fight` is set. It has no `__get__`, so reading `fight` costs nothing more."""
 
     def __set__(self, battle: "Battle[C, R]", fight: Fight | None) -> None:
-        battle.moves_on()
+        battle.stop_if_decided()
         vars(battle)["fight"] = fight
 
 
@@ -50,7 +49,7 @@ class Battle(Scene[C, R]):
     """
 
     if not TYPE_CHECKING:
-        fight = _Judged()
+        fight = _JudgedWhenSet()
 
     def __init__(self, tactics: Tactics[C, R], lineup: Lineup[C, R], state: State[C, R], dice: Dice) -> None:
         self._tactics, self._places = tactics, lineup.places
@@ -59,12 +58,11 @@ class Battle(Scene[C, R]):
         self.taken = 0
         self.uses: dict[tuple[str, str], int] = {}
         self._judged: dict[str, tuple[C, bool | None]] = {}
-        """Each creature as it was last judged, with its `foe` if it was standing."""
-        has_choices = any(getattr(each, "kit", None) or names_preferred(each) for each in lineup.creatures)
-        self._policy = policy = tactics.policy(lineup.state) if has_choices else None
+        """Each creature as it was when last judged, with its side (`foe`), or None if it was down."""
+        self._policy = policy = tactics.policy(lineup.state) if any(map(has_choices, lineup.creatures)) else None
         super().__init__(tactics.game, policy.prepared if policy and state is lineup.state else state, dice)
 
-    def moves_on(self) -> None:
+    def stop_if_decided(self) -> None:
         """The fight is judged whenever the turn moves, since `next` would run on past a side's fall."""
         if self._is_stepping and self.judge():
             raise _Decided
@@ -118,7 +116,7 @@ class Battle(Scene[C, R]):
         if actor is None or self.taken >= MOST_ACTIONS:
             return False
         self.taken += 1
-        if self._policy and self._policy.player(actor):
+        if self._policy and self._policy.agent(actor):
             return any(map(self._try, self._policy.choices(self, actor.name, self.dice)))
         if self._take_first(actor, self._tactics.intents(self, actor, self.taken - 1)):
             return True
@@ -171,22 +169,18 @@ class Battle(Scene[C, R]):
         return False
 
     def _legal_target(self, actor: C, intent: Intent) -> C | None:
-        """Each legal one is as likely. Only the first that is drawn is checked, unless it proves illegal."""
+        """Pick a legal target, each as likely. The others are checked only if the first proves illegal."""
         verdict_on = partial(self._tactics.verdict, self, intent, actor)
         targets, is_random = self._targets(actor, intent)
         if not targets:
             return None
-        first = self._draw(targets) if is_random else targets.pop(0)
+        first = draw_target(targets, self.dice) if is_random else targets.pop(0)
         if (verdict := verdict_on(first)) is not Verdict.NOT_THIS_TARGET:
             return first if verdict is Verdict.LEGAL else None
         legal = [target for target in targets if verdict_on(target) is Verdict.LEGAL]
         if not legal:
             return None
-        return self._draw(legal) if is_random else legal[0]
-
-    def _draw(self, targets: list[C]) -> C:
-        """Take one out of the list at random."""
-        return targets.pop(self.dice.read(Pool(1, len(targets), -1), None, "target") if len(targets) > 1 else 0)
+        return draw_target(legal, self.dice) if is_random else legal[0]
 
     def _targets(self, actor: C, intent: Intent) -> tuple[list[C], bool]:
         """Whom the intent may be aimed at, and whether one is drawn at random or else the first is taken."""
@@ -199,4 +193,4 @@ class Battle(Scene[C, R]):
             targets = [each for each in everyone if self._judged[each.name][1] is (not actor.foe)]
             if FOCUS not in tactics.chosen.of(actor.foe):
                 return targets, True
-        return sorted(targets, key=lambda each: self._places.get(each.name, len(self._places))), False
+        return in_focus_order(targets, self._places), False

@@ -14,6 +14,7 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.fields import items
 from rollkeeper.core.game import Game
+from rollkeeper.core.preferences import names_preferred
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.core.words import pick
@@ -31,7 +32,7 @@ _PLAIN_MEANS = "everyone makes only plain attacks, and uses no spell, ability or
 Uses: TypeAlias = Mapping[tuple[str, str], float]
 """How often each creature, by name, has used each ability, by key."""
 REFUSED, WITH_PICK = "refused:", "with:"
-"""Among the uses, these stand before the key of what the rules refused on its way, and before an attack's pick."""
+"""Prefixes of keys in `Uses`: for an ability that the rules refused midway, and for the weapon of an attack."""
 
 
 class ChosenTactics(Struct, frozen=True):
@@ -55,6 +56,15 @@ class Intent(Struct, frozen=True):
     switches: tuple[str, ...] = ()
 
 
+def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
+    return Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
+
+
+def has_choices(creature: C) -> bool:
+    """Whether a creature has more to choose from than plain intents: a kit, or an order of preference."""
+    return bool(getattr(creature, "kit", None) or names_preferred(creature))
+
+
 class Verdict(Enum):
     """Whether an intent can be carried out on a target and, if not, whether another target is worth a try."""
 
@@ -69,7 +79,7 @@ class Chooser(Protocol[C, R]):
     @property
     def prepared(self) -> State[C, R]: ...
 
-    def player(self, creature: C) -> object | None: ...
+    def agent(self, creature: C) -> object | None: ...
 
     def choices(self, scene: Scene[C, R], name: str, dice: Dice) -> Iterator[Attempt]: ...
 

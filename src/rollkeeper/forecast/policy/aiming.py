@@ -1,4 +1,4 @@
-"""Whom a play is aimed at."""
+"""Finding targets in a real fight for a candidate, or for a plain intent."""
 
 from collections.abc import Iterator, Mapping
 from typing import Generic
@@ -11,26 +11,28 @@ from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import is_bystander
 from rollkeeper.core.state import R
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.player import Player, Sides
-from rollkeeper.forecast.policy.plays import Picks, Play
-from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FURTHER, Mark
-from rollkeeper.forecast.policy.style import StyledTactics
-from rollkeeper.forecast.policy.worth import Option
+from rollkeeper.forecast.policy.adapter import PolicyTactics
+from rollkeeper.forecast.policy.agent import Agent
+from rollkeeper.forecast.policy.candidates import Candidate, Picks
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, SECOND_ENEMY, EffectKey
+from rollkeeper.forecast.policy.scoring import ScoredCandidate
+from rollkeeper.forecast.policy.summary import Combatants
 from rollkeeper.forecast.tactics import FOCUS, Intent
+from rollkeeper.forecast.targeting import draw_target, in_focus_order
 
 
-class Aiming(Sides[C], Generic[C, R]):
-    """Those who are in no fight with the actor are left out."""
+class Aiming(Combatants[C], Generic[C, R]):
+    """Picks targets for one action of one creature, among the living who are in its fight."""
 
     def __init__(
-        self, tactics: StyledTactics[C, R], scene: Scene[C, R], actor: C, dice: Dice, places: Mapping[str, int]
+        self, tactics: PolicyTactics[C, R], scene: Scene[C, R], actor: C, dice: Dice, places: Mapping[str, int]
     ) -> None:
         super().__init__(actor)
         self._tactics, self._scene, self._dice, self._places = tactics, scene, dice, places
         order = scene.fight.order if scene.fight else scene.creatures
         for each in scene.creatures.values():
-            if each.status == "dead" or is_bystander(each) or not (each.name in order or scene.in_fight(each.name)):
+            is_fighting = each.name in order or scene.in_fight(each.name)
+            if each.status == "dead" or is_bystander(each) or not is_fighting:
                 continue
             if each is actor or tactics.is_standing(each):
                 (self.friends if each.foe == actor.foe else self.enemies).append(each)
@@ -39,127 +41,152 @@ class Aiming(Sides[C], Generic[C, R]):
 
     def targets_of(self, intent: Intent) -> Iterator[C]:
         if intent.aim == "foe":
-            return self._in_turn(self.enemies)
+            return self._in_target_order(self.enemies)
         return iter([self.actor]) if intent.aim == "self" else filter(self._tactics.needs_aid, self.fallen)
 
-    def attempts(self, option: Option, player: Player[C, R]) -> Iterator[Attempt]:
-        """The play on each target that it would be of use on, best first. A target is drawn only as it is needed."""
-        play, scene, actor = option.play, self._scene, self.actor
-        ability = player.playbook.edition[play.action]
-        if self._is_spent(option, player) or player.style.has_no_room(actor, ability):
+    def attempts(self, scored: ScoredCandidate, agent: Agent[C, R]) -> Iterator[Attempt]:
+        """The candidate as an attempt on each useful target, best first. A target is drawn only when needed."""
+        candidate, scene, actor = scored.candidate, self._scene, self.actor
+        ability = agent.playbook.edition[candidate.action]
+        if self._is_spent(scored, agent) or agent.adapter.would_displace(actor, ability):
             return
-        marks = play.traces[0].marks if option.setup and play.traces else frozenset()
-        if marks and self._is_running(play, marks, player):
+        effect_keys = (
+            candidate.aftereffects[0].effect_keys if scored.counts_effects and candidate.aftereffects else frozenset()
+        )
+        if effect_keys and self._is_running(candidate, effect_keys, agent):
             return
-        for target, others in self._targets(option, marks, player):
-            if (chosen := self._with_names(play.chosen, target)) is None:
+        for target, others in self._targets(scored, effect_keys, agent):
+            if (chosen := self._with_names(candidate.chosen, target)) is None:
                 return
-            attempt = Attempt(actor.name, play.action, target, play.riders, play.pick, others=others, chosen=chosen)
-            yield player.style.completed(scene, attempt, ability)
+            attempt = Attempt(
+                actor.name, candidate.action, target, candidate.riders, candidate.pick, others=others, chosen=chosen
+            )
+            yield agent.adapter.completed(scene, attempt, ability)
 
     def _with_names(self, chosen: Picks, target: str | None) -> Picks | None:
-        """With another enemy for each rider that names one. None if there is none."""
-        if all(pick != FURTHER for _, pick in chosen):
+        """Fill in a second enemy for each rider that names one. None if no second enemy stands."""
+        if all(pick != SECOND_ENEMY for _, pick in chosen):
             return chosen
-        other = next(self._in_turn([each for each in self.enemies if each.name != target]), None)
-        return tuple((key, other.name if pick == FURTHER else pick) for key, pick in chosen) if other else None
+        other = next(self._in_target_order([each for each in self.enemies if each.name != target]), None)
+        return tuple((key, other.name if pick == SECOND_ENEMY else pick) for key, pick in chosen) if other else None
 
-    def _is_spent(self, option: Option, player: Player[C, R]) -> bool:
-        """Ruling: what takes no time, or does nothing at once and leaves nothing, is done once a turn."""
-        play, used, edition = option.play, player.style.actions.used(self.actor), player.playbook.edition
+    def _is_spent(self, scored: ScoredCandidate, agent: Agent[C, R]) -> bool:
+        """Whether the candidate has been used as often as a turn allows.
+
+        Ruling: an action that is free, or that does nothing at once and leaves nothing, is done once a turn.
+        """
+        candidate, used, edition = scored.candidate, agent.adapter.actions.used(self.actor), agent.playbook.edition
         if not used:
             return False
-        is_idle = not (play.harm > 0 or play.traces or play.raises or play.cures or play.own > 0 or play.allied > 0)
-        if play.action in used and (is_idle or not (option.points or (play.price and play.harm > 0))):
+        changes_hp = candidate.harm > 0 or candidate.own_gain > 0 or candidate.ally_gain > 0
+        does_something = changes_hp or candidate.aftereffects or candidate.revive_chance or candidate.cures
+        has_a_price = scored.points or (candidate.price and candidate.harm > 0)
+        if candidate.action in used and not (does_something and has_a_price):
             return True
-        return any((limit := edition[key].limit) and used.count(key) >= limit for key in play.keys)
+        return any((limit := edition[key].limit) and used.count(key) >= limit for key in candidate.keys)
 
-    def _is_running(self, play: Play, marks: frozenset[Mark], player: Player[C, R]) -> bool:
-        """Whether its effects stand already, where it has no choice of whom to give them."""
+    def _is_running(self, candidate: Candidate, effect_keys: frozenset[EffectKey], agent: Agent[C, R]) -> bool:
+        """Whether the candidate's effects are already in place, if it has no choice of whom to give them."""
         actor, scene = self.actor, self._scene
-        summoned = {mark.pick for mark in marks if mark.label == FOLLOWER}
+        summoned = {key.pick for key in effect_keys if key.label == FOLLOWER}
         if summoned:
             bonds = (bond_of(each) for each in self.friends)
             return any(bond and bond.source == actor.name and bond.pick in summoned for bond in bonds)
-        if own := [mark for mark in marks if mark.bearer == ACTOR]:
+        if own := [key for key in effect_keys if key.bearer == ACTOR]:
             standing = (e for e in actor.effects if e.source not in scene.creatures or scene[e.source].status == "up")
-            if play.dearer:
-                return {(mark.label, mark.pick) for mark in own} <= {(each.label, each.pick) for each in standing}
-            return {mark.label for mark in own} <= {effect.label for effect in standing}
-        steps = player.playbook.edition[play.action].all_steps()
-        is_single = any(step.do == "end" and any(mark.label == step.effect for mark in marks) for step in steps)
-        if play.aim == "nobody" or is_single:
-            bearers = self.friends if all(mark.bearer == ALLY for mark in marks) else self.enemies
-            return any(self._bears(each, marks, is_own=True) for each in bearers)
+            if candidate.repeat_cost:
+                return {(key.label, key.pick) for key in own} <= {(each.label, each.pick) for each in standing}
+            return {key.label for key in own} <= {effect.label for effect in standing}
+        steps = agent.playbook.edition[candidate.action].all_steps()
+        is_single = any(step.do == "end" and any(key.label == step.effect for key in effect_keys) for step in steps)
+        if candidate.aim == "nobody" or is_single:
+            bearers = self.friends if all(key.bearer == ALLY for key in effect_keys) else self.enemies
+            return any(self._bears(each, effect_keys, is_own=True) for each in bearers)
         return False
 
-    def _bears(self, creature: C, marks: frozenset[Mark], *, is_own: bool = False) -> bool:
+    def _bears(self, creature: C, effect_keys: frozenset[EffectKey], *, is_own: bool = False) -> bool:
         effects = (each for each in creature.effects if not is_own or each.source in (None, self.actor.name))
         labels = {effect.label for effect in effects}
-        return bool(labels) and any(mark.label in labels for mark in marks if mark.bearer != ACTOR)
+        return bool(labels) and any(key.label in labels for key in effect_keys if key.bearer != ACTOR)
 
     def _targets(
-        self, option: Option, marks: frozenset[Mark], player: Player[C, R]
+        self, scored: ScoredCandidate, effect_keys: frozenset[EffectKey], agent: Agent[C, R]
     ) -> Iterator[tuple[str | None, tuple[str, ...]]]:
-        actor, play = self.actor, option.play
-        if play.aim == "enemy":
-            fresh = [each for each in self.enemies if not self._bears(each, marks)] if marks else self.enemies
-            if option.setup and play.afflicts:
-                fresh = [each for each in fresh if play.afflicts.isdisjoint(player.style.ailments(each))]
-            for target in self._in_turn(player.worth_aiming_at(play, fresh), player.draws):
-                yield target.name, self._caught_with(target, play, player)
-        elif play.aim == "fallen":
+        """Each useful first target by name, with the names of the others that the action would take in."""
+        actor, candidate = self.actor, scored.candidate
+        if candidate.aim == "enemy":
+            fresh = (
+                [each for each in self.enemies if not self._bears(each, effect_keys)] if effect_keys else self.enemies
+            )
+            if scored.counts_effects and candidate.ongoing_kinds:
+                fresh = [
+                    each for each in fresh if candidate.ongoing_kinds.isdisjoint(agent.adapter.ongoing_damage(each))
+                ]
+            for target in self._in_target_order(agent.worth_aiming_at(candidate, fresh), agent.targeting_effects):
+                yield target.name, self._caught_with(target, candidate, agent)
+        elif candidate.aim == "fallen":
             yield from ((each.name, ()) for each in self.fallen)
-        elif play.aim == "ally":
-            allies = [each for each in self.friends if each is not actor and not self._bears(each, marks)]
-            in_need = [each for each in allies if self._needs(each, play, player)]
-            by_need = sorted(in_need, key=lambda each: each.hp / each.max_hp if play.allied > 0 else -each.max_hp)
+        elif candidate.aim == "ally":
+            allies = [each for each in self.friends if each is not actor and not self._bears(each, effect_keys)]
+            in_need = [each for each in allies if self._needs(each, candidate, agent)]
+            by_need = sorted(
+                in_need, key=lambda each: each.hp / each.max_hp if candidate.ally_gain > 0 else -each.max_hp
+            )
             yield from ((each.name, ()) for each in by_need)
-        elif self._is_needed(play, player):
-            others = sorted(
-                (each for each in self.friends if each is not actor), key=lambda each: each.hp / each.max_hp
-            )
-            yield (
-                (None, ())
-                if play.aim == "nobody"
-                else (actor.name, tuple(each.name for each in others[: play.most - 1]))
-            )
+        elif not self._is_needed(candidate, agent):
+            return
+        elif candidate.aim == "nobody":
+            yield None, ()
+        else:
+            allies = [each for each in self.friends if each is not actor]
+            allies.sort(key=lambda each: each.hp / each.max_hp)
+            yield actor.name, tuple(each.name for each in allies[: candidate.most - 1])
 
-    def _is_needed(self, play: Play, player: Player[C, R]) -> bool:
-        if play.allied > 0 and not play.cures:
-            return any(self._needs(each, play, player) for each in self.friends)
-        return self._needs(self.actor, play, player)
+    def _is_needed(self, candidate: Candidate, agent: Agent[C, R]) -> bool:
+        if candidate.ally_gain > 0 and not candidate.cures:
+            return any(self._needs(each, candidate, agent) for each in self.friends)
+        return self._needs(self.actor, candidate, agent)
 
-    def _needs(self, friend: C, play: Play, player: Player[C, R]) -> bool:
+    def _needs(self, friend: C, candidate: Candidate, agent: Agent[C, R]) -> bool:
         """Ruling: only the bloodied are healed, so that none of it is lost."""
-        if play.cures:
-            return play.cures in player.troubles(friend)
-        return not play.heals or play.harm > 0 or is_bloodied(friend)
+        if candidate.cures:
+            return candidate.cures in agent.summarizer.afflictions(friend)
+        return not candidate.heals or candidate.harm > 0 or is_bloodied(friend)
 
-    def _in_turn(self, enemies: list[C], draws: frozenset[str] = frozenset()) -> Iterator[C]:
-        """By focus; or else those whom the actor's own marks point to, and then the others at random."""
+    def _in_target_order(self, enemies: list[C], targeting_effects: frozenset[str] = frozenset()) -> Iterator[C]:
+        """Order enemies by focus fire, or else at random, after those whom the actor's effects single out."""
         left = list(enemies)
         if FOCUS in self._tactics.chosen.of(self.actor.foe):
-            yield from sorted(left, key=lambda each: self._places.get(each.name, len(self._places)))
+            yield from in_focus_order(left, self._places)
             return
-        if draws and left[1:]:
-            name, pointed = self.actor.name, {each.source for each in self.actor.effects if each.label in draws}
+        if targeting_effects and left[1:]:
+            name, pointed = (
+                self.actor.name,
+                {each.source for each in self.actor.effects if each.label in targeting_effects},
+            )
             for enemy in enemies:
-                if enemy.name in pointed or any(e.label in draws and e.source in (None, name) for e in enemy.effects):
+                if enemy.name in pointed or any(
+                    e.label in targeting_effects and e.source in (None, name) for e in enemy.effects
+                ):
                     left.remove(enemy)
                     yield enemy
         while left:
-            yield left.pop(self._dice.read(Pool(1, len(left), -1), None, "target") if left[1:] else 0)
+            yield draw_target(left, self._dice)
 
-    def _caught_with(self, target: C, play: Play, player: Player[C, R]) -> tuple[str, ...]:
-        """Where creatures have places, those say whom an area catches."""
-        has_area = player.playbook.edition[play.action].area
-        if play.most == 1 or len(self.enemies) == 1 or (has_area and is_spaced(self._scene)):
+    def _caught_with(self, target: C, candidate: Candidate, agent: Agent[C, R]) -> tuple[str, ...]:
+        """The other enemies that the action catches. Where creatures have places, an area finds its own."""
+        has_area = agent.playbook.edition[candidate.action].area
+        if candidate.most == 1 or len(self.enemies) == 1 or (has_area and is_spaced(self._scene)):
             return ()
-        if not (play.further or any(mark.bearer == FURTHER for trace in play.traces for mark in trace.marks)):
+        if not (
+            candidate.second_harm
+            or any(
+                key.bearer == SECOND_ENEMY for aftereffect in candidate.aftereffects for key in aftereffect.effect_keys
+            )
+        ):
             return ()
-        count = self._dice.read(play.count, None, "caught") if play.count.count else play.count.bonus
+        count = self._dice.read(candidate.count, None, "caught") if candidate.count.count else candidate.count.bonus
         others = [each for each in self.enemies if each is not target]
-        wanted = min(count, play.most) - 1
-        caught = iter(others) if wanted >= len(others) else self._in_turn(others)
+        wanted = min(count, candidate.most) - 1
+        caught = iter(others) if wanted >= len(others) else self._in_target_order(others)
         return tuple(each.name for _, each in zip(range(wanted), caught, strict=False))

@@ -11,19 +11,25 @@ from rollkeeper.core.choices import with_order
 from rollkeeper.core.creature import C
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.state import R, State
-from rollkeeper.forecast.policy.candidates import JUDGED
-from rollkeeper.forecast.policy.plays import Reason
-from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, Rehearsal
-from rollkeeper.forecast.policy.style import ATTACK
+from rollkeeper.forecast.policy.adapter import ATTACK
+from rollkeeper.forecast.policy.candidates import Reason
+from rollkeeper.forecast.policy.finder import JUDGED
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, ENEMY, Rehearsal
 
-_EXCHANGE = ((ACTOR, FOIL), (ALLY, FOIL), (FOIL, ACTOR), (FOIL, ALLY))
+_EXCHANGE = ((ACTOR, ENEMY), (ALLY, ENEMY), (ENEMY, ACTOR), (ENEMY, ALLY))
+"""The attacker and the target of each attack by which an offer is judged."""
 _NOISE = 0.05
+"""A difference of fewer HP than this between two rehearsals counts as none."""
 _BETTER = 1.1
-"""A standing order for one reaction lapses wherever that cannot be made, so it must be so much the better."""
+"""A standing order for one reaction lapses wherever that cannot be made, so it must gain this many times more."""
 
 
 class Offer(NamedTuple):
-    """`keys` are its own and its entry's. It has a `reason` if it is better declined."""
+    """Something that the rules may offer the actor in the middle of an action, and the policy's answer.
+
+    `keys` are those of its ability and its entry. `held_by` are the tactics that hold it back. It has a `reason` if it
+    is better declined.
+    """
 
     label: str
     title: str
@@ -33,6 +39,8 @@ class Offer(NamedTuple):
 
 
 class _Terms(NamedTuple, Generic[C]):
+    """What an offer costs and does, as the data of its rider or its trigger gives that."""
+
     label: str
     part: Ability[C]
     entry: str
@@ -44,9 +52,9 @@ class _Terms(NamedTuple, Generic[C]):
 
 
 def offers_of(rehearsal: Rehearsal[C, R], declared: frozenset[str]) -> list[Offer]:
-    """All that the actor may be offered, but for the riders of these keys, which go with its plays."""
-    actor, style = rehearsal.start.creatures[ACTOR], rehearsal.style
-    edition, found = style.library.of(actor), dict[str, Offer]()
+    """Every offer that the actor may get, but for the `declared` riders, which are part of its candidates."""
+    actor, adapter = rehearsal.start.creatures[ACTOR], rehearsal.adapter
+    edition, found = adapter.library.of(actor), dict[str, Offer]()
     usual = cache(partial(_exchange, rehearsal, rehearsal.start))
     for terms in _terms(rehearsal, edition):
         if terms.part.key not in declared and terms.label not in found:
@@ -62,14 +70,14 @@ def offers_of(rehearsal: Rehearsal[C, R], declared: frozenset[str]) -> list[Offe
                 terms.label,
                 edition.name_of(terms.label),
                 frozenset([terms.part.key, terms.entry]),
-                style.holding_back(edition, terms.entry, pools),
+                adapter.holding_back(edition, terms.entry, pools),
                 _why_declined(rehearsal, terms, steps, usual),
             )
     return list(found.values())
 
 
 def _terms(rehearsal: Rehearsal[C, R], edition: Edition[C]) -> Iterator[_Terms[C]]:
-    actor, library = rehearsal.start.creatures[ACTOR], rehearsal.style.library
+    actor, library = rehearsal.start.creatures[ACTOR], rehearsal.adapter.library
     in_force = library.in_force(actor)
     parts = [(each.label, each, "") for each in edition.of_kind("rider")]
     for key, carrier in in_force.entries.items():
@@ -84,7 +92,7 @@ def _terms(rehearsal: Rehearsal[C, R], edition: Edition[C]) -> Iterator[_Terms[C
 
 
 def _within(edition: Edition[C], steps: tuple[Step[C], ...], depth: int = 2) -> Iterator[Step[C]]:
-    """With the steps inside them, and those of the actions that they take."""
+    """These steps, the steps inside them, and the steps of the actions that they take."""
     for step in steps:
         yield step
         yield from _within(edition, step.steps, depth)
@@ -95,7 +103,10 @@ def _within(edition: Edition[C], steps: tuple[Step[C], ...], depth: int = 2) -> 
 def _why_declined(
     rehearsal: Rehearsal[C, R], terms: _Terms[C], steps: list[Step[C]], usual: Callable[[], float]
 ) -> Reason | None:
-    """Ruling: an offer is taken. One that hurts its owner or asks a choice must show a gain in some attacks."""
+    """Why the actor should decline an offer, or None.
+
+    Ruling: an offer is taken, but one that hurts its owner or asks a choice must show a gain in rehearsal.
+    """
     if JUDGED in terms.part.tags or any(step.do == "name" for step in steps):
         return Reason.JUDGED
     hurts = any(step.do in ("damage", "lose_hp") and step.to == "me" for step in terms.steps)
@@ -108,34 +119,38 @@ def _why_declined(
         gain = _exchange(rehearsal, taking) - usual()
     except Refusal:
         return Reason.REFUSED
-    return Reason.WORTH_LESS if gain < -_NOISE or (gain < _NOISE and (hurts or terms.has_picks)) else None
+    least_gain = _NOISE if hurts or terms.has_picks else -_NOISE
+    return Reason.WORTH_LESS if gain < least_gain else None
 
 
 def _exchange(rehearsal: Rehearsal[C, R], state: State[C, R]) -> float:
-    """What the actor's side gains if each attacks, and is attacked, once."""
+    """The HP that the actor's side gains if the actor and the ally each attack once, and are attacked once."""
     gain = 0.0
     for attacker, target in _EXCHANGE:
-        ways = rehearsal.taking(rehearsal.in_turn_of(state, attacker), Attempt(attacker, ATTACK, target))
-        gain += rehearsal.mean_gain(state, ways, ACTOR, ALLY) - rehearsal.mean_gain(state, ways, FOIL)
+        branches = rehearsal.taking(rehearsal.in_turn_of(state, attacker), Attempt(attacker, ATTACK, target))
+        gain += rehearsal.mean_gain(state, branches, ACTOR, ALLY) - rehearsal.mean_gain(state, branches, ENEMY)
     return gain
 
 
 def best_reaction(rehearsal: Rehearsal[C, R], preferred: frozenset[str]) -> str | None:
-    """One that is preferred, or else the one that gains the most for its points, if that is none of the `basic`."""
-    actor, style = rehearsal.start.creatures[ACTOR], rehearsal.style
-    every = [each for each in style.library.open_to(actor, "reaction") if "unlisted" not in each.tags]
+    """The key of the reaction for the actor's standing order, or None if the basic reactions do as well.
+
+    It is one that the actor prefers, or else the one that gains the most HP for each point.
+    """
+    actor, adapter = rehearsal.start.creatures[ACTOR], rehearsal.adapter
+    every = [each for each in adapter.library.open_to(actor, "reaction") if "unlisted" not in each.tags]
     if wanted := next((each.key for each in every if each.key in preferred), None):
         return wanted
 
     def gain(key: str) -> float:
         state = rehearsal.with_changed(
-            rehearsal.in_turn_of(rehearsal.start, FOIL), style.with_reaction(actor, key) or actor
+            rehearsal.in_turn_of(rehearsal.start, ENEMY), adapter.with_reaction(actor, key) or actor
         )
-        ways = rehearsal.taking(state, Attempt(FOIL, ATTACK, ACTOR))
-        return rehearsal.mean_gain(state, ways, ACTOR) - rehearsal.mean_gain(state, ways, FOIL)
+        branches = rehearsal.taking(state, Attempt(ENEMY, ATTACK, ACTOR))
+        return rehearsal.mean_gain(state, branches, ACTOR) - rehearsal.mean_gain(state, branches, ENEMY)
 
-    others = [each for each in every if "basic" not in each.tags and set(each.cost) <= set(style.actions.points)]
-    if not (others and style.with_reaction(actor, others[0].key)):
+    others = [each for each in every if "basic" not in each.tags and set(each.cost) <= set(adapter.actions.points)]
+    if not (others and adapter.with_reaction(actor, others[0].key)):
         return None
     try:
         unanswered, usual = gain("none"), gain("best")

@@ -1,4 +1,4 @@
-"""All the plays of one creature against one sort of enemy. They are worked out once, and kept."""
+"""All the measured candidates of one creature against one kind of enemy. They are worked out once, and cached."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
@@ -12,211 +12,256 @@ from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
 from rollkeeper.core.state import R, State
-from rollkeeper.forecast.policy.candidates import Candidates, attempt_of, why_idle
+from rollkeeper.forecast.policy.adapter import ATTACK
+from rollkeeper.forecast.policy.candidates import Aftereffect, Aim, Candidate, Failures, Reason
+from rollkeeper.forecast.policy.finder import CandidateFinder, rehearsed_attempt, why_idle
+from rollkeeper.forecast.policy.measuring import Measurer
 from rollkeeper.forecast.policy.offers import Offer, best_reaction, offers_of
-from rollkeeper.forecast.policy.outlook import Outlooks, Staple
-from rollkeeper.forecast.policy.plays import Aim, Failures, Play, Reason, Trace
-from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, FOIL, Cast, Rehearsal, marks_on
-from rollkeeper.forecast.policy.style import ATTACK
-from rollkeeper.forecast.policy.trials import Trials
+from rollkeeper.forecast.policy.projection import Projector, RepeatedAction
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, ENEMY, Rehearsal, RehearsalSetup, effect_keys_on
 
-MOST_RIDDEN = 2
+MOST_ACTIONS_WITH_RIDERS = 2
 """Riders are tried on attacks, and on so many of the other actions that do the most harm."""
 PAID_SHARE = 0.8
-"""What an action that draws on a pool counts for as a staple, since the pool may run out."""
-FEWEST_OF_A_STAPLE = 3
+"""What an action that draws on a pool counts for as a routine, since the pool may run out."""
+FEWEST_USES_OF_A_ROUTINE = 3
+"""An action is a routine only if the actor can pay for it so many times."""
+_LEAST_DAMAGE = 0.1
+"""Everyone is taken to deal at least so much in a turn, since other figures are divided by that."""
 WEAK = 0.4
-"""No rider is tried on an attack that does less than this share of the harm of the best staple."""
+"""No rider is tried on an attack that does less than this share of the harm of the best routine."""
 
 
-class Form(NamedTuple):
-    """What one of its own effects changes for a creature: the plays that it opens and bars, and its attacks' harm."""
+class EffectUnlocks(NamedTuple):
+    """What an effect on the actor changes: the candidates `opened`, the keys `barred`, and its attack's `boost`."""
 
-    opened: list[Play]
+    opened: list[Candidate]
     barred: frozenset[str]
     boost: float
 
 
 @lru_cache(maxsize=64)
-def playbook_of(cast: Cast[C, R], preferred: frozenset[str]) -> "Playbook[C, R]":
-    return Playbook(cast, preferred)
+def playbook_of(setup: RehearsalSetup[C, R], preferred: frozenset[str]) -> "Playbook[C, R]":
+    return Playbook(setup, preferred)
 
 
 class Playbook(Generic[C, R]):
-    """`plays` are those from its sheet. What is `preferred`, by key or as a weapon, gets them even if it seems idle."""
+    """The `candidates` from a creature's sheet, measured in rehearsal.
 
-    def __init__(self, cast: Cast[C, R], preferred: frozenset[str]) -> None:
-        self.rehearsal, self._style, self._preferred = Rehearsal(cast), cast.style, preferred
-        self.edition, self._start = cast.style.library.of(cast.actor), self.rehearsal.start
-        self.in_form, self.remedies = cache(self._in_form), cache(self._remedies)
+    `preferred` has keys of abilities and names of weapons. Those are rehearsed even if their data promises nothing.
+    """
+
+    def __init__(self, setup: RehearsalSetup[C, R], preferred: frozenset[str]) -> None:
+        self.rehearsal, self._adapter, self._preferred = Rehearsal(setup), setup.adapter, preferred
+        self.edition, self._start = setup.adapter.library.of(setup.actor), self.rehearsal.start
+        self.unlocked_by, self.remedies = cache(self._unlocked_by), cache(self._remedies)
         self.failures: Failures = {}
         """Why abilities from its sheet could not be tried, by key."""
-        self._usual_pick = next(iter(cast.style.actions.picks(cast.actor, None, self.edition[ATTACK])), "")
-        trials, candidates = (
-            Trials(self.rehearsal, self._start, self.failures),
-            Candidates(self.rehearsal, self._start, self.failures),
+        self._usual_pick = next(iter(setup.adapter.actions.picks(setup.actor, None, self.edition[ATTACK])), "")
+        measurer = Measurer(self.rehearsal, self._start, self.failures)
+        finder = CandidateFinder(self.rehearsal, self._start, self.failures)
+        tried = list(
+            measurer.of(candidate for each in self._open(self._start, "action") for candidate in finder.of(each))
         )
-        tried = list(trials.of(play for each in self._open(self._start, "action") for play in candidates.of(each)))
-        attacks = [each for each in tried if each.play.action == ATTACK]
-        attacks.sort(key=lambda each: (self.attack_pick(each.play) not in preferred, -self._rate(each.play)))
-        self._usual = frozenset().union(*(marks_on(its.creatures) for each in attacks for _, its in each.ways))
-        staples = list(self._staples([each.play for each in attacks], [each.play for each in tried]))
-        self._outlooks = Outlooks(self.rehearsal, staples, recovers=cast.foil_recovers)
-        plain = {each.play: trials.traced(each, self._outlooks, self._usual) for each in tried}
-        self._attacks = [plain[each.play] for each in attacks]
+        attacks = [each for each in tried if each.candidate.action == ATTACK]
+        attacks.sort(key=lambda each: (self.attack_pick(each.candidate) not in preferred, -self._rate(each.candidate)))
+        self._usual = frozenset().union(
+            *(effect_keys_on(its.creatures) for each in attacks for _, its in each.branches)
+        )
+        routines = list(self._routines([each.candidate for each in attacks], [each.candidate for each in tried]))
+        self._projector = Projector(self.rehearsal, routines, recovers=setup.enemy_recovers)
+        plain = {each.candidate: measurer.with_aftereffects(each, self._projector, self._usual) for each in tried}
+        self._attacks = [plain[each.candidate] for each in attacks]
         self._harmful = self._most_harmful(plain.values())
-        best = max((each.share * each.rate for each in staples), default=0)
+        best = max((each.share * each.rate for each in routines), default=0)
         self.relies_on_attacks = any(
             self.attack_pick(each) in preferred or self._rate(each) > best * WEAK for each in self._attacks
         )
-        ridden = self._ridden(candidates, self._open(self._start, "rider"))
-        self.plays = [*plain.values(), *self._plays(self._start, ridden, self._outlooks, self.failures)]
-        self.damage = {name: max(0.1, self._outlooks.damage_a_turn(name)) for name in (ACTOR, ALLY, FOIL)}
-        """What each of the cast deals in a turn."""
-        own = (mark for play in self.plays for each in play.traces for mark in each.marks if mark.bearer == ACTOR)
-        self.boosts = frozenset(mark.label for mark in own if staples[1:])
-        """The labels of effects that may make its attack the best that it has, though it is not without them."""
+        with_riders = self._with_riders(finder, self._open(self._start, "rider"))
+        self.candidates = [*plain.values(), *self._rehearsed(self._start, with_riders, self._projector, self.failures)]
+        self.damage = {name: max(_LEAST_DAMAGE, self._projector.damage_a_turn(name)) for name in (ACTOR, ALLY, ENEMY)}
+        """The mean damage that each stand-in deals in a turn."""
+        own = (
+            effect_key
+            for candidate in self.candidates
+            for each in candidate.aftereffects
+            for effect_key in each.effect_keys
+            if effect_key.bearer == ACTOR
+        )
+        self.boosts = frozenset(effect_key.label for effect_key in own if routines[1:])
+        """For an actor whose best routine is no attack: the labels of its own effects, which may change that."""
 
-    def attack_pick(self, play: Play) -> str:
-        return (play.pick or self._usual_pick) if play.action == ATTACK else ""
+    def attack_pick(self, candidate: Candidate) -> str:
+        """The weapon or other pick that an attack is made with. It is empty for any other action."""
+        return (candidate.pick or self._usual_pick) if candidate.action == ATTACK else ""
 
     @cached_property
     def attack_tags(self) -> frozenset[str]:
-        return frozenset().union(*(self.rehearsal.assess(self._start, attempt_of(each)).tags for each in self._attacks))
+        return frozenset().union(
+            *(self.rehearsal.assess(self._start, rehearsed_attempt(each)).tags for each in self._attacks)
+        )
 
     @cached_property
-    def rescues(self) -> list[Play]:
-        """Those that may get a fallen ally up."""
+    def rescues(self) -> list[Candidate]:
+        """The candidates that may get a fallen ally up."""
         return self._rescues(self._start, self._open(self._start, "action"))
 
     @cached_property
     def offers(self) -> list[Offer]:
-        return offers_of(self.rehearsal, frozenset(key for play in self.plays for key in play.riders))
+        return offers_of(self.rehearsal, frozenset(key for candidate in self.candidates for key in candidate.riders))
 
     @cached_property
     def reaction(self) -> str | None:
-        """The key of the one that it does better by than by its usual ones, if any."""
+        """The key of a reaction that serves the actor better than the basic ones, if there is one."""
         return best_reaction(self.rehearsal, self._preferred)
 
-    def _in_form(self, effect: Effect) -> Form:
+    def _unlocked_by(self, effect: Effect) -> EffectUnlocks:
         state = self.rehearsal.with_effect(ACTOR, effect)
         had = {each.key for kind in ("action", "rider") for each in self._open(self._start, kind)}
-        objected = {play.keys[-1] for play in self.plays if play.objection}
+        objected = {candidate.keys[-1] for candidate in self.candidates if candidate.objection}
         actions = [each for each in self._open(state, "action") if each.key not in had]
         riders = [each for each in self._open(state, "rider") if each.key not in had or each.key in objected]
-        candidates = Candidates(self.rehearsal, state, {})
-        plays = [*(play for each in actions for play in candidates.of(each)), *self._ridden(candidates, riders)]
-        opened = [*self._plays(state, plays, self._outlooks.apart(), {}), *self._rescues(state, actions)]
-        legal = {play.keys[-1] for play in self.plays if not self._is_forbidden(state, play)}
-        barred = frozenset(play.keys[-1] for play in self.plays if not play.objection) - legal
-        now = (each.play.harm for each in Trials(self.rehearsal, state, {}).of(self._attacks[:1]))
-        return Form(opened, barred, sum(harm - self._attacks[0].harm for harm in now))
+        finder = CandidateFinder(self.rehearsal, state, {})
+        candidates = [
+            *(candidate for each in actions for candidate in finder.of(each)),
+            *self._with_riders(finder, riders),
+        ]
+        opened = [*self._rehearsed(state, candidates, self._projector.copy(), {}), *self._rescues(state, actions)]
+        legal = {candidate.keys[-1] for candidate in self.candidates if not self._is_forbidden(state, candidate)}
+        barred = frozenset(candidate.keys[-1] for candidate in self.candidates if not candidate.objection) - legal
+        now = (each.candidate.harm for each in Measurer(self.rehearsal, state, {}).of(self._attacks[:1]))
+        return EffectUnlocks(opened, barred, sum(harm - self._attacks[0].harm for harm in now))
 
-    def _is_forbidden(self, state: State[C, R], play: Play) -> bool:
-        return any(each.code is Code.FORBIDDEN for each in self.rehearsal.assess(state, attempt_of(play)).objections)
-
-    def _remedies(self, bearer: str, trouble: Hashable) -> list[Play]:
-        """The plays that rid the actor or the ally of a harmful effect, or of one of the game's ailments."""
-        rehearsal, start = self.rehearsal, self._start
-        if isinstance(trouble, Effect):
-            state = rehearsal.with_effect(bearer, trouble)
-        else:
-            state = rehearsal.with_changed(start, self._style.with_ailment(start.creatures[bearer], trouble))
-        candidates, marks, found = (
-            Candidates(self.rehearsal, state, {}),
-            marks_on(state.creatures) - marks_on(start.creatures),
-            [],
+    def _is_forbidden(self, state: State[C, R], candidate: Candidate) -> bool:
+        return any(
+            each.code is Code.FORBIDDEN
+            for each in self.rehearsal.assess(state, rehearsed_attempt(candidate)).objections
         )
+
+    def _remedies(self, bearer: str, affliction: Hashable) -> list[Candidate]:
+        """The candidates that rid the actor or the ally of a harmful effect, or of ongoing damage."""
+        rehearsal, start = self.rehearsal, self._start
+        if isinstance(affliction, Effect):
+            state = rehearsal.with_effect(bearer, affliction)
+        else:
+            state = rehearsal.with_changed(
+                start, self._adapter.with_ongoing_damage(start.creatures[bearer], affliction)
+            )
+        finder, found = CandidateFinder(self.rehearsal, state, {}), []
+        effect_keys = effect_keys_on(state.creatures) - effect_keys_on(start.creatures)
         for ability in self._open(state, "action"):
             aim: Aim = "nobody" if ability.target == "none" else "self" if bearer == ACTOR else "ally"
-            if self._style.may_end(state.creatures[bearer], ability, trouble):
-                plays = (replace(each, most=1) for each in candidates.of(ability, (aim,)) if not each.objection)
-                for play, ways in Trials(rehearsal, state, {}).of(plays):
-                    if chance := sum(share for share, its in ways if self._is_rid(its.creatures[bearer], trouble)):
-                        relief = Trace(chance, marks, self._outlooks.apart().of(start, state, marks)) if marks else None
-                        found.append(replace(play, cures=trouble, relief=relief))
+            if self._adapter.may_end(state.creatures[bearer], ability, affliction):
+                candidates = (replace(each, most=1) for each in finder.of(ability, (aim,)) if not each.objection)
+                for candidate, branches in Measurer(rehearsal, state, {}).of(candidates):
+                    if chance := sum(
+                        share for share, its in branches if self._is_rid(its.creatures[bearer], affliction)
+                    ):
+                        cured = (
+                            Aftereffect(chance, effect_keys, self._projector.copy().of(start, state, effect_keys))
+                            if effect_keys
+                            else None
+                        )
+                        found.append(replace(candidate, cures=affliction, cured=cured))
         return found
 
-    def _is_rid(self, creature: C, trouble: Hashable) -> bool:
-        if isinstance(trouble, Effect):
-            return all(each.label != trouble.label for each in creature.effects)
-        return trouble not in self._style.ailments(creature).values()
+    def _is_rid(self, creature: C, affliction: Hashable) -> bool:
+        if isinstance(affliction, Effect):
+            return all(each.label != affliction.label for each in creature.effects)
+        return affliction not in self._adapter.ongoing_damage(creature).values()
 
     def _open(self, state: State[C, R], kind: AbilityKind) -> list[Ability[C]]:
-        every = self._style.library.open_to(state.creatures[ACTOR], kind)
-        return [each for each in every if "unlisted" not in each.tags and self._is_in_play(each)]
+        every = self._adapter.library.open_to(state.creatures[ACTOR], kind)
+        return [each for each in every if "unlisted" not in each.tags and self._is_considered(each)]
 
-    def _is_in_play(self, ability: Ability[C]) -> bool:
-        reason = why_idle(self._style, ability)
+    def _is_considered(self, ability: Ability[C]) -> bool:
+        reason = why_idle(self._adapter, ability)
         if ability.key in self._preferred:
             return reason is not Reason.OUTSIDE_A_FIGHT
-        return reason is None and not self._is_a_stunt(ability)
+        return reason is None and not self._is_harmless_and_common(ability)
 
-    def _is_a_stunt(self, ability: Ability[C]) -> bool:
-        """Ruling: what anyone may do to an enemy for an attack's price, and to no harm, is done only if preferred."""
-        pool, attack = self._style.turn_pool, self.edition[ATTACK]
+    def _is_harmless_and_common(self, ability: Ability[C]) -> bool:
+        """Ruling: a common hostile action that does no harm, at an attack's price, is used only if preferred."""
+        pool, attack = self._adapter.turn_pool, self.edition[ATTACK]
         is_harmless = "hostile" in ability.tags and ("attack" not in ability.tags or "harmless" in ability.tags)
         is_common = not (ability.entry or self.edition.is_homebrew(ability))
         return is_harmless and is_common and ability.cost.get(pool, 0) >= attack.cost.get(pool, 0)
 
-    def _plays(
-        self, state: State[C, R], plays: Iterable[Play], outlooks: Outlooks[C, R], failures: Failures
-    ) -> list[Play]:
-        trials = Trials(self.rehearsal, state, failures)
-        return [trials.traced(each, outlooks, self._usual) for each in trials.of(plays)]
+    def _rehearsed(
+        self, state: State[C, R], candidates: Iterable[Candidate], projector: Projector[C, R], failures: Failures
+    ) -> list[Candidate]:
+        measurer = Measurer(self.rehearsal, state, failures)
+        return [measurer.with_aftereffects(each, projector, self._usual) for each in measurer.of(candidates)]
 
-    def _rescues(self, state: State[C, R], actions: Iterable[Ability[C]]) -> list[Play]:
-        state = self.rehearsal.with_changed(state, self._style.fallen(state.creatures[ALLY]))
-        candidates = Candidates(self.rehearsal, state, {})
+    def _rescues(self, state: State[C, R], actions: Iterable[Ability[C]]) -> list[Candidate]:
+        state = self.rehearsal.with_changed(state, self._adapter.fallen(state.creatures[ALLY]))
+        finder = CandidateFinder(self.rehearsal, state, {})
         kind = (each for each in actions if "hostile" not in each.tags and each.target != "none")
-        plays = (play for each in kind for play in candidates.of(each, ("fallen",)) if not play.objection)
-        found = (
-            replace(play, raises=sum(chance for chance, after in ways if after.creatures[ALLY].status == "up"))
-            for play, ways in Trials(self.rehearsal, state, {}).of(plays)
+        candidates = (
+            candidate for each in kind for candidate in finder.of(each, ("fallen",)) if not candidate.objection
         )
-        return [each for each in found if each.raises]
+        found = (
+            replace(
+                candidate,
+                revive_chance=sum(chance for chance, after in branches if after.creatures[ALLY].status == "up"),
+            )
+            for candidate, branches in Measurer(self.rehearsal, state, {}).of(candidates)
+        )
+        return [each for each in found if each.revive_chance]
 
-    def _most_harmful(self, plays: Iterable[Play]) -> list[Play]:
-        """Those that riders are tried on, beside attacks."""
-        harmful = [each for each in plays if each.harm > 0 and each.action != ATTACK and not each.objection]
-        harmful.sort(key=lambda each: -each.harm - each.further)
-        return [each for place, each in enumerate(harmful) if place < MOST_RIDDEN or each.action in self._preferred]
+    def _most_harmful(self, candidates: Iterable[Candidate]) -> list[Candidate]:
+        """The actions other than attacks that riders are tried on: the most harmful, and the preferred."""
+        harmful = [each for each in candidates if each.harm > 0 and each.action != ATTACK and not each.objection]
+        harmful.sort(key=lambda each: -each.harm - each.second_harm)
+        return [
+            each
+            for place, each in enumerate(harmful)
+            if place < MOST_ACTIONS_WITH_RIDERS or each.action in self._preferred
+        ]
 
-    def _ridden(self, candidates: Candidates[C, R], riders: list[Ability[C]]) -> list[Play]:
-        """Each goes with the best weapon that it fits, and with the other actions: with one, if it has many picks."""
-        found: list[Play] = []
+    def _with_riders(self, finder: CandidateFinder[C, R], riders: list[Ability[C]]) -> list[Candidate]:
+        """Put each rider on the best attack that it fits, and on the most harmful other actions.
+
+        A rider with more than two picks is put on only one of those others.
+        """
+        found: list[Candidate] = []
         for rider in riders:
             attacks = self._attacks if self.relies_on_attacks or rider.key in self._preferred else []
-            with_each = (list(candidates.with_rider(attack, rider)) for attack in attacks)
+            with_each = (list(finder.with_rider(attack, rider)) for attack in attacks)
             found += next(filter(None, with_each), [])
             fitting = (
-                [play for play in candidates.with_rider(each, rider) if not play.objection] for each in self._harmful
+                [candidate for candidate in finder.with_rider(each, rider) if not candidate.objection]
+                for each in self._harmful
             )
             found += chain.from_iterable(islice(filter(None, fitting), 1 if rider.picks[2:] else None))
         return found
 
-    def _staples(self, attacks: list[Play], plays: list[Play]) -> Iterator[Staple]:
-        """Its best attack, and the best that it can do again and again, if that is something else."""
+    def _routines(self, attacks: list[Candidate], candidates: list[Candidate]) -> Iterator[RepeatedAction]:
+        """The actor's best attack, and the best action that it can repeat, if that is not an attack."""
 
-        def share(play: Play) -> float:
-            return (1 + play.further / play.harm) * (PAID_SHARE if play.price[1:] else 1)
+        def share(candidate: Candidate) -> float:
+            return (1 + candidate.second_harm / candidate.harm) * (PAID_SHARE if candidate.price[1:] else 1)
 
-        repeatable = (play for play in plays if play.harm > 0 and self._can_repeat(play))
-        best = max(repeatable, key=lambda play: share(play) * self._rate(play), default=None)
-        yield from (Staple(attempt_of(each), 1, self._rate(each)) for each in attacks[:1])
+        repeatable = (candidate for candidate in candidates if candidate.harm > 0 and self._can_repeat(candidate))
+        best = max(repeatable, key=lambda candidate: share(candidate) * self._rate(candidate), default=None)
+        yield from (RepeatedAction(rehearsed_attempt(each), 1, self._rate(each)) for each in attacks[:1])
         if best and best.action != ATTACK:
-            yield Staple(attempt_of(replace(best, most=1)), share(best), self._rate(best))
+            yield RepeatedAction(rehearsed_attempt(replace(best, most=1)), share(best), self._rate(best))
 
-    def _can_repeat(self, play: Play) -> bool:
-        actions, actor = self._style.actions, self._start.creatures[ACTOR]
-        if play.objection or self.edition[play.action].limit or self._style.turn_pool not in dict(play.price[:1]):
+    def _can_repeat(self, candidate: Candidate) -> bool:
+        actions, actor = self._adapter.actions, self._start.creatures[ACTOR]
+        if (
+            candidate.objection
+            or self.edition[candidate.action].limit
+            or self._adapter.turn_pool not in dict(candidate.price[:1])
+        ):
             return False
         lasts = (
-            pool not in actions.points and actions.left(actor, pool) >= FEWEST_OF_A_STAPLE * n
-            for pool, n in play.price[1:]
+            pool not in actions.points and actions.left(actor, pool) >= FEWEST_USES_OF_A_ROUTINE * n
+            for pool, n in candidate.price[1:]
         )
         return all(lasts)
 
-    def _rate(self, play: Play) -> float:
-        """Its harm for each of the turn's points."""
-        return play.harm / max(1, dict(play.price).get(self._style.turn_pool, 0))
+    def _rate(self, candidate: Candidate) -> float:
+        """A candidate's harm for each of the turn's points."""
+        return candidate.harm / max(1, dict(candidate.price).get(self._adapter.turn_pool, 0))

@@ -8,7 +8,7 @@ from rollkeeper.core.creature import has
 from rollkeeper.core.errors import Code
 from rollkeeper.core.legality import Assessment
 from rollkeeper.core.words import listed
-from rollkeeper.forecast.action_tactics import ACTING, ActionTactics, attempt_of
+from rollkeeper.forecast.action_tactics import ACTING, ActionTactics
 from rollkeeper.forecast.tactics import (
     AID,
     FOCUS,
@@ -18,6 +18,7 @@ from rollkeeper.forecast.tactics import (
     PLAIN,
     STAND,
     Intent,
+    attempt_of,
 )
 from rollkeeper.games.cphera.action_points import excess
 from rollkeeper.games.cphera.character import Character
@@ -67,7 +68,7 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         "Notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.cphera.forecast.tables:CpheraTables"
-    style_at = "rollkeeper.games.cphera.forecast.style:CpheraStyle"
+    adapter_at = "rollkeeper.games.cphera.forecast.adapter:CpheraAdapter"
 
     def habit(self) -> str:
         is_all_plain = PLAIN in self.chosen.party and PLAIN in self.chosen.foes

@@ -70,7 +70,7 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         "Perks and notes that are only text, and fleeing or surrender.",
     )
     tables_at = "rollkeeper.games.ettes.forecast.tables:EttesTables"
-    style_at = "rollkeeper.games.ettes.forecast.style:EttesStyle"
+    adapter_at = "rollkeeper.games.ettes.forecast.adapter:EttesAdapter"
     areas_catch = "as many enemies as Theatre of the Mind says"
 
     def habit(self) -> str:

@@ -1,4 +1,4 @@
-"""Single attacks in a rehearsal. Most effects cannot bear on most of them, so few are tried twice."""
+"""The mean results of single attacks in a rehearsal, cached by the few effects that can bear on them."""
 
 from collections.abc import Hashable, Iterator
 from copy import copy
@@ -14,19 +14,24 @@ from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import DiceError
-from rollkeeper.forecast.policy.forks import Ways
-from rollkeeper.forecast.policy.rehearsal import ACTOR, FOIL, Rehearsal
+from rollkeeper.forecast.policy.likely_branches import Branches
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ENEMY, Rehearsal
 
 _BETWEEN_ATTACKS = frozenset(
     ["begins", "ends", "turn_starts", "turn_ends", "fight_starts", "fight_ends", "rests", "drops", "dies", "is_given"]
 )
-_SUFFERING = ("is_", "would_", "takes_", "targeted", "reacts")
-"""How the occasions begin that come to the one who is attacked."""
+_TARGETS_OCCASIONS = ("is_", "would_", "takes_", "targeted", "reacts")
+"""The prefixes of the occasions that come to the target of an attack."""
 _ATTACKING = frozenset(["attack", "hostile", "spell", "cast"])
+_AS_ATTACKER, _AS_TARGET = 0, 1
+"""The places of the two answers of `_roles_of`."""
 
 
-class Change(NamedTuple):
-    """What one way of an attack does to effects, each by its bearer and label. Only markers count among the `new`."""
+class EffectChanges(NamedTuple):
+    """What one branch of an attack does to effects, each given by its bearer and its label.
+
+    Some have `ended`, and some have had a use `used` up. Only the quiet ones that keep count are among the `new`.
+    """
 
     is_hit: bool
     ended: frozenset[tuple[str, str]]
@@ -48,35 +53,43 @@ class Change(NamedTuple):
         return creature if effects == creature.effects else changed(creature, effects=effects)
 
 
-class Blow(NamedTuple):
+class AttackEstimate(NamedTuple):
     """An attack's price in the turn's points, and its mean damage."""
 
     points: int
     damage: float
-    ways: Ways[Change]
+    branches: Branches[EffectChanges]
 
 
-class Blows(Generic[C, R]):
+class AttackEstimator(Generic[C, R]):
+    """Rehearses attacks between the stand-ins, and remembers the results."""
+
     def __init__(self, rehearsal: Rehearsal[C, R]) -> None:
-        self._rehearsal, self._style = rehearsal, rehearsal.style
-        self._edition = self._style.library.of(rehearsal.start.creatures[ACTOR])
-        self._known: dict[Hashable, Blow | None] = {}
+        self._rehearsal, self._adapter = rehearsal, rehearsal.adapter
+        self._edition = self._adapter.library.of(rehearsal.start.creatures[ACTOR])
+        self._known: dict[Hashable, AttackEstimate | None] = {}
         self._roles: dict[str, tuple[bool, bool]] = {}
-        in_force = self._style.library.in_force(rehearsal.start.creatures[ACTOR])
+        in_force = self._adapter.library.in_force(rehearsal.start.creatures[ACTOR])
         whens = [each.when for its in in_force.modifiers["own"].values() for each, _ in its]
         whens += [each.when for its in in_force.triggers.values() for each, _ in its]
         self._asked_about = {test.word for when in whens if when for test in when.tests}
 
-    def apart(self) -> Self:
-        """One that knows what this does, and whose findings stay its own."""
+    def copy(self) -> Self:
+        """A copy that starts with what is known here, and adds to its own cache only."""
         twin = copy(self)
         twin._known = dict(self._known)
         return twin
 
-    def of(self, state: State[C, R], attempt: Attempt) -> Blow | None:
-        """None if the rules forbid it."""
-        attacker, target = state.creatures[attempt.actor], state.creatures[attempt.target or FOIL]
-        key = attempt, getattr(attacker, "kit", None), *self._bearing(attacker, 0), None, *self._bearing(target, 1)
+    def of(self, state: State[C, R], attempt: Attempt) -> AttackEstimate | None:
+        """Estimate an attack under the effects of this state. None if the rules forbid it."""
+        attacker, target = state.creatures[attempt.actor], state.creatures[attempt.target or ENEMY]
+        key = (
+            attempt,
+            getattr(attacker, "kit", None),
+            *self._relevant_effects(attacker, _AS_ATTACKER),
+            None,
+            *self._relevant_effects(target, _AS_TARGET),
+        )
         if key not in self._known:
             try:
                 self._known[key] = self._tried(state, attempt)
@@ -88,17 +101,18 @@ class Blows(Generic[C, R]):
         """Whether an effect of this label may change an attack, or what happens between attacks."""
         timely = (trigger.on.startswith("turn_") for part in self._parts(label) for trigger in part.triggers)
         modified = (
-            each.stat not in self._style.idle_stats | self._style.moves
+            each.stat not in self._adapter.noncombat_stats | self._adapter.map_words
             for part in self._parts(label)
             for each in part.modifiers
         )
         return any(self._roles_of(label)) or any(timely) or any(modified) or any(p.grants for p in self._parts(label))
 
-    def _bearing(self, creature: C, role: int) -> Iterator[Hashable]:
+    def _relevant_effects(self, creature: C, role: int) -> Iterator[Hashable]:
+        """The creature's effects that may change an attack in which it has this role, as parts of a cache key."""
         for each in creature.effects:
-            is_bookkeeping = creature.name == FOIL and is_quiet(creature, each) and each.label not in self._asked_about
+            is_bookkeeping = creature.name == ENEMY and is_quiet(creature, each) and each.label not in self._asked_about
             if each.changes or (self._roles_of(each.label)[role] and not is_bookkeeping):
-                is_anchor = "anchors" in self._style.library.tags_of(creature, each)
+                is_anchor = "anchors" in self._adapter.library.tags_of(creature, each)
                 yield each.label if is_anchor else (each.label, each.pick, each.amount, each.tier, min(each.uses, 2))
 
     def _parts(self, label: str) -> list[Ability[C]]:
@@ -107,51 +121,52 @@ class Blows(Generic[C, R]):
         return [each for each in (ability, model) if each]
 
     def _roles_of(self, label: str) -> tuple[bool, bool]:
-        """Whether it may bear on its bearer's attacks, and on those against its bearer."""
+        """Whether an effect may bear on its bearer's attacks, and whether on attacks against its bearer."""
         if label not in self._roles:
             parts = self._parts(label)
             sides = [self._sides_of(each) for part in parts for each in part.modifiers]
             sides += [(each.side != "against", each.side != "own") for part in parts for each in part.forbids]
             occasions = {trigger.on for part in parts for trigger in part.triggers} - _BETWEEN_ATTACKS
             gives_entries = any(key == PICKED or key in self._edition.book for part in parts for key in part.grants)
-            sides += [(not on.startswith(_SUFFERING), True) for on in occasions - self._style.moves]
+            sides += [(not on.startswith(_TARGETS_OCCASIONS), True) for on in occasions - self._adapter.map_words]
             is_open = label in self._asked_about or gives_entries
             self._roles[label] = is_open or any(own for own, _ in sides), is_open or any(other for _, other in sides)
         return self._roles[label]
 
     def _sides_of(self, modifier: Modifier[C]) -> tuple[bool, bool]:
-        stat, style = modifier.stat, self._style
-        if stat in style.idle_stats or stat in style.moves:
+        """Whether a modifier may bear on its bearer's attacks, and whether on attacks against its bearer."""
+        stat, adapter = modifier.stat, self._adapter
+        if stat in adapter.noncombat_stats or stat in adapter.map_words:
             return False, False
-        if modifier.side != "own" or stat.startswith(style.defences):
+        if modifier.side != "own" or stat.startswith(adapter.defence_prefixes):
             return False, True
         clauses = modifier.when.clauses if modifier.when else ()
         for_attacks = any(all(test.wanted and test.word in _ATTACKING for test in each) for each in clauses)
         return True, not (for_attacks or stat.startswith(("damage", "critical", "spell", "cost")))
 
-    def _tried(self, state: State[C, R], attempt: Attempt) -> Blow | None:
-        rehearsal, start, target = self._rehearsal, self._rehearsal.start, attempt.target or FOIL
+    def _tried(self, state: State[C, R], attempt: Attempt) -> AttackEstimate | None:
+        rehearsal, start, target = self._rehearsal, self._rehearsal.start, attempt.target or ENEMY
         everyone = (
             changed(start.creatures.get(name, each), effects=each.effects) for name, each in state.creatures.items()
         )
         turn = attempt.actor if attempt.actor in start.creatures else ACTOR
         state = rehearsal.in_turn_of(rehearsal.with_changed(start, *everyone), turn)
         assessment = rehearsal.assess(state, attempt)
-        if assessment.objections or not (points := dict(assessment.price).get(self._style.turn_pool)):
+        if assessment.objections or not (points := dict(assessment.price).get(self._adapter.turn_pool)):
             return None
-        ways = rehearsal.taking(state, attempt)
-        damage = rehearsal.mean_gain(state, ways, attempt.actor) - rehearsal.mean_gain(state, ways, target)
-        return Blow(
-            points, damage, [(chance, self._change(state, after, attempt.actor, target)) for chance, after in ways]
+        branches = rehearsal.taking(state, attempt)
+        damage = rehearsal.mean_gain(state, branches, attempt.actor) - rehearsal.mean_gain(state, branches, target)
+        return AttackEstimate(
+            points, damage, [(chance, self._change(state, after, attempt.actor, target)) for chance, after in branches]
         )
 
-    def _change(self, before: State[C, R], after: State[C, R], attacker: str, target: str) -> Change:
+    def _change(self, before: State[C, R], after: State[C, R], attacker: str, target: str) -> EffectChanges:
         pairs = [
             (before.creatures[name], after.creatures[name]) for name in (attacker, target) if name in after.creatures
         ]
         had = {(was.name, each.label): each for was, _ in pairs for each in was.effects}
         has = {(now.name, each.label): each for _, now in pairs for each in now.effects}
-        return Change(
+        return EffectChanges(
             self._rehearsal.gain(before, after, target) < 0,
             frozenset(had.keys() - has.keys()),
             frozenset(key for key in had.keys() & has.keys() if has[key].uses < had[key].uses),

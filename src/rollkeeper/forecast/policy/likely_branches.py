@@ -1,4 +1,8 @@
-"""The few likely ways in which a rule can go, with their chances. They are rough, and the same every time."""
+"""The few likely branches of a rule's rolls, with their chances.
+
+`dice.branching` follows every outcome, with exact weights. This merges the rare ones and takes damage at its mean, so
+that a rehearsal needs only a few runs. The result is rough, and the same every time.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
@@ -13,7 +17,7 @@ from rollkeeper.odds.sampling import Average
 
 T = TypeVar("T")
 A = TypeVar("A")
-Ways: TypeAlias = list[tuple[float, T]]
+Branches: TypeAlias = list[tuple[float, T]]
 _Outcome: TypeAlias = Any
 """The outcome of some reading. One path holds those of many."""
 
@@ -21,8 +25,8 @@ RAREST = 0.04
 """A way that is less likely than this is counted with its neighbour, which bounds the number of runs."""
 
 
-def ways_of(rule: Callable[[Dice], T], rarest: float = RAREST) -> Ways[T]:
-    """A roll that is only added up, as damage is, counts as its mean."""
+def likely_branches(rule: Callable[[Dice], T], rarest: float = RAREST) -> Branches[T]:
+    """Run a rule once for each likely branch. A roll that is only added up, as damage is, counts as its mean."""
     dice, found = _Path(rarest), []
     while True:
         result = rule(dice)
@@ -31,24 +35,24 @@ def ways_of(rule: Callable[[Dice], T], rarest: float = RAREST) -> Ways[T]:
             return found
 
 
-def merged(ways: Iterable[tuple[float, T]], rarest: float) -> Ways[T]:
+def merged(branches: Iterable[tuple[float, T]], rarest: float) -> Branches[T]:
     """Join neighbours until each is likely enough. The likelier stands for both.
 
     >>> merged([(0.125, "critical"), (0.25, "hit"), (0.5, "miss"), (0.125, "fumble")], 0.3)
     [(0.375, 'hit'), (0.625, 'miss')]
     """
-    groups: list[Ways[T]] = [[]]
-    for way in ways:
+    groups: list[Branches[T]] = [[]]
+    for branch in branches:
         if _chance(groups[-1]) >= rarest:
             groups.append([])
-        groups[-1].append(way)
+        groups[-1].append(branch)
     if groups[1:] and _chance(groups[-1]) < rarest:
         groups[-2:] = [groups[-2] + groups[-1]]
-    return [(_chance(group), max(group, key=lambda way: way[0])[1]) for group in groups]
+    return [(_chance(group), max(group, key=lambda branch: branch[0])[1]) for group in groups]
 
 
-def _chance(ways: Ways[T]) -> float:
-    return sum([chance for chance, _ in ways])
+def _chance(branches: Branches[T]) -> float:
+    return sum([chance for chance, _ in branches])
 
 
 def _first_part(outcome: object) -> object:
@@ -56,8 +60,8 @@ def _first_part(outcome: object) -> object:
 
 
 @lru_cache(maxsize=2048)
-def _ways_to_read(reading: Reading[T]) -> Ways[T]:
-    """Of outcomes that have several parts, the middle one stands for all that begin alike."""
+def _branches_of_reading(reading: Reading[T]) -> Branches[T]:
+    """The branches of one roll. Outcomes that share their first part are one branch, with the middle outcome."""
     weights = reading.weights()
     alike = groupby(weights.outcomes.items(), lambda each: _first_part(each[0]))
     groups = [list(its) for _, its in alike]
@@ -65,19 +69,19 @@ def _ways_to_read(reading: Reading[T]) -> Ways[T]:
 
 
 @lru_cache(maxsize=2048)
-def _ways_to_settle(rule: Callable[..., T], args: tuple[object, ...], rarest: float) -> Ways[T]:
+def _branches_of_rule(rule: Callable[..., T], args: tuple[object, ...], rarest: float) -> Branches[T]:
     chances: dict[T, float] = {}
-    for chance, result in ways_of(lambda dice: rule(*args, dice), rarest):
+    for chance, result in likely_branches(lambda dice: rule(*args, dice), rarest):
         chances[result] = chances.get(result, 0) + chance
     return [(chance, result) for result, chance in chances.items()]
 
 
 class _Path(Silent):
-    """Follows one way through a rule's rolls. `advance` turns to the next."""
+    """Dice that follow one branch through a rule's rolls. `advance` turns to the next."""
 
     def __init__(self, rarest: float) -> None:
         self._rarest, self._depth, self._average = rarest, 0, Average()
-        self._forks: list[Ways[_Outcome]] = []
+        self._forks: list[Branches[_Outcome]] = []
         """At each roll of the path, the ways that are left. The last is being followed."""
         self.chance = 1.0
 
@@ -90,9 +94,9 @@ class _Path(Silent):
         self._average.restart()
         return bool(self._forks)
 
-    def _follow(self, ways: Callable[[], Ways[T]]) -> T:
+    def _follow(self, branches: Callable[[], Branches[T]]) -> T:
         if self._depth == len(self._forks):
-            self._forks.append(merged(ways(), self._rarest / self.chance))
+            self._forks.append(merged(branches(), self._rarest / self.chance))
         chance, outcome = self._forks[self._depth][-1]
         self._depth += 1
         self.chance *= chance
@@ -101,7 +105,9 @@ class _Path(Silent):
 
     def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
         is_a_sum = isinstance(reading, (Pool, Total, Parts))
-        return self._average.read(reading, who, why) if is_a_sum else self._follow(lambda: _ways_to_read(reading))
+        return (
+            self._average.read(reading, who, why) if is_a_sum else self._follow(lambda: _branches_of_reading(reading))
+        )
 
     def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
         for ask in asks:
@@ -112,5 +118,5 @@ class _Path(Silent):
         return {creature.name: rule(creature) for creature in creatures}
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
-        outcome: T = self._follow(lambda: _ways_to_settle(rule, args, round(self._rarest / self.chance, 2)))
+        outcome: T = self._follow(lambda: _branches_of_rule(rule, args, round(self._rarest / self.chance, 2)))
         return outcome

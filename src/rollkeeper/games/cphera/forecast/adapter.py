@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.forecast.action_tactics import ACTING
-from rollkeeper.forecast.policy.style import ATTACK, ROUNDS_OF_AN_AILMENT, Style
+from rollkeeper.forecast.policy.adapter import ATTACK, ROUNDS_OF_ONGOING_DAMAGE, GameAdapter
 from rollkeeper.games.cphera.action_points import ap_left
 from rollkeeper.games.cphera.character import Character
 from rollkeeper.games.cphera.forecast.tactics import STRAIN, ap_of, strains
 from rollkeeper.games.cphera.house_rules import HouseRules
 
 
-class CpheraStyle(Style[Character, HouseRules]):
+class CpheraAdapter(GameAdapter[Character, HouseRules]):
     remedies = frozenset(["end", "treat"])
-    moves = frozenset(["walk", "opening", "pace"])
-    defences = ("dr", "resist", "max_hp", "defense", "fortitude")
+    map_words = frozenset(["walk", "opening", "pace"])
+    defence_prefixes = ("dr", "resist", "max_hp", "defense", "fortitude")
 
     def fresh(self, creature: Character) -> Character:
         return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)
@@ -25,16 +25,16 @@ class CpheraStyle(Style[Character, HouseRules]):
         return replace(creature, hp=-1)
 
     def health(self, creature: Character) -> float:
-        return creature.hp - creature.sublethal - creature.bleeding * ROUNDS_OF_AN_AILMENT
+        return creature.hp - creature.sublethal - creature.bleeding * ROUNDS_OF_ONGOING_DAMAGE
 
-    def ailments(self, creature: Character) -> Mapping[str, Hashable]:
+    def ongoing_damage(self, creature: Character) -> Mapping[str, Hashable]:
         return {"bleeding": creature.bleeding} if creature.bleeding else {}
 
-    def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
-        return replace(creature, bleeding=ailment) if isinstance(ailment, int) else creature
+    def with_ongoing_damage(self, creature: Character, damage: Hashable) -> Character:
+        return replace(creature, bleeding=damage) if isinstance(damage, int) else creature
 
-    def spare(self, creature: Character, chosen: frozenset[str]) -> int:
-        """Those that cost it no strain or, until it has attacked, those of one attack if that is more."""
+    def spendable(self, creature: Character, chosen: frozenset[str]) -> int:
+        """The AP that cost the creature no strain or, until it has attacked, those of one attack if that is more."""
         left = ap_left(creature)
         if STRAIN in chosen or not left:
             return left

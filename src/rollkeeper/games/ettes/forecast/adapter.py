@@ -14,7 +14,7 @@ from rollkeeper.core.followers import owner_of
 from rollkeeper.core.sides import are_allied
 from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.style import ROUNDS_OF_AN_AILMENT, Style
+from rollkeeper.forecast.policy.adapter import ROUNDS_OF_ONGOING_DAMAGE, GameAdapter
 from rollkeeper.forecast.tactics import NO_ITEMS
 from rollkeeper.games.ettes.attacks import first_weapon, weapon_of
 from rollkeeper.games.ettes.character import Character, Persistent
@@ -33,6 +33,7 @@ from rollkeeper.odds.sampling import Average
 
 _SINGLE = frozenset(["single"])
 _LONGEST_CONE = 6
+_SKILLS_OF_A_FIGHT = frozenset(["melee", "ranged", "spellcasting", "agility", "athletics", "endurance"])
 _MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
 _STATS_OF_PLACE = (
     *("speed", "step_length", "splits_moves", "flies", "teleports", "passes_foes", "passes_walls", "keeps_away"),
@@ -55,18 +56,22 @@ def _usual_amount(amount: str) -> int:
     return Average().read(Total(parse(amount), True), None, "persistent")
 
 
-class EttesStyle(Style[Character, HouseRules]):
+class EttesAdapter(GameAdapter[Character, HouseRules]):
     remedies = frozenset(["end", "escape", "shake_off", "cleanse", "cure", "end_persistent", "free_save"])
-    moves = frozenset(_MOVING_STEPS + _STATS_OF_PLACE + _OCCASIONS_OF_PLACE)
-    idle_stats = frozenset([*SKILLS, "lets_go"]) - {
-        "melee",
-        "ranged",
-        "spellcasting",
+    map_words = frozenset(_MOVING_STEPS + _STATS_OF_PLACE + _OCCASIONS_OF_PLACE)
+    noncombat_stats = frozenset([*SKILLS, "lets_go"]) - _SKILLS_OF_A_FIGHT
+    defence_prefixes = (
+        "dr",
+        "resist",
+        "max_hp",
+        "damage_taken",
+        "immune",
+        "healing",
+        "regen",
+        "rp",
         "agility",
-        "athletics",
         "endurance",
-    }
-    defences = ("dr", "resist", "max_hp", "damage_taken", "immune", "healing", "regen", "rp", "agility", "endurance")
+    )
 
     def fresh(self, creature: Character) -> Character:
         return Character(creature.name, creature.sheet, creature.max_hp, creature.max_hp, creature.foe)
@@ -75,14 +80,14 @@ class EttesStyle(Style[Character, HouseRules]):
         return replace(creature, hp=0, status="dying")
 
     def health(self, creature: Character) -> float:
-        to_come = sum([_usual_amount(each.amount) for each in creature.persistent]) * ROUNDS_OF_AN_AILMENT
+        to_come = sum([_usual_amount(each.amount) for each in creature.persistent]) * ROUNDS_OF_ONGOING_DAMAGE
         return creature.hp + creature.temp_hp - min(to_come, creature.hp)
 
-    def ailments(self, creature: Character) -> Mapping[str, Hashable]:
+    def ongoing_damage(self, creature: Character) -> Mapping[str, Hashable]:
         return {each.type: Persistent(each.type, each.amount, needs=each.needs) for each in creature.persistent}
 
-    def with_ailment(self, creature: Character, ailment: Hashable) -> Character:
-        return replace(creature, persistent=(ailment,)) if isinstance(ailment, Persistent) else creature
+    def with_ongoing_damage(self, creature: Character, damage: Hashable) -> Character:
+        return replace(creature, persistent=(damage,)) if isinstance(damage, Persistent) else creature
 
     def may_resist(self, creature: Character) -> bool:
         return bool(creature.sheet.resists) or super().may_resist(creature)
@@ -126,7 +131,7 @@ class EttesStyle(Style[Character, HouseRules]):
         counts = (number_caught(*each) for each in ((shape, size), (shape, _LONGEST_CONE), ("line", size)))
         return next(filter(None, counts))
 
-    def has_no_room(self, creature: Character, ability: Ability[Character]) -> bool:
+    def would_displace(self, creature: Character, ability: Ability[Character]) -> bool:
         if "sustained" in ability.tags:
             return len(sustained(creature)) >= max(1, self.library.number("sustains", 1, creature))
         if "starts_song" not in ability.tags and "changes_song" not in ability.tags:
