@@ -15,7 +15,7 @@ from rollkeeper.dice.streams import Streams
 from rollkeeper.forecast.battle import Battle
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.policy.playbook import playbook_of
-from rollkeeper.forecast.tactics import ChosenTactics, read_tactics, tactics_of
+from rollkeeper.forecast.tactics import ChosenTactics, names_followed, read_tactics, tactics_of
 
 PARTIES = int(os.environ.get("PARTY_HUNTS", "2"))
 OGRE = "add Ogre max_hp=400 melee=45 weapon=d8 reaction=none uses_flow=no --foe"
@@ -233,3 +233,20 @@ def test_a_random_party_wastes_no_turn_accounts_for_all_it_has_and_fights_alike_
 
     playbook_of.cache_clear()
     assert Watched(campaign, foes="", seed=1).through(4).creatures == battles[1].creatures
+
+
+@pytest.mark.parametrize(
+    ("game", "fields", "name"),
+    [
+        ("ettes", "weapon=d8", "plain"),
+        ("ettes", "legendary_actions=1", "default"),
+        ("ettes", "prefers=shove", "default"),
+        ("cphera", "speed=8 endurance=4 weapon=knife", "plain"),
+        ("cphera", "speed=1 endurance=1 agility=5 weapon=club", "default"),
+    ],
+)
+def test_a_side_with_no_tactic_is_called_plain_only_if_it_fights_exactly_so(game, fields, name):
+    usual = "speed=8 endurance=4 weapon=knife" if game == "cphera" else ""
+    both = table(game, f"add Ash max_hp=9 {usual}", f"add Orc max_hp=9 {fields} --foe")._table
+    tactics, everyone = tactics_of(both.game)(both.game, ChosenTactics()), both.state().creatures.values()
+    assert [names_followed(tactics, everyone, foe=foe) for foe in (False, True)] == [["plain"], [name]]

@@ -47,6 +47,9 @@ class ActionTactics(PolicyTactics[C, R]):
             self._policy = Policy(self, start)
         return self._policy
 
+    def is_plain_by_default(self, creature: C) -> bool:
+        return not has_choices(creature)
+
     def habits(self, scene: Scene[C, R]) -> list[str]:
         everyone = scene.creatures.values()
         by_kit = [each for each in everyone if self.goes_by_policy(each) and getattr(each, "kit", None)]

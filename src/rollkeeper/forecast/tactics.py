@@ -152,6 +152,10 @@ class Tactics(Generic[C, R]):
         """What chooses for creatures that have kits, in fights that start from this state."""
         return None
 
+    def is_plain_by_default(self, creature: C) -> bool:
+        """Whether the creature, given no tactic, fights exactly as it would under the tactic `plain`."""
+        return True
+
     def simplifier(self, scene: Scene[C, R]) -> Callable[[C], C] | None:
         """What takes from a creature the fields that cannot bear on this fight, so that more states are equal."""
         return None
@@ -195,6 +199,14 @@ def _needs_two_names(command: Command) -> bool:
 def tactics_of(game: Game[C, R]) -> type[Tactics[C, R]]:
     kind: type[Tactics[C, R]] = resolve_name(game.tactics_at) if game.tactics_at else Tactics
     return kind
+
+
+def names_followed(tactics: Tactics[C, R], creatures: Iterable[C], *, foe: bool) -> list[str]:
+    """The tactics of one side, as a result names them. A side with none is `plain` if that would change nothing."""
+    if chosen := tactics.chosen.of(foe):
+        return sorted(chosen)
+    is_plain = all(tactics.is_plain_by_default(each) for each in creatures if each.foe == foe)
+    return [PLAIN if is_plain else DEFAULT]
 
 
 def read_tactics(game: Game[C, R], text: str) -> frozenset[str]:

@@ -42,6 +42,14 @@ def strains(actor: Character, ap: int) -> bool:
     return excess(actor, actor.spent + ap, "endurance") > excess(actor, actor.spent, "endurance")
 
 
+def _at_a_new_turn(creature: Character) -> Character:
+    return replace(creature, spent=0, used=(), hp=creature.max_hp)
+
+
+def _plain_attack(creature: Character) -> Assessment:
+    return ACTIONS.assess(creature, None, attempt_of(ATTACK, creature, creature), ACTING)
+
+
 def as_dead(creature: Character) -> Character:
     """The one state for all the ways in which this creature may have died."""
     return Character(creature.name, creature.sheet, 0, creature.max_hp, creature.foe, dead=True)
@@ -95,6 +103,13 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         is_first_attack = PLAIN not in chosen and "attack" in assessment.tags and actor.spent < ap
         return STRAIN in chosen or is_first_attack or not strains(actor, ap)
 
+    def is_plain_by_default(self, creature: Character) -> bool:
+        """It is not if it must strain to attack, with its present effects or once those have ended."""
+        fresh = _at_a_new_turn(creature)
+        cases = (fresh, replace(fresh, effects=tuple(each for each in fresh.effects if each.lasting)))
+        must_strain = any(strains(each, ap_of(_plain_attack(each))) for each in cases)
+        return super().is_plain_by_default(creature) and not must_strain
+
     def needs_aid(self, creature: Character) -> bool:
         return creature.status == "dying" or (creature.bleeding > 0 and not creature.conscious and not creature.dead)
 
@@ -102,10 +117,10 @@ class CpheraTactics(ActionTactics[Character, HouseRules]):
         return simplified
 
     def caveats(self, scene: Play) -> list[str]:
-        fresh = [replace(c, spent=0, used=(), hp=c.max_hp) for c in scene.creatures.values() if c.conscious]
+        fresh = [_at_a_new_turn(c) for c in scene.creatures.values() if c.conscious]
         wary, unable, straining = [], [], []
         for each in fresh:
-            attack = ACTIONS.assess(each, None, attempt_of(ATTACK, each, each), ACTING)
+            attack = _plain_attack(each)
             if not ap_of(attack) or any(objection.code is Code.CANNOT_PAY for objection in attack.objections):
                 unable.append(each.name)
             elif not self.accepts(each, replace(attack, objections=())):

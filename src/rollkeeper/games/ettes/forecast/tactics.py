@@ -96,6 +96,9 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
         is_boss = actor.sheet.legendary_actions and self._is_legendary(actor)
         return self._attacks(actor, LEGENDARY_ATTACK) if is_boss else []
 
+    def is_plain_by_default(self, creature: Character) -> bool:
+        return super().is_plain_by_default(creature) and not creature.sheet.legendary_actions
+
     def _is_legendary(self, boss: Character) -> bool:
         chosen = self.chosen.of(boss.foe)
         return LEGENDARY in chosen or PLAIN not in chosen
