@@ -121,7 +121,7 @@ def test_a_forecast_follows_the_saved_tactics_unless_given_others_and_says_which
     assert as_saved.result["tactics"] == {"party": ["aid"], "foes": ["focus"]}
     assert "foes are those saved with Alley: focus" in as_saved.log[0]
     overruled = campaign.do("forecast Alley --fights 50 --foe-tactics default")
-    assert overruled.result["tactics"] == {"party": ["aid"], "foes": ["default"]}
+    assert overruled.result["tactics"] == {"party": ["aid"], "foes": ["plain"]}
     assert "foes are the default, in place of Alley's focus" in overruled.log[0]
 
 

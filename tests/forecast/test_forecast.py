@@ -82,7 +82,7 @@ def test_each_tactic_helps_the_side_that_has_it(game, setup, tactic, figure, way
     plain = campaign.call("forecast", fights=4_000).result
     ours = campaign.call("forecast", tactics=tactic, fights=fights).result
     assert (ours[figure] - plain[figure]) * way > 0.04
-    assert ours["tactics"] == {"party": [tactic], "foes": ["default"]}
+    assert ours["tactics"] == {"party": [tactic], "foes": ["plain"]}
     assert tactics_of(find_game(game)).meanings[tactic] in " ".join(ours["assumed"])
 
 

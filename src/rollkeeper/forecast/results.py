@@ -7,13 +7,13 @@ from typing import Generic
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C
-from rollkeeper.core.scene import Rulebook
+from rollkeeper.core.game import Game
 from rollkeeper.core.sides import side_of
 from rollkeeper.core.state import R
 from rollkeeper.forecast.costs import DAILY_USES, ITEMS, stocks
 from rollkeeper.forecast.lineup import Lineup
 from rollkeeper.forecast.plan import Plan
-from rollkeeper.forecast.tactics import DEFAULT
+from rollkeeper.forecast.tactics import names_followed, tactics_of
 from rollkeeper.forecast.tally import Tally
 
 PLACES = 10
@@ -23,9 +23,11 @@ SIDES = {"party": False, "foes": True}
 class Figures(Generic[C, R]):
     """Reads the tallies of one fight."""
 
-    def __init__(self, game: Rulebook[C, R], lineup: Lineup[C, R], plan: Plan) -> None:
+    def __init__(self, game: Game[C, R], lineup: Lineup[C, R], plan: Plan) -> None:
         self._lineup, self._plan = lineup, plan
         self._stocks = [stocks(game, creature) for creature in lineup.creatures]
+        tactics = tactics_of(game)(game, plan.tactics)
+        self._tactics = {side: names_followed(tactics, lineup.creatures, foe=foe) for side, foe in SIDES.items()}
 
     def of(self, tally: Tally, method: str) -> Result:
         lineup, exact = self._lineup, method == "exact"
@@ -43,7 +45,7 @@ class Figures(Generic[C, R]):
             "method": method,
             "fights": None if exact else round(tally.total),
             "seed": None if exact else self._plan.seed,
-            "tactics": {side: sorted(self._plan.tactics.of(foe)) or [DEFAULT] for side, foe in SIDES.items()},
+            "tactics": self._tactics,
         }
 
     def _fate(self, place: int, tally: Tally) -> Result:
