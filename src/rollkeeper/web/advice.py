@@ -5,7 +5,6 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Call
 from rollkeeper.core.creature import Creature
 from rollkeeper.core.errors import Code, Refusal
@@ -39,9 +38,7 @@ def inquiry_of(snapshot: Snapshot, seat: Seat, name: str) -> Inquiry:
 
 
 def repertoire_in(inquiry: Inquiry, name: str) -> Repertoire[Creature, Struct]:
-    scene = inquiry.scene(LiveDice())
-    scene.ledger = Ledger(inquiry.held)
-    return repertoire_of(inquiry.game, scene, name)
+    return repertoire_of(inquiry.game, inquiry.scene_with_claims(LiveDice()), name)
 
 
 def weighed(inquiry: Inquiry, call: Call, name: str) -> Weighed:

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING, Annotated, TypeAlias
 
-from rollkeeper.core.claims import Ledger
 from rollkeeper.core.command import Arg, Name, Result, command
 from rollkeeper.core.commands.acting import TOPIC
 from rollkeeper.core.errors import Refusal
@@ -52,8 +51,7 @@ def list_options(
 
 
 def _listed(inquiry: Inquiry, name: str, *, bare: bool, weigher: "ActionWeigher | None" = None) -> Answer:
-    scene = inquiry.scene(LiveDice())
-    scene.ledger = Ledger(inquiry.held)
+    scene = inquiry.scene_with_claims(LiveDice())
     found = options(scene, name)
     legal = [option for option in found if not option.objection]
     open_titles = {option.assessment.title for option in legal}
