@@ -50,9 +50,9 @@ class Aiming(Combatants[C], Generic[C, R]):
         ability = agent.playbook.edition[candidate.action]
         if self._is_spent(scored, agent) or agent.adapter.would_displace(actor, ability):
             return
-        effect_keys = (
-            candidate.aftereffects[0].effect_keys if scored.counts_effects and candidate.aftereffects else frozenset()
-        )
+        effect_keys: frozenset[EffectKey] = frozenset()
+        if scored.counts_effects and candidate.aftereffects:
+            effect_keys = candidate.aftereffects[0].effect_keys
         if effect_keys and self._is_running(candidate, effect_keys, agent):
             return
         for target, others in self._targets(scored, effect_keys, agent):
@@ -105,6 +105,7 @@ class Aiming(Combatants[C], Generic[C, R]):
         return False
 
     def _bears(self, creature: C, effect_keys: frozenset[EffectKey], *, is_own: bool = False) -> bool:
+        """Whether a creature has one of the effects that are not for the actor. If `is_own`, the actor gave it."""
         effects = (each for each in creature.effects if not is_own or each.source in (None, self.actor.name))
         labels = {effect.label for effect in effects}
         return bool(labels) and any(key.label in labels for key in effect_keys if key.bearer != ACTOR)
@@ -115,13 +116,11 @@ class Aiming(Combatants[C], Generic[C, R]):
         """Each useful first target by name, with the names of the others that the action would take in."""
         actor, candidate = self.actor, scored.candidate
         if candidate.aim == "enemy":
-            fresh = (
-                [each for each in self.enemies if not self._bears(each, effect_keys)] if effect_keys else self.enemies
-            )
-            if scored.counts_effects and candidate.ongoing_kinds:
-                fresh = [
-                    each for each in fresh if candidate.ongoing_kinds.isdisjoint(agent.adapter.ongoing_damage(each))
-                ]
+            fresh, kinds = self.enemies, candidate.ongoing_kinds
+            if effect_keys:
+                fresh = [each for each in fresh if not self._bears(each, effect_keys)]
+            if scored.counts_effects and kinds:
+                fresh = [each for each in fresh if kinds.isdisjoint(agent.adapter.ongoing_damage(each))]
             for target in self._in_target_order(agent.worth_aiming_at(candidate, fresh), agent.targeting_effects):
                 yield target.name, self._caught_with(target, candidate, agent)
         elif candidate.aim == "fallen":
@@ -129,10 +128,8 @@ class Aiming(Combatants[C], Generic[C, R]):
         elif candidate.aim == "ally":
             allies = [each for each in self.friends if each is not actor and not self._bears(each, effect_keys)]
             in_need = [each for each in allies if self._needs(each, candidate, agent)]
-            by_need = sorted(
-                in_need, key=lambda each: each.hp / each.max_hp if candidate.ally_gain > 0 else -each.max_hp
-            )
-            yield from ((each.name, ()) for each in by_need)
+            in_need.sort(key=lambda each: each.hp / each.max_hp if candidate.ally_gain > 0 else -each.max_hp)
+            yield from ((each.name, ()) for each in in_need)
         elif not self._is_needed(candidate, agent):
             return
         elif candidate.aim == "nobody":
@@ -143,6 +140,7 @@ class Aiming(Combatants[C], Generic[C, R]):
             yield actor.name, tuple(each.name for each in allies[: candidate.most - 1])
 
     def _is_needed(self, candidate: Candidate, agent: Agent[C, R]) -> bool:
+        """Whether anyone needs a candidate that is aimed at the actor, or at nobody."""
         if candidate.ally_gain > 0 and not candidate.cures:
             return any(self._needs(each, candidate, agent) for each in self.friends)
         return self._needs(self.actor, candidate, agent)
@@ -160,30 +158,26 @@ class Aiming(Combatants[C], Generic[C, R]):
             yield from in_focus_order(left, self._places)
             return
         if targeting_effects and left[1:]:
-            name, pointed = (
-                self.actor.name,
-                {each.source for each in self.actor.effects if each.label in targeting_effects},
-            )
-            for enemy in enemies:
-                if enemy.name in pointed or any(
-                    e.label in targeting_effects and e.source in (None, name) for e in enemy.effects
-                ):
-                    left.remove(enemy)
-                    yield enemy
+            for enemy in self._singled_out(enemies, targeting_effects):
+                left.remove(enemy)
+                yield enemy
         while left:
             yield draw_target(left, self._dice)
+
+    def _singled_out(self, enemies: list[C], labels: frozenset[str]) -> Iterator[C]:
+        """The enemies who bear such an effect from the actor, or are the source of one that the actor bears."""
+        name, sources = self.actor.name, {each.source for each in self.actor.effects if each.label in labels}
+        for enemy in enemies:
+            if enemy.name in sources or any(e.label in labels and e.source in (None, name) for e in enemy.effects):
+                yield enemy
 
     def _caught_with(self, target: C, candidate: Candidate, agent: Agent[C, R]) -> tuple[str, ...]:
         """The other enemies that the action catches. Where creatures have places, an area finds its own."""
         has_area = agent.playbook.edition[candidate.action].area
         if candidate.most == 1 or len(self.enemies) == 1 or (has_area and is_spaced(self._scene)):
             return ()
-        if not (
-            candidate.second_harm
-            or any(
-                key.bearer == SECOND_ENEMY for aftereffect in candidate.aftereffects for key in aftereffect.effect_keys
-            )
-        ):
+        bearers = (key.bearer for each in candidate.aftereffects for key in each.effect_keys)
+        if not candidate.second_harm and SECOND_ENEMY not in bearers:
             return ()
         count = self._dice.read(candidate.count, None, "caught") if candidate.count.count else candidate.count.bonus
         others = [each for each in self.enemies if each is not target]

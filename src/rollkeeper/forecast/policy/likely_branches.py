@@ -22,7 +22,7 @@ _Outcome: TypeAlias = Any
 """The outcome of some reading. One path holds those of many."""
 
 RAREST = 0.04
-"""A way that is less likely than this is counted with its neighbour, which bounds the number of runs."""
+"""A branch that is less likely than this is counted with its neighbour, which bounds the number of runs."""
 
 
 def likely_branches(rule: Callable[[Dice], T], rarest: float = RAREST) -> Branches[T]:
@@ -82,7 +82,7 @@ class _Path(Silent):
     def __init__(self, rarest: float) -> None:
         self._rarest, self._depth, self._average = rarest, 0, Average()
         self._forks: list[Branches[_Outcome]] = []
-        """At each roll of the path, the ways that are left. The last is being followed."""
+        """At each roll of the path, the branches that are left. The last is being followed."""
         self.chance = 1.0
 
     def advance(self) -> bool:

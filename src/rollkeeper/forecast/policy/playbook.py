@@ -17,7 +17,7 @@ from rollkeeper.forecast.policy.candidates import Aftereffect, Aim, Candidate, F
 from rollkeeper.forecast.policy.finder import CandidateFinder, rehearsed_attempt, why_idle
 from rollkeeper.forecast.policy.measuring import Measurer
 from rollkeeper.forecast.policy.offers import Offer, best_reaction, offers_of
-from rollkeeper.forecast.policy.projection import Projector, RepeatedAction
+from rollkeeper.forecast.policy.projection import Projector, RoutineAction
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, ENEMY, Rehearsal, RehearsalSetup, effect_keys_on
 
 MOST_ACTIONS_WITH_RIDERS = 2
@@ -28,7 +28,7 @@ FEWEST_USES_OF_A_ROUTINE = 3
 """An action is a routine only if the actor can pay for it so many times."""
 _LEAST_DAMAGE = 0.1
 """Everyone is taken to deal at least so much in a turn, since other figures are divided by that."""
-WEAK = 0.4
+WEAK_SHARE = 0.4
 """No rider is tried on an attack that does less than this share of the harm of the best routine."""
 
 
@@ -75,20 +75,14 @@ class Playbook(Generic[C, R]):
         self._harmful = self._most_harmful(plain.values())
         best = max((each.share * each.rate for each in routines), default=0)
         self.relies_on_attacks = any(
-            self.attack_pick(each) in preferred or self._rate(each) > best * WEAK for each in self._attacks
+            self.attack_pick(each) in preferred or self._rate(each) > best * WEAK_SHARE for each in self._attacks
         )
         with_riders = self._with_riders(finder, self._open(self._start, "rider"))
         self.candidates = [*plain.values(), *self._rehearsed(self._start, with_riders, self._projector, self.failures)]
         self.damage = {name: max(_LEAST_DAMAGE, self._projector.damage_a_turn(name)) for name in (ACTOR, ALLY, ENEMY)}
         """The mean damage that each stand-in deals in a turn."""
-        own = (
-            effect_key
-            for candidate in self.candidates
-            for each in candidate.aftereffects
-            for effect_key in each.effect_keys
-            if effect_key.bearer == ACTOR
-        )
-        self.boosts = frozenset(effect_key.label for effect_key in own if routines[1:])
+        left = (key for candidate in self.candidates for each in candidate.aftereffects for key in each.effect_keys)
+        self.boosts = frozenset(key.label for key in left if key.bearer == ACTOR and len(routines) > 1)
         """For an actor whose best routine is no attack: the labels of its own effects, which may change that."""
 
     def attack_pick(self, candidate: Candidate) -> str:
@@ -154,15 +148,13 @@ class Playbook(Generic[C, R]):
             if self._adapter.may_end(state.creatures[bearer], ability, affliction):
                 candidates = (replace(each, most=1) for each in finder.of(ability, (aim,)) if not each.objection)
                 for candidate, branches in Measurer(rehearsal, state, {}).of(candidates):
-                    if chance := sum(
-                        share for share, its in branches if self._is_rid(its.creatures[bearer], affliction)
-                    ):
-                        cured = (
-                            Aftereffect(chance, effect_keys, self._projector.copy().of(start, state, effect_keys))
-                            if effect_keys
-                            else None
-                        )
-                        found.append(replace(candidate, cures=affliction, cured=cured))
+                    chance = sum(share for share, its in branches if self._is_rid(its.creatures[bearer], affliction))
+                    if not chance:
+                        continue
+                    cured = None
+                    if effect_keys:
+                        cured = Aftereffect(chance, effect_keys, self._projector.copy().of(start, state, effect_keys))
+                    found.append(replace(candidate, cures=affliction, cured=cured))
         return found
 
     def _is_rid(self, creature: C, affliction: Hashable) -> bool:
@@ -171,6 +163,7 @@ class Playbook(Generic[C, R]):
         return affliction not in self._adapter.ongoing_damage(creature).values()
 
     def _open(self, state: State[C, R], kind: AbilityKind) -> list[Ability[C]]:
+        """The abilities of a kind that the actor has in this state, and that deserve a rehearsal."""
         every = self._adapter.library.open_to(state.creatures[ACTOR], kind)
         return [each for each in every if "unlisted" not in each.tags and self._is_considered(each)]
 
@@ -196,18 +189,15 @@ class Playbook(Generic[C, R]):
     def _rescues(self, state: State[C, R], actions: Iterable[Ability[C]]) -> list[Candidate]:
         state = self.rehearsal.with_changed(state, self._adapter.fallen(state.creatures[ALLY]))
         finder = CandidateFinder(self.rehearsal, state, {})
-        kind = (each for each in actions if "hostile" not in each.tags and each.target != "none")
+        friendly = (each for each in actions if "hostile" not in each.tags and each.target != "none")
         candidates = (
-            candidate for each in kind for candidate in finder.of(each, ("fallen",)) if not candidate.objection
+            candidate for each in friendly for candidate in finder.of(each, ("fallen",)) if not candidate.objection
         )
-        found = (
-            replace(
-                candidate,
-                revive_chance=sum(chance for chance, after in branches if after.creatures[ALLY].status == "up"),
-            )
-            for candidate, branches in Measurer(self.rehearsal, state, {}).of(candidates)
-        )
-        return [each for each in found if each.revive_chance]
+        found = []
+        for candidate, branches in Measurer(self.rehearsal, state, {}).of(candidates):
+            if chance := sum(share for share, after in branches if after.creatures[ALLY].status == "up"):
+                found.append(replace(candidate, revive_chance=chance))
+        return found
 
     def _most_harmful(self, candidates: Iterable[Candidate]) -> list[Candidate]:
         """The actions other than attacks that riders are tried on: the most harmful, and the preferred."""
@@ -233,10 +223,10 @@ class Playbook(Generic[C, R]):
                 [candidate for candidate in finder.with_rider(each, rider) if not candidate.objection]
                 for each in self._harmful
             )
-            found += chain.from_iterable(islice(filter(None, fitting), 1 if rider.picks[2:] else None))
+            found += chain.from_iterable(islice(filter(None, fitting), 1 if len(rider.picks) > 2 else None))
         return found
 
-    def _routines(self, attacks: list[Candidate], candidates: list[Candidate]) -> Iterator[RepeatedAction]:
+    def _routines(self, attacks: list[Candidate], candidates: list[Candidate]) -> Iterator[RoutineAction]:
         """The actor's best attack, and the best action that it can repeat, if that is not an attack."""
 
         def share(candidate: Candidate) -> float:
@@ -244,17 +234,14 @@ class Playbook(Generic[C, R]):
 
         repeatable = (candidate for candidate in candidates if candidate.harm > 0 and self._can_repeat(candidate))
         best = max(repeatable, key=lambda candidate: share(candidate) * self._rate(candidate), default=None)
-        yield from (RepeatedAction(rehearsed_attempt(each), 1, self._rate(each)) for each in attacks[:1])
+        yield from (RoutineAction(rehearsed_attempt(each), 1, self._rate(each)) for each in attacks[:1])
         if best and best.action != ATTACK:
-            yield RepeatedAction(rehearsed_attempt(replace(best, most=1)), share(best), self._rate(best))
+            yield RoutineAction(rehearsed_attempt(replace(best, most=1)), share(best), self._rate(best))
 
     def _can_repeat(self, candidate: Candidate) -> bool:
         actions, actor = self._adapter.actions, self._start.creatures[ACTOR]
-        if (
-            candidate.objection
-            or self.edition[candidate.action].limit
-            or self._adapter.turn_pool not in dict(candidate.price[:1])
-        ):
+        takes_time = self._adapter.turn_pool in dict(candidate.price[:1])
+        if candidate.objection or self.edition[candidate.action].limit or not takes_time:
             return False
         lasts = (
             pool not in actions.points and actions.left(actor, pool) >= FEWEST_USES_OF_A_ROUTINE * n

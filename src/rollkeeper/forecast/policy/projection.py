@@ -50,8 +50,8 @@ class Projection(NamedTuple):
     rounds: tuple[RoundGains, ...] = ()
 
 
-class RepeatedAction(NamedTuple):
-    """An attack or other action that a creature can repeat turn after turn.
+class RoutineAction(NamedTuple):
+    """A routine: an attack or other action that a creature can repeat turn after turn.
 
     Its damage is multiplied by `share`, which is less if it draws on a pool, and more if it catches a second enemy.
     """
@@ -82,7 +82,7 @@ _Timeline: TypeAlias = dict[tuple[int, str], _TurnResult]
 class Projector(Generic[C, R]):
     """Rehearses the rounds after an action. The actor uses the best of its `routines`, and the others attack."""
 
-    def __init__(self, rehearsal: Rehearsal[C, R], routines: Sequence[RepeatedAction], *, recovers: bool) -> None:
+    def __init__(self, rehearsal: Rehearsal[C, R], routines: Sequence[RoutineAction], *, recovers: bool) -> None:
         self._rehearsal, self._adapter, self._routines, self._recovers = (
             rehearsal,
             rehearsal.adapter,
@@ -210,7 +210,7 @@ class Projector(Generic[C, R]):
 
     def _best(self, state: State[C, R], name: str, target: str, spendable: int) -> AttackEstimate | None:
         """The routine that deals the most with the points that are left, if any can be paid for."""
-        routines = [RepeatedAction(Attempt(name, ATTACK, target))]
+        routines = [RoutineAction(Attempt(name, ATTACK, target))]
         if name == ACTOR:
             best = max((each.share * each.rate for each in self._routines), default=0)
             is_changed = any(not is_quiet(state.creatures[name], each) for each in state.creatures[name].effects)
@@ -224,14 +224,14 @@ class Projector(Generic[C, R]):
         ]
         return max(estimates, key=lambda estimate: estimate.damage * (spendable // estimate.points), default=None)
 
-    def _granted_routines(self, actor: C) -> Iterator[RepeatedAction]:
+    def _granted_routines(self, actor: C) -> Iterator[RoutineAction]:
         """The hostile actions that the actor's effects grant it, and that cost only the turn's points."""
         in_force = self._adapter.library.in_force
         had = in_force(self._rehearsal.start.creatures[ACTOR]).actions
         for key, (ability, _) in in_force(actor).actions.items():
             is_open = key not in had and ability.kind == "action" and "hostile" in ability.tags
             if is_open and list(ability.cost) == [self._adapter.turn_pool] and not ability.limit:
-                yield RepeatedAction(Attempt(ACTOR, key, None if ability.target == "none" else ENEMY))
+                yield RoutineAction(Attempt(ACTOR, key, None if ability.target == "none" else ENEMY))
 
 
 def _matching_effects(creatures: Iterable[C], effect_keys: frozenset[EffectKey]) -> Iterator[Effect]:

@@ -93,7 +93,7 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         return bool(creature.sheet.resists) or super().may_resist(creature)
 
     def with_reaction(self, creature: Character, key: str, enemies: Iterable[Character] = ()) -> Character | None:
-        """Enemies who attack in several ways may not all allow it."""
+        """No order is given against enemies who attack in several ways, since some may not allow the reaction."""
         if creature.sheet.reaction not in ("best", "ask") or len({first_weapon(each).kind for each in enemies}) > 1:
             return None
         return replace(creature, sheet=replace(creature.sheet, reaction=key))
