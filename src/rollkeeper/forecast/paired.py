@@ -1,13 +1,11 @@
-"""Variants of a fight, played with the same dice, so that the difference between them has a narrow margin."""
+"""The margins of means. Variants of a fight are played with the same dice, so that of their difference is narrow."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from math import fsum, inf, sqrt
 from statistics import fmean, stdev
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple
 
-from rollkeeper.forecast.plan import Z_95, wilson_margin
-
-T = TypeVar("T")
+from rollkeeper.forecast.plan import Z_95
 
 
 class Estimate(NamedTuple):
@@ -15,43 +13,6 @@ class Estimate(NamedTuple):
 
     value: float
     margin: float
-
-
-class Measured(Protocol):
-    @property
-    def figures(self) -> Mapping[str, float]: ...
-
-
-class Together(NamedTuple, Generic[T]):
-    """Called with a number, it plays that fight of each variant."""
-
-    variants: Sequence[Callable[[int], T]]
-
-    def __call__(self, number: int) -> list[T]:
-        return [variant(number) for variant in self.variants]
-
-
-class Paired:
-    """The figures of several variants, fight by fight. A figure lies between 0 and 1."""
-
-    def __init__(self) -> None:
-        self._rows: list[list[Mapping[str, float]]] = []
-
-    def add(self, fights: Iterable[Sequence[Measured]]) -> None:
-        """Each fight has the outcome of every variant, as `Together` gives them."""
-        self._rows += ([outcome.figures for outcome in fight] for fight in fights)
-
-    @property
-    def fights(self) -> int:
-        return len(self._rows)
-
-    def mean(self, variant: int, figure: str = "win") -> Estimate:
-        share = fsum(row[variant][figure] for row in self._rows) / self.fights
-        return Estimate(share, wilson_margin(share, self.fights))
-
-    def difference(self, variant: int, base: int, figure: str = "win") -> Estimate:
-        """How much higher the figure is in one variant than in the `base`."""
-        return mean_difference([row[variant][figure] - row[base][figure] for row in self._rows])
 
 
 def mean_difference(differences: Sequence[float]) -> Estimate:
