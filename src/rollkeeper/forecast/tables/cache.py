@@ -38,8 +38,8 @@ RUNS_FOR_A_CELL = 50_000
 PHASES = START, END, ROUND, ENTER = 1, 2, 3, 4
 """The start and the end of a turn, the end of a round, and entering a fight. Each is also the id of its change."""
 ROLES = DEAD, DOWN, NEEDY, STANDING = range(4)
-AIMS = IDLE, AT_FOE, AT_ALLY, AT_SELF = range(4)
-TIMERS = UNTIMED, TIMED, NEWLY_TIMED = range(3)
+IDLE, AT_FOE, AT_ALLY, AT_SELF = range(4)
+UNTIMED, TIMED, NEWLY_TIMED = range(3)
 """Whether a creature has a timer, and whether one of them still names `THIS_TURN`."""
 _AIMS = {"foe": AT_FOE, "ally": AT_ALLY, "self": AT_SELF}
 
