@@ -9,7 +9,7 @@ from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of
 from rollkeeper.forecast.forecaster import Forecaster
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, RISKS, Risk
-from rollkeeper.forecast.preparation.count_search import HOPELESS, CountSearch, Trial
+from rollkeeper.forecast.preparation.count_search import HOPELESS, CountForecast, CountSearch
 from rollkeeper.forecast.preparation.saving_line import as_line, saving_of
 from rollkeeper.forecast.results import figure
 from rollkeeper.forecast.scenario import Scenario, plan_for, staged
@@ -112,9 +112,11 @@ class Builder:
         keep(self._forecaster.forecast(state, progress, keep if inquiry.is_watched else None, fights))
         self._done = done + share
 
-    def _trial(self, count: int) -> Trial:
+    def _trial(self, count: int) -> CountForecast:
         forecast = self._forecasts[count]
-        return Trial(forecast[RISKS[self._of][0]], forecast["lose"], forecast["fights"], forecast["method"] == "played")
+        return CountForecast(
+            forecast[RISKS[self._of][0]], forecast["lose"], forecast["fights"], forecast["method"] == "played"
+        )
 
     def _search(self) -> CountSearch:
         trials = {count: self._trial(count) for count in sorted(self._forecasts)}

@@ -19,7 +19,7 @@ PLAYED_MARGIN = 0.02
 FEWEST_PLAYED, MOST_PLAYED = 200, 2_500
 
 
-class Trial(NamedTuple):
+class CountForecast(NamedTuple):
     """What is known of one number. `fights` is None if it is exact."""
 
     risk: float
@@ -46,13 +46,13 @@ class Trial(NamedTuple):
 
 
 class CountSearch:
-    def __init__(self, trials: Mapping[int, Trial], wanted: float, last: int) -> None:
+    def __init__(self, trials: Mapping[int, CountForecast], wanted: float, last: int) -> None:
         self._trials, self._wanted, self._last = trials, wanted, last
         self.above = min((count for count, trial in trials.items() if self._is_past(trial)), default=None)
         """The first number that is too many, if one is known."""
         self.below = max((count for count in trials if self.above is None or count < self.above), default=None)
 
-    def _is_past(self, trial: Trial) -> bool:
+    def _is_past(self, trial: CountForecast) -> bool:
         """More foes add nothing to a certainty, or once the party has no hope."""
         return trial.risk > self._wanted or trial.risk == 1 or trial.lose > HOPELESS
 
@@ -75,7 +75,7 @@ class CountSearch:
         """The others that may be as close. One that was only passed by is none, nor one that ties at 0 or 1."""
         best = self._trials[self.best]
 
-        def is_rival(count: int, trial: Trial) -> bool:
+        def is_rival(count: int, trial: CountForecast) -> bool:
             is_known = count in (self.below, self.above) or trial.margin <= 2 * best.margin
             is_a_tie = trial.risk in (0, 1) and abs(trial.risk - best.risk) <= best.margin
             return count != self.best and is_known and not is_a_tie and self.is_as_close(count)

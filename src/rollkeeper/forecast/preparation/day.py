@@ -29,7 +29,7 @@ from rollkeeper.forecast.tactics import ChosenTactics, Tactics, tactics_of
 from rollkeeper.odds.sampling import Average
 
 
-class Bout(NamedTuple, Generic[C]):
+class EncounterStop(NamedTuple, Generic[C]):
     """A saved encounter, as a day meets it."""
 
     title: str
@@ -50,7 +50,9 @@ class PartyLeft(NamedTuple):
 class Day(Generic[C, R]):
     """It can be sent to a worker. Called with a number, it plays that day of its sample, until a fight is not won."""
 
-    def __init__(self, game: Game[C, R], start: State[C, R], stops: Sequence[Bout[C] | Pause], seed: int) -> None:
+    def __init__(
+        self, game: Game[C, R], start: State[C, R], stops: Sequence[EncounterStop[C] | Pause], seed: int
+    ) -> None:
         self.game, self.start, self.stops, self.seed = game, start, stops, seed
         self.members = [each.name for each in start.creatures.values() if is_member(each)]
 
@@ -60,10 +62,10 @@ class Day(Generic[C, R]):
     @cached_property
     def tactics(self) -> list[Tactics[C, R]]:
         """For each stop. In a pause, the party holds back what it did in the last fight, or will in the first."""
-        kind, bouts = tactics_of(self.game), [each for each in self.stops if isinstance(each, Bout)]
-        found = [kind(self.game, bouts[0].chosen)]
+        kind, encounters = tactics_of(self.game), [each for each in self.stops if isinstance(each, EncounterStop)]
+        found = [kind(self.game, encounters[0].chosen)]
         for stop in self.stops:
-            found.append(kind(self.game, stop.chosen) if isinstance(stop, Bout) else found[-1])
+            found.append(kind(self.game, stop.chosen) if isinstance(stop, EncounterStop) else found[-1])
         return found[1:]
 
     def __call__(self, number: int) -> list[PartyLeft]:
@@ -86,10 +88,10 @@ class Day(Generic[C, R]):
             if not left.goes_on:
                 return
 
-    def lineup(self, state: State[C, R], bout: Bout[C]) -> Lineup[C, R]:
+    def lineup(self, state: State[C, R], encounter: EncounterStop[C]) -> Lineup[C, R]:
         scene = Scene(self.game, replace(state, numbers={}), Average())
         scene.forced = True
-        staging.bring_on(scene, bout.foes)
+        staging.bring_on(scene, encounter.foes)
         return Lineup(scene.state())
 
     def _after(

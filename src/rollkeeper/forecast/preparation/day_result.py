@@ -15,7 +15,7 @@ from rollkeeper.core.state import R
 from rollkeeper.forecast.methods import assumed
 from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.plan import wilson_margin
-from rollkeeper.forecast.preparation.day import Bout, Day, PartyLeft, setting_out
+from rollkeeper.forecast.preparation.day import Day, EncounterStop, PartyLeft, setting_out
 from rollkeeper.forecast.preparation.day_reports import day_reports, headline
 from rollkeeper.forecast.preparation.itinerary import EncounterLabel, read_stops
 from rollkeeper.forecast.preparation.respite import BREATHER, Pause, respite_of
@@ -48,7 +48,7 @@ class DayTally(Generic[C, R]):
         self._max_hp = sum(day.start.creatures[name].max_hp for name in day.members)
         self._caveats, self._remarks, self._assumed = list(caveats), list[str](), list[str]()
         for stop, tactics in zip(day.stops, day.tactics, strict=True):
-            if isinstance(stop, Bout):
+            if isinstance(stop, EncounterStop):
                 lineup = day.lineup(day.start, stop)
                 scene = Scene(day.game, lineup.state, Average())
                 self._caveats += [*tactics.caveats(scene), *roll_call(day.game, lineup)]
@@ -100,10 +100,10 @@ class DayTally(Generic[C, R]):
         """`win` is among the days that `reach` it, and what is `left` is among those that go on from it."""
         stop, reached = self._day.stops[leg], [day[leg] for day in self.days if leg < len(day)]
         gone_on = [each for each in reached if each.goes_on]
-        win = _mean([each.goes_on for each in reached]) if reached and isinstance(stop, Bout) else None
+        win = _mean([each.goes_on for each in reached]) if reached and isinstance(stop, EncounterStop) else None
         return {
             "name": stop.title,
-            "kind": "encounter" if isinstance(stop, Bout) else "rest",
+            "kind": "encounter" if isinstance(stop, EncounterStop) else "rest",
             "reach": figure(len(reached) / len(self.days)),
             "win": win,
             "margin": None if win is None else figure(wilson_margin(win, len(reached))),
@@ -123,13 +123,13 @@ class DayTally(Generic[C, R]):
 def forecast_day(inquiry: Inquiry, text: str, scenario: Scenario) -> Answer:
     """The `scenario` has the plan, whose size is in days."""
     game, table, caveats = inquiry.game, inquiry.state, list[str]()
-    stops = list[Bout[Creature] | Pause]()
+    stops = list[EncounterStop[Creature] | Pause]()
     for stop in read_stops(game, table, text):
         if isinstance(stop, EncounterLabel):
             plan = plan_for(game, table, replace(scenario, encounter=stop.title))
             foes = table.shelves[encounters_of(game).name][stop.title].foes
             caveats += plan.remarks
-        stops.append(Bout(stop.title, foes, plan.tactics) if isinstance(stop, EncounterLabel) else stop)
+        stops.append(EncounterStop(stop.title, foes, plan.tactics) if isinstance(stop, EncounterLabel) else stop)
     day, size = Day(game, setting_out(game, table), stops, scenario.plan.seed), scenario.plan.fights
     tally = DayTally(day, caveats)
     for batch in in_batches(day, size or MOST_BY_MARGIN, inquiry, DAYS_IN_A_BATCH):
