@@ -23,7 +23,7 @@ from rollkeeper.forecast.design.balance_reports import ALL
 from rollkeeper.forecast.design.balance_samples import Sample, SampleJob, play_sample, pooled_figures
 from rollkeeper.forecast.design.jobs import finish_jobs
 from rollkeeper.forecast.design.scores import words_on
-from rollkeeper.forecast.design.workshop import Calling, workshop_of
+from rollkeeper.forecast.design.workshop import ClassPath, workshop_of
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.odds.inquiry import Answer, Inquiry
@@ -51,13 +51,13 @@ class ClassChart:
     ) -> None:
         self._inquiry, self._plan, self._workshop = inquiry, plan, workshop_of(inquiry.game)
         self._fights, self._table = plan.fights or USUAL_FIGHTS, self._bare_table()
-        self._callings = self._read_classes(classes)
+        self._class_paths = self._read_classes(classes)
         self._levels = _read_levels(self._workshop.charted_levels if levels is None else levels)
         known = self._workshop.encounters
         chosen = known if encounters is None else [pick(word, known, "encounter") for word in _words(encounters)]
         self._encounters = [name for name in known if name in chosen]
         self._jobs: list[SampleJob[Creature, Struct]] = []
-        self._parties: dict[tuple[Calling, int], _BuiltParty] = {}
+        self._parties: dict[tuple[ClassPath, int], _BuiltParty] = {}
         self._build_all()
 
     def _bare_table(self) -> AnyState:
@@ -72,8 +72,8 @@ class ClassChart:
     def _scene(self, state: AnyState) -> Scene[Creature, Struct]:
         return Scene(self._inquiry.game, state, Average())
 
-    def _read_classes(self, text: str | None) -> list[Calling]:
-        if not (every := self._workshop.callings(self._scene(self._table))):
+    def _read_classes(self, text: str | None) -> list[ClassPath]:
+        if not (every := self._workshop.class_paths(self._scene(self._table))):
             raise Refusal(
                 f"{self._inquiry.game.title} has no classes to chart. Compare builds field by field instead.",
                 typed="Try forecast --over level=1..7 --over FIELD=VALUES, or worth THING --for NAME.",
@@ -93,19 +93,19 @@ class ClassChart:
     def _build_all(self) -> None:
         names = [f"{_HERO} {number}" for number in range(1, self._workshop.party_size + 1)]
         by_fields: dict[str, _BuiltParty] = {}
-        for calling in self._callings:
+        for class_path in self._class_paths:
             for level in self._levels:
                 self._inquiry.progress(0)
                 scene = self._scene(self._table)
                 try:
-                    fields = self._workshop.build(scene, calling, level, names)
+                    fields = self._workshop.build(scene, class_path, level, names)
                 except Refusal as refusal:
-                    raise Refusal(f"{calling.title} cannot be built at level {level}. {refusal.reason}") from None
+                    raise Refusal(f"{class_path.title} cannot be built at level {level}. {refusal.reason}") from None
                 if (key := str(fields)) not in by_fields:
                     by_fields[key] = _BuiltParty(
                         fields, {name: self._job(scene.state(), name) for name in self._encounters}
                     )
-                self._parties[calling, level] = by_fields[key]
+                self._parties[class_path, level] = by_fields[key]
 
     def _job(self, party: AnyState, encounter: str) -> int:
         """Every job has the same seed and the same names, and so the same dice as far as they go."""
@@ -117,7 +117,7 @@ class ClassChart:
 
     def answer(self, shown: str, outputs: Outputs, dask: str | None) -> Answer:
         plan = self._plan
-        question = ("balance", self._callings, self._levels, self._encounters, self._fights, plan.tactics, plan.seed)
+        question = ("balance", self._class_paths, self._levels, self._encounters, self._fights, plan.tactics, plan.seed)
         kept = Checkpoint[Sample](outputs.resume, Sample, self._inquiry.game, self._table, question)
         result = self._result(finish_jobs(self._inquiry, play_sample, self._jobs, kept, dask), shown)
         written = outputs.write(balance_reports.grid_of(result), lambda _grid: as_svg(result))
@@ -130,15 +130,15 @@ class ClassChart:
         words = words_on(self._jobs[0].matchup, self._plan)
         return {
             "show": shown,
-            "classes": [calling.title for calling in self._callings],
+            "classes": [class_path.title for class_path in self._class_paths],
             "levels": self._levels,
             "encounters": {name: dict(self._workshop.encounters[name]) for name in self._encounters},
             "rows": list(self._rows(samples)),
             "builds": [
-                {"class": calling.title, "level": level, "fields": party.fields}
-                for (calling, level), party in self._parties.items()
+                {"class": class_path.title, "level": level, "fields": party.fields}
+                for (class_path, level), party in self._parties.items()
             ],
-            "unused": {calling.title: self._unused(calling, samples) for calling in self._callings},
+            "unused": {class_path.title: self._unused(class_path, samples) for class_path in self._class_paths},
             "fights": self._fights,
             "seed": self._plan.seed,
             "caveats": [f"Some cells are empty. {each}" for each in refusals[:1]],
@@ -148,22 +148,22 @@ class ClassChart:
 
     def _rows(self, samples: Sequence[Sample]) -> Iterator[Result]:
         """One for each encounter and for all of them, at each level and over all of them."""
-        for calling in self._callings:
+        for class_path in self._class_paths:
             for level, levels in (*((each, [each]) for each in self._levels), (ALL, self._levels)):
                 for encounter, names in (*((each, [each]) for each in self._encounters), (ALL, self._encounters)):
-                    pooled = [samples[self._parties[calling, at].jobs[name]] for at in levels for name in names]
-                    yield {"class": calling.title, "level": level, "encounter": encounter, **pooled_figures(pooled)}
+                    pooled = [samples[self._parties[class_path, at].jobs[name]] for at in levels for name in names]
+                    yield {"class": class_path.title, "level": level, "encounter": encounter, **pooled_figures(pooled)}
 
-    def _unused(self, calling: Calling, samples: Sequence[Sample]) -> list[str]:
+    def _unused(self, class_path: ClassPath, samples: Sequence[Sample]) -> list[str]:
         """The features that leave something to choose, and that the party of the highest level never chose."""
-        jobs, uses = self._parties[calling, max(self._levels)].jobs.values(), Counter[tuple[str, str]]()
+        jobs, uses = self._parties[class_path, max(self._levels)].jobs.values(), Counter[tuple[str, str]]()
         for number in jobs:
             uses.update({(name, key): times for name, key, times in samples[number].uses})
         matchup = self._jobs[min(jobs)].matchup
         account = matchup.tactics.account(matchup.lineup.state, uses, self._fights * len(jobs))
         used = {each["ability"] for each in account["used"]}
         unused, scene = {each["ability"] for each in account["unused"]}, self._scene(self._table)
-        book, keys = scene.edition.book, self._workshop.features(scene, calling, max(self._levels))
+        book, keys = scene.edition.book, self._workshop.features(scene, class_path, max(self._levels))
         titles = {
             book[key].name: {book[key].name, *(part.name for part in book[key].parts)} for key in keys if key in book
         }

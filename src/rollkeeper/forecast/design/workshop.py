@@ -33,7 +33,7 @@ class Thing(Generic[C, R]):
         raise NotImplementedError
 
 
-class Calling(NamedTuple):
+class ClassPath(NamedTuple):
     """One row of the chart: a class and one of its paths, if it has any, each by its key and by its name."""
 
     class_key: str
@@ -74,14 +74,14 @@ class Workshop(Generic[C, R]):
         set_fields(scene, name, {self.entries_field: f"{had}, {entry.key}" if had else entry.key})
         return ""
 
-    def callings(self, scene: Scene[C, R]) -> Sequence[Calling]:
+    def class_paths(self, scene: Scene[C, R]) -> Sequence[ClassPath]:
         return ()
 
-    def features(self, scene: Scene[C, R], calling: Calling, level: int) -> Sequence[str]:
+    def features(self, scene: Scene[C, R], class_path: ClassPath, level: int) -> Sequence[str]:
         """The keys of the entries that it has by that level."""
         return ()
 
-    def build(self, scene: Scene[C, R], calling: Calling, level: int, names: Sequence[str]) -> Result:
+    def build(self, scene: Scene[C, R], class_path: ClassPath, level: int, names: Sequence[str]) -> Result:
         """Put a character of each name on the table, all alike and ready to fight. Gives the fields chosen."""
         raise NotImplementedError
 

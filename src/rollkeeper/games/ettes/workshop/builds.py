@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 from rollkeeper.core.building import Walk
 from rollkeeper.core.errors import Refusal
-from rollkeeper.forecast.design.workshop import Calling
+from rollkeeper.forecast.design.workshop import ClassPath
 from rollkeeper.games.ettes import gear
 from rollkeeper.games.ettes.building.builder import EttesBuilder
 from rollkeeper.games.ettes.building.perk_slots import MULTICLASS
@@ -42,13 +42,13 @@ def usual_rolls() -> list[int]:
 class BuildChooser:
     """It looks ahead to the features of the whole tier, so that a build changes its plan only as a tier opens."""
 
-    def __init__(self, scene: Play, calling: Calling, level: int) -> None:
-        self._scene, self._calling, self._level, edition = scene, calling, level, scene.edition
+    def __init__(self, scene: Play, class_path: ClassPath, level: int) -> None:
+        self._scene, self._class_path, self._level, edition = scene, class_path, level, scene.edition
         if level > TOP_LEVEL:
             raise Refusal(f"Levels stop at {TOP_LEVEL}. Give lower ones.")
         last = max(each for each in range(1, TOP_LEVEL + 1) if tier(each) == tier(level))
-        self._leanings = merits.leanings_of(edition, features(edition, calling.class_key, calling.path_key, last))
-        self._facts = facts = facts_of_class(edition, calling.class_key)
+        self._leanings = merits.leanings_of(edition, features(edition, class_path.class_key, class_path.path_key, last))
+        self._facts = facts = facts_of_class(edition, class_path.class_key)
         weapons, attacks = {*facts.weapons, *facts.weapon_choices}, self._leanings.attacks
         bows = weapons.intersection(RANGED_CATEGORIES)
         shoots = bows and (bows == weapons or attacks["ranged"] > attacks["melee"])
@@ -65,8 +65,13 @@ class BuildChooser:
         return walk
 
     def _answer(self, question: Asked, build: Build) -> str:
-        calling = self._calling
-        settled = {"level": str(self._level), "class": calling.class_key, "path": calling.path_key, "bundle": "no"}
+        class_path = self._class_path
+        settled = {
+            "level": str(self._level),
+            "class": class_path.class_key,
+            "path": class_path.path_key,
+            "bundle": "no",
+        }
         if question.key in settled:
             return settled[question.key]
         if question.rolls:

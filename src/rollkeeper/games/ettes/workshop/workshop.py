@@ -13,7 +13,7 @@ from rollkeeper.core.choices import shown, with_picks
 from rollkeeper.core.command import Result
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import listed, spoken
-from rollkeeper.forecast.design.workshop import Calling, Thing, Workshop
+from rollkeeper.forecast.design.workshop import ClassPath, Thing, Workshop
 from rollkeeper.games.ettes.abilities import LIBRARY
 from rollkeeper.games.ettes.belongings import goods, inventory
 from rollkeeper.games.ettes.building import perks
@@ -100,19 +100,19 @@ class EttesWorkshop(Workshop[Character, HouseRules]):
             told.append(f"{name} has {listed(came)} from the start.")
         return " ".join(told)
 
-    def callings(self, scene: Play) -> Sequence[Calling]:
+    def class_paths(self, scene: Play) -> Sequence[ClassPath]:
         edition, found = scene.edition, []
         for key, name in sorted(names_of(edition, edition.book.keys_of("class")).items(), key=lambda each: each[1]):
             paths = names_of(edition, (path for path in facts_of_class(edition, key).paths if path in edition.book))
             titles = {path: title.removeprefix("Path of the ").removesuffix(" Path") for path, title in paths.items()}
-            found += [Calling(key, name, *path) for path in titles.items()] or [Calling(key, name)]
+            found += [ClassPath(key, name, *path) for path in titles.items()] or [ClassPath(key, name)]
         return found
 
-    def features(self, scene: Play, calling: Calling, level: int) -> Sequence[str]:
-        return list(features(scene.edition, calling.class_key, calling.path_key, level))
+    def features(self, scene: Play, class_path: ClassPath, level: int) -> Sequence[str]:
+        return list(features(scene.edition, class_path.class_key, class_path.path_key, level))
 
-    def build(self, scene: Play, calling: Calling, level: int, names: Sequence[str]) -> Result:
-        walk = BuildChooser(scene, calling, level).walk(names[0])
+    def build(self, scene: Play, class_path: ClassPath, level: int, names: Sequence[str]) -> Result:
+        walk = BuildChooser(scene, class_path, level).walk(names[0])
         for name in names:
             land(scene, replace(walk, build=replace(walk.build, character=replace(walk.build.character, name=name))))
         for name in names:
