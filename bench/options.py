@@ -21,10 +21,10 @@ def heroes():
     campaign.do("rule abilities book")
     table = campaign._table
     workshop, start = workshop_of(table.game), table.state()
-    callings = {each.class_key: each for each in reversed(workshop.callings(Scene(table.game, start, Average())))}
+    class_paths = {each.class_key: each for each in reversed(workshop.class_paths(Scene(table.game, start, Average())))}
     fields = {
         key: workshop.build(Scene(table.game, start, Average()), each, LEVEL, ["Hero"])
-        for key, each in callings.items()
+        for key, each in class_paths.items()
     }
     for key in sorted(fields):
         campaign = Campaign.scratch("ettes", seed=1)

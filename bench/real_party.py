@@ -19,8 +19,8 @@ def real_party(campaign=None):
     workshop = workshop_of(table.game)
     for name, key in PARTY.items():
         scene = Scene(table.game, table.state(), Average())
-        calling = next(each for each in workshop.callings(scene) if each.class_key == key)
-        campaign.call("build", name=name, fields=workshop.build(scene, calling, LEVEL, [name]))
+        class_path = next(each for each in workshop.class_paths(scene) if each.class_key == key)
+        campaign.call("build", name=name, fields=workshop.build(scene, class_path, LEVEL, [name]))
         campaign.do(f'set {name} "items=2 healing potions"')
     campaign.do(f"muster {FOES} Raider standard")
     return campaign

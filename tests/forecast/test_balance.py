@@ -38,10 +38,10 @@ def built(campaign, level):
     """The fields of each path's build, by its title."""
     game, state = campaign._table.game, campaign._table.state()
     workshop, found = workshop_of(game), {}
-    for calling in workshop.callings(Scene(game, state, Average())):
+    for class_path in workshop.class_paths(Scene(game, state, Average())):
         scene = Scene(game, state, Average())
-        found[calling.title] = workshop.build(scene, calling, level, ["Hero"])
-        assert not builder_for(game, state.rules).owed(scene, "Hero"), calling
+        found[class_path.title] = workshop.build(scene, class_path, level, ["Hero"])
+        assert not builder_for(game, state.rules).owed(scene, "Hero"), class_path
     return found
 
 

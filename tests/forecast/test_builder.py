@@ -5,7 +5,7 @@ import random
 import pytest
 from forecast_fights import table
 
-from rollkeeper.forecast.preparation.count_search import PLAYED_MARGIN, CountSearch, Trial
+from rollkeeper.forecast.preparation.count_search import PLAYED_MARGIN, CountForecast, CountSearch
 from rollkeeper.odds.watching import Watcher
 
 PARTY = "add Hero level=3 max_hp=25 melee=60 weapon=d8 --count 2"
@@ -86,7 +86,7 @@ def searched(risks, wanted, seed):
         count, fights = step
         rng = random.Random(f"{seed} {count}")
         risk = sum(rng.random() < risks[count - 1] for _ in range(fights)) / fights
-        trials[count], played = Trial(risk, risk, fights, True), played + fights
+        trials[count], played = CountForecast(risk, risk, fights, True), played + fights
 
 
 @pytest.mark.parametrize("wanted", [0.05, 0.1, 0.33, 0.5])
@@ -103,7 +103,9 @@ def test_the_search_names_a_number_within_its_margin_of_the_closest_risk_with_fe
 
 
 def best_of(risks, wanted, fights=None):
-    search = CountSearch({count: Trial(risk, risk, fights, False) for count, risk in enumerate(risks, 1)}, wanted, 20)
+    search = CountSearch(
+        {count: CountForecast(risk, risk, fights, False) for count, risk in enumerate(risks, 1)}, wanted, 20
+    )
     return search.best, search.rivals()
 
 

@@ -8,7 +8,7 @@ from forecast_fights import table
 from rollkeeper import Refusal
 from rollkeeper.dice.streams import Streams
 from rollkeeper.forecast.parallel.workers import packed
-from rollkeeper.forecast.preparation.day import Bout, Day, setting_out
+from rollkeeper.forecast.preparation.day import Day, EncounterStop, setting_out
 from rollkeeper.forecast.preparation.respite import respite_of
 from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
 
@@ -76,7 +76,7 @@ def test_an_encounters_whole_label_comes_before_a_word_for_a_rest():
 def test_a_day_is_the_same_in_a_worker_and_in_any_order():
     campaign = table("cphera", PARTY, GATE)
     start = setting_out(campaign._table.game, state := campaign._table.state())
-    gate = Bout("Gate", state.shelves["encounter"]["Gate"].foes, ChosenTactics())
+    gate = EncounterStop("Gate", state.shelves["encounter"]["Gate"].foes, ChosenTactics())
     day = Day(campaign._table.game, start, [gate, respite_of(campaign._table.game).rests["rest"], gate], 1)
     assert list(map(pickle.loads(packed(day)), (2, 1, 0))) == list(map(day, range(3)))[::-1]
 

@@ -10,7 +10,8 @@ from rollkeeper.dice.readings import Pool
 from rollkeeper.dice.streams import Streams
 from rollkeeper.forecast import methods
 from rollkeeper.forecast.costs import spent, stocks
-from rollkeeper.forecast.paired import Paired, Together, mean_difference
+from rollkeeper.forecast.paired import mean_difference
+from rollkeeper.forecast.plan import wilson_margin
 from rollkeeper.forecast.played import Matchup, play_fight
 from rollkeeper.forecast.reports import forecast_reports
 from rollkeeper.forecast.tactics import ChosenTactics
@@ -53,9 +54,10 @@ def test_the_state_after_a_fight_has_the_fate_of_the_fallen():
 
 
 def test_variants_share_their_dice_so_that_a_difference_has_a_narrow_margin():
-    paired, together = Paired(), Together([matchup(*DUEL), matchup(*DUEL, "set Kara melee=64")])
-    paired.add(map(together, range(150)))
-    assert paired.difference(1, 0).margin < paired.mean(0).margin * 0.7
+    variants = matchup(*DUEL), matchup(*DUEL, "set Kara melee=64")
+    base, better = ([variant(number).figures["win"] for number in range(150)] for variant in variants)
+    difference = mean_difference([one - other for one, other in zip(better, base, strict=True)])
+    assert difference.margin < wilson_margin(sum(base) / 150, 150) * 0.7
 
 
 def test_the_margin_of_a_difference_holds_the_truth_nineteen_times_in_twenty():
