@@ -126,7 +126,7 @@ class Shortlist:
         )
         title = joined(option.assessment.title, attempt.pick and spoken(attempt.pick), by=": ")
         alike = self._alike[attempt.target] if attempt.target and not attempt.others else ()
-        completed = self._tactics.style.completed(scene, attempt, scene.edition[attempt.action])
+        completed = self._tactics.adapter.completed(scene, attempt, scene.edition[attempt.action])
         return Contender(title, line, completed, tuple(each for each in alike if each != attempt.target))
 
     def _with_further_targets(self, option: Option) -> Attempt:
@@ -141,7 +141,7 @@ class Shortlist:
         )
         if not ability.most:
             area = area_of(scene, attempt)
-            most = min(most, round(self._tactics.style.caught(area.shape, area.size).weights().mean()))
+            most = min(most, round(self._tactics.adapter.caught(area.shape, area.size).weights().mean()))
         others = (scene[name] for name in scene.fighters() if name != target.name)
         beside = [each for each in others if are_allied(target, each) and self._tactics.is_standing(each)]
         return with_targets(attempt, [target.name, *(each.name for each in sorted(beside, key=lambda c: c.hp))][:most])
@@ -162,7 +162,7 @@ class Shortlist:
             gained = [
                 (pool, more) for pool in pools if (more := actions.left(actor, pool) - actions.left(before, pool)) > 0
             ]
-            return self._tactics.style.health(actor), actor.effects, getattr(actor, "sheet", None), *gained
+            return self._tactics.adapter.health(actor), actor.effects, getattr(actor, "sheet", None), *gained
 
         return tuple([unpaid(each) if each.name == self._name else each for each in creatures])
 

@@ -186,10 +186,10 @@ class Respite(Generic[C, R]):
             if ability.target == "none" and helper.name != patient.name:
                 continue
             bare = Attempt(helper.name, ability.key, None if ability.target == "none" else patient.name)
-            attempt = tactics.style.completed(scene, bare, ability)
+            attempt = tactics.adapter.completed(scene, bare, ability)
             assessment = assess(scene, attempt)
             pools = [pool for pool, amount in assessment.price if amount]
-            held_by = tactics.style.holding_back(library.of(helper), ability.entry, pools)
+            held_by = tactics.adapter.holding_back(library.of(helper), ability.entry, pools)
             if not assessment.objections and held_by.isdisjoint(tactics.chosen.party):
                 yield attempt, pools
 

@@ -23,9 +23,9 @@ from rollkeeper.core.legality import Assessment
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.state import R, State
 from rollkeeper.dice.protocol import Dice
-from rollkeeper.forecast.action_tactics import ACTING, WAITING, ActionTactics, attempt_of
+from rollkeeper.forecast.action_tactics import ACTING, WAITING, ActionTactics
 from rollkeeper.forecast.tables.coverage import Coverage
-from rollkeeper.forecast.tactics import Intent
+from rollkeeper.forecast.tactics import Intent, attempt_of
 from rollkeeper.odds.sampling import seeded
 
 THIS_TURN = "--turn"
