@@ -36,6 +36,10 @@ action = { cost = { ap = 4 }, tags = ["hostile"], target = "other", steps = [
     { do = "damage", to = "other", amount = 1 },
 ] }
 
+[zap]
+kind = "ability"
+action = { cost = { ap = 2 }, target = "other", steps = [{ do = "damage", to = "other", amount = 20 }] }
+
 [ballad]
 kind = "ability"
 action = { cost = { ap = 1 }, steps = [{ do = "say", text = "{name} sings." }] }
@@ -219,7 +223,9 @@ def test_a_random_party_wastes_no_turn_accounts_for_all_it_has_and_fights_alike_
     rng, book, campaign = Random(seed), the_book(), by_the_book("foe Orc standard --count 2")
     build_at_random(campaign, "Ada", rng, level=rng.randint(1, 20 if PARTIES > 2 else 7))
     spells, perks = (",".join(rng.sample(book.keys_of(kind), 3)) for kind in ("spell", "perk"))
-    campaign.do(f"add Bran level=7 max_hp=40 melee=55 spellcasting=60 spells={spells} abilities={perks} --force")
+    campaign.do(
+        f"add Bran level=7 max_hp=40 melee=55 spellcasting=60 weapon=d6 spells={spells} abilities={perks} --force"
+    )
     playbook_of.cache_clear()
     battles = [Watched(campaign, foes="", seed=number).through(4) for number in (0, 1)]
     assert [each.wasted for each in battles] == [[], []]
@@ -229,7 +235,9 @@ def test_a_random_party_wastes_no_turn_accounts_for_all_it_has_and_fights_alike_
     for name in ("Ada", "Bran"):
         told = {each["ability"] for each in account["used"] + account["unused"] if each["name"] == name}
         had = battle.game.library.in_force(battle.lineup.state.creatures[name]).actions.values()
-        assert {each.name for each, _ in had if not ("unlisted" in each.tags or each.granted)} <= told
+        listed = (each for each, _ in had if not ("unlisted" in each.tags or each.granted))
+        creature, is_incidental = battle.lineup.state.creatures[name], battle.tactics.adapter.is_incidental
+        assert {each.name for each in listed if not is_incidental(creature, book[each.entry])} <= told
 
     playbook_of.cache_clear()
     assert Watched(campaign, foes="", seed=1).through(4).creatures == battles[1].creatures
@@ -250,3 +258,29 @@ def test_a_side_with_no_tactic_is_called_plain_only_if_it_fights_exactly_so(game
     both = table(game, f"add Ash max_hp=9 {usual}", f"add Orc max_hp=9 {fields} --foe")._table
     tactics, everyone = tactics_of(both.game)(both.game, ChosenTactics()), both.state().creatures.values()
     assert [names_followed(tactics, everyone, foe=foe) for foe in (False, True)] == [["plain"], [name]]
+
+
+@pytest.mark.parametrize("game", ["ettes", "cphera"])
+def test_homebrew_that_damages_is_used_without_the_tag_hostile_and_by_its_owner_alone(game, tmp_path):
+    campaign = with_homebrew(game, "zap", tmp_path)
+    battle = Watched(campaign, foes="").through(2)
+    assert {each.target for each, _ in battle.attempts if each.action == "zap"} == {"Ogre"}
+    assert not battle.tactics.goes_by_policy(battle["Ogre"])
+
+
+def test_under_plain_the_attacks_of_one_with_abilities_count_as_used(tmp_path):
+    battle = Watched(with_homebrew("ettes", "smite", tmp_path), "plain").through(1)
+    assert battle.uses["Hero", "attack"] == 2
+
+
+def test_the_flow_actions_of_bare_hands_are_listed_as_unused_only_if_preferred():
+    campaign = by_the_book("add Owl max_hp=3", OGRE)
+    assert "Weapon Turn" not in Watched(campaign).unused()
+    campaign.do('set Owl prefers="weapon turn"')
+    assert "Weapon Turn" in Watched(campaign).unused()
+
+
+@pytest.mark.parametrize(("tactic", "is_told"), [("", True), ("no-mana", False)])
+def test_the_count_of_an_area_is_a_caveat_only_for_one_who_would_use_it(tactic, is_told):
+    battle = Watched(by_the_book(ZED, OGRE, OGRE.replace("Ogre", "Troll")), tactic)
+    assert any(line.startswith("Areas catch") for line in battle.tactics.caveats(battle)) is is_told

@@ -17,7 +17,7 @@ from rollkeeper.core.state import R, State
 from rollkeeper.core.words import listed
 from rollkeeper.forecast.definitions import definition_of
 from rollkeeper.forecast.policy.adapter import PolicyTactics
-from rollkeeper.forecast.tactics import PLAIN, Intent, Uses, Verdict, attempt_of, has_choices
+from rollkeeper.forecast.tactics import PLAIN, Intent, Uses, Verdict, attempt_of, has_abilities, has_choices
 
 if TYPE_CHECKING:
     from rollkeeper.forecast.policy.chooser import Policy
@@ -52,7 +52,7 @@ class ActionTactics(PolicyTactics[C, R]):
 
     def habits(self, scene: Scene[C, R]) -> list[str]:
         everyone = scene.creatures.values()
-        by_kit = [each for each in everyone if self.goes_by_policy(each) and getattr(each, "kit", None)]
+        by_kit = [each for each in everyone if self.goes_by_policy(each) and has_abilities(each)]
         lines = [_BY_DEFAULT, _WHOM] if by_kit else []
         if len(by_kit) < len(everyone):
             lines.append(f"The others fight plainly. {self.habit()}" if by_kit else self.habit())
@@ -68,11 +68,7 @@ class ActionTactics(PolicyTactics[C, R]):
                 each for each in plain if any(a.entry for a in library.open_to(each, "action"))
             ],
             "The tactic plain ignores the order of preference of {}.": list(filter(names_preferred, plain)),
-            "Areas catch {count}, and never a friend: those of {}.": [
-                each
-                for each in by_policy
-                if any(a.area and "hostile" in a.tags for a in library.open_to(each, "action"))
-            ],
+            "Areas catch {count}, and never a friend: those of {}.": self._users_of_areas(scene, by_policy),
         }
         lines = [
             text.format(listed([c.name for c in its], most=6), count=self.areas_catch)
@@ -83,6 +79,15 @@ class ActionTactics(PolicyTactics[C, R]):
             if lost := [name for name, meant in preferences_of(self.game.actions, each).items() if meant is None]:
                 lines.append(f"{each.name} no longer has {listed(lost)} to prefer.")
         return lines
+
+    def _users_of_areas(self, scene: Scene[C, R], creatures: Iterable[C]) -> list[C]:
+        """Only those who have a hostile area are rehearsed, to learn whether they would use it."""
+        open_to = self.game.library.open_to
+        holders = [each for each in creatures if any(a.area and "hostile" in a.tags for a in open_to(each, "action"))]
+        if not holders:
+            return []
+        policy = self.policy(scene.state())
+        return [each for each in holders if (agent := policy.agent(each)) and agent.would_use_an_area()]
 
     def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
         if not any(map(has_choices, state.creatures.values())):

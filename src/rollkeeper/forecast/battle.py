@@ -109,6 +109,9 @@ class Battle(Scene[C, R]):
             self._is_stepping = False
 
     def carry_out(self, intent: Intent, actor: C, target: C) -> None:
+        if self._policy and has_choices(actor):
+            for key in (intent.action, *intent.switches):
+                self.note_use(actor.name, key)
         self._tactics.carry_out(self, intent, actor, target)
 
     def _act(self) -> bool:

@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from rollkeeper.core.abilities.library import Kit
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.command import Command, Result
 from rollkeeper.core.creature import C
@@ -60,9 +61,21 @@ def attempt_of(intent: Intent, actor: C, target: C) -> Attempt:
     return Attempt(actor.name, intent.action, None if intent.aim == "self" else target.name, intent.switches)
 
 
+def has_abilities(creature: C) -> bool:
+    """Whether a creature is by the book, or homebrew gives it something to use. Others' homebrew does not count."""
+    kit: Kit[C] | None = getattr(creature, "kit", None)
+    if kit is None:
+        return False
+    if (edition := kit.edition).with_book:
+        return True
+    in_force = kit.in_force(creature.effects)
+    common = (each for kind in ("action", "rider", "reaction") for each in edition.of_kind(kind))
+    return bool(in_force.entries or in_force.actions) or any(map(edition.is_homebrew, common))
+
+
 def has_choices(creature: C) -> bool:
-    """Whether a creature has more to choose from than plain intents: a kit, or an order of preference."""
-    return bool(getattr(creature, "kit", None) or names_preferred(creature))
+    """Whether a creature has more to choose from than plain intents: abilities, or an order of preference."""
+    return has_abilities(creature) or bool(names_preferred(creature))
 
 
 class Verdict(Enum):

@@ -16,7 +16,7 @@ from rollkeeper.forecast.policy.finder import why_idle
 from rollkeeper.forecast.policy.projection import HORIZON
 from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, ENEMY, SECOND_ENEMY
 from rollkeeper.forecast.policy.scoring import FightSize, Scorer
-from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_PICK, Uses
+from rollkeeper.forecast.tactics import PLAIN, REFUSED, WITH_PICK, Uses, has_abilities
 
 _WHY = {
     Reason.PLAIN: "left out by the tactic plain",
@@ -44,7 +44,7 @@ def account(policy: Policy[C, R], uses: Uses, fights: int) -> Result:
     """List what each creature with choices `used`, as a mean for one fight, and what it left `unused`."""
     used, unused = list[Result](), list[Result]()
     for name, creature in policy.start.creatures.items():
-        if getattr(creature, "kit", None) or policy.agent(creature):
+        if has_abilities(creature) or policy.agent(creature):
             usage = _Usage(policy, creature, {key: times for (who, key), times in uses.items() if who == name})
             counts = usage.used().items()
             used += [
@@ -82,7 +82,7 @@ class _Usage(Generic[C, R]):
             if ability.name not in used and "unlisted" not in ability.tags:
                 found[ability.name] = [self._why(ability)]
         for entry in map(edition.book.__getitem__, self._adapter.library.in_force(self._creature).entries):
-            for title, why in self._unused_of(entry, used):
+            for title, why in self._unused_of(entry, used) if self._is_of_interest(entry) else ():
                 found.setdefault(title, []).append(why)
         yield from ((title, min(whys, key=lambda why: _ORDER.index(why.reason))) for title, whys in found.items())
         yield from self._unused_preferences(used, found)
@@ -94,6 +94,12 @@ class _Usage(Generic[C, R]):
         if self._picks[1:]:
             reason = _Why(Reason.WORTH_LESS if self._agent else Reason.PLAIN)
             yield from ((each, reason) for each in self._picks[0 if self._agent else 1 :] if each not in drawn)
+
+    def _is_of_interest(self, entry: Entry[C]) -> bool:
+        """An incidental entry is listed only if it is homebrew, or the creature prefers it."""
+        preferred = {key for each in self._agent.preferences for key in each.keys} if self._agent else set()
+        is_wanted = any(part.key in preferred or self._edition.is_homebrew(part) for part in entry.parts)
+        return is_wanted or not self._adapter.is_incidental(self._creature, entry)
 
     def _unused_preferences(self, used: dict[str, float], told: Collection[str]) -> Iterator[tuple[str, _Why]]:
         """The unused common actions that the creature prefers. Other common actions are not listed."""

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import ClassVar, Generic
 
 from rollkeeper.core.abilities.edition import Edition
-from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.entries import Ability, Entry
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.creature import C
 from rollkeeper.core.effects import Effect
@@ -95,6 +95,10 @@ class GameAdapter(ABC, Generic[C, R]):
         """Whether taking an action would end something of the same sort that the creature is keeping up."""
         return False
 
+    def is_incidental(self, creature: C, entry: Entry[C]) -> bool:
+        """Whether the creature has an entry only for want of something else, so that nobody asks why it is unused."""
+        return False
+
     def holding_back(self, edition: Edition[C], entry: str, pools: Iterable[str]) -> frozenset[str]:
         """The tactics that forbid a part of this entry, which draws on these pools."""
         is_daily = any((pool := edition.pool(key)) and pool.refills in _DAILY for key in pools)
@@ -122,7 +126,7 @@ class PolicyTactics(Tactics[C, R]):
         return self.adapter
 
     def goes_by_policy(self, creature: C) -> bool:
-        """Whether a creature has a kit or an order of preference, and a side that is not `plain`."""
+        """Whether a creature has abilities or an order of preference, and a side that is not `plain`."""
         return PLAIN not in self.chosen.of(creature.foe) and has_choices(creature)
 
     def riders_ordered(self, creature: C) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property, lru_cache
+from itertools import takewhile
 from typing import Generic, NamedTuple
 
 from rollkeeper.core.choices import with_order
@@ -17,11 +18,12 @@ from rollkeeper.forecast.policy.candidates import Candidate
 from rollkeeper.forecast.policy.finder import rehearsed_attempt
 from rollkeeper.forecast.policy.playbook import Playbook, playbook_of
 from rollkeeper.forecast.policy.priorities import Priorities, Urgency
-from rollkeeper.forecast.policy.rehearsal import ENEMY, setups_by_enemy, sheet_of
-from rollkeeper.forecast.policy.scoring import ScoredCandidate
+from rollkeeper.forecast.policy.projection import HORIZON
+from rollkeeper.forecast.policy.rehearsal import ACTOR, ENEMY, setups_by_enemy, sheet_of
+from rollkeeper.forecast.policy.scoring import FightSize, ScoredCandidate
 from rollkeeper.forecast.policy.stand_ins import harm_of, median_by_hp, typical
 from rollkeeper.forecast.policy.summary import Combatants, FightSummarizer, FightSummary
-from rollkeeper.forecast.tactics import PLAIN, STAND
+from rollkeeper.forecast.tactics import PLAIN, STAND, has_abilities
 
 RESISTED_SHARE = 0.4
 """An enemy who would take no more than this share of an action's usual harm is not targeted with it."""
@@ -58,7 +60,9 @@ class Agent(Generic[C, R]):
         everyone = [each for each in start.creatures.values() if each.name != creature.name and not owner_of(each)]
         self._enemies = [each for each in everyone if are_opposed(creature, each)]
         theirs = tactics.chosen.of(not creature.foe)
-        allies = [each for each in everyone if are_allied(creature, each)] or [creature]
+        allies = [each for each in everyone if are_allied(creature, each)]
+        self._size_at_start = FightSize(1 + len(allies), len(self._enemies), HORIZON)
+        allies = allies or [creature]
         ally = median_by_hp([each for each in allies if self.adapter.is_partner(creature, each)] or allies)
         self.preferences = [each for each in preferences_of(self.adapter.actions, creature).values() if each]
         self._ordered = frozenset(tactics.riders_ordered(creature))
@@ -70,8 +74,8 @@ class Agent(Generic[C, R]):
             name: its for name, its in setups.items() if its != setup and self.adapter.may_resist(its.enemy)
         }
         self.playbook = playbook_of(setup, preferred)
-        self._has_kit = getattr(creature, "kit", None) is not None
-        """A creature with no kit does only what it prefers, and else fights plainly."""
+        self._has_abilities = has_abilities(creature)
+        """A creature with no abilities does only what it prefers, and else fights plainly."""
         declined = tuple(label for label, order in sheet_of(creature).offers if order == "never")
         self._cache = _shared_cache(self.playbook, self.chosen, tuple(self.preferences), declined)
         self.summarizer = FightSummarizer(self.playbook)
@@ -90,7 +94,7 @@ class Agent(Generic[C, R]):
                 creature = with_order(creature, offer.label, "never")
             elif is_wanted and self.adapter.actions.standing_order(creature, offer.label) == "ask":
                 creature = with_order(creature, offer.label, "always")
-        if (key := self.playbook.reaction) and (self._has_kit or key in preferred):
+        if (key := self.playbook.reaction) and (self._has_abilities or key in preferred):
             creature = self.adapter.with_reaction(creature, key, () if key in preferred else self._enemies) or creature
         return creature if creature is self.creature else equipped(self.adapter.game, self.playbook.edition, creature)
 
@@ -141,6 +145,21 @@ class Agent(Generic[C, R]):
         """The most harm for a point, among the candidates that draw on one pool."""
         simple = (each for each in self.playbook.candidates if len(each.price) == 1 and not each.objection)
         return max((each.harm / each.price[0][1] for each in simple), default=0)
+
+    def would_use_an_area(self) -> bool:
+        """Whether it puts an area before a plain attack as a long fight begins, once it has the points."""
+        actions, playbook = self.adapter.actions, self.playbook
+        cached = self._prioritize(FightSummary(self._size_at_start, (), (), has_fallen=False))
+        can_pay = tuple(
+            all(pool in actions.points or amount <= actions.left(self.creature, pool) for pool, amount in price)
+            for price in cached.prices
+        )
+        spendable = self.adapter.spendable(playbook.rehearsal.start.creatures[ACTOR], self.chosen)
+        order = (each.candidate for each in self._in_order(cached, spendable, can_pay))
+        ahead = takewhile(lambda each: each.keys != (ATTACK,), order)
+        return any(
+            playbook.edition[each.action].area and "hostile" in playbook.edition[each.action].tags for each in ahead
+        )
 
     def scored_candidates(self, combatants: Combatants[C]) -> list[ScoredCandidate]:
         """The candidates that the creature can pay for, and that gain something or are preferred, best first."""
@@ -196,7 +215,7 @@ class Agent(Generic[C, R]):
         return [
             scored
             for place, urgency, scored in sorted(wanted, key=lambda each: each[0])
-            if place < len(self.preferences) or (self._has_kit and urgency is not Urgency.POINTLESS)
+            if place < len(self.preferences) or (self._has_abilities and urgency is not Urgency.POINTLESS)
         ]
 
     def _with_ordered_riders(

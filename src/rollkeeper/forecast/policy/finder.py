@@ -154,11 +154,18 @@ class CandidateFinder(Generic[C, R]):
             return ("nobody",)
         if "hostile" in ability.tags and "allies_only" not in ability.tags:
             return ("enemy",)
+        if "allies_only" not in ability.tags and self._is_untagged_attack(ability):
+            return ("enemy", "self", "ally")
         friends: tuple[Aim, ...] = ("self", "ally")
         if suited := tuple(aim for aim in friends if self._suits(ability, aim)):
             takes_both = "self" in suited and ability.target == "several" and self._most(ability) > 1
             return ("self",) if takes_both else suited
         return ("enemy",) if self._suits(ability, "enemy") else ("ally", "enemy")
+
+    def _is_untagged_attack(self, ability: Ability[C]) -> bool:
+        """Whether it is homebrew that damages its target, though its author has not tagged it hostile."""
+        damages = any(step.do in ("damage", "lose_hp") and step.to == "other" for step in ability.all_steps())
+        return damages and self._edition.is_homebrew(ability)
 
     def _most(self, ability: Ability[C]) -> int:
         candidate = self.assessed(Candidate(ability.key, "self"))

@@ -6,7 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rollkeeper.core.abilities.edition import Edition
-from rollkeeper.core.abilities.entries import Ability
+from rollkeeper.core.abilities.entries import Ability, Entry
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.board.spacing import is_spaced
 from rollkeeper.core.effects import Effect
@@ -137,6 +137,10 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         if "starts_song" not in ability.tags and "changes_song" not in ability.tags:
             return False
         return len(buildups(creature)) >= max(1, songs.value(creature, f"{PERFORMER}.songs", Effect(PERFORMER)))
+
+    def is_incidental(self, creature: Character, entry: Entry[Character]) -> bool:
+        """One with no weapon has the Flow actions of bare hands."""
+        return entry.kind == "flow_action" and not creature.sheet.weapons
 
     def holding_back(self, edition: Edition[Character], entry: str, pools: Iterable[str]) -> frozenset[str]:
         """An item that is used up is no daily use."""
