@@ -73,6 +73,8 @@ class Arg(NamedTuple):
     """What a form says in place of `help`, where that speaks of typing."""
     for_a_group: str = ""
     """The remedy when a group, such as party, is given for one name."""
+    elsewhere: str = ""
+    """What kindred commands call it. That flag is refused here, with this one as the remedy."""
 
 
 class Param(Struct, frozen=True):

@@ -13,6 +13,11 @@ SLIGHT = 5
 
 
 def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
+    sentences = sides_in_words(game, lineup, with_foes=True)
+    return [" ".join(sentences)] if sentences else []
+
+
+def sides_in_words(game: Rulebook[C, R], lineup: Lineup[C, R], *, with_foes: bool) -> list[str]:
     """Nothing, unless someone is neither of the party nor a foe, or looks as if they should be neither.
 
     Numbered foes were added as a mob, and so are meant to fight whatever their sheets lack.
@@ -24,7 +29,7 @@ def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
     harmless = [each for each in foes if game.looks_harmless(each) and stem(each.name) == each.name]
     if not (allies or lineup.bystanders or slight or harmless):
         return []
-    lines = [f"The party is {by_kind(party)}, against {by_kind(foes)}."]
+    lines = [f"The party is {by_kind(party)}{f', against {by_kind(foes)}' if with_foes else ''}."]
     if allies:
         lines.append(f"It has the help of {by_kind(allies)}, whose wounds and deaths are not in its figures.")
     if lineup.bystanders:
@@ -33,4 +38,4 @@ def roll_call(game: Rulebook[C, R], lineup: Lineup[C, R]) -> list[str]:
         lines.append(f"The party's risks include {by_kind(slight)}, with very few HP: set a companion's side to ally.")
     if harmless:
         lines.append(f"If {listed(each.name for each in harmless)} should not fight, set their side to bystander.")
-    return [" ".join(lines)]
+    return lines

@@ -201,8 +201,9 @@ class _Parser:
                 return True
         if dashes != "--":
             return False
-        flags = [param.flag for params, _ in scopes for param in params.values() if not param.positional]
-        remedy = did_you_mean(f"--{word}", flags) or f"Usage: {command.usage}"
+        flags = {each.flag: each.arg for params, _ in scopes for each in params.values() if not each.positional}
+        kindred = next((f"Here it is {flag}." for flag, arg in flags.items() if word and arg.elsewhere == word), "")
+        remedy = kindred or did_you_mean(f"--{word}", flags) or f"Usage: {command.usage}"
         raise UsageError(f"{command.name} has no flag {quoted('--' + word)}. {remedy}")
 
     def _field(self, command: Command, fields: dict[str, str]) -> None:

@@ -12,7 +12,7 @@ from rollkeeper.core.encounters import FOES, PARTY
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.scene import Scene
 from rollkeeper.dice.live import LiveDice
-from rollkeeper.forecast.tactics import read_tactics, tactics_of
+from rollkeeper.forecast.tactics import DEFAULT, read_tactics, tactics_of
 from rollkeeper.table.table import Table
 
 _KEY = "tactics"
@@ -27,6 +27,11 @@ class Chosen(Struct, frozen=True):
     @property
     def args(self) -> Args:
         return {key: names for key, names in msgspec.structs.asdict(self).items() if names}
+
+    @property
+    def for_a_turn(self) -> Args:
+        """Both sides' if either has any, so that autoplay does not take one side's alone for a slip."""
+        return self.args and {key: names or DEFAULT for key, names in msgspec.structs.asdict(self).items()}
 
 
 class Tactic(NamedTuple):

@@ -183,9 +183,10 @@ def shelve(scene: Scene[C, R], label: str, encounter: Encounter[C]) -> Result:
     posts = {foe.name: post for foe in foes if (post := encounter.post_of(foe.name)) != NO_POST}
     scene.shelve(encounters_of(scene.game), label, structs.replace(encounter, posts=posts) if foes else None)
     where = f" on the map {encounter.map}" if encounter.map else ""
-    told = (
-        f"has {counted(sum(map(is_enemy, foes)), 'foe')}{where}: {_described(foes)}" if foes else "is no longer saved"
-    )
+    if enemies := sum(map(is_enemy, foes)):
+        told = f"has {counted(enemies, 'foe')}{where}: {_described(foes)}"
+    else:
+        told = f"has no foes yet{where}, only {_described(foes)}" if foes else "is no longer saved"
     scene.dice.say(f"The encounter {label} {told}.", GM_ONLY)
     return {"encounter": label, "foes": [creature.name for creature in foes]}
 

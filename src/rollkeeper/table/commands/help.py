@@ -6,6 +6,7 @@ from typing import Annotated
 from rollkeeper.core.command import Arg, Command, Result, command
 from rollkeeper.core.commands.roster import IDENTITY
 from rollkeeper.core.fields import Field
+from rollkeeper.core.game import AnyGame
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import key_of, pick
 from rollkeeper.table.table import Context
@@ -22,7 +23,7 @@ EVERY_COMMAND = (
 @command("help", "help damage", "The table", scope="table", reads=True)
 def help(
     context: Context,
-    topic: Annotated[str | None, Arg("A command, fields or effects.", rest=True, words="command")] = None,
+    topic: Annotated[str | None, Arg("A command, fields, effects or tactics.", rest=True, words="command")] = None,
 ) -> Result:
     """List the commands, or explain one with an example."""
     commands, game = context.table.commands, context.game
@@ -34,10 +35,15 @@ def help(
         fields = pages[key_of(topic)]
         context.reports.append(_fields(f"{game.title}: {key_of(topic)}", fields))
         return {"fields": {field.name: field.help for field in fields}}
+    elif key_of(topic) == "tactics":
+        context.reports.append(_tactics(game))
+        return {"tactics": dict(_meanings(game))}
     else:
         shown = [each for name, each in commands.items() if key_of(topic) in (key_of(name), name.split()[0])]
         shown = shown or [commands[pick(topic, commands, "command")]]
         context.reports += [_page(each) for each in shown]
+        if any(param.arg.words == "tactic" for each in shown for param in each.params.values()):
+            context.reports.append(_tactics(game))
     return {"commands": {c.name: {"usage": c.usage, "help": c.help, "example": c.example} for c in shown}}
 
 
@@ -56,6 +62,17 @@ def _page(each: Command) -> Report:
     rows = [("Does", " ".join(each.help.split())), ("Usage", each.usage)]
     rows += [(param.usage.strip("[]"), param.arg.help) for param in each.params.values()]
     return Report(each.name, (), [*rows, ("Example", each.example)])
+
+
+def _meanings(game: AnyGame) -> list[tuple[str, str]]:
+    from rollkeeper.forecast.tactics import DEFAULT, tactics_of
+
+    own = [(name, meaning) for name, _, meaning in tactics_of(game).explained()]
+    return [(DEFAULT, "Everyone uses what they have, as well as a forecast can tell."), *own]
+
+
+def _tactics(game: AnyGame) -> Report:
+    return Report("Tactics", (), _meanings(game), "Join several with commas. Each side has its own.")
 
 
 def _fields(title: str, fields: Sequence[Field]) -> Report:
