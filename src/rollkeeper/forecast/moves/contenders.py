@@ -25,6 +25,7 @@ from rollkeeper.dice.protocol import DiceError, Reading, Who, Why
 from rollkeeper.dice.sampler import Sampler
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.moves.aims import aimed_well
+from rollkeeper.forecast.moves.knowledge import known_to
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average
 from rollkeeper.odds.weighing import ActionWeigher
@@ -65,6 +66,7 @@ class Shortlist:
 
     Two come to the same if their exact figures are equal, and so is the table after each of a few set rolls.
 
+    Nothing is aimed at one whom its side cannot see, and `has_unseen` says whether there is any.
     `idle` are the titles of those that were not seen to change anything but what their actor has to spend.
     """
 
@@ -72,7 +74,9 @@ class Shortlist:
         self, inquiry: Inquiry, tactics: ActionTactics[Creature, Struct], name: str, weigher: ActionWeigher
     ) -> None:
         self._inquiry, self._tactics, self._name = inquiry, tactics, name
-        self._scene = inquiry.scene_with_claims(Average())
+        known = known_to(inquiry, name)
+        self._scene = replace(inquiry, state=known).scene_with_claims(Average())
+        self.has_unseen = len(known.creatures) < len(inquiry.state.creatures)
         self._mapless = replace(inquiry.state, atlas=NO_MAPS)
         self._alike = alike_in(inquiry.state, name)
         self.contenders, idle = [Contender(END_THE_TURN, "next")], list[str]()

@@ -78,6 +78,7 @@ def ranked(inquiry: Inquiry, name: str, plan: Plan, weigher: ActionWeigher, list
             race.standings(),
             plan,
             is_spaced(inquiry.state),
+            shortlist.has_unseen,
             caveats,
         )
         return ranking_answer(found, listing)

@@ -22,6 +22,7 @@ class Ranked(NamedTuple):
     standings: Sequence[Placing]
     plan: Plan
     is_spaced: bool
+    has_unseen: bool
     caveats: Sequence[str]
 
 
@@ -101,6 +102,8 @@ def _assumed(found: Ranked) -> list[str]:
         " 95%. Of those that come to the same, only the cheapest is ranked.": True,
         "The first action obeys reach, range and sight. The rest of the fight is played with no distances, so no"
         " move is ranked.": found.is_spaced,
+        f"As in autoplay, the first action is aimed at nobody whom {found.name} cannot see. The rest of the fight is"
+        " played with everyone in sight.": found.has_unseen,
         f"Not ranked, since they were not seen to change the fight: {listed(found.idle, most=8)}.": found.idle,
     }
     return [note for note, holds in notes.items() if holds]

@@ -21,15 +21,14 @@ from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.legality import added
 from rollkeeper.core.paying import pay
 from rollkeeper.core.perform import perform
-from rollkeeper.core.references import forget
 from rollkeeper.core.scene import Scene
-from rollkeeper.core.sides import are_allied, are_opposed
+from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import AnyState
-from rollkeeper.core.unseen import is_unseen
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.sampler import Sampler
 from rollkeeper.forecast.moves.aims import aimed_well
 from rollkeeper.forecast.moves.approaches import moves_toward
+from rollkeeper.forecast.moves.knowledge import known_to
 from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.sampling import Average
@@ -57,7 +56,7 @@ class TurnPlanner:
     def __init__(self, inquiry: Inquiry, name: str, chosen: ChosenTactics, seed: str) -> None:
         self._inquiry, self._name, self._seed = inquiry, name, seed
         self._tactics = tactics_of(inquiry.game)(inquiry.game, chosen)
-        self._known = _known_to(inquiry, name)
+        self._known = known_to(inquiry, name)
         self._policy = self._tactics.policy(self._fighting(replace(self._known, atlas=NO_MAPS)))
 
     def next_call(self) -> Call | None:
@@ -195,13 +194,3 @@ class TurnPlanner:
 
 def _is_same(attempt: Attempt, wish: Attempt) -> bool:
     return (attempt.actor, attempt.action, attempt.pick) == (wish.actor, wish.action, wish.pick)
-
-
-def _known_to(inquiry: Inquiry, name: str) -> AnyState:
-    scene = inquiry.scene(Average())
-    others = (each for each in scene.creatures.values() if not are_allied(scene[name], each))
-    if unknown := [each.name for each in others if each.hidden or is_unseen(scene, each.name)]:
-        for each in unknown:
-            scene.fight = scene.fight and scene.fight.without(each)
-        forget(scene, unknown)
-    return scene.state()
