@@ -98,6 +98,8 @@ def _next_call(context: Play, series: Series) -> Call | None:
     inquiry = Inquiry(context.game, state, context.table.commands, held=held)
     chosen = ChosenTactics(frozenset(series.tactics), frozenset(series.foe_tactics))
     planner = TurnPlanner(inquiry, name, chosen, f"{state.clock} {series.given}")
+    if not series.given and (obstacle := planner.obstacle()):
+        _tell_gm(context, obstacle)
     if series.given < MOST_COMMANDS and (call := planner.next_call()):
         return call
     if not series.given:

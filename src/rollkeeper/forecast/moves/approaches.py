@@ -41,6 +41,15 @@ def moves_toward(scene: Scene[C, R], name: str, targets: Sequence[str]) -> Itera
         yield Call(command, args)
 
 
+def is_cut_off(scene: Scene[C, R], name: str, targets: Sequence[str]) -> bool:
+    """Whether they are all on a map, where no way leads to a place beside any of the targets."""
+    board = board_of(scene)
+    if board is None or not targets or any(each not in board for each in (name, *targets)):
+        return False
+    flood = Flood(movement_of(scene.game).gaits(scene, name, Order())[0].footing(board), LONGEST_WAY)
+    return all(flood.cost_of(hex) is None for hex in touching(board, name, board.filled_by(targets)))
+
+
 def _way(scene: Scene[C, R], board: Board, name: str, targets: Sequence[str]) -> list[Hex]:
     """The hexes where it could stop, on the shortest way to the nearest free place by one of the targets."""
     footing = movement_of(scene.game).gaits(scene, name, Order())[0].footing(board)

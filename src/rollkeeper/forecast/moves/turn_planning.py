@@ -1,7 +1,7 @@
 """The next command of a turn that plays itself at the table. The policy chooses, and this aims and moves for it."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -24,10 +24,12 @@ from rollkeeper.core.perform import perform
 from rollkeeper.core.scene import Scene
 from rollkeeper.core.sides import are_opposed
 from rollkeeper.core.state import AnyState
+from rollkeeper.core.words import listed
 from rollkeeper.dice.protocol import DiceError
 from rollkeeper.dice.sampler import Sampler
+from rollkeeper.forecast.costs import stocks
 from rollkeeper.forecast.moves.aims import aimed_well
-from rollkeeper.forecast.moves.approaches import moves_toward
+from rollkeeper.forecast.moves.approaches import is_cut_off, moves_toward
 from rollkeeper.forecast.moves.knowledge import known_to
 from rollkeeper.forecast.tactics import ChosenTactics, tactics_of
 from rollkeeper.odds.inquiry import Inquiry
@@ -91,6 +93,13 @@ class TurnPlanner:
         reach = ", and cannot get any nearer" if is_spaced(known) else ""
         return f"{self._name} finds nothing worth doing with what is left of the turn{reach}."
 
+    def obstacle(self) -> str:
+        """A sentence, if the map leaves it no way to any opponent and none is in range."""
+        opponents = self._opponents(self._known, self._name)
+        if is_cut_off(self._scene(self._known), self._name, opponents) and self._is_out_of_reach:
+            return f"{self._name} finds no way to {listed(opponents, 'or', most=3)}."
+        return ""
+
     def interrupters(self) -> list[str]:
         """The foes who would act as this turn ends."""
         scene, tactics = self._scene(self._inquiry.state), self._tactics
@@ -110,6 +119,33 @@ class TurnPlanner:
         return replace(self._inquiry, state=state).scene_with_claims(Average())
 
     def _choices(self, state: AnyState) -> Iterator[Attempt]:
+        """Ruling: a costly preparation waits until there is someone to strike, since it may run out before then."""
+        for attempt in self._policys_choices(state):
+            if not (is_spaced(self._known) and self._is_a_costly_preparation(attempt) and self._is_out_of_reach):
+                yield attempt
+
+    def _is_a_costly_preparation(self, attempt: Attempt) -> bool:
+        """Whether the actor would spend a lasting pool on itself, and not to heal."""
+        if attempt.target not in (None, attempt.actor):
+            return False
+        game, mapless = self._inquiry.game, replace(self._known, atlas=NO_MAPS)
+        actor, assessment = mapless.creatures[attempt.actor], assess(self._scene(mapless), attempt)
+        lasting = {stock.key for stock in stocks(game, actor)}
+        if "hostile" in assessment.tags or not any(amount and pool in lasting for pool, amount in assessment.price):
+            return False
+        tried = (call := self._aimed(mapless, attempt)) and self._tried(mapless, call)
+        return not (tried and game.wounds(tried[0][actor.name]) < game.wounds(actor))
+
+    @cached_property
+    def _is_out_of_reach(self) -> bool:
+        """Whether it can attack nobody from here, nor after one move."""
+        if any(map(self._is_hostile, self._policys_choices(self._known))):
+            return False
+        wishes = filter(self._is_hostile, self._policys_choices(replace(self._known, atlas=NO_MAPS)))
+        # With no attack to wish for, distance is not what holds it back.
+        return (wish := next(wishes, None)) is not None and not ((move := self._move_for(wish)) and move.arrives)
+
+    def _policys_choices(self, state: AnyState) -> Iterator[Attempt]:
         if self._policy:
             scene = self._scene(self._fighting(state))
             yield from self._policy.choices(scene, self._name, Sampler(faces_from(Random(self._seed))))
