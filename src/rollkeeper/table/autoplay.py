@@ -108,11 +108,11 @@ def _next_call(context: Play, series: Series) -> Call | None:
     held = tuple(waiting.held_claims(context.pending.values()))
     inquiry = Inquiry(context.game, state, context.table.commands, held=held)
     chosen = ChosenTactics(frozenset(series.tactics), frozenset(series.foe_tactics))
-    planner = TurnPlanner(inquiry, name, chosen, f"{state.clock} {series.given}")
+    planner = TurnPlanner(inquiry, name, chosen, series.given)
     if not series.given and (obstacle := planner.obstacle()):
         _tell_gm(context, obstacle)
-    if series.given < MOST_COMMANDS and (call := planner.next_call()):
-        return call
+    if series.given < MOST_COMMANDS and (step := planner.next_step()):
+        return step.call
     if not series.given:
         _tell_gm(context, planner.why_idle())
     if not series.stay and not (series.given and (others := planner.interrupters())):

@@ -97,6 +97,17 @@ class Shortlist:
         ranked = {self._scene.edition[each.attempt.action].name for each in self.contenders if each.attempt}
         self.idle = [title for title in dict.fromkeys(idle) if title not in ranked]
 
+    def place_of(self, attempt: Attempt) -> int | None:
+        """The contender that stands for an attempt: the same action on the same or an alike target, with its riders."""
+        found = {
+            place: own.riders == attempt.riders
+            for place, each in enumerate(self.contenders)
+            if (own := each.attempt)
+            and (own.actor, own.action, own.pick) == (attempt.actor, attempt.action, attempt.pick)
+            and attempt.target in (*(own.targets or [None]), *each.alike)
+        }
+        return max(found, key=found.__getitem__, default=None)
+
     def _sensible(self) -> Iterator[Option]:
         """The legal options, but only on the next to act of alike targets, and none that would help an opponent."""
         scene, fight = self._scene, self._scene.fight

@@ -17,6 +17,8 @@ _SURE = 1.3
 """So many margins make 99%. An opening is judged again and again, so 95% would drop too many by bad luck."""
 _HEATS = 8
 """The budget is spent in about so many parts."""
+_FIRST_RIVALS, _FAIR_SHARE, _OVERRUN = 3, 0.25, 1.25
+"""So many behind the favourite are brought up to this share of its fights, while the budget is not so far overrun."""
 _A_ROUND = 0.002
 """What a round's haste is worth beside a win. It decides only where no HP do."""
 
@@ -47,16 +49,21 @@ class Placing(NamedTuple):
     is_worse: bool
     """Whether it is clearly behind: in wins or, where both have won or lost every fight, in HP."""
 
+    @property
+    def is_tied(self) -> bool:
+        """One that is behind by more than its margin is not, though it takes more to drop it from the race."""
+        return not self.is_worse and self.behind.value <= self.behind.margin
+
 
 def _share(number: float) -> float:
     return round(min(1, max(0, number)), 10)
 
 
 class Race:
-    """`budget` is about how many fights it may have in all."""
+    """`budget` is about how many fights it may have in all. The `usual` opening, if there is one, wins a tie."""
 
-    def __init__(self, openings: int, budget: int) -> None:
-        self.budget = budget
+    def __init__(self, openings: int, budget: int, usual: int | None = None) -> None:
+        self.budget, self._usual = budget, usual
         self.fought: list[list[Fought]] = [[] for _ in range(openings)]
 
     @property
@@ -72,18 +79,23 @@ class Race:
             ]
         favourite = self._favourite()
         most, placings = len(self.fought[favourite]), self._against(favourite)
-        if self.spent >= self.budget:
-            # One that looks best on fewer fights must show it on as many.
-            chosen = [
-                each.opening
-                for each in placings
-                if each.fights < most and _best_first(each) < _best_first(placings[favourite])
-            ]
-        else:
-            chosen = self._promising(favourite, placings)
+        chosen = (
+            self._promising(favourite, placings) if self.spent < self.budget else self._unproven(favourite, placings)
+        )
         counts = {each: len(self.fought[each]) for each in chosen}
         goals = {each: self._goal(count, most, len(chosen)) for each, count in counts.items()}
         return [(each, number) for each, count in counts.items() for number in range(count, goals[each])]
+
+    def _unproven(self, favourite: int, placings: Sequence[Placing]) -> list[int]:
+        """Those who must play on once the budget is spent, since they would come first or nearly so on few fights."""
+        best, rivals = placings[favourite], [each for each in placings if each.opening != favourite]
+        lagging = [each for each in rivals if each.fights < best.fights]
+        chosen = [each for each in lagging if _best_first(each) < _best_first(best)]
+        chosen += [each for each in lagging if each.opening == self._usual and each.is_tied]
+        if self.spent < self.budget * _OVERRUN:
+            first = sorted(rivals, key=_best_first)[:_FIRST_RIVALS]
+            chosen += [each for each in first if not each.is_worse and each.fights < best.fights * _FAIR_SHARE]
+        return list(dict.fromkeys(each.opening for each in chosen))
 
     def _goal(self, count: int, most: int, rivals: int) -> int:
         """Those who lag catch up by doubling. Those in front go on together, by what is left of the budget."""
@@ -124,9 +136,21 @@ class Race:
         )
 
     def standings(self) -> list[Placing]:
-        """The favourite is first."""
-        favourite = self._favourite()
-        return sorted(self._against(favourite), key=lambda each: (each.opening != favourite, _best_first(each)))
+        """The favourite is first, or the usual opening if as many fights cannot tell the two apart.
+
+        Next come those that have kept level with it over a fair share of the fights, and then the rest.
+        """
+        first = self._favourite()
+        placings = self._against(first)
+        most = placings[first].fights
+        if self._usual is not None and (usual := placings[self._usual]).is_tied and usual.fights == most:
+            first, placings = usual.opening, self._against(usual.opening)
+
+        def order(each: Placing) -> tuple[object, ...]:
+            is_proven = each.is_tied and each.fights >= most * _FAIR_SHARE
+            return each.opening != first, not is_proven, _best_first(each)
+
+        return sorted(placings, key=order)
 
     def _against(self, favourite: int) -> list[Placing]:
         best = self.fought[favourite]
@@ -152,8 +176,8 @@ class Race:
                 Placing(
                     opening,
                     len(fights),
-                    Estimate(share, min(1, own_margin)),
-                    behind,
+                    Estimate(share, min(max(share, 1 - share), own_margin)),
+                    Estimate(behind.value, min(1, behind.margin)),
                     _share(hp + kept.value),
                     lead.value,
                     is_worse,

@@ -19,6 +19,7 @@ from rollkeeper.forecast.design.scores import scores_of, words_on
 from rollkeeper.forecast.moves.contenders import Shortlist
 from rollkeeper.forecast.moves.race import Fought, Race
 from rollkeeper.forecast.moves.ranking_reports import Ranked, ranking_answer
+from rollkeeper.forecast.moves.turn_planning import TurnPlanner
 from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.parallel.workers import Caller
 from rollkeeper.forecast.plan import Plan
@@ -67,7 +68,9 @@ def ranked(inquiry: Inquiry, name: str, plan: Plan, weigher: ActionWeigher, list
         raise Refusal("One side has nobody standing, so there is no fight left to win. End the fight.")
     shortlist = Shortlist(inquiry, tactics, name, weigher)
     caveats = words_on(matchup, plan)["caveats"]
-    race = Race(len(shortlist.contenders), plan.fights or _FEWEST_FIGHTS)
+    step = TurnPlanner(inquiry, name, plan.tactics).next_step()
+    usual = shortlist.place_of(step.attempt) if step and step.attempt else None
+    race = Race(len(shortlist.contenders), plan.fights or _FEWEST_FIGHTS, usual)
 
     def answer() -> Answer:
         found = Ranked(
@@ -76,6 +79,7 @@ def ranked(inquiry: Inquiry, name: str, plan: Plan, weigher: ActionWeigher, list
             shortlist.contenders,
             shortlist.idle,
             race.standings(),
+            usual,
             plan,
             is_spaced(inquiry.state),
             shortlist.has_unseen,

@@ -12,6 +12,8 @@ from rollkeeper.forecast.plan import Plan
 from rollkeeper.odds.inquiry import Answer
 
 _MOST_ROWS = 8
+_WIDE, _SEVERAL_TIED = 0.1, 3
+"""With a margin wider than this, or more actions level with the first, a sample has not found the best."""
 
 
 class Ranked(NamedTuple):
@@ -20,6 +22,8 @@ class Ranked(NamedTuple):
     contenders: Sequence[Contender]
     idle: Sequence[str]
     standings: Sequence[Placing]
+    usual: int | None
+    """Which of the contenders autoplay would take."""
     plan: Plan
     is_spaced: bool
     has_unseen: bool
@@ -60,7 +64,7 @@ def _row(contender: Contender, placing: Placing) -> Result:
         "behind_margin": round(placing.behind.margin, 4),
         "hp": round(placing.hp, 4),
         "fights": placing.fights,
-        "tied": not placing.is_worse,
+        "tied": placing.is_tied,
     }
 
 
@@ -72,11 +76,22 @@ def _whole_points(share: float) -> str:
     return f"{share * 100:z.0f}"
 
 
+def _chance(row: Result, sign: str) -> str:
+    """A margin that would pass 0 or 100 is given as a range.
+
+    >>> _chance({"win": 0.51, "margin": 0.06}, "±"), _chance({"win": 0.87, "margin": 0.21}, "±")
+    ('51% ±6', '87% (66 to 100)')
+    """
+    win, margin = row["win"], row["margin"]
+    if margin <= win <= 1 - margin:
+        return f"{_whole_points(win)}% {sign}{_whole_points(margin)}"
+    return f"{_whole_points(win)}% ({_whole_points(max(0, win - margin))} to {_whole_points(min(1, win + margin))})"
+
+
 def _cells(row: Result, *, is_best: bool) -> tuple[str, ...]:
-    win = f"{_whole_points(row['win'])}% ±{_whole_points(row['margin'])}"
     behind = f"{_whole_points(row['behind'])} ±{_whole_points(row['behind_margin'])}{'' if row['tied'] else ' worse'}"
     title = _title(row) + (" or its like" if row["alike"] else "")
-    return title, win, "best" if is_best else behind, f"{_whole_points(row['hp'])}%", row["command"]
+    return title, _chance(row, "±"), "best" if is_best else behind, f"{_whole_points(row['hp'])}%", row["command"]
 
 
 def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
@@ -87,12 +102,15 @@ def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
     if best["win"] in (0, 1):
         how = "won every fight, so HP kept decide" if best["win"] else "won no fight, so the harm done decides"
     else:
-        how = (
-            f"then {'win' if found.is_foe else 'wins'} {_whole_points(best['win'])}% ± {_whole_points(best['margin'])}"
-        )
-    more = f", or from {len(tied) - 1} more" if tied[1:] else ""
-    doubt = f"These fights cannot tell it from {tied[0]}{more}." if tied else "It is clearly ahead of the rest."
-    return f"Best for {found.name}: {_title(best)}. {side} {how}. {doubt}"
+        how = f"then {'win' if found.is_foe else 'wins'} {_chance(best, '± ')}"
+    if not tied:
+        return f"Best for {found.name}: {_title(best)}. {side} {how}. It is clearly ahead of the rest."
+    rivals = tied[0] + (f", or from {len(tied) - 1} more" if tied[1:] else "")
+    why = ", which autoplay would choose" if found.standings[0].opening == found.usual else ""
+    if best["margin"] > _WIDE or len(tied) > _SEVERAL_TIED:
+        doubt = f"These fights are too few to tell {found.name}'s best move."
+        return f"{doubt} Try {_title(best)}{why}. {side} {how}. They cannot tell it from {rivals}."
+    return f"Best for {found.name}: {_title(best)}{why}. {side} {how}. These fights cannot tell it from {rivals}."
 
 
 def _assumed(found: Ranked) -> list[str]:

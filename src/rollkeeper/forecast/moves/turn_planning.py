@@ -1,7 +1,7 @@
 """The next command of a turn that plays itself at the table. The policy chooses, and this aims and moves for it."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from random import Random
 from typing import NamedTuple, TypeAlias
 
@@ -41,6 +41,13 @@ _MOST_REFUSED_MOVES = 3
 _PRICE_CODES = frozenset([Code.CANNOT_PAY, Code.USED_UP])
 
 
+class Step(NamedTuple):
+    """A bound command, and the attempt that it makes unless it is a move."""
+
+    call: Call
+    attempt: Attempt | None = None
+
+
 class _Move(NamedTuple):
     call: Call
     after: AnyState
@@ -52,17 +59,17 @@ class _Move(NamedTuple):
 class TurnPlanner:
     """It goes by what the creature's side can see: nobody hidden on the other side is attacked, or walked round.
 
-    The same table and `seed` give the same choice.
+    The same table gives the same choice, after as many commands have been `given` in the turn.
     """
 
-    def __init__(self, inquiry: Inquiry, name: str, chosen: ChosenTactics, seed: str) -> None:
-        self._inquiry, self._name, self._seed = inquiry, name, seed
+    def __init__(self, inquiry: Inquiry, name: str, chosen: ChosenTactics, given: int = 0) -> None:
+        self._inquiry, self._name, self._seed = inquiry, name, f"{inquiry.state.clock} {given}"
         self._tactics = tactics_of(inquiry.game)(inquiry.game, chosen)
         self._known = known_to(inquiry, name)
         self._policy = self._tactics.policy(self._fighting(replace(self._known, atlas=NO_MAPS)))
 
-    def next_call(self) -> Call | None:
-        """A bound command, or None once there is nothing more worth doing.
+    def next_step(self) -> Step | None:
+        """None once there is nothing more worth doing.
 
         Where there are distances, the creature goes for what it would do if there were none. It makes do with another
         attack if it cannot get there in this turn, or not without provoking, or would then do what it can do from here.
@@ -71,18 +78,18 @@ class TurnPlanner:
         wish = self._wish(self._known)
         if wish is None or not is_spaced(self._known):
             return self._first_allowed(choices)
-        if call := self._first_allowed(each for each in choices if _is_same(each, wish)):
-            return call
+        if step := self._first_allowed(each for each in choices if _is_same(each, wish)):
+            return step
         move = self._move_for(wish)
         if move and move.arrives and not move.provokes:
             then = self._wish(move.after)
             if then and not any(_is_same(each, then) for each in choices):
-                return move.call
-        if call := self._first_allowed(filter(self._is_hostile, choices)):
-            return call
+                return Step(move.call)
+        if step := self._first_allowed(filter(self._is_hostile, choices)):
+            return step
         if move and (move.arrives or self._is_hostile(wish)):
-            return move.call
-        return self._first_allowed(choices) or (move.call if move else None)
+            return Step(move.call)
+        return self._first_allowed(choices) or (Step(move.call) if move else None)
 
     def why_idle(self) -> str:
         creature, known = self._known.creatures[self._name], self._known
@@ -167,10 +174,12 @@ class TurnPlanner:
         creatures = self._known.creatures
         return bool(attempt.target and are_opposed(creatures[attempt.actor], creatures[attempt.target]))
 
-    def _first_allowed(self, attempts: Iterable[Attempt]) -> Call | None:
+    def _first_allowed(self, attempts: Iterable[Attempt]) -> Step | None:
         """The true table has the last word, since a secret may forbid what seemed allowed."""
-        calls = filter(None, map(partial(self._aimed, self._known), attempts))
-        return next((call for call in calls if self._tried(self._inquiry.state, call)), None)
+        for attempt in attempts:
+            if (call := self._aimed(self._known, attempt)) and self._tried(self._inquiry.state, call):
+                return Step(call, attempt)
+        return None
 
     def _aimed(self, state: AnyState, attempt: Attempt) -> Call | None:
         try:
