@@ -8,9 +8,15 @@ from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, i
 
 
 def headline(result: Result) -> str:
-    win, death = (chance_bar(result[key], result).text for key in ("win", "any_death"))
-    line = f"The party comes through the day {win} of the time, and someone dies {death} of the time"
-    return " ".join([f"{line}{give_or_take(result['margin'])}.", *result["caveats"]])
+    def how_often(chance: float) -> str:
+        if chance in (0, 1):
+            return f"in {'all' if chance else 'none'} of {counted(result['days'], 'sample')}"
+        return f"{percent(chance)} of the time"
+
+    win, death = result["win"], result["any_death"]
+    line = f"The party comes through the day {how_often(win)}, and someone dies {how_often(death)}"
+    within = "" if {win, death} <= {0, 1} else give_or_take(result["margin"])
+    return " ".join([f"{line}{within}.", *result["caveats"]])
 
 
 def day_reports(result: Result) -> list[Report]:

@@ -128,7 +128,7 @@ def forecast_day(inquiry: Inquiry, text: str, scenario: Scenario) -> Answer:
         if isinstance(stop, EncounterLabel):
             plan = plan_for(game, table, replace(scenario, encounter=stop.title))
             foes = table.shelves[encounters_of(game).name][stop.title].foes
-            caveats += plan.remarks
+            caveats += filter(None, [stop.doubt, *plan.remarks])
         stops.append(EncounterStop(stop.title, foes, plan.tactics) if isinstance(stop, EncounterLabel) else stop)
     day, size = Day(game, setting_out(game, table), stops, scenario.plan.seed), scenario.plan.fights
     tally = DayTally(day, caveats)

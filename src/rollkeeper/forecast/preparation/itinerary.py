@@ -23,9 +23,10 @@ SHORT = "1 hour"
 
 
 class EncounterLabel(NamedTuple):
-    """A saved encounter, by its label."""
+    """A saved encounter, by its label. The `doubt` is a sentence, if its word could have meant a rest."""
 
     title: str
+    doubt: str = ""
 
 
 def read_stops(game: Game[C, R], table: State[C, R], text: str) -> list[EncounterLabel | Pause]:
@@ -39,14 +40,17 @@ def read_stops(game: Game[C, R], table: State[C, R], text: str) -> list[Encounte
 
     def stop(word: str) -> EncounterLabel | Pause:
         if key_of(word) in labels:
-            return EncounterLabel(labels[key_of(word)])
+            label = labels[key_of(word)]
+            doubt = f"{quoted(word)} is taken for the encounter {label}, and not for a rest."
+            return EncounterLabel(label, doubt if key_of(word) in rests else "")
         if pause := rests.get(key_of(word)) or _span(game, word):
             return pause
         try:
             return EncounterLabel(staging.find_encounter(scene, word)[0])
         except Refusal as refusal:
             known = listed([*(each for each in rests if "_" not in each), "a span such as 2h"], "or")
-            raise Refusal(f"{refusal.reason} A rest is {known}.", typed=refusal.typed) from None
+            commas = " Join the stops with commas." if " " in word else ""
+            raise Refusal(f"{refusal.reason}{commas} A rest is {known}.", typed=refusal.typed) from None
 
     stops = list(map(stop, words))
     if not any(isinstance(each, EncounterLabel) for each in stops):
