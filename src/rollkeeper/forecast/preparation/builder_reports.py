@@ -10,6 +10,7 @@ from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, i
 
 _OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}
 _OFTEN_ENDLESS = 0.05
+_SEVERAL_CLOSE = 3
 
 
 def _risk_of(row: Result) -> str:
@@ -29,8 +30,17 @@ def advice(result: Result, kind: str) -> list[str]:
     """The answer with all that qualifies it, and then the line that saves it."""
     best = _best(result)
     endless = [f"In {percent(best['endless'])}, the fight does not end."] if best["endless"] > _OFTEN_ENDLESS else []
-    text = " ".join([_choice(result, kind), *_limits(result), *_neighbours(result), *endless, *result["caveats"]])
+    text = " ".join(
+        [*_doubt(result), _choice(result, kind), *_limits(result), *_neighbours(result), *endless, *result["caveats"]]
+    )
     return [text, *([f"To save it: {printable(result['save'])}"] if result["save"] else [])]
+
+
+def _doubt(result: Result) -> list[str]:
+    if result["exact"] or len(result["close"]) <= _SEVERAL_CLOSE:
+        return []
+    counts = [result["count"], *result["close"]]
+    return [f"These fights are too few to tell: the closest may be anywhere from x{min(counts)} to x{max(counts)}."]
 
 
 def _choice(result: Result, kind: str) -> str:
@@ -60,7 +70,7 @@ def _neighbours(result: Result) -> list[str]:
     if rivals := [f"x{count} ({_risk_of(rows[count])})" for count in result["close"]]:
         if result["exact"]:
             return [f"Just as close: {listed(rivals)}."]
-        return [f"The margin cannot tell it from {listed(rivals, 'or')}."]
+        return [] if _doubt(result) else [f"The margin cannot tell it from {listed(rivals, 'or')}."]
     step = 1 if result["risk"] < wanted else -1
     other = rows.get(result["count"] + step)
     if other and result["reached"] and abs(result["risk"] - wanted) > max(wanted / 2, result["risk_margin"]):
