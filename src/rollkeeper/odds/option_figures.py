@@ -21,7 +21,8 @@ from rollkeeper.odds.weighing import TRIALS, ActionWeigher, Figures
 _MOST_NAMED = 3
 _MEANING = (
     "The chance is that of the action's own roll, against the target's usual reaction. Damage and healing are means,"
-    " misses included, of what is lost or regained at once. No offer is taken but by a standing order."
+    " misses included, of what is lost or regained at once. Where HP stop at 0, damage past that does not count."
+    " No offer is taken but by a standing order."
 )
 _STAND_IN = (
     "Each foe is taken to be a plain creature with a blank sheet and the conditions that you see, so that nothing of"
