@@ -53,8 +53,7 @@ def trial_of(game: Game[C, R], state: State[C, R], text: str, whose: str | None)
     elif is_set and key_of(key) == HOMEBREW.name:
         trial = _of_a_file(with_it, without, value)
     elif is_set:
-        field = field_name(key, [each.name for each in game.fields])
-        trial = _of_a_thing(with_it, without, FieldValue(field, value), whose)
+        trial = _of_a_thing(with_it, without, FieldValue(_field_named(with_it, key), value), whose)
     elif thing := _named_in_full(workshop_of(game), with_it, text):
         trial = _of_a_thing(with_it, without, thing, whose)
     elif plainly(text) in files:
@@ -73,6 +72,16 @@ def _scene(game: Game[C, R], state: State[C, R]) -> Scene[C, R]:
     scene = Scene(game, state, Average())
     scene.forced = True
     return scene
+
+
+def _field_named(scene: Scene[C, R], word: str) -> str:
+    fields, rules = [each.name for each in scene.game.fields], list(house_rules(scene.rules))
+    try:
+        return field_name(word, fields)
+    except Refusal:
+        remedy = did_you_mean(word, [*fields, *rules]) or f"The house rules are {listed(rules, most=40)}."
+        reason = f"There is no field or house rule called {quoted(word)}. {remedy}"
+        raise Refusal(reason, typed="For the fields, type help fields.") from None
 
 
 def _of_a_rule(with_it: Scene[C, R], without: Scene[C, R], key: str, value: str | None) -> WithAndWithout[C, R]:
