@@ -72,6 +72,7 @@ def balance(
     """Chart every class and path, level by level, as a party of four against the book's standard encounters.
 
     It uses the campaign's homebrew and house rules, and none of its characters. The whole chart takes minutes.
+    A game that has no classes has no chart: there, compare builds with forecast --over, or with worth.
     """
     from rollkeeper.forecast.design.balance import ClassChart
     from rollkeeper.forecast.design.balance_reports import FIGURES
