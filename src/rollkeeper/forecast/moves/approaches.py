@@ -47,7 +47,7 @@ def is_cut_off(scene: Scene[C, R], name: str, targets: Sequence[str]) -> bool:
     if board is None or not targets or any(each not in board for each in (name, *targets)):
         return False
     flood = Flood(movement_of(scene.game).gaits(scene, name, Order())[0].footing(board), LONGEST_WAY)
-    return all(flood.cost_of(hex) is None for hex in touching(board, name, board.filled_by(targets)))
+    return all(flood.cost_of(hex) is None for hex in touching(board, name, beside(board.filled_by(targets))))
 
 
 def _way(scene: Scene[C, R], board: Board, name: str, targets: Sequence[str]) -> list[Hex]:
