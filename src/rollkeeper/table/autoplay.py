@@ -41,7 +41,7 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
     # A follower is played by name for an owner who plays their own part of the turn.
     follower = None if name == turn else scene.ids[name]
     ours, theirs = (tuple(sorted(read_tactics(context.game, text))) for text in (tactics, foe_tactics))
-    _remark_on_tactics(context, scene[name], ours, theirs)
+    _remark_on_tactics(context, scene[name], tactics, foe_tactics)
     request, moment = context.request, waiting.moment_of(context.state)
     series = Series(context.table.journal.head().id + 1, follower, stay or name != turn, ours, theirs)
     # The series has no last command yet, so this one stands in for it, with the seat and the moment of them all.
@@ -52,12 +52,12 @@ def begin(context: Play, name: str | None, *, stay: bool, tactics: str, foe_tact
     return {"name": name, "commands": commands, "ended": waiting.moment_of(context.table.state()) != moment}
 
 
-def _remark_on_tactics(context: Play, actor: Creature, ours: tuple[str, ...], theirs: tuple[str, ...]) -> None:
+def _remark_on_tactics(context: Play, actor: Creature, ours: str, theirs: str) -> None:
     """Tactics for the other side alone were probably meant for the one who is played."""
     own, others, flag = (theirs, ours, "--foe-tactics") if actor.foe else (ours, theirs, "--tactics")
-    if others and not own:
+    if read_tactics(context.game, others) and not own:
         side = "the party's" if actor.foe else "the foes'"
-        remedy = f"For {actor.name}, undo and give {flag} {','.join(others)}."
+        remedy = f"For {actor.name}, undo and give them with {flag}."
         context.remark(f"Those tactics are {side}, so {actor.name} plays by default.", typed=remedy)
 
 
