@@ -11,6 +11,8 @@ from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, i
 _OTHER_RISKS = {"lose": "A loss", "any_drop": "A drop", "any_death": "A death"}
 _OFTEN_ENDLESS = 0.05
 _SEVERAL_CLOSE = 3
+_BEYOND_HP = 0.1
+"""If lost fights left no HP, the share left could not pass the share of other fights. Past this, it is told."""
 
 
 def _risk_of(row: Result) -> str:
@@ -96,5 +98,7 @@ def builder_reports(result: Result, kind: str) -> list[Report]:
     notes = ["Exact." if result["exact"] else f"Simulated with seed {result['seed']}. Margins are 95%, in points."]
     if len(rows) < result["rows"][-1]["count"]:
         notes.append("It tries only the numbers that lead to the answer, unless it is given the most to try.")
+    if any(row["party_hp"] > 1 - row["lose"] + _BEYOND_HP for row in result["rows"]):
+        notes.append("The party often falls with HP left, by harm that takes none away.")
     notes += lesser_remarks(result)
     return [Report(f"Against {kind}", columns, rows, " ".join(notes)), assumptions(result)]
