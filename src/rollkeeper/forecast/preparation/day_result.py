@@ -20,7 +20,7 @@ from rollkeeper.forecast.preparation.day_reports import day_reports, headline
 from rollkeeper.forecast.preparation.itinerary import EncounterLabel, read_stops
 from rollkeeper.forecast.preparation.respite import BREATHER, Pause, respite_of
 from rollkeeper.forecast.results import figure
-from rollkeeper.forecast.roll_call import roll_call
+from rollkeeper.forecast.roll_call import sides_in_words
 from rollkeeper.forecast.scenario import Scenario, plan_for
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.sampling import Average
@@ -51,7 +51,7 @@ class DayTally(Generic[C, R]):
             if isinstance(stop, EncounterStop):
                 lineup = day.lineup(day.start, stop)
                 scene = Scene(day.game, lineup.state, Average())
-                self._caveats += [*tactics.caveats(scene), *roll_call(day.game, lineup)]
+                self._caveats += [*tactics.caveats(scene), *sides_in_words(day.game, lineup, with_foes=False)]
                 self._remarks += tactics.remarks(scene)
                 # The first line is of the start and the last of the end, where a day has its own.
                 self._assumed += assumed(tactics, lineup)[1:-1]

@@ -58,7 +58,9 @@ def day(
     tactics: Ours = "",
     foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
-    days: Annotated[int | None, Arg("How many to play, whatever the margin.", low=1, high=MOST_DAYS)] = None,
+    days: Annotated[
+        int | None, Arg("How many to play, whatever the margin.", low=1, high=MOST_DAYS, elsewhere="fights")
+    ] = None,
 ) -> Answer:
     """Forecast several saved encounters in a row, with wounds, spent abilities and deaths carried over.
 
