@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from rollkeeper.core import actions, legality, riders
-from rollkeeper.core.abilities import edition
+from rollkeeper.core.abilities import edition, library
 from rollkeeper.core.abilities.library import Library
 from rollkeeper.core.abilities.vocabulary import Circumstances
 from rollkeeper.games.ettes import proficiencies
@@ -53,7 +53,7 @@ class Witness:
 
             (monkeypatch.setitem if is_table else monkeypatch.setattr)(holder, name, followed)
 
-        follow(Library, "applying", lambda found, *_: self._note(self.bore, *(each for each, _ in found)))
+        follow(library, "holding", lambda found, *_: self._note(self.bore, *(each for each, _ in found)))
         follow(edition, "apply_stages", lambda _, _base, found, _now: self._note(self.bore, *(e for e, _ in found)))
         follow(legality, "_upheld", self._note_restrictions)
         follow(actions, "_begun", lambda _, _scene, ability, *_rest: self._note(self.acted, ability))

@@ -32,12 +32,17 @@ MAPS = (
     *("place Tobin B2", "place Ogre H8", "token size Ogre 3", "point C4 --secret", "map frame D4 --inches 43"),
     *("encounter save Den Ogre --keep", "map new Lair 8x8 --prepare --fog", "place Finn A1", "map away"),
 )
+SIDES = (
+    *("add Maid max_hp=5 side=bystander", "encounter add Gate Pup max_hp=9 side=ally --tactics focus"),
+    "encounter tactics Gate --foe-tactics plain",
+)
 # Lines to play after the evening's line that starts so, for what format 1 could not hold.
 EXTRA = {
     "ettes": {
         "end-effect Ogre": [
             *("effect Tobin frightened --source Ogre", 'effect Tobin frightened --source "Bandit 1" --rounds 2'),
             *('set "Bandit 1" name=Cutter', "add Witch --foe", "effect Tobin cursed --source Witch", "remove Witch"),
+            *SIDES,
             *("band set foes medium", "band set Kara engaged Cutter", *MAPS),
         ],
         "death-save Finn": [
@@ -59,6 +64,7 @@ EXTRA = {
         "end-effect Ogre": [
             *("effect Tobin stunned --source Ogre", 'effect Tobin stunned --source "Bandit 1" --rounds 2'),
             *('set "Bandit 1" name=Cutter', "add Witch --foe", "effect Tobin cursed --source Witch", "remove Witch"),
+            *SIDES,
             *MAPS,
         ],
         "check Kara,Mira": [

@@ -27,7 +27,6 @@ PATIENCE = 3
 """The seconds that a scheduler has to answer, and to show a worker."""
 _LOOPBACK = "127.0.0.1"
 _ADDRESS = re.compile(r"(?:(?:tcp|tls)://)?(?:[\w.-]+|\[[\da-fA-F:.]+\]):(\d{1,5})/?", re.ASCII)
-_OR_LOCAL = "Or give --dask local."
 
 
 @contextmanager
@@ -38,7 +37,7 @@ def on_cluster(inquiry: Inquiry, where: str | None) -> Iterator[Inquiry]:
         return
     is_local, address = fold(where) == LOCAL, _ADDRESS.fullmatch(where)
     if not is_local and not (address and 0 < int(address[1]) < 2**16):
-        raise UsageError(f"--dask takes local, or an address such as tcp://127.0.0.1:8786, not {quoted(where)}.")
+        raise UsageError(f"A Dask cluster is local, or an address such as tcp://127.0.0.1:8786, not {quoted(where)}.")
     if inquiry.executor is not None:
         raise UsageError("This sweep has an executor already. Give that or Dask, and not both.")
     try:
@@ -89,12 +88,13 @@ def _connected(stack: ExitStack, address: str, game: AnyGame) -> "Client":
         client: Client = stack.enter_context(Client(address, set_as_default=False))
     except Exception:  # What listens there may be any program at all.
         remedy = "Start one with dask scheduler, or correct the address."
-        raise Refusal(f"No Dask scheduler answers at {address}. {remedy}", typed=_OR_LOCAL) from None
+        raise Refusal(f"No Dask scheduler answers at {address}. {remedy}", typed="Or give --dask local.") from None
     try:
         client.wait_for_workers(1, timeout=PATIENCE)
     except TimeoutError:
         raise Refusal(
-            f"The Dask scheduler at {address} has no worker. Start some with: dask worker {address}.", typed=_OR_LOCAL
+            f"The Dask scheduler at {address} has no worker. Start some with: dask worker {address}.",
+            typed="Or give --dask local.",
         ) from None
     try:
         versions = set(client.run(version_of, type(game).__module__).values())
@@ -103,7 +103,7 @@ def _connected(stack: ExitStack, address: str, game: AnyGame) -> "Client":
     if versions != {version_of(type(game).__module__)}:
         raise Refusal(
             f"Not every worker at {address} has this version of Rollkeeper. Install it there, and restart them.",
-            typed=_OR_LOCAL,
+            typed="Or give --dask local.",
         )
     return client
 
