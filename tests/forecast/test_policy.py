@@ -283,4 +283,44 @@ def test_the_flow_actions_of_bare_hands_are_listed_as_unused_only_if_preferred()
 @pytest.mark.parametrize(("tactic", "is_told"), [("", True), ("no-mana", False)])
 def test_the_count_of_an_area_is_a_caveat_only_for_one_who_would_use_it(tactic, is_told):
     battle = Watched(by_the_book(ZED, OGRE, OGRE.replace("Ogre", "Troll")), tactic)
-    assert any(line.startswith("Areas catch") for line in battle.tactics.caveats(battle)) is is_told
+    assert any(line.startswith("The area attacks of Zed") for line in battle.tactics.caveats(battle)) is is_told
+
+
+@pytest.mark.parametrize("allies", [(), (KARA,)])
+def test_what_needs_an_ally_beside_the_target_is_used_only_while_one_stands(allies):
+    fern = 'add Fern class=druid level=3 melee=60 prefers="pack tactics" --force'
+    campaign = by_the_book(fern, *allies, OGRE, "use Fern wildshape --pick predator --dice auto")
+    battle = Watched(campaign).through(4)
+    assert (("Fern", "pack_tactics_predator") in battle.uses) is bool(allies)
+
+
+def test_whatever_needs_a_run_up_on_a_map_is_left_to_the_gm_without_one():
+    book = the_book()
+    parts = [part for key in book.headings for part in book[key].parts]
+    charges = [part for part in parts if any("hexes or more before" in each.says for each in part.refused)]
+    assert charges
+    assert [part.key for part in charges if "judged" not in part.tags] == []
+
+
+def test_a_preferred_spell_that_only_tells_a_story_is_not_cast():
+    battle = Watched(by_the_book(ZED + ' prefers="light,mana barrier"', OGRE)).through(1)
+    assert battle.actions()[0] == "mana_barrier"
+    assert battle.unused()["Light"] == "story"
+
+
+def test_what_opens_other_actions_is_not_said_to_need_a_map_or_to_gain_nothing():
+    fern = 'add Fern class=druid level=3 spellcasting=70 spells="thorn whip,healing bark" items=rope,torch'
+    unused = Watched(by_the_book(fern, KARA, OGRE)).unused()
+    assert (unused["Wildshape"], unused["Healing Bark"]) == ("worth_less", "worth_less")
+    assert not {"Rope", "Torch"} & unused.keys()
+
+
+def test_a_fight_that_is_decided_lists_nothing_as_unused():
+    assert Watched(by_the_book(ZED, OGRE, "fight start Zed,Ogre", "damage Ogre 900")).unused() == {}
+
+
+@pytest.mark.parametrize(("athletics", "shoves"), [(10, False), (70, True)])
+def test_a_shove_is_tried_only_if_it_has_a_fair_chance(athletics, shoves):
+    orc = f"add Orc max_hp=60 melee=55 athletics={athletics} weapon=d8 --foe"
+    battle = Watched(by_the_book("add Wren max_hp=200", orc), "plain", "").through(3)
+    assert ("shove" in battle.actions()) is shoves

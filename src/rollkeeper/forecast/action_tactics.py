@@ -10,6 +10,7 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.creature import C, changed
 from rollkeeper.core.effects import Effect
 from rollkeeper.core.errors import Code
+from rollkeeper.core.followers import owner_of
 from rollkeeper.core.legality import Assessment, TableFacts
 from rollkeeper.core.preferences import names_preferred, preferences_of
 from rollkeeper.core.scene import Scene
@@ -68,7 +69,9 @@ class ActionTactics(PolicyTactics[C, R]):
                 each for each in plain if any(a.entry for a in library.open_to(each, "action"))
             ],
             "The tactic plain ignores the order of preference of {}.": list(filter(names_preferred, plain)),
-            "Areas catch {count}, and never a friend: those of {}.": self._users_of_areas(scene, by_policy),
+            "The area attacks of {} are taken to hit {count}, and never a friend.": self._users_of_areas(
+                scene, by_policy
+            ),
         }
         lines = [
             text.format(listed([c.name for c in its], most=6), count=self.areas_catch)
@@ -90,7 +93,9 @@ class ActionTactics(PolicyTactics[C, R]):
         return [each for each in holders if (agent := policy.agent(each)) and agent.would_use_an_area()]
 
     def account(self, state: State[C, R], uses: Uses, fights: int) -> Result:
-        if not any(map(has_choices, state.creatures.values())):
+        everyone = state.creatures.values()
+        is_decided = len({each.foe for each in everyone if self.is_standing(each) and not owner_of(each)}) < 2
+        if is_decided or not any(map(has_choices, everyone)):
             return super().account(state, uses, fights)
         from rollkeeper.forecast.policy.account import account
 

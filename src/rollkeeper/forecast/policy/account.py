@@ -29,7 +29,7 @@ _WHY = {
     Reason.BY_ITSELF: "counted where it applies by itself, and never declared",
     Reason.JUDGED: "is declared only at the GM's word",
     Reason.OUTSIDE_A_FIGHT: "is used outside a fight",
-    Reason.NO_EFFECT: "gains nothing against these enemies",
+    Reason.NO_EFFECT: "gains nothing in this fight",
     Reason.STORY: "only tells a story",
 }
 _ORDER = list(Reason)
@@ -41,7 +41,7 @@ class _Why(NamedTuple):
 
 
 def account(policy: Policy[C, R], uses: Uses, fights: int) -> Result:
-    """List what each creature with choices `used`, as a mean for one fight, and what it left `unused`."""
+    """List what each creature with choices `used`, as a mean for one fight, and what it left `unused`, by reason."""
     used, unused = list[Result](), list[Result]()
     for name, creature in policy.start.creatures.items():
         if has_abilities(creature) or policy.agent(creature):
@@ -54,6 +54,7 @@ def account(policy: Policy[C, R], uses: Uses, fights: int) -> Result:
                 {"name": name, "ability": title, "reason": why.reason.value, "why": _WHY[why.reason] + why.detail}
                 for title, why in usage.unused()
             ]
+    unused.sort(key=lambda each: _ORDER.index(Reason(each["reason"])))
     return {"used": used, "unused": unused}
 
 
@@ -136,7 +137,7 @@ class _Usage(Generic[C, R]):
 
     def _why(self, ability: Ability[C]) -> _Why:
         agent, key = self._agent, ability.key
-        idle = why_idle(self._adapter, ability)
+        idle = why_idle(self._adapter, self._edition, ability)
         if agent is None:
             is_plain = PLAIN in self._policy.tactics.chosen.of(self._creature.foe)
             return _Why(idle or (Reason.PLAIN if is_plain else Reason.NO_OCCASION))
@@ -192,9 +193,9 @@ class _Usage(Generic[C, R]):
             return _Why(Reason.NO_OCCASION)
         if self._does_something(allowed):
             return _Why(Reason.WORTH_LESS)
-        return _Why(self._why_no_gain(ability, allowed))
+        return self._why_no_gain(ability, allowed)
 
-    def _why_no_gain(self, ability: Ability[C], candidates: list[Candidate]) -> Reason:
+    def _why_no_gain(self, ability: Ability[C], candidates: list[Candidate]) -> _Why:
         """Why an ability gained nothing in rehearsal."""
         labels = {
             effect_key.label
@@ -205,10 +206,15 @@ class _Usage(Generic[C, R]):
         effects = [each for label in labels if (each := self._edition.borne(label))]
         steps = {step.do for step in ability.all_steps()}
         stats = {modifier.stat for each in (ability, *effects) for modifier in each.modifiers}
-        if not self._adapter.map_words.isdisjoint(steps | stats):
-            return Reason.NEEDS_A_MAP
-        has_rules = stats or any(each.triggers or each.grants or each.like for each in effects)
-        return Reason.STORY if "remind" in steps and not has_rules else Reason.NO_EFFECT
+        if any(each.grants for each in effects):
+            return _Why(
+                Reason.WORTH_LESS, " (what it opens is weighed only in part: name it in prefers to have it used)"
+            )
+        map_words = self._adapter.map_words
+        if map_words & (steps | stats) and stats <= map_words | self._adapter.noncombat_stats:
+            return _Why(Reason.NEEDS_A_MAP)
+        has_rules = stats or any(each.triggers or each.like for each in effects)
+        return _Why(Reason.STORY if "remind" in steps and not has_rules else Reason.NO_EFFECT)
 
     def _does_something(self, candidates: list[Candidate]) -> bool:
         if (agent := self._agent) is None:

@@ -96,7 +96,7 @@ class GameAdapter(ABC, Generic[C, R]):
         return False
 
     def is_incidental(self, creature: C, entry: Entry[C]) -> bool:
-        """Whether the creature has an entry only for want of something else, so that nobody asks why it is unused."""
+        """Whether an entry is of so little note that nobody would ask why the creature left it unused."""
         return False
 
     def holding_back(self, edition: Edition[C], entry: str, pools: Iterable[str]) -> frozenset[str]:
@@ -120,10 +120,6 @@ class PolicyTactics(Tactics[C, R]):
     @property
     def adapter(self) -> GameAdapter[C, R]:
         return _adapter_at(self.adapter_at, self.game)
-
-    @property
-    def style(self) -> GameAdapter[C, R]:
-        return self.adapter
 
     def goes_by_policy(self, creature: C) -> bool:
         """Whether a creature has abilities or an order of preference, and a side that is not `plain`."""

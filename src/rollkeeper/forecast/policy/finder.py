@@ -5,6 +5,7 @@ from typing import Generic
 
 from msgspec.structs import replace
 
+from rollkeeper.core.abilities.edition import Edition
 from rollkeeper.core.abilities.entries import Ability, Step
 from rollkeeper.core.abilities.predicates import Predicate
 from rollkeeper.core.abilities.resolution import Attempt
@@ -54,7 +55,7 @@ def rules_out(when: Predicate[C] | None, tags: frozenset[str]) -> bool:
     return any(all(test.fact is None and (test.word in tags) != test.wanted for test in each) for each in clauses)
 
 
-def why_idle(adapter: GameAdapter[C, R], ability: Ability[C]) -> Reason | None:
+def why_idle(adapter: GameAdapter[C, R], edition: Edition[C], ability: Ability[C]) -> Reason | None:
     """Why an ability could do nothing in any forecast, if its data shows that."""
     refusals = (each.when for each in ability.refused if len(each.when.clauses) == 1)
     is_refused_in_a_fight = any(_requires(when, "fighting", wanted=True) for when in refusals)
@@ -65,9 +66,24 @@ def why_idle(adapter: GameAdapter[C, R], ability: Ability[C]) -> Reason | None:
     steps = {step.do for step in ability.all_steps()}
     if ability.kind != "action":
         return None
-    if steps <= _NARRATIVE_STEPS:
+    if steps <= _NARRATIVE_STEPS or (steps <= _NARRATIVE_STEPS | {"apply"} and _only_reminds(edition, ability)):
         return Reason.STORY
     return Reason.NEEDS_A_MAP if steps <= _NARRATIVE_STEPS | adapter.map_words else None
+
+
+def _only_reminds(edition: Edition[C], ability: Ability[C]) -> bool:
+    """Whether an action leaves its result to the GM, and applies only effects that no rule of its entry reads."""
+    steps = list(ability.all_steps())
+    if "hostile" in ability.tags or not ability.entry or all(step.do != "remind" for step in steps):
+        return False
+    entry = edition.book[ability.entry]
+    effects = [edition.borne(step.effect) for step in steps if step.do == "apply"]
+    is_alone = not entry.standing and all(part.key == ability.key or part.is_borne for part in entry.parts)
+    return is_alone and all(each and each.entry == ability.entry and not _has_rules(each) for each in effects)
+
+
+def _has_rules(effect: Ability[C]) -> bool:
+    return bool(effect.modifiers or effect.triggers or effect.grants or effect.forbids or effect.like)
 
 
 def _names_an_enemy(step: Step[C]) -> bool:

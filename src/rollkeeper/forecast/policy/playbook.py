@@ -48,7 +48,7 @@ def playbook_of(setup: RehearsalSetup[C, R], preferred: frozenset[str]) -> "Play
 class Playbook(Generic[C, R]):
     """The `candidates` from a creature's sheet, measured in rehearsal.
 
-    `preferred` has keys of abilities and names of weapons. Those are rehearsed even if their data promises nothing.
+    `preferred` has keys of abilities and names of weapons. Those are rehearsed if they can do anything in a fight.
     """
 
     def __init__(self, setup: RehearsalSetup[C, R], preferred: frozenset[str]) -> None:
@@ -168,9 +168,9 @@ class Playbook(Generic[C, R]):
         return [each for each in every if "unlisted" not in each.tags and self._is_considered(each)]
 
     def _is_considered(self, ability: Ability[C]) -> bool:
-        reason = why_idle(self._adapter, ability)
+        reason = why_idle(self._adapter, self.edition, ability)
         if ability.key in self._preferred:
-            return reason is not Reason.OUTSIDE_A_FIGHT
+            return reason not in (Reason.OUTSIDE_A_FIGHT, Reason.STORY)
         return reason is None and not self._is_harmless_and_common(ability)
 
     def _is_harmless_and_common(self, ability: Ability[C]) -> bool:

@@ -16,6 +16,8 @@ from rollkeeper.forecast.policy.scoring import FightSize, ScoredCandidate, Score
 
 LIKELY = 0.5
 """A rescue that is at least so likely comes first, whatever else the points could buy."""
+LONG_SHOT = 0.25
+"""An action that works less often than this seldom works."""
 MOST_RIDERS = 3
 """How many riders are put on one action."""
 
@@ -66,11 +68,17 @@ class Priorities(Generic[C, R]):
     def _urgency(self, candidate: Candidate, score: float, gain: float) -> Urgency:
         if candidate.revive_chance and (candidate.revive_chance >= LIKELY or gain > self._slight):
             return Urgency.RESCUE
-        if score <= self._slight:
+        if score <= self._slight or self._is_a_long_shot(candidate):
             return Urgency.POINTLESS
         if candidate.ends_turn and candidate.harm <= 0:
             return Urgency.LAST_RESORT
         return Urgency.PREPARATION if candidate.harm <= 0 and gain > self._slight else Urgency.USUAL
+
+    def _is_a_long_shot(self, candidate: Candidate) -> bool:
+        """Ruling: nobody tries a common action against an enemy that does no harm and seldom works."""
+        is_common = not self._edition[candidate.action].entry and not candidate.riders
+        is_harmless = candidate.aim == "enemy" and candidate.harm <= 0 and candidate.action != ATTACK
+        return is_common and is_harmless and sum(each.chance for each in candidate.aftereffects) < LONG_SHOT
 
     def _can_repeat(self, scored: ScoredCandidate) -> bool:
         candidate = scored.candidate

@@ -33,6 +33,7 @@ from rollkeeper.odds.sampling import Average
 
 _SINGLE = frozenset(["single"])
 _LONGEST_CONE = 6
+UNFLANKED = "unflanked"
 _SKILLS_OF_A_FIGHT = frozenset(["melee", "ranged", "spellcasting", "agility", "athletics", "endurance"])
 _MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
 _STATS_OF_PLACE = (
@@ -54,6 +55,10 @@ _OCCASIONS_OF_PLACE = (
 @lru_cache(maxsize=256)
 def _usual_amount(amount: str) -> int:
     return Average().read(Total(parse(amount), True), None, "persistent")
+
+
+def _fights_in_melee(creature: Character) -> bool:
+    return first_weapon(creature).kind == "melee"
 
 
 class EttesAdapter(GameAdapter[Character, HouseRules]):
@@ -99,6 +104,13 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         return replace(creature, sheet=replace(creature.sheet, reaction=key))
 
     def completed(self, scene: Play, attempt: Attempt, ability: Ability[Character]) -> Attempt:
+        if (
+            "attack" in ability.tags
+            and attempt.riders
+            and not is_spaced(scene)
+            and not self._melee_allies(scene, attempt)
+        ):
+            return replace(attempt, tags=attempt.tags | {UNFLANKED})
         if "attack" in ability.tags and self._gangs_up(scene, attempt):
             return replace(attempt, tags=attempt.tags | {GANGING_UP})
         if "cast" not in ability.tags:
@@ -116,15 +128,20 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         actor = scene[attempt.actor]
         if not seeks_to_gang_up(actor) or is_spaced(scene):
             return False
-        allies = (each for each in scene.creatures.values() if each.name != actor.name and are_allied(actor, each))
-        partners = [each for each in allies if self.is_partner(actor, each) and not self.actions.why_helpless(each)]
+        partners = self._melee_allies(scene, attempt)
         kind = weapon_of(actor, attempt).kind
         if kind == "ranged" and self.library.number(RANGED_GANGING_UP, 0, actor):
             return any(owner_of(each) == actor.name for each in partners)
         return kind == "melee" and bool(partners)
 
+    def _melee_allies(self, scene: Play, attempt: Attempt) -> list[Character]:
+        """Ruling: with no map, the allies who can act and who fight in melee are next to any target, and no others."""
+        actor = scene[attempt.actor]
+        allies = (each for each in scene.creatures.values() if each.name != actor.name and are_allied(actor, each))
+        return [each for each in allies if _fights_in_melee(each) and not self.actions.why_helpless(each)]
+
     def is_partner(self, creature: Character, ally: Character) -> bool:
-        return seeks_to_gang_up(creature) and first_weapon(ally).kind == "melee"
+        return seeks_to_gang_up(creature) and _fights_in_melee(ally)
 
     def caught(self, shape: str, size: int) -> Pool:
         """Ruling: where the book gives no count, a Cone counts as the longest that has one, and hexes as a Line."""
@@ -139,7 +156,9 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         return len(buildups(creature)) >= max(1, songs.value(creature, f"{PERFORMER}.songs", Effect(PERFORMER)))
 
     def is_incidental(self, creature: Character, entry: Entry[Character]) -> bool:
-        """One with no weapon has the Flow actions of bare hands."""
+        """That is mundane gear, and the Flow actions of bare hands, which anyone with no weapon has."""
+        if entry.kind in ("gear", "service"):
+            return entry.support == "story"
         return entry.kind == "flow_action" and not creature.sheet.weapons
 
     def holding_back(self, edition: Edition[Character], entry: str, pools: Iterable[str]) -> frozenset[str]:

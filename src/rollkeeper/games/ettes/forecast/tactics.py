@@ -71,7 +71,7 @@ class EttesTactics(ActionTactics[Character, HouseRules]):
     )
     tables_at = "rollkeeper.games.ettes.forecast.tables:EttesTables"
     adapter_at = "rollkeeper.games.ettes.forecast.adapter:EttesAdapter"
-    areas_catch = "as many enemies as Theatre of the Mind says"
+    areas_catch = "a rolled number of enemies"
 
     def habit(self) -> str:
         return (
