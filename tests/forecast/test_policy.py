@@ -324,3 +324,19 @@ def test_a_shove_is_tried_only_if_it_has_a_fair_chance(athletics, shoves):
     orc = f"add Orc max_hp=60 melee=55 athletics={athletics} weapon=d8 --foe"
     battle = Watched(by_the_book("add Wren max_hp=200", orc), "plain", "").through(3)
     assert ("shove" in battle.actions()) is shoves
+
+
+WITCH = 'add Mab class=witch level=3 melee=30 spellcasting=65 weapon=dagger uses_flow=no spells="creeping rot"'
+
+
+@pytest.mark.parametrize(("endurance", "is_cast"), [(10, True), (90, False)])
+def test_persistent_damage_is_worth_more_on_one_who_will_not_shake_it_off(endurance, is_cast):
+    battle = Watched(by_the_book(WITCH, f"{OGRE} endurance={endurance}", "set Mab max_hp=200 hp=200")).through(1)
+    assert ("creeping_rot" in battle.actions()) is is_cast
+
+
+def test_a_preferred_hex_is_not_cast_again_on_one_who_suffers_it():
+    campaign = by_the_book(WITCH + ' prefers="creeping rot"', OGRE, "set Mab max_hp=200 hp=200")
+    casts = [table for attempt, table in Watched(campaign).through(4).attempts if attempt.action == "creeping_rot"]
+    assert casts
+    assert not any(each["Ogre"].persistent for each in casts)

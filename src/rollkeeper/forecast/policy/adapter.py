@@ -20,7 +20,7 @@ from rollkeeper.forecast.tactics import NO_DAILY_USES, PLAIN, Tactics, has_choic
 ATTACK = "attack"
 """The key of the action that everyone has."""
 ROUNDS_OF_ONGOING_DAMAGE = 1.8
-"""How often damage that goes on is expected to land."""
+"""How often ongoing damage is expected to land, in a game that does not work that out."""
 _DAILY = ("rest", "session", "never")
 
 
@@ -56,6 +56,10 @@ class GameAdapter(ABC, Generic[C, R]):
     def ongoing_damage(self, creature: C) -> Mapping[str, Hashable]:
         """The damage that goes on harming a creature and is no effect, by kind. Two of one kind do not add up."""
         return {}
+
+    def rounds_of_ongoing_damage(self, creature: C) -> float:
+        """How often the longest of a creature's ongoing damage is expected to land."""
+        return ROUNDS_OF_ONGOING_DAMAGE
 
     def with_ongoing_damage(self, creature: C, damage: Hashable) -> C:
         return creature

@@ -74,6 +74,8 @@ class Candidate(Struct, frozen=True, eq=False):
     """The kinds of ongoing damage that it causes."""
     ongoing_share: float = 0
     """The share of its harm that is ongoing damage."""
+    ongoing_rounds: float = 1
+    """How often that damage is expected to land."""
     own_gain: float = 0
     ally_gain: float = 0
     heals: bool = False

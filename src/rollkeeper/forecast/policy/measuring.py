@@ -74,6 +74,7 @@ class Measurer(Generic[C, R]):
             spent=spent,
             harm=harm,
             ongoing_kinds=ongoing_kinds,
+            ongoing_rounds=max(self._adapter.rounds_of_ongoing_damage(its.creatures[ENEMY]) for _, its in branches),
             ongoing_share=max(0, 1 - at_once / harm) if ongoing_kinds and harm > 0 else 0,
             second_harm=-gain(before, branches, SECOND_ENEMY),
             own_gain=gain(before, branches, ACTOR),

@@ -12,7 +12,7 @@ from rollkeeper.core.claims import Price
 from rollkeeper.core.creature import C
 from rollkeeper.core.state import R
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.adapter import ATTACK, ROUNDS_OF_ONGOING_DAMAGE
+from rollkeeper.forecast.policy.adapter import ATTACK
 from rollkeeper.forecast.policy.candidates import Aftereffect, Candidate
 from rollkeeper.forecast.policy.playbook import Playbook
 from rollkeeper.forecast.policy.projection import RoundGains
@@ -93,7 +93,10 @@ class Scorer(Generic[C, R]):
         self._rates = self._rates_of([each for each in candidates if each.harm > 0 and not each.objection])
 
     def scored_candidates(self, candidate: Candidate) -> Iterator[ScoredCandidate]:
-        """Score a candidate. One that harms and leaves effects is scored twice: with their gain, and without."""
+        """Score a candidate. One that harms and leaves effects is scored twice: with their gain, and without.
+
+        One whose harm is all ongoing does nothing where that is in place, and so is scored once.
+        """
         points, score = self._points(candidate), self._at_once(candidate) - self._cost(candidate)
         if candidate.ends_turn and candidate.harm <= 0:
             yield ScoredCandidate(candidate, self._least_useful, points)
@@ -108,9 +111,11 @@ class Scorer(Generic[C, R]):
         ongoing = candidate.ongoing_share * self._harm(candidate)
         effects_matter = later + sum(this_turn) > self.slight or candidate.harm <= 0 or candidate.repeat_cost
         if ongoing > self.slight or (candidate.aftereffects and effects_matter):
-            to_come = ongoing * min(1, (self._size.rounds + 1) / ROUNDS_OF_ONGOING_DAMAGE)
+            to_come = ongoing * min(1, (self._size.rounds + 1) / candidate.ongoing_rounds)
             score -= ongoing
             yield ScoredCandidate(candidate, score + to_come + later, points, counts_effects=True, this_turn=this_turn)
+            if candidate.ongoing_share == 1 and candidate.action != ATTACK:
+                return
         else:
             score += later
         if candidate.repeat_cost:

@@ -14,7 +14,7 @@ from rollkeeper.core.followers import owner_of
 from rollkeeper.core.sides import are_allied
 from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.readings import Pool
-from rollkeeper.forecast.policy.adapter import ROUNDS_OF_ONGOING_DAMAGE, GameAdapter
+from rollkeeper.forecast.policy.adapter import GameAdapter
 from rollkeeper.forecast.tactics import NO_ITEMS
 from rollkeeper.games.ettes.attacks import first_weapon, weapon_of
 from rollkeeper.games.ettes.character import Character, Persistent
@@ -23,6 +23,7 @@ from rollkeeper.games.ettes.forecast.tactics import GANGING_UP, NO_MANA, RANGED_
 from rollkeeper.games.ettes.house_rules import HouseRules
 from rollkeeper.games.ettes.magic.spells import Declared, mana
 from rollkeeper.games.ettes.magic.sustaining import sustained
+from rollkeeper.games.ettes.persistent import ENDED_BY
 from rollkeeper.games.ettes.play import Play
 from rollkeeper.games.ettes.range_bands import number_caught
 from rollkeeper.games.ettes.skills import SKILLS
@@ -33,6 +34,9 @@ from rollkeeper.odds.sampling import Average
 
 _SINGLE = frozenset(["single"])
 _LONGEST_CONE = 6
+_MOST_LANDINGS, _OUTLIVES_A_ROUND = 5, 0.85
+_SHARE_THAT_ENDS = {"normal": 1, "hard": 0.5}
+"""The share of successes that end persistent damage, by the level that it needs. Higher ones count as never."""
 UNFLANKED = "unflanked"
 _SKILLS_OF_A_FIGHT = frozenset(["melee", "ranged", "spellcasting", "agility", "athletics", "endurance"])
 _MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
@@ -55,6 +59,14 @@ _OCCASIONS_OF_PLACE = (
 @lru_cache(maxsize=256)
 def _usual_amount(amount: str) -> int:
     return Average().read(Total(parse(amount), True), None, "persistent")
+
+
+def _landings(victim: Character, persistent: Persistent) -> float:
+    """How often persistent damage is expected to land, before a check ends it, its time is up or its victim falls."""
+    timers = (each.timer.rounds for each in victim.effects if each.label == persistent.tied and each.timer)
+    rounds = min(_MOST_LANDINGS, persistent.rounds or _MOST_LANDINGS, *timers)
+    passes = min(1, victim.skill(ENDED_BY[persistent.type]) / 100) * _SHARE_THAT_ENDS.get(persistent.needs, 0)
+    return sum(((1 - passes) * _OUTLIVES_A_ROUND) ** number for number in range(max(1, rounds)))
 
 
 def _fights_in_melee(creature: Character) -> bool:
@@ -85,11 +97,14 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         return replace(creature, hp=0, status="dying")
 
     def health(self, creature: Character) -> float:
-        to_come = sum([_usual_amount(each.amount) for each in creature.persistent]) * ROUNDS_OF_ONGOING_DAMAGE
+        to_come = sum([_usual_amount(each.amount) * _landings(creature, each) for each in creature.persistent])
         return creature.hp + creature.temp_hp - min(to_come, creature.hp)
 
     def ongoing_damage(self, creature: Character) -> Mapping[str, Hashable]:
         return {each.type: Persistent(each.type, each.amount, needs=each.needs) for each in creature.persistent}
+
+    def rounds_of_ongoing_damage(self, creature: Character) -> float:
+        return max((_landings(creature, each) for each in creature.persistent), default=1)
 
     def with_ongoing_damage(self, creature: Character, damage: Hashable) -> Character:
         return replace(creature, persistent=(damage,)) if isinstance(damage, Persistent) else creature
