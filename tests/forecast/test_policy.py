@@ -40,6 +40,25 @@ action = { cost = { ap = 4 }, tags = ["hostile"], target = "other", steps = [
 kind = "ability"
 action = { cost = { ap = 2 }, target = "other", steps = [{ do = "damage", to = "other", amount = 20 }] }
 
+[blood_price]
+kind = "ability"
+action = { cost = { ap = 1 }, tags = ["hostile"], target = "other", steps = [
+    { do = "damage", to = "other", amount = 30 }, { do = "damage", to = "me", amount = 40 },
+] }
+
+[last_blow]
+kind = "ability"
+action = { cost = { ap = 1 }, tags = ["hostile"], target = "other", steps = [
+    { do = "damage", to = "other", amount = 150 }, { do = "damage", to = "me", amount = 60 },
+] }
+
+[doom]
+kind = "ability"
+action = { cost = { ap = 1 }, tags = ["hostile"], target = "other", steps = [
+    { do = "apply", to = "other", effect = "doom", lasts = "1 round" },
+] }
+effect = { triggers = [{ on = "ends", steps = [{ do = "damage", to = "bearer", amount = 40 }] }] }
+
 [ballad]
 kind = "ability"
 action = { cost = { ap = 1 }, steps = [{ do = "say", text = "{name} sings." }] }
@@ -340,3 +359,23 @@ def test_a_preferred_hex_is_not_cast_again_on_one_who_suffers_it():
     casts = [table for attempt, table in Watched(campaign).through(4).attempts if attempt.action == "creeping_rot"]
     assert casts
     assert not any(each["Ogre"].persistent for each in casts)
+
+
+def test_an_ability_that_is_never_used_changes_nothing_that_its_owner_does(tmp_path):
+    campaigns = (with_homebrew("ettes", each, tmp_path, "set Hero uses_flow=yes") for each in ("blood_price", "ballad"))
+    with_it, without = (Watched(each).through(4) for each in campaigns)
+    assert with_it.uses == without.uses
+    assert with_it.unused()["Blood Price"] == "worth_less"
+
+
+def test_nobody_spends_their_last_hp_on_an_action_unless_they_prefer_it(tmp_path):
+    campaign = with_homebrew("ettes", "last_blow", tmp_path, "fight start Hero,Ogre")
+    assert Watched(campaign).through(1).uses["Hero", "last_blow"] == 1
+    campaign.do("set Hero max_hp=50")
+    assert Watched(campaign).through(1).unused() == {"Last Blow": "cannot_pay"}
+    campaign.do('set Hero prefers="last blow"')
+    assert Watched(campaign).through(1).uses["Hero", "last_blow"] == 1
+
+
+def test_damage_that_comes_as_an_effect_ends_is_valued(tmp_path):
+    assert "doom" in Watched(with_homebrew("ettes", "doom", tmp_path)).through(1).actions()

@@ -185,6 +185,10 @@ class _Usage(Generic[C, R]):
         own = [[(pool, n) for pool, n in candidate.price if pool not in actions.points] for candidate in allowed]
         if all(any(amount > actions.left(self._creature, pool) for pool, amount in price) for price in own):
             return _Why(Reason.CANNOT_PAY)
+        if all(agent.would_drop(each, self._creature.max_hp) for each in allowed):
+            return _Why(Reason.CANNOT_PAY, " (it would drop its user)")
+        if all(each.hp_cost >= each.harm > 0 for each in allowed):
+            return _Why(Reason.WORTH_LESS, " (it costs more HP than it deals)")
         if all(each.objection for each in allowed):
             return _Why(Reason.NO_OCCASION, self._quoted(allowed[0].objection))
         if any(each.heals or each.revive_chance for each in allowed):

@@ -85,6 +85,14 @@ class Agent(Generic[C, R]):
         is_declined = any(order(self.creature, edition[key].label) == "never" for key in candidate.riders)
         return is_declined or not self.chosen.isdisjoint(candidate.held_by)
 
+    def would_drop(self, candidate: Candidate, hp: int) -> bool:
+        """Ruling: a creature does not spend its last HP on an action, unless it prefers that action."""
+        return (
+            candidate.own_gain < 0
+            and candidate.hp_cost >= max(1, hp)
+            and self.place_of(candidate) == len(self.preferences)
+        )
+
     def prepared(self) -> C:
         """The creature with standing orders for its offers. Those that it had stand, unless a tactic holds back."""
         creature, preferred = self.creature, {key for each in self.preferences for key in each.keys}
@@ -191,7 +199,9 @@ class Agent(Generic[C, R]):
         candidates += [candidate for affliction in summary.afflictions for candidate in playbook.remedies(*affliction)]
         if summary.size.friends == 1:
             candidates = [each for each in candidates if each.aim != "ally"]
-        allowed = [each for each in candidates if not self.holds_back(each)]
+        allowed = [
+            each for each in candidates if not (self.holds_back(each) or self.would_drop(each, self.creature.max_hp))
+        ]
         priorities = Priorities(playbook, allowed, summary.size, sum(unlock.boost for unlock in unlocks))
         costs = (self._other_costs(each.candidate) for each in priorities.scored_candidates)
         prices = tuple(dict.fromkeys(filter(None, costs)))

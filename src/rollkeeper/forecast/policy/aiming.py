@@ -50,6 +50,8 @@ class Aiming(Combatants[C], Generic[C, R]):
         ability = agent.playbook.edition[candidate.action]
         if self._is_spent(scored, agent) or agent.adapter.would_displace(actor, ability):
             return
+        if agent.would_drop(candidate, actor.hp):
+            return
         effect_keys: frozenset[EffectKey] = frozenset()
         if scored.counts_effects and candidate.aftereffects:
             effect_keys = candidate.aftereffects[0].effect_keys

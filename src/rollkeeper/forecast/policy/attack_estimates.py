@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, Self
 
 from msgspec.structs import replace
 
-from rollkeeper.core.abilities.entries import Ability, Modifier
+from rollkeeper.core.abilities.entries import Ability, Modifier, Step, Trigger
 from rollkeeper.core.abilities.resolution import Attempt
 from rollkeeper.core.abilities.vocabulary import PICKED
 from rollkeeper.core.creature import C, changed, is_quiet
@@ -99,7 +99,7 @@ class AttackEstimator(Generic[C, R]):
 
     def matters(self, label: str) -> bool:
         """Whether an effect of this label may change an attack, or what happens between attacks."""
-        timely = (trigger.on.startswith("turn_") for part in self._parts(label) for trigger in part.triggers)
+        timely = (_comes_with_time(trigger) for part in self._parts(label) for trigger in part.triggers)
         modified = (
             each.stat not in self._adapter.noncombat_stats | self._adapter.map_words
             for part in self._parts(label)
@@ -172,6 +172,15 @@ class AttackEstimator(Generic[C, R]):
             frozenset(key for key in had.keys() & has.keys() if has[key].uses < had[key].uses),
             tuple((now.name, each) for was, now in pairs for each in now.effects if _is_new_marker(was, each)),
         )
+
+
+def _comes_with_time(trigger: Trigger[C]) -> bool:
+    """Whether a trigger fires as turns pass, or changes HP as its effect runs out."""
+    return trigger.on.startswith("turn_") or (trigger.on == "ends" and any(map(_changes_hp, trigger.steps)))
+
+
+def _changes_hp(step: Step[C]) -> bool:
+    return step.do in ("damage", "lose_hp", "heal") or any(map(_changes_hp, step.steps))
 
 
 def _is_new_marker(creature: C, effect: Effect) -> bool:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from rollkeeper.core.claims import Price
 from rollkeeper.dice.readings import Pool
+from rollkeeper.forecast.policy.adapter import ATTACK
 from rollkeeper.forecast.policy.projection import Projection
 from rollkeeper.forecast.policy.rehearsal import EffectKey
 
@@ -94,6 +95,11 @@ class Candidate(Struct, frozen=True, eq=False):
     """The tactics that hold it back."""
     base: "Candidate | None" = None
     """The same action without its riders."""
+
+    @property
+    def hp_cost(self) -> float:
+        """The mean HP that the actor loses by it. What a plain attack brings on the attacker is not a cost."""
+        return max(0, -self.own_gain) if self.keys != (ATTACK,) else 0
 
     @property
     def keys(self) -> tuple[str, ...]:

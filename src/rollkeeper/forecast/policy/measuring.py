@@ -42,6 +42,11 @@ class Measurer(Generic[C, R]):
                 continue
             try:
                 branches = self._rehearsal.taking(funded, rehearsed_attempt(candidate))
+                if any(its.creatures[ACTOR].status != "up" for _, its in branches):
+                    # A loss shows in full only on one who has the HP to lose.
+                    actor = funded.creatures[ACTOR]
+                    funded = self._rehearsal.with_changed(funded, changed(actor, hp=actor.max_hp))
+                    branches = self._rehearsal.taking(funded, rehearsed_attempt(candidate))
             except (Refusal, DiceError) as refusal:
                 self._failures.setdefault(candidate.keys[-1], (Reason.REFUSED, str(refusal)))
             else:

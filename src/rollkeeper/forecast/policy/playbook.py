@@ -232,7 +232,9 @@ class Playbook(Generic[C, R]):
         def share(candidate: Candidate) -> float:
             return (1 + candidate.second_harm / candidate.harm) * (PAID_SHARE if candidate.price[1:] else 1)
 
-        repeatable = (candidate for candidate in candidates if candidate.harm > 0 and self._can_repeat(candidate))
+        repeatable = (
+            candidate for candidate in candidates if candidate.harm > candidate.hp_cost and self._can_repeat(candidate)
+        )
         best = max(repeatable, key=lambda candidate: share(candidate) * self._rate(candidate), default=None)
         yield from (RoutineAction(rehearsed_attempt(each), 1, self._rate(each)) for each in attacks[:1])
         if best and best.action != ATTACK:
@@ -241,7 +243,8 @@ class Playbook(Generic[C, R]):
     def _can_repeat(self, candidate: Candidate) -> bool:
         actions, actor = self._adapter.actions, self._start.creatures[ACTOR]
         takes_time = self._adapter.turn_pool in dict(candidate.price[:1])
-        if candidate.objection or self.edition[candidate.action].limit or not takes_time:
+        is_bearable = candidate.hp_cost * FEWEST_USES_OF_A_ROUTINE < actor.max_hp
+        if candidate.objection or self.edition[candidate.action].limit or not (takes_time and is_bearable):
             return False
         lasts = (
             pool not in actions.points and actions.left(actor, pool) >= FEWEST_USES_OF_A_ROUTINE * n
@@ -250,5 +253,5 @@ class Playbook(Generic[C, R]):
         return all(lasts)
 
     def _rate(self, candidate: Candidate) -> float:
-        """A candidate's harm for each of the turn's points."""
-        return candidate.harm / max(1, dict(candidate.price).get(self._adapter.turn_pool, 0))
+        """A candidate's harm, less the HP that it costs, for each of the turn's points."""
+        return (candidate.harm - candidate.hp_cost) / max(1, dict(candidate.price).get(self._adapter.turn_pool, 0))
