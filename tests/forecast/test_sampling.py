@@ -126,5 +126,6 @@ def test_each_unused_ability_is_named_under_its_reason():
     rows = [("Guard", "Cleave", "map", "needs a map (of hexes)"), ("Guard", "Castle", "map", "needs a map")]
     rows += [("Kara", "Castle", "map", "needs a map"), ("Kara", "Rage", "held", "held back")]
     result["unused"] = [dict(zip(("name", "ability", "reason", "why"), row, strict=True)) for row in rows]
-    [unused] = [report for report in forecast_reports(result) if report.title == "Unused"]
-    assert unused.rows == [("Held back", "Rage"), ("Needs a map", "Cleave (Guard), Castle")]
+    reports = {report.title: report.rows for report in forecast_reports(result)}
+    assert reports["Unused"] == [("Needs a map", "Castle"), ("Held back", "Rage")]
+    assert reports["Unused by the foes"] == [("Needs a map", "Cleave, Castle")]

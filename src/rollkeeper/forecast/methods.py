@@ -60,10 +60,10 @@ class Methods(Generic[C, R]):
         why_played = self._tables and self._why_not_tables(self._tables.model, lineup)
         by_tables = self._tables is not None and not why_played
         budget = budget_for(tactics, lineup, self._plan.method, by_tables=by_tables)
-        caveats = [*tactics.caveats(scene), *self._plan.remarks]
+        caveats = roll_call(tactics.game, lineup)
         if lineup.absent:
             caveats.append(f"The fight is without {listed(lineup.absent)}, and so is the forecast: see fight join.")
-        caveats += roll_call(tactics.game, lineup)
+        caveats += [*self._plan.remarks, *tactics.caveats(scene)]
         words = {
             "caveats": caveats,
             "remarks": [*caveats, *tactics.remarks(scene)],

@@ -75,7 +75,8 @@ def verdict(result: Result) -> str:
 
 
 def forecast_reports(result: Result) -> list[Report]:
-    reports = _summary(result), _fates(result), _spending(result), _unused(result), assumptions(result)
+    unused = _unused(result, "Unused", foe=False), _unused(result, "Unused by the foes", foe=True)
+    reports = _summary(result), _fates(result), _spending(result), *unused, assumptions(result)
     return [report for report in reports if report.rows]
 
 
@@ -154,15 +155,16 @@ def _spending(result: Result) -> Report:
     return Report("Spent, on average", (), rows)
 
 
-def _unused(result: Result) -> Report:
+def _unused(result: Result, title: str, *, foe: bool) -> Report:
     """A row for each reason. An ability names its owners only if another has used it, or has another reason."""
     by_reason: dict[str, list[Result]] = {}
-    fates = {(each["ability"], "used") for each in result["used"]}
-    for each in result["unused"]:
+    foes = {each["name"] for each in result["creatures"] if each["foe"]}
+    fates = {(each["ability"], "used") for each in result["used"] if (each["name"] in foes) == foe}
+    for each in (each for each in result["unused"] if (each["name"] in foes) == foe):
         by_reason.setdefault(each["reason"], []).append(each)
         fates.add((each["ability"], each["reason"]))
     kinds_of_fate, rows = Counter(ability for ability, _ in fates), []
-    for unused in sorted(by_reason.values(), key=len):
+    for unused in by_reason.values():
         owners: dict[str, list[str]] = {}
         for each in unused:
             owners.setdefault(each["ability"], []).append(stem(each["name"]))
@@ -171,7 +173,7 @@ def _unused(result: Result) -> Report:
             for ability, names in owners.items()
         )
         rows.append((_common_start(each["why"] for each in unused), ", ".join(titles)))
-    return Report("Unused", (), rows)
+    return Report(title, (), rows)
 
 
 def _common_start(clauses: Iterable[str]) -> str:

@@ -35,7 +35,8 @@ def sides_in_words(game: Rulebook[C, R], lineup: Lineup[C, R], *, with_foes: boo
     if lineup.bystanders:
         lines.append(f"Left out as no combatant: {listed(lineup.bystanders)}.")
     if slight:
-        lines.append(f"The party's risks include {by_kind(slight)}, with very few HP: set a companion's side to ally.")
+        remedy = "set a companion's side to ally, or an onlooker's to bystander"
+        lines.append(f"The party's risks include {by_kind(slight)}, with very few HP: {remedy}.")
     if harmless:
         lines.append(f"If {listed(each.name for each in harmless)} should not fight, set their side to bystander.")
     return lines
