@@ -59,5 +59,8 @@ def pooled_figures(samples: Sequence[Sample]) -> Result:
         mean, margin = student_mean(column)
         if key in ("win", "any_death") and (len(samples) == 1 or not margin):
             margin = wilson_margin(mean, len(column))
+        elif key in ("win", "any_death"):
+            # A mean of several chances varies no more than one does, so Wilson's margin holds for it too.
+            margin = min(margin, wilson_margin(mean, len(column)))
         figures[key], margins[key] = round(mean, _PLACES) + 0.0, round(margin, _PLACES)
     return {"figures": figures, "margins": margins}
