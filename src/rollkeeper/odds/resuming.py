@@ -99,12 +99,13 @@ class Checkpoint(Generic[T]):
         if not path.is_file():
             raise Refusal(f"{quoted(str(path))} is not a file. Name one.")
         with path.open("rb") as file:
-            first = file.readline(_LONGEST_HEADING)
+            # An editor or a copy between systems may have put a carriage return at the end of each line.
+            first = file.readline(_LONGEST_HEADING).replace(b"\r\n", b"\n")
             self._is_begun = first == self._first_line
             if not self._first_line.startswith(first):
                 raise self._why_not(path, first)
             for line in file if self._is_begun else filter(None, [first]):
-                checksum, _, text = line.removesuffix(b"\n").partition(b" ")
+                checksum, _, text = line.rstrip(b"\r\n").partition(b" ")
                 if not line.endswith(b"\n"):
                     self._whole_up_to = file.tell() - len(line)
                 if line.endswith(b"\n") and checksum == self._checksum(text):
