@@ -105,7 +105,10 @@ def forecast_table(
     notes = [reports.margins(margin, scenario.plan.seed), *words["remarks"]]
     grid, result = sweep.table("Forecast", measures, values, notes)
     result |= {"exact": not margin, "margin": margin, **words}
-    return Answer(result, [*grid.reports(), reports.assumptions(result)], log=[*kept.log(), *outputs.write(grid)])
+    log = [*kept.log(), *(written := outputs.write(grid))]
+    if written and margin and "margin" not in measures:
+        log.append("The cells are samples. For each one's margin, add margin to the figures shown.")
+    return Answer(result, [*grid.reports(), reports.assumptions(result)], log=log)
 
 
 def _job(inquiry: Inquiry, case: WhatIf[Scenario]) -> ForecastJob[Creature, Struct]:
