@@ -34,7 +34,9 @@ def worth(
     tactics: Ours = "",
     foe_tactics: Theirs = "",
     seed: Seed = DEFAULT_SEED,
-    fights: Annotated[int | None, Arg("How many to play each way; by default 1,000.", low=10, high=100_000)] = None,
+    fights: Annotated[
+        int | None, Arg("How many to play each way: 10 or more, by default 1,000.", low=10, high=100_000)
+    ] = None,
     resume: ResumeFile = None,
     dask: Cluster = None,
 ) -> Answer:

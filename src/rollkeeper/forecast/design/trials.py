@@ -7,7 +7,7 @@ from rollkeeper.core import homebrew
 from rollkeeper.core.abilities.finding import by_name_only, find_key, matching, names_of, plainly
 from rollkeeper.core.commands import house_rules as rule_commands
 from rollkeeper.core.commands.homebrew import find_file
-from rollkeeper.core.commands.staging import stem
+from rollkeeper.core.commands.staging import stem, templates
 from rollkeeper.core.creature import C
 from rollkeeper.core.entry_fields import with_book
 from rollkeeper.core.errors import Refusal
@@ -193,6 +193,9 @@ def _named_in_part(workshop: Workshop[C, R], scene: Scene[C, R], text: str) -> T
     in_the_book = names_of(edition, edition.book.headings)
     if found := matching(word, in_the_book):
         raise by_name_only(in_the_book[found[0]])
+    if plainly(text) in map(plainly, [*scene.creatures, *templates(scene)]):
+        reason = f"{quoted(text)} is a creature, and not something that one has. Name one of its abilities or fields."
+        raise Refusal(reason, typed=f"For a fight against it, type forecast --against {quoted(text)}.")
     first, _, rest = text.partition(" ")
     if rest and fold(first) in map(fold, scene.creatures):
         raise Refusal(f"There is nothing called {quoted(text)}.", typed=f"For whose it is, give --for {quoted(first)}.")

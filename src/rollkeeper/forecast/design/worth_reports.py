@@ -53,8 +53,9 @@ def verdict(result: Result) -> str:
     why = f": {'; '.join(result['unused'])}" if result["unused"] else ""
     if not result["differed"]:
         if result["used"] == 0:
-            return f"{title} was never used in {fights}{why}. They do not say what it is worth."
-        return f"{title} made no difference to any of {fights}. It may bear only on other foes, or on what is left out."
+            return f"{title} was never used in {fights}{why}. These fights do not say what it is worth."
+        why = "It may be just like what it replaces, or bear only on other foes or on what is left out."
+        return f"{title} made no difference to any of {fights}. {why}"
     win = figures["win"]
     others = [key for key, figure in figures.items() if figure["clear"] and key not in ("win", "deaths")]
     others.sort(key=lambda key: -abs(figures[key]["change"]) / figures[key]["margin"])
@@ -97,6 +98,8 @@ def reports(result: Result) -> list[Report]:
     notes = [f"{result['fights']:,} fights each way, seed {result['seed']}; {result['differed']:,} came out otherwise."]
     if result["used"]:
         notes.append(f"Mean uses in a fight: {result['used']:.3g}.")
+    if any(not figure["change"] for figure in result["figures"].values()):
+        notes.append("A figure with no change has a margin too, for a change too rare to have come up.")
     notes.append("Margins are 95%. Since there are many figures, all but the first must pass a wider one to be clear.")
     return [
         Report(
