@@ -178,6 +178,8 @@ class ClassChart:
         )
         yield f"The encounters are {balance_reports.encounters_in_words(workshop.encounters, self._encounters)}."
         yield from workshop.assumed
+        if len(self._jobs) < len(self._parties) * len(self._encounters):
+            yield "Until the paths of a class part, they are one party, and so have the same figures."
         if changed := [f"{rule.key}={rule.value}" for rule in rules if rule.value != rule.options[0]]:
             yield f"The house rules are the defaults, but for {listed(changed)}."
         if files := self._table.shelves.get(HOMEBREW.name):

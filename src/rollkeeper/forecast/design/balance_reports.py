@@ -1,6 +1,6 @@
 """The chart of classes as tables, for people and for a spreadsheet."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report
@@ -71,6 +71,10 @@ def basis(result: Result) -> str:
     )
 
 
+def _all_of(encounters: Collection[str]) -> str:
+    return f"the encounter{'s' if len(encounters) > 1 else ''} {listed(encounters)}"
+
+
 def reports(result: Result) -> list[Report]:
     cells, wins, classes = ChartCells(result), ChartCells(result, "win"), result["classes"]
     label, levels, encounters = FIGURES[cells.key].label.capitalize(), [*result["levels"], ALL], result["encounters"]
@@ -81,7 +85,7 @@ def reports(result: Result) -> list[Report]:
     unused = [(name, listed(abilities, most=30)) for name, abilities in result["unused"].items() if abilities]
     return [
         Report(
-            f"{label} by level, over all encounters",
+            f"{label} by level, over {_all_of(encounters)}",
             ("Class", *map(str, levels)),
             [(name, *(cells.text(name, level, ALL) for level in levels)) for name in classes],
             " ".join([basis(result), *result["caveats"]]),
