@@ -25,7 +25,7 @@ from tests.released.release_1 import ENVIRONMENT, ROOT, conversation
 class Size(NamedTuple):
     fights: int = 2_500
     their_fights: int = 100
-    turns: int = 3
+    turns: int = 2
     rolls: int = 60
 
 
@@ -69,7 +69,13 @@ def plain_fight_in_release_1(fights):
     return reply["seconds"] / fights
 
 
-def speed_and_memory(path, size):
+def beside_release_1(work, run, theirs):
+    result = run["result"]
+    figure = faster(work, run["cpu"] / result["fights"], "release 1's plain one", theirs, TIMES)
+    return figure._replace(measured=f"{figure.measured}; it lasts {result['rounds']['mean']:.1f} rounds")
+
+
+def speed_and_memory(path, with_bosses, size):
     """The two releases take turns, so that a busy spell of the machine slows both."""
     work, ours, theirs = f"Four real level 6 characters against six: a fight, among {size.fights:,}", [], []
     for _ in range(size.turns):
@@ -78,7 +84,10 @@ def speed_and_memory(path, size):
             theirs.append(plain_fight_in_release_1(size.their_fights))
     alone, cores = min(ours, key=lambda run: run["cpu"]), os.cpu_count()
     if theirs:
-        yield faster(work, alone["cpu"] / size.fights, "release 1's plain one", min(theirs), TIMES)
+        yield beside_release_1(work, alone, min(theirs))
+        longer = from_cold(with_bosses, max(2, size.fights // 5), 1)
+        work = f"The same with two bosses more, among {longer['result']['fights']:,}"
+        yield beside_release_1(work, longer, min(theirs))
     else:
         yield not_measured(work, "release 1", f"{TIMES}x")
     yield within("Its first figure, from a cold start", min(run["first"] for run in ours), FIRST_FIGURE)
@@ -126,5 +135,7 @@ def run(tiny):
     with TemporaryDirectory() as folder:
         with Campaign.create(path := Path(folder, "party.rollkeeper"), "ettes", seed=1) as campaign:
             real_party(campaign)
-        yield from speed_and_memory(path, size)
+        with Campaign.create(with_bosses := Path(folder, "bosses.rollkeeper"), "ettes", seed=1) as campaign:
+            real_party(campaign).do("muster 2 Chief boss")
+        yield from speed_and_memory(path, with_bosses, size)
         yield roll_meanwhile(path, size)

@@ -5,6 +5,7 @@ Ordinary parameters are the words of a command, and keyword-only ones are its fl
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from types import FunctionType, MethodType
 from typing import Annotated, Any, Literal, NamedTuple, TypeAlias, TypedDict, Unpack, get_args, get_origin
 
 from msgspec import Struct
@@ -30,6 +31,9 @@ class Call(Struct, frozen=True):
 
     command: str
     args: Args = {}
+
+
+_REQUIRED = object()
 
 
 class Arg(NamedTuple):
@@ -208,21 +212,37 @@ def commands_in(*modules: object) -> tuple[Command, ...]:
     return tuple({each.name: each for each in found}.values())
 
 
-def _params_of(function: Callable[..., object], *, only_flags: bool = False) -> list[Param]:
-    """All but the first. They are read from its code, since loading `inspect` adds a tenth to the time of a roll."""
-    while hasattr(function, "__wrapped__"):
-        function = function.__wrapped__
-    code = function.__code__
-    words, flags = code.co_varnames[: code.co_argcount], code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
-    defaults = dict(zip(reversed(words), reversed(function.__defaults__ or ()), strict=False))
-    defaults |= function.__kwdefaults__ or {}
+def _params_of(run: Callable[..., object], *, only_flags: bool = False) -> list[Param]:
+    """All but the first."""
     found = []
-    for name in flags if only_flags else (*words[1:], *flags):
-        shape, arg = get_args(function.__annotations__[name])
-        usual_kind, choices = _kind_of(shape)
-        kind, required = arg.kind or usual_kind, name not in defaults
-        found.append(Param(name, arg.flag or name, kind, name in words, required, defaults.get(name), choices, arg))
+    for name, annotation, default, is_flag in _signature_of(run)[1:]:
+        if is_flag or not only_flags:
+            shape, arg = get_args(annotation)
+            usual_kind, choices = _kind_of(shape)
+            kind, required = arg.kind or usual_kind, default is _REQUIRED
+            usual = None if required else default
+            found.append(Param(name, arg.flag or name, kind, not is_flag, required, usual, choices, arg))
     return found
+
+
+def _signature_of(run: Callable[..., object]) -> list[tuple[str, object, Argument, bool]]:
+    """Each parameter's name, annotation and default, and whether it is given by keyword alone.
+
+    A plain function's are read from its code, since loading `inspect` adds a tenth to the time of a roll.
+    """
+    while hasattr(run, "__wrapped__") and not isinstance(run, MethodType):
+        run = run.__wrapped__
+    if not isinstance(run, FunctionType):
+        from inspect import signature
+
+        return [
+            (name, its.annotation, _REQUIRED if its.default is its.empty else its.default, its.kind is its.KEYWORD_ONLY)
+            for name, its in signature(run).parameters.items()
+        ]
+    code = run.__code__
+    words, flags = code.co_varnames[: code.co_argcount], code.co_varnames[code.co_argcount :][: code.co_kwonlyargcount]
+    defaults = dict(zip(reversed(words), reversed(run.__defaults__ or ()), strict=False)) | (run.__kwdefaults__ or {})
+    return [(n, run.__annotations__.get(n), defaults.get(n, _REQUIRED), n in flags) for n in (*words, *flags)]
 
 
 def _kind_of(shape: object) -> tuple[ParamKind, tuple[str, ...]]:
