@@ -311,6 +311,7 @@ def test_what_needs_an_ally_beside_the_target_is_used_only_while_one_stands(alli
     campaign = by_the_book(fern, *allies, OGRE, "use Fern wildshape --pick predator --dice auto")
     battle = Watched(campaign).through(4)
     assert (("Fern", "pack_tactics_predator") in battle.uses) is bool(allies)
+    assert ("Pack Tactics" in battle.unused()) is not bool(allies)
 
 
 def test_whatever_needs_a_run_up_on_a_map_is_left_to_the_gm_without_one():

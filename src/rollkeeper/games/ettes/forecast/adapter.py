@@ -38,6 +38,7 @@ _MOST_LANDINGS, _OUTLIVES_A_ROUND = 5, 0.85
 _SHARE_THAT_ENDS = {"normal": 1, "hard": 0.5}
 """The share of successes that end persistent damage, by the level that it needs. Higher ones count as never."""
 UNFLANKED = "unflanked"
+_OF_BARE_HANDS = ("brawl", "one_handed")
 _SKILLS_OF_A_FIGHT = frozenset(["melee", "ranged", "spellcasting", "agility", "athletics", "endurance"])
 _MOVING_STEPS = ("move", "step", "tumble", "push", "pull", "slide", "teleport", "swap", "provoke", "lay_zone")
 _STATS_OF_PLACE = (
@@ -174,7 +175,8 @@ class EttesAdapter(GameAdapter[Character, HouseRules]):
         """That is mundane gear, and the Flow actions of bare hands, which anyone with no weapon has."""
         if entry.kind in ("gear", "service"):
             return entry.support == "story"
-        return entry.kind == "flow_action" and not creature.sheet.weapons
+        is_of_bare_hands = entry.kind == "flow_action" and getattr(entry.facts, "category", "") in _OF_BARE_HANDS
+        return is_of_bare_hands and not creature.sheet.weapons
 
     def holding_back(self, edition: Edition[Character], entry: str, pools: Iterable[str]) -> frozenset[str]:
         """An item that is used up is no daily use."""
