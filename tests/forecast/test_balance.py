@@ -9,6 +9,8 @@ from forecast_fights import table
 from rollkeeper import Refusal
 from rollkeeper.core.building import builder_for
 from rollkeeper.core.scene import Scene
+from rollkeeper.forecast.design.balance_reports import FIGURES
+from rollkeeper.forecast.design.balance_samples import Sample, pooled_figures
 from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.games.ettes.workshop.workshop import EttesWorkshop
 from rollkeeper.odds.sampling import Average
@@ -135,3 +137,8 @@ def test_a_mistake_is_refused_before_any_fight(flags, message):
 def test_a_game_without_classes_names_what_to_do_instead():
     with pytest.raises(Refusal, match=r"no classes.*forecast --over"):
         table("cphera").do("balance")
+
+
+def test_a_pooled_chance_has_no_wider_a_margin_than_a_single_one():
+    pooled = pooled_figures([Sample(dict.fromkeys(FIGURES, fights)) for fights in ([1, 1, 0, 0], [1, 1, 1, 0])])
+    assert 0 < pooled["margins"]["any_death"] < 0.45 < pooled["margins"]["rounds"]

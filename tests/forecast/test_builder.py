@@ -119,3 +119,16 @@ def test_of_numbers_that_tie_the_builder_takes_the_one_next_to_the_wanted_risk()
 def test_a_number_that_the_margin_cannot_tell_from_the_best_is_named():
     assert best_of([0, 0.07, 0.14, 0.6], 0.1, fights=200) == (2, [3])
     assert best_of([0, 0.09, 0.14, 0.6], 0.1, fights=10_000) == (2, [])
+
+
+def test_a_sample_that_cannot_tell_many_numbers_apart_says_so_first():
+    campaign = table("ettes", "add Kara max_hp=30 melee=70 weapon=d8")
+    reply = campaign.do("encounter build Rat max_hp=2 melee=30 weapon=d4 --risk 50 --fights 3")
+    assert len(reply.result["close"]) > 3
+    assert reply.log[0].startswith("These fights are too few to tell")
+
+
+@pytest.mark.parametrize(("game", "is_told"), [("cphera", True), ("ettes", False)])
+def test_the_builder_says_when_the_party_falls_with_hp_left(game, is_told):
+    reply = table(game, "add Mira max_hp=30").do("encounter build Wolf max_hp=10 --most 3 --fights 60")
+    assert ("falls with HP left" in reply.reports[0].note) is is_told

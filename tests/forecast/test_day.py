@@ -123,3 +123,32 @@ def test_a_healer_keeps_half_their_mana_for_the_next_fight_and_spends_the_rest_b
     rest = between.rests["rest"]
     assert between.pause(rest).creatures["Kara"].hp > unaided.pause(rest).creatures["Kara"].hp
     assert left(between, "Dara", "mana") == full
+
+
+def test_a_days_headline_gives_the_size_of_a_certain_sample_and_names_the_party_once():
+    inn = "encounter add Rest Rat max_hp=1 melee=1"
+    campaign = table(
+        "ettes", "add Kara max_hp=90 melee=90", "add Dog side=ally", inn, inn.replace("Rest Rat", "Gate Imp")
+    )
+    (headline,) = campaign.do("encounter day rest,Gate --days 3").log
+    assert "in all of 3 samples, and someone dies in none of 3 samples." in headline
+    assert (headline.count("The party is Kara"), headline.count("the help of Dog")) == (1, 1)
+    assert "taken for the encounter Rest" in headline
+
+
+@pytest.mark.parametrize(("line", "remedy"), [("Gate rest Gate", "with commas"), ("Gate --fights 5", "it is --days")])
+def test_a_slip_in_asking_for_a_day_gets_its_remedy(line, remedy):
+    with pytest.raises(Refusal, match=remedy):
+        stops(table("ettes", PARTY, GATE), line)
+
+
+def test_an_encounter_of_bystanders_has_no_foes_yet():
+    assert "has no foes yet, only Cook" in table("ettes", PARTY).do("encounter add Inn Cook side=bystander").log[-1]
+
+
+@pytest.mark.parametrize("game", ["ettes", "cphera"])
+def test_the_help_says_what_each_tactic_means(game):
+    campaign = table(game)
+    meanings = campaign.do("help tactics").result["tactics"]
+    assert set(meanings) == {"default", "plain", *tactics_of(campaign._table.game).meanings}
+    assert campaign.do("help encounter day").reports[-1].title == "Tactics"

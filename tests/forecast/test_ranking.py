@@ -97,3 +97,45 @@ def test_where_every_move_wins_the_hp_kept_decide():
         (2, 1, True),
         (0, 1, True),
     ]
+
+
+def test_the_usual_opening_wins_a_tie_and_no_more():
+    def first(chances):
+        def fight(opening, number):
+            won = Random(f"{opening} {number}").random() < chances[opening]
+            return Fought(won, won / 2, (not won) / 2, 3)
+
+        return [run(Race(3, 300, usual), fight)[0].opening for usual in (1, 2)]
+
+    assert first([0.5, 0.5, 0.5]) == [1, 2]
+    assert first([0.9, 0.2, 0.3]) == [0, 0]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_first_rivals_have_had_a_fair_share_of_the_fights_and_no_margin_passes_the_whole(seed):
+    def fight(opening, number):
+        won = Random(f"{seed} {opening} {number}").random() < 0.7
+        return Fought(won, won / 2, (not won) / 2, 3)
+
+    first, second, *_ = standings = run(Race(30, 900), fight)
+    assert second.fights * 4 >= first.fights
+    assert all(each.behind.margin <= 1 and each.win.margin <= 1 for each in standings)
+    assert all(each.behind.value <= each.behind.margin for each in standings if each.is_tied)
+
+
+def test_too_few_fights_are_owned_up_to_first_and_leave_the_choice_to_autoplay():
+    lines = [
+        "add Kara max_hp=9 melee=60 weapon=d8",
+        "add Orc max_hp=9 melee=60 weapon=d8 --foe",
+        "fight start Kara,Orc",
+    ]
+    table = table_with(*lines, game="ettes")
+    reply = table.do("options Kara --bare --rank --fights 30")
+    assert reply.log[0].startswith("These fights are too few to tell")
+    assert reply.result["ranking"][0]["command"] == table.do("autoplay").result["commands"][0]
+
+
+def test_a_hidden_foe_is_not_named_in_a_ranking():
+    reply = table_with(*DUEL, "add Imp --foe --hidden", "fight start Kara,Orc,Imp").do("options Kara --rank --fights 8")
+    assert {row["target"] for row in reply.result["ranking"]} - {None} == {"Orc"}
+    assert any("cannot see" in sentence for sentence in reply.result["assumed"])

@@ -131,3 +131,9 @@ def test_a_saved_encounter_s_tactics_hold_unless_a_range_sets_them():
     assert values(campaign.do("forecast Gate --over level=1 --show win").result)[1,] == wins["power-strike"]
     assert values(campaign.do("forecast Gate --over tactics=plain --show win").result)["plain",] == wins["plain"]
     assert wins["plain"] != wins["power-strike"]
+
+
+@pytest.mark.parametrize(("show", "is_told"), [("win", True), ("win,margin", False)])
+def test_samples_that_are_saved_without_their_margins_say_so(tmp_path, show, is_told):
+    line = f"forecast --over level=1,2 --method simulated --fights 50 --show {show} --csv {tmp_path}/a.csv"
+    assert ("add margin" in table("ettes", *DUEL).do(line).log[-1]) is is_told

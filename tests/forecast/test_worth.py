@@ -210,3 +210,23 @@ def test_what_cannot_be_tried_is_refused_with_its_remedy(party, words, message):
 def test_the_book_must_be_in_play_for_its_entries():
     with pytest.raises(Refusal, match="rule abilities book"):
         table("ettes", *DUEL).do("worth rage")
+
+
+def test_an_unknown_setting_is_answered_with_the_house_rules():
+    with pytest.raises(Refusal, match=r"no field or house rule.*dodge_spells"):
+        table("ettes", *DUEL).do("worth stun=any")
+
+
+@pytest.mark.parametrize("word", ["Kara", "lieutenant"])
+def test_a_creature_is_not_a_thing_to_try(word):
+    with pytest.raises(Refusal, match="is a creature"):
+        table("ettes", *DUEL).do(f"worth {word}")
+
+
+def test_a_file_with_windows_line_ends_is_resumed(tmp_path):
+    campaign, file = table("ettes", *DUEL), tmp_path / "w.part"
+    line = f"worth melee=70 --for Kara --fights 10 --resume {file}"
+    result = campaign.do(line).result
+    file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))
+    again = campaign.do(line)
+    assert (again.result, again.log[0].startswith("Took 10 pairs")) == (result, True)

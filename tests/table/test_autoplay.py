@@ -229,3 +229,28 @@ def test_a_corrected_die_keeps_its_place_in_the_turn():
     assert (table.do("show Kara").result["hp"], table.do("show").result["turn"]) == (200 - 3 - 6, "Kara")
     table.do("undo")
     assert table.do("show").result == before
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_told"),
+    [("--tactics plain", True), ("--foe-tactics plain", False), ("--tactics plain --foe-tactics default", False)],
+)
+def test_tactics_for_the_other_side_alone_are_pointed_out(flags, is_told):
+    assert ("with --foe-tactics" in fight().do(f"autoplay --stay {flags}").log[0]) is is_told
+
+
+@pytest.mark.parametrize(
+    ("ground", "rages", "has_no_way"),
+    [
+        (["place Orc D2"], True, False),
+        (["place Orc AD2"], False, False),
+        (["place Orc H2", "terrain wall F1-F3"], False, True),
+    ],
+)
+def test_a_daily_use_waits_until_an_opponent_is_within_reach(ground, rages, has_no_way):
+    hild = "add Hild class=barbarian level=3 melee=70 weapon=greataxe prefers=rage"
+    table = table_with("rule abilities book", hild, ORC, "map new Inn 30x3", "place Hild B2", *ground)
+    table.do("fight start Hild,Orc")
+    reply = table.do("autoplay")
+    assert any("rage" in line.lower() for line in reply.result["commands"]) is rages
+    assert ("Hild finds no way to Orc." in reply.log) is has_no_way

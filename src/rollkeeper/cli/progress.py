@@ -11,6 +11,18 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.3
 _WORKING = "Working"
+_SECONDS_TO_JUDGE = 3
+
+
+def working(share: float, seconds: float) -> str:
+    """
+    >>> working(0.5, 1), working(0.5, 20), working(0.1, 20)
+    ('Working', 'Working: about 20 s more at this rate', 'Working: about 3 min more at this rate')
+    """
+    if seconds < _SECONDS_TO_JUDGE or not 0 < share < 1:
+        return _WORKING
+    left = seconds * (1 - share) / share
+    return f"{_WORKING}: about {f'{left / 60:.0f} min' if left > 90 else f'{left:.0f} s'} more at this rate"
 
 
 @contextmanager
@@ -29,7 +41,7 @@ def progress_bar() -> Iterator[Callable[[float], None]]:
         if update is None and time.monotonic() >= due:
             update = stack.enter_context(_bar())
         if update is not None:
-            update(share, headline or _WORKING)
+            update(share, headline or working(share, time.monotonic() - due))
 
     def so_far(answer: "Answer") -> None:
         nonlocal headline
