@@ -31,10 +31,11 @@ class Ranked(NamedTuple):
 
 
 def ranking_answer(found: Ranked, listing: Answer) -> Answer:
-    rows = [_row(found.contenders[each.opening], each) for each in found.standings]
+    rows = [_row(found.contenders[each.opening], each, found.usual) for each in found.standings]
     assumed = _assumed(found)
     result = listing.result | {
         "ranking": rows,
+        "clear": _is_clear(rows),
         "side": "foes" if found.is_foe else "party",
         "fights": sum(row["fights"] for row in rows),
         "seed": found.plan.seed,
@@ -50,7 +51,7 @@ def ranking_answer(found: Ranked, listing: Answer) -> Answer:
     return Answer(result, [report], log=[" ".join([_verdict(found, rows), *found.caveats])])
 
 
-def _row(contender: Contender, placing: Placing) -> Result:
+def _row(contender: Contender, placing: Placing, usual: int | None) -> Result:
     attempt = contender.attempt
     return {
         "action": contender.title,
@@ -65,7 +66,14 @@ def _row(contender: Contender, placing: Placing) -> Result:
         "hp": round(placing.hp, 4),
         "fights": placing.fights,
         "tied": placing.is_tied,
+        "autoplay": placing.opening == usual,
     }
+
+
+def _is_clear(rows: Sequence[Result]) -> bool:
+    """Whether the sample is good enough to call its first action the best."""
+    tied = sum(row["tied"] for row in rows[1:])
+    return not tied or (rows[0]["margin"] <= _WIDE and tied <= _SEVERAL_TIED)
 
 
 def _title(row: Result) -> str:
@@ -106,8 +114,8 @@ def _verdict(found: Ranked, rows: Sequence[Result]) -> str:
     if not tied:
         return f"Best for {found.name}: {_title(best)}. {side} {how}. It is clearly ahead of the rest."
     rivals = tied[0] + (f", or from {len(tied) - 1} more" if tied[1:] else "")
-    why = ", which autoplay would choose" if found.standings[0].opening == found.usual else ""
-    if best["margin"] > _WIDE or len(tied) > _SEVERAL_TIED:
+    why = ", which autoplay would choose" if best["autoplay"] else ""
+    if not _is_clear(rows):
         doubt = f"These fights are too few to tell {found.name}'s best move."
         return f"{doubt} Try {_title(best)}{why}. {side} {how}. They cannot tell it from {rivals}."
     return f"Best for {found.name}: {_title(best)}{why}. {side} {how}. These fights cannot tell it from {rivals}."

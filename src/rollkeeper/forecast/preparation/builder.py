@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from rollkeeper.core.command import Result
+from rollkeeper.core.command import Args, Result
 from rollkeeper.core.errors import Refusal
 from rollkeeper.core.words import key_of
 from rollkeeper.forecast.forecaster import Forecaster
@@ -42,6 +42,7 @@ class Builder:
         self._scenario = replace(scenario, plan=plan_for(inquiry.game, inquiry.state, scenario))
         self._forecaster = Forecaster(inquiry.game, inquiry.state.rules, self._scenario.plan)
         self._forecasts: dict[int, Result] = {}
+        self._savings: dict[int, Args] = {}
         self._done = 0.0
 
     def build(self) -> Result:
@@ -135,7 +136,8 @@ class Builder:
         is_graded = NEGLIGIBLE_RISK < trial.risk < 1 - NEGLIGIBLE_RISK
         reached = min(risks) <= wanted <= max(risks) or (is_graded and abs(trial.risk - wanted) <= trial.margin)
         is_a_tie = not (reached or is_graded)
-        saving = saving_of(self._inquiry, replace(self._scenario, count=count)) if is_final and not is_a_tie else None
+        if count not in self._savings:
+            self._savings[count] = saving_of(self._inquiry, replace(self._scenario, count=count))
         return {
             "count": count,
             "risk": trial.risk,
@@ -144,8 +146,8 @@ class Builder:
             "of": self._of,
             "reached": reached,
             "close": search.rivals(),
-            "save": saving and as_line(saving),
-            "saving": saving,
+            "save": as_line(self._savings[count]) if is_final and not is_a_tie else None,
+            "saving": self._savings[count],
             "rows": rows,
             "exact": all(row["exact"] for row in rows),
             "margin": max(row["margin"] for row in rows),

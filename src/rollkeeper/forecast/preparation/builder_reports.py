@@ -25,7 +25,7 @@ def _best(result: Result) -> Result:
 
 
 def so_far(result: Result, kind: str) -> str:
-    return f"Still searching. Of those tried, {kind} x{result['count']} is the closest: {_risk_of(_best(result))}."
+    return f"Of the numbers tried so far, {kind} x{result['count']} is the closest: {_risk_of(_best(result))}."
 
 
 def advice(result: Result, kind: str) -> list[str]:
