@@ -10,14 +10,14 @@ from rollkeeper.core.game import Game
 from rollkeeper.core.state import R
 from rollkeeper.core.words import listed
 from rollkeeper.forecast import commands
-from rollkeeper.forecast.design import design_commands
-from rollkeeper.forecast.preparation import planning, preparing
+from rollkeeper.forecast.design import questions as for_designers
+from rollkeeper.forecast.preparation import questions, saved
 from rollkeeper.forecast.tactics import PLAIN, tactics_of
 
 
 def commands_for(game: Game[C, R]) -> tuple[Command, ...]:
     """The commands of encounters and forecasts, which list and complete this game's tactics."""
-    return (*commands_in(encounters), *with_tactics(game, commands_in(preparing, commands, planning, design_commands)))
+    return (*commands_in(encounters), *with_tactics(game, commands_in(saved, commands, questions, for_designers)))
 
 
 def with_tactics(game: Game[C, R], plain: Iterable[Command]) -> tuple[Command, ...]:

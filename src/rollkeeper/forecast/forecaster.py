@@ -16,7 +16,7 @@ from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.parallel.workers import Caller, Crew, Progress, first_done, unwatched
 from rollkeeper.forecast.plan import DEFAULT_FIGHTS, FALLBACK_MARGIN, PLAYED_MARGIN, Plan
 from rollkeeper.forecast.played import Matchup
-from rollkeeper.forecast.results import Figures
+from rollkeeper.forecast.results import TallyReader
 from rollkeeper.forecast.tally import Tally
 from rollkeeper.odds.watching import is_serving
 
@@ -60,7 +60,7 @@ class _Forecast(Generic[C, R]):
     def __init__(self, forecaster: Forecaster[C, R], lineup: Lineup[C, R], progress: Progress, show: Show | None):
         self._forecaster, self._lineup, self._show = forecaster, lineup, show
         self._progress, self._highest, self._is_serving = progress, 0.0, is_serving(progress)
-        self._figures = Figures(forecaster.game, lineup, forecaster.plan)
+        self._figures = TallyReader(forecaster.game, lineup, forecaster.plan)
         self._briefing = self._do(Methods.briefing)
         self._accounted: Result = {"used": [], "unused": []}
 

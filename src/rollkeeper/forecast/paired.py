@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from math import fsum, inf, sqrt
-from statistics import fmean, stdev
 from typing import NamedTuple
 
 from rollkeeper.forecast.plan import Z_95
@@ -28,23 +27,13 @@ def mean_difference(differences: Sequence[float]) -> Estimate:
 
 
 def student_mean(numbers: Sequence[float]) -> Estimate:
-    """The mean of several numbers, by Student's t. The series is within 1% of it from four numbers on.
+    """A mean, with its margin by Student's t. The series is within 1% of it from four numbers on.
 
     >>> [round(each, 2) for each in student_mean([1, 2, 3, 4, 5, 6, 7, 8])]
     [4.5, 2.05]
     """
-    freedom = len(numbers) - 1
-    student = Z_95 + 2.372 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3
-    return Estimate(fmean(numbers), student * stdev(numbers) / sqrt(len(numbers)))
-
-
-def rough_mean(numbers: Sequence[float]) -> Estimate:
-    """For a margin that steers a search and is not shown: up to 7% wider than Student's from four numbers on.
-
-    It is asked for often, so it does without the exact sums of `stdev`, and it takes even one number.
-    """
     mean, freedom = fsum(numbers) / len(numbers), len(numbers) - 1
     if not freedom:
         return Estimate(mean, inf)
-    error = sqrt(fsum((each - mean) ** 2 for each in numbers) / freedom / len(numbers))
-    return Estimate(mean, Z_95 * (1 + 2 / freedom) * error)
+    student = Z_95 + 2.372 / freedom + 2.82 / freedom**2 + 2.56 / freedom**3
+    return Estimate(mean, student * sqrt(fsum((each - mean) ** 2 for each in numbers) / freedom / len(numbers)))

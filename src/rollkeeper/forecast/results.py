@@ -20,7 +20,7 @@ PLACES = 10
 SIDES = {"party": False, "foes": True}
 
 
-class Figures(Generic[C, R]):
+class TallyReader(Generic[C, R]):
     """Reads the tallies of one fight."""
 
     def __init__(self, game: Game[C, R], lineup: Lineup[C, R], plan: Plan) -> None:

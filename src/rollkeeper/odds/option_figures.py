@@ -16,7 +16,7 @@ from rollkeeper.dice.weights import percent
 from rollkeeper.odds import sampling
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.prospects import with_stand_ins
-from rollkeeper.odds.weighing import TRIALS, ActionWeigher, Figures
+from rollkeeper.odds.weighing import TRIALS, ActionFigures, ActionWeigher
 
 _MOST_NAMED = 3
 _MEANING = (
@@ -35,7 +35,7 @@ _SPENT = "There are too many to work out, so some have no figures. Ask about one
 class Weighed(NamedTuple):
     """The figures of each legal option, if it has any, and sentences on what they rest on."""
 
-    figures: list[Figures | None]
+    figures: list[ActionFigures | None]
     assumed: list[str]
 
 
@@ -44,7 +44,7 @@ def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], weigher: Actio
     if inquiry.by_player:
         inquiry = replace(inquiry, state=with_stand_ins(inquiry.game, inquiry.state))
     weigher = ActionWeigher(inquiry, name) if weigher is None or inquiry.by_player else weigher
-    known: dict[Attempt, Figures | None] = {}
+    known: dict[Attempt, ActionFigures | None] = {}
     # If the budget runs out, it is the riders and the picks that go without.
     for option in sorted(legal, key=lambda each: (bool(each.attempt.riders), bool(each.attempt.pick))):
         inquiry.progress(len(known) / len(legal))
@@ -60,7 +60,7 @@ def weighed(inquiry: Inquiry, name: str, legal: Sequence[Option], weigher: Actio
     return Weighed(found, [note for note, holds in notes.items() if holds])
 
 
-def _for_a_player(inquiry: Inquiry, option: Option, figures: Figures) -> Figures:
+def _for_a_player(inquiry: Inquiry, option: Option, figures: ActionFigures) -> ActionFigures:
     """Without those that rest on a stand-in's HP, which are made up."""
     target = inquiry.state.creatures.get(option.attempt.target or "")
     if target and not target.foe:
@@ -69,7 +69,7 @@ def _for_a_player(inquiry: Inquiry, option: Option, figures: Figures) -> Figures
     return figures._replace(drop=None, healing=Fraction() if is_for_a_foe else figures.healing)
 
 
-def as_fields(figures: Figures | None) -> Result:
+def as_fields(figures: ActionFigures | None) -> Result:
     """What is not exact is a float, so that it cannot be taken for exact."""
     if figures is None:
         return {"chance": None, "damage": None, "drop": None, "exact": False}
@@ -84,7 +84,7 @@ def as_fields(figures: Figures | None) -> Result:
 def figure_reports(inquiry: Inquiry, name: str, legal: Sequence[Option], found: Weighed) -> list[Report]:
     """An action has one row for all its targets. A pick or a rider has its own only if it changes the figures."""
     actor = Actor(inquiry.scene(LiveDice()), name)
-    ways: dict[tuple[str, tuple[str, ...], str | None], dict[str | None, Figures]] = {}
+    ways: dict[tuple[str, tuple[str, ...], str | None], dict[str | None, ActionFigures]] = {}
     for option, figures in zip(legal, found.figures, strict=True):
         attempt = option.attempt
         if figures and (figures.chance is not None or figures.damage or figures.healing):
@@ -113,7 +113,7 @@ def _without_empty_columns(rows: Sequence[Sequence[str]]) -> Report:
     return Report("Damage and healing", [columns[at] for at in kept], [[row[at] for at in kept] for row in rows])
 
 
-def _row(title: str, figures: Mapping[str | None, Figures]) -> tuple[str, ...]:
+def _row(title: str, figures: Mapping[str | None, ActionFigures]) -> tuple[str, ...]:
     mark = _mark(figures.values())
     damages = [each.damage for each in figures.values() if each.damage]
     drops = _most_first({target: each.drop for target, each in figures.items() if each.drop})
@@ -145,12 +145,12 @@ def _by_target(texts: Mapping[str | None, str], targets: int) -> str:
     return joined(*named[:_MOST_NAMED], "others less" if named[_MOST_NAMED:] else "")
 
 
-def _chance(figures: Iterable[Figures]) -> str:
+def _chance(figures: Iterable[ActionFigures]) -> str:
     rolled = [each for each in figures if each.chance is not None]
     return _mark(rolled) + _span(map(percent, sorted(each.chance or 0 for each in rolled))) if rolled else ""
 
 
-def _mark(figures: Iterable[Figures]) -> str:
+def _mark(figures: Iterable[ActionFigures]) -> str:
     return "" if all(each.is_exact for each in figures) else "~"
 
 

@@ -29,7 +29,7 @@ _Change: TypeAlias = tuple[str, int, bool]
 _Outcome: TypeAlias = tuple[bool | None, tuple[_Change, ...]]
 
 
-class Figures(NamedTuple):
+class ActionFigures(NamedTuple):
     """`chance` is that of the action's own roll, if it has one. `healing` is the target's and the actor's side's.
 
     `damage` and `drop` are the target's or, with no target, those of all opponents.
@@ -60,11 +60,11 @@ class ActionWeigher:
         self._scene, self._creatures = inquiry.scene(LiveDice()), inquiry.state.creatures
         self._alike = alike_in(inquiry.state, name)
         self._explorer, self._runs_left = SummingExplorer(0), RUNS_FOR_ALL
-        self._known: dict[Attempt, tuple[Figures | None, set[str]]] = {}
+        self._known: dict[Attempt, tuple[ActionFigures | None, set[str]]] = {}
         self.is_spent = False
         """Whether some attempt went without figures for want of budget."""
 
-    def weigh(self, attempt: Attempt) -> Figures | None:
+    def weigh(self, attempt: Attempt) -> ActionFigures | None:
         """None if its command may be refused, as an area that has yet to be aimed is, or if the budget is spent.
 
         The last of alike targets stands for them all, but for any that it touches too: an ability that goes on to
@@ -77,7 +77,7 @@ class ActionWeigher:
                 return figures
         return self._weighed(attempt)[0]
 
-    def _weighed(self, attempt: Attempt) -> tuple[Figures | None, set[str]]:
+    def _weighed(self, attempt: Attempt) -> tuple[ActionFigures | None, set[str]]:
         if attempt not in self._known:
             try:
                 self._known[attempt] = self._worked_out(attempt)
@@ -85,7 +85,7 @@ class ActionWeigher:
                 self._known[attempt] = None, set()
         return self._known[attempt]
 
-    def _worked_out(self, attempt: Attempt) -> tuple[Figures | None, set[str]]:
+    def _worked_out(self, attempt: Attempt) -> tuple[ActionFigures | None, set[str]]:
         if self._runs_left <= 0:
             self.is_spent = True
             return None, set()
@@ -113,7 +113,7 @@ class ActionWeigher:
         ]
         return verdict_of(result, self._inquiry.commands[call.command].headline), tuple(changes)
 
-    def _figures(self, outcomes: Weights[_Outcome], target: str | None, touched: set[str]) -> Figures:
+    def _figures(self, outcomes: Weights[_Outcome], target: str | None, touched: set[str]) -> ActionFigures:
         actor, creatures = self._creatures[self._name], self._creatures
         victims = {target} if target else {name for name in touched if are_opposed(actor, creatures[name])}
         patients = {name for name in touched if name == target or are_allied(actor, creatures[name])}
@@ -130,4 +130,4 @@ class ActionWeigher:
             drop += weight if has_dropped else 0
         total, is_rolled = outcomes.total, any(verdict is not None for verdict, _ in outcomes.outcomes)
         chance = Fraction(passed, total) if is_rolled else None
-        return Figures(chance, Fraction(damage, total), Fraction(drop, total), Fraction(healing, total))
+        return ActionFigures(chance, Fraction(damage, total), Fraction(drop, total), Fraction(healing, total))

@@ -16,7 +16,7 @@ from rollkeeper.core.words import listed, spoken
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.odds.option_figures import weighed
 from rollkeeper.odds.prospects import in_own_turn
-from rollkeeper.odds.weighing import Figures
+from rollkeeper.odds.weighing import ActionFigures
 from rollkeeper.web.advice import repertoire_in
 
 Own: TypeAlias = Repertoire[Creature, Struct]
@@ -29,7 +29,7 @@ class Move(NamedTuple):
     notes: tuple[str, ...]
     deed: Call | None
     form: Call
-    figures: Figures | None
+    figures: ActionFigures | None
 
 
 class Moves(NamedTuple):
@@ -99,7 +99,7 @@ def _one_of_each(found: Iterable[Option]) -> list[Option]:
     return list(first.values())
 
 
-def _move(own: Own, option: Option, row: Row, figures: Figures | None) -> Move:
+def _move(own: Own, option: Option, row: Row, figures: ActionFigures | None) -> Move:
     attempt, ability = option.attempt, own.edition[option.attempt.action]
     form = own.call_for(ability, attempt.target)
     if attempt.target is None:

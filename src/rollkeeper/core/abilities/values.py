@@ -140,8 +140,7 @@ class Value(Generic[C]):
         if not isinstance(row, Formula):
             return row
         if len(row.quantities) == 1 and (alone := row.quantities.get(row.text[1:-1])):
-            # The sum makes a plain number of a switch or a level and, unlike `int`, leaves a `Spread` whole.
-            return alone.of(now, effect) + 0
+            return alone.of(now, effect)
         text = row.filled(now, effect)
         return text if text[-1].isalpha() or "[" in text else _worked_out(text, self._vocabulary.rounds_up)
 

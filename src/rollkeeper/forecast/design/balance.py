@@ -22,10 +22,10 @@ from rollkeeper.forecast.design.balance_chart import as_svg
 from rollkeeper.forecast.design.balance_reports import ALL
 from rollkeeper.forecast.design.balance_samples import Sample, SampleJob, play_sample, pooled_figures
 from rollkeeper.forecast.design.jobs import finish_jobs
-from rollkeeper.forecast.design.scores import words_on
 from rollkeeper.forecast.design.workshop import ClassPath, workshop_of
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.played import Matchup
+from rollkeeper.forecast.scores import words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.ranges import read_values
 from rollkeeper.odds.resuming import Checkpoint

@@ -14,7 +14,6 @@ from rollkeeper.core.encounters import FOES, PARTY
 from rollkeeper.core.game import AnyGame
 from rollkeeper.core.state import R
 from rollkeeper.forecast.design import worth_reports
-from rollkeeper.forecast.design.scores import SCORES, scores_of, words_on
 from rollkeeper.forecast.design.trials import WithAndWithout, trial_of
 from rollkeeper.forecast.paired import mean_difference
 from rollkeeper.forecast.parallel.batches import in_batches
@@ -22,6 +21,7 @@ from rollkeeper.forecast.parallel.cluster import on_cluster
 from rollkeeper.forecast.plan import Z_95
 from rollkeeper.forecast.played import Matchup
 from rollkeeper.forecast.scenario import Scenario, plan_for, staged
+from rollkeeper.forecast.scores import SCORES, scores_of, words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.resuming import Checkpoint
 from rollkeeper.odds.sweeps import WhatIf

@@ -5,8 +5,8 @@ from math import ceil
 from rollkeeper.core.command import Result
 from rollkeeper.core.report import Report
 from rollkeeper.core.words import listed
-from rollkeeper.forecast.design.scores import SCORES
 from rollkeeper.forecast.reports import assumptions, sampled_percent
+from rollkeeper.forecast.scores import SCORES
 from rollkeeper.odds.grid import Measure
 
 _MOST_TOLD = 3

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import fsum, sqrt
 from typing import NamedTuple
 
-from rollkeeper.forecast.paired import Estimate, mean_difference, rough_mean
+from rollkeeper.forecast.paired import Estimate, mean_difference, student_mean
 from rollkeeper.forecast.plan import wilson_margin
 
 _FIRST_FIGHTS = 4
@@ -125,7 +125,7 @@ class Race:
     def _hope(self, opening: int, favourite: int) -> float:
         """How far ahead of the favourite it may be. HP count too, since they tell sooner than wins do."""
         pairs = zip(self.fought[opening], self.fought[favourite], strict=False)
-        mean, margin = rough_mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
+        mean, margin = student_mean([own.won + own.lead - its.won - its.lead for own, its in pairs])
         return mean + min(1, margin) / 2
 
     def _favourite(self) -> int:
@@ -160,8 +160,8 @@ class Race:
             pairs = list(zip(fights, best, strict=False))
             behind = mean_difference([its.won - own.won for own, its in pairs])
             lead, kept = (
-                rough_mean([own.lead - its.lead for own, its in pairs]),
-                rough_mean([own.hp - its.hp for own, its in pairs]),
+                student_mean([own.lead - its.lead for own, its in pairs]),
+                student_mean([own.hp - its.hp for own, its in pairs]),
             )
             is_even = all(own.won == its.won for own, its in pairs) and win in (0, 1)
             is_worse = behind.value > _SURE * behind.margin or (

@@ -15,7 +15,6 @@ from rollkeeper.core.sides import is_bystander
 from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.action_tactics import ActionTactics
 from rollkeeper.forecast.battle import MOST_ACTIONS, Battle
-from rollkeeper.forecast.design.scores import scores_of, words_on
 from rollkeeper.forecast.moves.contenders import Shortlist
 from rollkeeper.forecast.moves.race import Fought, Race
 from rollkeeper.forecast.moves.ranking_reports import Ranked, ranking_answer
@@ -24,6 +23,7 @@ from rollkeeper.forecast.parallel.batches import in_batches
 from rollkeeper.forecast.parallel.workers import Caller
 from rollkeeper.forecast.plan import Plan
 from rollkeeper.forecast.played import Matchup, play_fight
+from rollkeeper.forecast.scores import scores_of, words_on
 from rollkeeper.odds.inquiry import Answer, Inquiry
 from rollkeeper.odds.weighing import ActionWeigher
 
