@@ -10,7 +10,19 @@ T = TypeVar("T")
 A = TypeVar("A")
 
 
-class Sampler(Silent):
+class OneByOne(Silent):
+    """Dice that take each roll and each creature in turn, and leave nobody out."""
+
+    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
+        for ask in asks:
+            start = step(start, self.read(*ask))
+        return start
+
+    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
+        return {creature.name: rule(creature) for creature in creatures}
+
+
+class Sampler(OneByOne):
     """Takes its faces from `draw`, and counts them in `rolled`."""
 
     def __init__(self, draw: Draw) -> None:
@@ -23,14 +35,6 @@ class Sampler(Silent):
 
     def read(self, reading: Reading[T], who: Who | None, why: Why, *, against: Who | None = None) -> T:
         return reading.roll(self._counted)
-
-    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
-        for ask in asks:
-            start = step(start, self.read(*ask))
-        return start
-
-    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
-        return {creature.name: rule(creature) for creature in creatures}
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
         return rule(*args, self)

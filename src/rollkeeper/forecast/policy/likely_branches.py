@@ -4,19 +4,18 @@
 that a rehearsal needs only a few runs. The result is rough, and the same every time.
 """
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, TypeAlias, TypeVar
 
-from rollkeeper.dice.branching import Silent
 from rollkeeper.dice.notation import Parts, Total
-from rollkeeper.dice.protocol import Ask, Dice, Reading, W, Who, Why
+from rollkeeper.dice.protocol import Dice, Reading, Who, Why
 from rollkeeper.dice.readings import Pool
+from rollkeeper.dice.sampler import OneByOne
 from rollkeeper.odds.sampling import Average
 
 T = TypeVar("T")
-A = TypeVar("A")
 Branches: TypeAlias = list[tuple[float, T]]
 _Outcome: TypeAlias = Any
 """The outcome of some reading. One path holds those of many."""
@@ -76,7 +75,7 @@ def _branches_of_rule(rule: Callable[..., T], args: tuple[object, ...], rarest: 
     return [(chance, result) for result, chance in chances.items()]
 
 
-class _Path(Silent):
+class _Path(OneByOne):
     """Dice that follow one branch through a rule's rolls. `advance` turns to the next."""
 
     def __init__(self, rarest: float) -> None:
@@ -108,14 +107,6 @@ class _Path(Silent):
         return (
             self._average.read(reading, who, why) if is_a_sum else self._follow(lambda: _branches_of_reading(reading))
         )
-
-    def fold(self, asks: Sequence[Ask[T]], step: Callable[[A, T], A], start: A) -> A:
-        for ask in asks:
-            start = step(start, self.read(*ask))
-        return start
-
-    def each(self, creatures: Sequence[W], rule: Callable[[W], T], *, needed: Collection[str] = ()) -> dict[str, T]:
-        return {creature.name: rule(creature) for creature in creatures}
 
     def settle(self, rule: Callable[..., T], *args: object) -> T:
         outcome: T = self._follow(lambda: _branches_of_rule(rule, args, round(self._rarest / self.chance, 2)))
