@@ -1,6 +1,6 @@
 """A forecast for people."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, takewhile
 
@@ -28,14 +28,18 @@ def chance_bar(chance: float, result: Result) -> Bar:
 
 def in_points(margin: float) -> str:
     """
-    >>> in_points(0.0058), give_or_take(0.02)
-    ('0.58', ', give or take 2 points')
+    >>> in_points(0.0058), give_or_take(0.02), give_or_take(0.01)
+    ('0.58', ', give or take 2 points', ', give or take 1 point')
     """
     return f"{margin * 100:.2g}"
 
 
+def so_many_points(margin: float) -> str:
+    return "1 point" if in_points(margin) == "1" else f"{in_points(margin)} points"
+
+
 def give_or_take(margin: float) -> str:
-    return f", give or take {in_points(margin)} points"
+    return f", give or take {so_many_points(margin)}"
 
 
 def lesser_remarks(result: Result) -> list[str]:
@@ -53,7 +57,7 @@ def basis(result: Result) -> str:
     widest = max(wilson_margin(chance, result["fights"]) for chance in chances)
     # A sample stops at the margin of the chance to win, which is narrow when that is near certain.
     others = f" for the win, and up to {in_points(widest)} for the rest" if widest > result["margin"] + 0.01 else ""
-    return f"{how}: {fights}, seed {result['seed']}, 95% margin {in_points(result['margin'])} points{others}."
+    return f"{how}: {fights}, seed {result['seed']}, 95% margin {so_many_points(result['margin'])}{others}."
 
 
 def headline(result: Result) -> str:
@@ -76,7 +80,7 @@ def verdict(result: Result) -> str:
 
 def forecast_reports(result: Result) -> list[Report]:
     unused = _unused(result, "Unused", foe=False), _unused(result, "Unused by the foes", foe=True)
-    reports = _summary(result), _fates(result), _spending(result), *unused, assumptions(result)
+    reports = _summary(result), _fates(result), _spending(result), _used(result), *unused, assumptions(result)
     return [report for report in reports if report.rows]
 
 
@@ -155,6 +159,25 @@ def _spending(result: Result) -> Report:
     return Report("Spent, on average", (), rows)
 
 
+def _used(result: Result) -> Report:
+    """Foes of a kind share a row, which has the mean for one of them."""
+    creatures = sorted(result["creatures"], key=lambda each: _SIDES.index(each["side"]))
+    kinds = {each["name"]: stem(each["name"]) if each["foe"] else each["name"] for each in creatures}
+    sizes, times = Counter(kinds.values()), {kind: defaultdict[str, float](float) for kind in kinds.values()}
+    for each in result["used"]:
+        if kind := kinds.get(each["name"]):
+            times[kind][each["ability"]] += each["times"] / sizes[kind]
+    rows = [
+        (
+            f"{kind} x{sizes[kind]}, each" if sizes[kind] > 1 else kind,
+            ", ".join(f"{title} {_amount(own[title])}" for title in sorted(own, key=own.__getitem__, reverse=True)),
+        )
+        for kind, own in times.items()
+        if own
+    ]
+    return Report("Used, times in a fight", (), rows)
+
+
 def _unused(result: Result, title: str, *, foe: bool) -> Report:
     """A row for each reason. An ability names its owners only if another has used it, or has another reason."""
     by_reason: dict[str, list[Result]] = {}
@@ -191,5 +214,5 @@ def assumptions(result: Result, title: str = "What the forecast rests on") -> Re
 
 
 def margins(widest: float, seed: int) -> str:
-    sampled = f"Simulated where not exact: seed {seed}, 95% margin at most {in_points(widest)} points."
+    sampled = f"Simulated where not exact: seed {seed}, 95% margin at most {so_many_points(widest)}."
     return sampled if widest else "Exact."

@@ -94,7 +94,13 @@ def recruit(
     args: Args = {"name": name, "fields": fields, "count": count, "hidden": hidden}
     if template is None and fields and key_of(name) not in kinds:
         return list(add.invoke(scene, args | {"foe": True})["added"])
-    kind = pick(template or name, list(kinds.values()), "foe or foe template")
+    try:
+        kind = pick(template or name, list(kinds.values()), "foe or foe template")
+    except Refusal as unknown:
+        if template:
+            raise
+        remedy = f"For a new kind, give {'what it is made from, or ' if kinds else ''}its numbers."
+        raise Refusal(f"{unknown.reason} {remedy}", typed="They follow the name, as in: Rat max_hp=5") from None
     if kind in ready:
         return list(foe.invoke(scene, args | {"template": kind})["added"])
     names = new_names(scene, stem(kind) if template is None else name, count)
