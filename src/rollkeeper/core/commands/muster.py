@@ -16,6 +16,7 @@ from rollkeeper.dice.notation import Total, parse
 from rollkeeper.dice.protocol import GM_ONLY, Purpose
 
 MOST_KINDS = 20
+_SIDES = {"ally": "ally", "allies": "ally", "bystander": "bystander", "bystanders": "bystander"}
 _AMOUNT = r"\d*[dD]\d+(?:[+-]\d+)?|\d+"
 
 
@@ -38,7 +39,7 @@ def muster(
     """Add several kinds of foe as one entry. The hidden are numbered last, so that no gap gives them away.
 
     A name that is a template's, or a foe's on the table, gives more of that kind, with any HP in place of its own.
-    A kind that ends in side=ally or side=bystander is no foe.
+    A kind with the word ally or bystander, in small letters, is no foe.
     """
     parts = [part for part in re.split("[,;]", foes) if part.strip()]
     if not 0 < len(parts) <= MOST_KINDS:
@@ -99,6 +100,9 @@ def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Gr
     hidden = "hidden" in map(fold, words)
     article = words[0] in ("a", "an")
     words = [word for word in words[bool(count or article) :] if fold(word) != "hidden"]
+    if told := next((word for word in words if word in _SIDES), None):
+        side, rest = side or _SIDES[told], [word for word in words if word != told]
+        words = rest if rest and not re.fullmatch(_AMOUNT, rest[0]) else words
     hp = words.pop() if words[1:] and re.fullmatch(_AMOUNT, words[-1]) else None
     name = " ".join(words)
     like = _named(name, (*models, *templates))
@@ -110,7 +114,8 @@ def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Gr
             name = own
     if like is None and hp is None:
         known = f", or a template: {listed(sorted(templates), 'or')}" if templates else ""
-        raise UsageError(f"{quoted(part.strip())} needs a name and then its HP, as in Bandit 20{known}.")
+        sides = "If it is no foe, add ally or bystander."
+        raise UsageError(f"{quoted(part.strip())} needs a name and then its HP, as in Bandit 20{known}. {sides}")
     return _Group(name, count[1] if count else None, hp, like, hidden, side)
 
 
