@@ -157,7 +157,7 @@ def test_tactics_combine_and_one_tap_plays_a_foes_turn_by_them(people, table):
     chance = table.do("odds --of hit attack Orc 1 Finn")["result"]["odds"]["true"]
     assert chance == "7/10"
     gm.sees('[data-id="On Finn"] [data-id=Attack]', "70%")
-    gm.sees("#ranking .first", "±")
+    gm.sees("#ranking .figure", re.compile(r"% (±|\d+–)\d"))
     gm.tap(re.compile("Attack on Kara"), "#ranking")
     gm.logs('attack "Orc 1" Kara')
     gm.lacks("dialog[open]")
@@ -194,21 +194,24 @@ def test_a_built_encounter_is_saved_at_the_risk_shown_and_joins_a_day(people, ta
     gm = people.gm(table)
     gm.tap("Encounters")
     gm.tap("Build to a risk")
-    gm.tap("rat", "[data-param=name]")
+    gm.pick("rat")
     gm.tap("Gate", "[data-param=with]")
     gm.find("[data-param=risk] input").fill("25")
     gm.page.get_by_label("Foes: Focus").click()
     gm.tap("Build", "dialog footer")
     label = gm.find(".saving [data-taken]")
+    best = gm.find(".how-many :checked").get_attribute("value")
+    gm.find(f'.how-many [value="{int(best) + 1}"]').click()
+    expect(label).to_have_value(f"Gate and rat x{int(best) + 1}")
+    shown = gm.find("tr:has(:checked) .measure").inner_text()
     label.fill("yard")
     assert "already" in label.evaluate("input => input.validationMessage")
-    shown = gm.find(".verdicts").inner_text()
     label.fill("Bridge")
     gm.press("Enter")
     gm.logs("Bridge")
     saved = table.do("forecast Bridge")["result"]
     assert saved["tactics"]["foes"] == ["focus"]
-    assert f"{saved['lose']:.1%}".replace(".0%", "%") in shown
+    assert f"{saved['lose']:.1%}".replace(".0%", "%") == shown
 
     gm.tap("Encounters")
     gm.tap("Forecast a day")

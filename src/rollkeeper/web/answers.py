@@ -6,6 +6,7 @@ from markupsafe import Markup
 from msgspec.structs import replace
 
 from rollkeeper.core.command import Call
+from rollkeeper.core.words import pick
 from rollkeeper.table.reply import Reply
 from rollkeeper.web.drawing import page
 
@@ -22,8 +23,14 @@ def answer_page(reply: Reply, call: Call | None, taken: Sequence[str] = (), *, i
     typed = reply.result.get("save")
     lines = [line for line in lines if line.text and not (typed and typed in line.text)]
     reply, chart = replace(reply, lines=lines), _chart(reply, call)
-    shown = {"caveats": caveats, "chart": chart, "taken": taken, "is_final": is_final}
-    return page("reports", reply=reply, asked=call or Call(""), **shown)
+    shown = {"title": _title(reply, call, taken), "caveats": caveats, "chart": chart, "is_final": is_final}
+    return page("reports", reply=reply, asked=call or Call(""), taken=taken, **shown)
+
+
+def _title(reply: Reply, call: Call | None, saved: Sequence[str]) -> str:
+    if call and call.command == "forecast" and (word := str(call.args.get("encounter") or "")):
+        return f"Forecast of {pick(word, saved, 'encounter') if saved else word}"
+    return reply.reports[0].title or "Result"
 
 
 def _chart(reply: Reply, call: Call | None) -> Markup | None:

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from rollkeeper.core.building import Option, builder_for
+from rollkeeper.core.commands.house_rules import warnings_for
 from rollkeeper.core.followers import owner_of
+from rollkeeper.core.house_rules import house_rules, with_rule
 from rollkeeper.core.request import GM, Seat
 from rollkeeper.core.state import AnyState
 from rollkeeper.table import drafts
@@ -90,12 +92,30 @@ def choices_for_the_gm(table: Table) -> str:
     return part("building", "ways_in", party, newcomers)
 
 
-def under_sheet(table: Table, state: AnyState, name: str) -> str:
-    """On the GM's screen, the way in to one character's draft."""
+def offer_of_the_book(table: Table) -> str:
+    """The house rule that would give characters what their classes have, where it is not in force."""
+    game, state = table.game, table.state()
+    if game.plays_by_the_book(state.rules):
+        return ""
+    for rule in house_rules(state.rules).values():
+        for option in rule.options:
+            if builder_for(game, with_rule(state.rules, rule.key, option)):
+                return part("building", "offer", rule, option, warnings_for(game, state, rule))
+    return ""
+
+
+def on_sheet(table: Table, state: AnyState, name: str) -> tuple[str, str]:
+    """On the GM's screen, the way in to one character's draft, either above its abilities or last on its sheet.
+
+    Choices that are owed come first, unless a fight needs the room.
+    """
     builder, creature = builder_for(table.game, state.rules), state.creatures[name]
     if builder is None or creature.foe or owner_of(creature):
-        return ""
-    return part("building", "way_in", state.ids[name], builder.owed(drafts.scene_for(GM, table.game, state), name))
+        return "", ""
+    if owed := builder.owed(drafts.scene_for(GM, table.game, state), name):
+        task = part("building", "yet_to_choose", state.ids[name], name, owed)
+        return ("", task) if state.fight else (task, "")
+    return "", part("building", "way_in", state.ids[name])
 
 
 def around_sheet(sheet: object, table: Table, state: AnyState, seat: Seat) -> str:

@@ -37,6 +37,9 @@ _LABELS = {
     "expression": "Dice",
     "of": "Of what",
     "encounter build name": "The foe",
+    "encounter add name": "The foe",
+    "encounter build template": "Made from",
+    "encounter add template": "Made from",
     "encounter build of": "The risk of",
     "encounter build with": "Together with the saved encounter",
     "encounter add with": "Together with the saved encounter",
@@ -55,6 +58,14 @@ _LABELS = {
 }
 _VERBS = {"set": "Save", "effect": "Begin it", "time": "Let it pass", "encounter day": "Forecast"}
 _VERBS |= {"worth": "Work it out", "balance": "Chart"}
+_LAYOUTS = {
+    "encounter build": ("Build to a risk", ("template", "risk", "of", "with", "tactics")),
+    "encounter add": ("Add foes to an encounter", ("template", "count", "hidden")),
+    "encounter day": ("Forecast a day", ()),
+    "worth": ("What is it worth?", ("for", "encounter")),
+    "balance": ("Chart the classes", ("classes", "levels")),
+}
+"""Forms that are the same however they are reached: each one's title, and the options that stand in front."""
 _SERIES = (("encounter day", "stops"), ("balance", "classes"))
 _CLOSED = ("effect", "rule", "setting", "listing")
 """Vocabularies that are offered as a choice, with no field to type in. A game's `Wording` adds to all three."""
@@ -107,6 +118,12 @@ class Control(NamedTuple):
     @property
     def required(self) -> bool:
         return self.param.required or self.is_needed
+
+    @property
+    def is_set(self) -> bool:
+        if self.widget == "tactics":
+            return isinstance(self.value, tuple) and any(self.value[1:])
+        return bool(self.value) and self.value != self.default
 
     @property
     def of_names(self) -> bool:
@@ -196,6 +213,7 @@ class _Builder:
         self.labels = {**_LABELS, **self.wording.labels}
         known = table.game.afflictions if call.command == "effect" else {}
         self.afflictions = {label: each for label, each in known.items() if each.condition}
+        self.title, self.in_front = _LAYOUTS.get(call.command, ("", tuple(call.args)))
         self.words = {key: value for key, value in call.args.items() if isinstance(value, str)}
         self.actor_key = actor_of(self.command)
         acting = call.args.get(self.actor_key or "")
@@ -219,7 +237,7 @@ class _Builder:
             controls = [each._replace(widget="fixed") if each.param.key == settled else each for each in controls]
             verb = title
         verb = "Work it out" if name.startswith("odds") else verb
-        title = self.shaping.title or title or title_of(name)
+        title = self.shaping.title or self.title or title or title_of(name)
         about = about_entry(self.own, self.shaping.entry) if self.own and self.shaping.entry else None
         reader = self.actor.name if name == "set" and self.actor is not None and not self.actor.foe else None
         rest = self._entries(), sides, self.afflictions, self._defined(), reader, about, self.aim
@@ -281,7 +299,7 @@ class _Builder:
 
     def _tactics(self, param: Param) -> Control:
         value = [self.words.get(key, "") for key in ("tactics", "foe_tactics")]
-        front = param.key in self.args or self.command.name == "encounter tactics"
+        front = param.key in self.in_front or self.command.name == "encounter tactics"
         return Control(param, "Tactics", "tactics", (on_offer(self.game), *value), None, {}, front, False, "")
 
     def _shaped(self, param: Param, shape: Shape) -> Control:
@@ -305,9 +323,11 @@ class _Builder:
         few = sum(not each.positional for each in self.params) <= FEW_FLAGS and param.key != "force"
         few = few and self.command.name not in self.wording.folded
         few = few and not self.shaping.title
-        front = param.positional or param.required or param.key in self.args or few
-        front = front and (param.key != "template" or self.command.name == "foe" or value is not None)
+        front = param.positional or param.required or param.key in self.in_front or few
         options = self._options(param, chosen=value is not None)
+        if "template" in self.in_front and self.title and param.key in ("name", "template"):
+            return self._kind_of_foe(param, value, options)
+        front = front and (param.key != "template" or self.command.name == "foe" or value is not None)
         if self._is_carried(param) and self.actor is not None and options:
             default, front = options[0], front and len(options) > 1
         widget = self._widget(param, options, compact=not front or (param.kind == "name" and value is not None))
@@ -325,6 +345,14 @@ class _Builder:
         if self.command.name == "encounter day" and widget == "series":
             titled = {label: label for label in options} | self._rests()
         return Control(param, self._label(param), widget, value, default, titled, front, reshapes, unset)
+
+    def _kind_of_foe(self, param: Param, value: object, templates: list[str]) -> Control:
+        """The name is typed, and what it is made from is tapped."""
+        if param.key == "name":
+            return Control(param, self._label(param), "text", value, None, {}, True, False, "")
+        options = {each: each for each in (*templates, *([str(value)] if value else []))}
+        widget: Widget = "text" if not options else "select" if len(options) > MOST_CHIPS else "one"
+        return Control(param, self._label(param), widget, value, None, options, bool(options), False, "None")
 
     def _rests(self) -> dict[str, str]:
         from rollkeeper.forecast.preparation.respite import respite_of
@@ -358,6 +386,8 @@ class _Builder:
         editing = self.command.name == "set"
         now = self._fields_now(self.actor) if editing and self.actor is not None else self.args.get("fields") or {}
         fields = [each for each in self.vocabulary.fields(self.command, self.words) if editing or not each.override]
+        if (creation := self.panel.creation()) and creation.command == self.command.name:
+            fields = [each for each in fields if each.name not in self.command.params]
         return [
             FieldInput(
                 field,

@@ -58,8 +58,8 @@ async def sheet(request: Request) -> Response:
             return {"sheet-head": part("gm_sheet", "nobody", bool(state.creatures)), "sheet-body": ""}
         card = gm_card(table, snapshot, names[0])
         care = panel_for(table.game).care(state.creatures[names[0]], fighting=in_fight(state, names[0]))
-        body = part("gm_sheet", "body", card, care, names, state.fight.order if state.fight else ())
-        body += building.under_sheet(table, state, names[0])
+        owed, way_in = building.on_sheet(table, state, names[0])
+        body = part("gm_sheet", "body", card, care, names, state.fight.order if state.fight else (), owed) + way_in
         return {"sheet-head": part("gm_sheet", "head", card, has_sides), "sheet-body": body}
 
     return json(await in_thread(draw))
@@ -96,7 +96,8 @@ async def rules(request: Request) -> Response:
 async def new_character(request: Request) -> Response:
     table = table_of(request)
     drafts = await in_thread(lambda: building.choices_for_the_gm(table))
-    return html("new", creation=panel_for(table.game).creation(), drafts=drafts)
+    offer = await in_thread(lambda: building.offer_of_the_book(table))
+    return html("new", creation=panel_for(table.game).creation(), drafts=drafts, offer=offer)
 
 
 async def commands(request: Request) -> Response:

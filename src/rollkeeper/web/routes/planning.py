@@ -7,15 +7,22 @@ from starlette.routing import Route
 
 from rollkeeper.core.binding import bind, find_command
 from rollkeeper.core.command import Call
+from rollkeeper.core.commands.staging import stem
+from rollkeeper.core.encounters import encounters_of
 from rollkeeper.core.errors import Code, Refusal
 from rollkeeper.core.panel import panel_for
 from rollkeeper.core.report import Report
 from rollkeeper.core.request import GM
 from rollkeeper.core.request import Request as Order
+from rollkeeper.core.scene import Scene
+from rollkeeper.core.sides import is_enemy
+from rollkeeper.dice.live import LiveDice
 from rollkeeper.forecast.design.workshop import workshop_of
 from rollkeeper.odds.inquiry import Inquiry
 from rollkeeper.table.reply import reason_of
+from rollkeeper.table.table import Table
 from rollkeeper.web import running, tactics, work
+from rollkeeper.web.cards import in_fight
 from rollkeeper.web.drawing import is_spread, part
 from rollkeeper.web.errors import Denied
 from rollkeeper.web.forms import has_odds
@@ -88,7 +95,17 @@ async def encounters(request: Request) -> Response:
     table = table_of(request)
     reply = await in_thread(lambda: table.submit(Order(Call("encounter list"))))
     has_classes = bool(workshop_of(table.game).encounters)
-    return html("encounters", saved=reply.reports[0].rows, commands=table.commands, has_classes=has_classes)
+    shown = {"saved": reply.reports[0].rows, "under_way": await in_thread(lambda: _under_way(table))}
+    return html("encounters", commands=table.commands, has_classes=has_classes, **shown)
+
+
+def _under_way(table: Table) -> list[str]:
+    """The saved encounters that may have begun this fight, since it has every kind of foe that they have."""
+    if (state := table.state()).fight is None:
+        return []
+    kinds = {stem(name) for name, each in state.creatures.items() if in_fight(state, name) or each.status == "dead"}
+    saved = Scene(table.game, state, LiveDice()).shelf(encounters_of(table.game))
+    return [label for label, each in saved.items() if kinds >= {stem(c.name) for c in each.foes if is_enemy(c)}]
 
 
 ROUTES = [

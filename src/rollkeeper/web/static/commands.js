@@ -85,6 +85,7 @@ document.addEventListener("news", ({ detail: { come } }) => come.length && $("#t
 on("click", "[data-do]", (button) => {
   const { dataset } = button;
   if (button.sending && !("repeats" in dataset)) return;
+  if (dataset.confirm && !confirm(dataset.confirm)) return;
   button.sending = true;
   press(JSON.parse(dataset.do), { stays: "stays" in dataset, slow: "slow" in dataset }).then(() => (button.sending = false));
 });

@@ -134,6 +134,12 @@ on("input", "[data-ordered]", (control) => {
   order.forEach((box, at) => (box.nextElementSibling.dataset.place = at + 1));
 });
 
+// A foe goes by the name of what it is made from, until it is given its own.
+on("input", "[data-param=template] [type=radio]", ({ form, value }) => {
+  const name = $("[data-param=name] input:not([type=radio])", form);
+  if (name && [name.filled, ""].includes(name.value)) name.value = name.filled = value.replace(/ \d+$/, "");
+});
+
 on("input", ".declarable select", (select) => ($("input", select.parentNode).checked = true));
 
 on("input", "form.command", (form) => {

@@ -45,7 +45,10 @@ export async function watched(send, from, page) {
   } finally {
     clearTimeout(due);
     if (meter.isConnected) toast([]);
-    if (isOnShow()) $(".working", dialog)?.replaceChildren(make("small", {}, "Stopped early, so the figures are rough."));
+    if (isOnShow() && $(".working", dialog)) {
+      $(".working", dialog).replaceChildren();
+      $(".verdicts", dialog).prepend(make("p", {}, "Stopped early, so the figures are rough."));
+    }
   }
 }
 
@@ -54,8 +57,20 @@ on("click", "[data-stops]", () => {
   stopTheShown();
 });
 
-on("input", "[data-taken]", (input) => {
+function checkName(input) {
   const plain = (text) => text.trim().toLowerCase().replace(/[\s_-]+/g, " ");
   const isTaken = JSON.parse(input.dataset.taken).map(plain).includes(plain(input.value));
   input.setCustomValidity(isTaken ? "An encounter has that name already. Give another." : "");
+}
+
+on("input", "[data-taken]", checkName);
+
+// The name that was suggested follows the number. One that the GM has typed stays.
+on("click", "tr:has(.how-many)", (row) => {
+  if ($("[data-stops]")) return;
+  const [choice, name] = [$("input", row), $(".saving [data-taken]")];
+  choice.checked = true;
+  $(".saving [data-param=count]").value = $(".saving [data-count]").textContent = choice.value;
+  if (name.value === name.defaultValue) name.defaultValue = name.value = name.value.replace(/x\d+( \(\d+\))?$/, `x${choice.value}`);
+  checkName(name);
 });
