@@ -4,7 +4,7 @@ from rollkeeper.core.command import Result
 from rollkeeper.core.report import Bar, Cell, Report
 from rollkeeper.core.words import counted, spoken
 from rollkeeper.dice.weights import percent
-from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, in_points, lesser_remarks
+from rollkeeper.forecast.reports import assumptions, chance_bar, give_or_take, lesser_remarks, so_many_points
 
 
 def headline(result: Result) -> str:
@@ -40,7 +40,7 @@ def day_reports(result: Result) -> list[Report]:
     note = (
         "Won is among the days that reach it. What is left is the mean of those that go on, after healing. "
         f"Played command by command: {counted(result['days'], 'day')}, seed {result['seed']}, "
-        f"95% margin {in_points(result['margin'])} points, and wider where few days reach a fight."
+        f"95% margin {so_many_points(result['margin'])}, and wider where few days reach a fight."
     )
     fates = [(each["name"], chance_bar(each["death"], result)) for each in result["creatures"]]
     return [
