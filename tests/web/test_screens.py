@@ -117,7 +117,7 @@ def test_an_encounter_is_built_to_a_risk_saved_and_started(people, server):
     gm = people.gm(server)
     gm.tap("Encounters")
     gm.tap("Build to a risk")
-    gm.tap("lieutenant", "#dialog")
+    gm.pick("lieutenant")
     gm.tap("Build", "dialog footer")
     gm.find("[data-param=label] input").fill("The bridge")
     gm.press("Enter")
