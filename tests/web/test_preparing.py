@@ -51,6 +51,11 @@ def test_the_form_that_asks_again_is_the_one_that_was_filled(campaign):
     assert ("Made from", "one", True) in layout()[1]
 
 
+def test_a_new_character_is_asked_for_its_class_once(campaign):
+    form = form_for(campaign._table, GM, Call("create"))
+    assert [each.label for each in (*form.controls, *form.entries)].count("Class") == 1
+
+
 @pytest.mark.parametrize(("game", "remedy"), [("ettes", "what it is made from, or its"), ("cphera", "give its")])
 def test_a_new_name_for_a_foe_is_told_what_it_lacks(game, remedy):
     with Campaign.scratch(game) as table, pytest.raises(Refusal, match=f"{remedy} numbers"):
