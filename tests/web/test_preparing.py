@@ -106,10 +106,10 @@ def test_the_book_is_offered_with_a_new_character_and_then_what_is_owed_is_a_tas
     ("line", "name", "side"),
     [
         ("Gate Guard standard ally", "Gate Guard", "ally"),
-        ("ally Guard 20", "Guard", "ally"),
+        ("innocent bystander 5", "innocent bystander", "foe"),
         ("2 Guard 20 allies", "Guard 1", "ally"),
         ("Innkeeper Odo 8 bystander", "Innkeeper Odo", "bystander"),
-        ("a bystander 8", "bystander", "bystander"),
+        ("a bystander 8", "bystander", "foe"),
         ("False Ally 20", "False Ally", "foe"),
     ],
 )

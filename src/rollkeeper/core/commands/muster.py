@@ -39,7 +39,7 @@ def muster(
     """Add several kinds of foe as one entry. The hidden are numbered last, so that no gap gives them away.
 
     A name that is a template's, or a foe's on the table, gives more of that kind, with any HP in place of its own.
-    A kind with the word ally or bystander, in small letters, is no foe.
+    A kind that ends with the word ally or bystander, as in Guard 20 ally, is no foe.
     """
     parts = [part for part in re.split("[,;]", foes) if part.strip()]
     if not 0 < len(parts) <= MOST_KINDS:
@@ -100,9 +100,9 @@ def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Gr
     hidden = "hidden" in map(fold, words)
     article = words[0] in ("a", "an")
     words = [word for word in words[bool(count or article) :] if fold(word) != "hidden"]
-    if told := next((word for word in words if word in _SIDES), None):
-        side, rest = side or _SIDES[told], [word for word in words if word != told]
-        words = rest if rest and not re.fullmatch(_AMOUNT, rest[0]) else words
+    # Anywhere else the word is part of a name, as in "innocent bystander 5".
+    if words[1:] and fold(words[-1]) in _SIDES and _named(" ".join(words), (*models, *templates)) is None:
+        side = _SIDES[fold(words.pop())]
     hp = words.pop() if words[1:] and re.fullmatch(_AMOUNT, words[-1]) else None
     name = " ".join(words)
     like = _named(name, (*models, *templates))
@@ -114,7 +114,7 @@ def _read(part: str, templates: Collection[str], models: Collection[str]) -> _Gr
             name = own
     if like is None and hp is None:
         known = f", or a template: {listed(sorted(templates), 'or')}" if templates else ""
-        sides = "If it is no foe, add ally or bystander."
+        sides = "If it is no foe, end with ally or bystander."
         raise UsageError(f"{quoted(part.strip())} needs a name and then its HP, as in Bandit 20{known}. {sides}")
     return _Group(name, count[1] if count else None, hp, like, hidden, side)
 
