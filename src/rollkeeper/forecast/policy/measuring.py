@@ -18,6 +18,8 @@ from rollkeeper.forecast.policy.rehearsal import ACTOR, ALLY, ENEMY, SECOND_ENEM
 
 MOST_AFTEREFFECTS = 2
 """How many of the sets of effects that an action may leave are followed into later rounds."""
+_LANDS_DESPITE_REMEDIES = 0.5
+"""The share of ongoing damage that is counted on against an enemy who spends points to end it."""
 _ROUNDING = 1e-6
 
 
@@ -74,6 +76,8 @@ class Measurer(Generic[C, R]):
             kind for _, its in branches for kind in self._adapter.ongoing_damage(its.creatures[ENEMY])
         )
         at_once = sum(chance * (wounds(its.creatures[ENEMY]) - wounds(enemy)) for chance, its in branches)
+        if ongoing_kinds and self._rehearsal.enemy_recovers:
+            harm = at_once + (harm - at_once) * _LANDS_DESPITE_REMEDIES
         return replace(
             candidate,
             spent=spent,

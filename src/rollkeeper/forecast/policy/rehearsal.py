@@ -81,6 +81,7 @@ class Rehearsal(Generic[C, R]):
 
     def __init__(self, setup: RehearsalSetup[C, R]) -> None:
         self.adapter, self.game = setup.adapter, setup.adapter.game
+        self.enemy_recovers = setup.enemy_recovers
         hurt = (changed(each, hp=each.max_hp // 2 + 1) for each in (setup.actor, setup.ally))
         everyone = [next(hurt), setup.enemy, next(hurt), changed(setup.enemy, name=SECOND_ENEMY)]
         fight = Fight(tuple(each.name for each in everyone), round=2, turn=ACTOR)
