@@ -15,7 +15,7 @@ def test_the_gm_sets_the_bands_and_a_player_closes_in_and_steps_back(people, ser
 
     with kara.budget(2):
         kara.tap("Engage")
-        kara.sees("dialog[open] .chip.foe", "Orc Medium")
+        kara.sees("dialog[open] .chip[data-side=foe]", "Orc Medium")
         kara.sees("dialog[open] .prospect", "It costs 2 AP.")
         kara.tap("Engage", "dialog[open] footer")
     gm.sees("#order", "Engaged with Kara")
