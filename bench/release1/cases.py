@@ -161,9 +161,11 @@ def odds(game):
 def forecasts(game, tiny):
     fighter, raider = LINEUPS[game]
     duel = (fighter, raider, *(("set Fighter,Raider max_hp=15",) if tiny else ()))
-    yield Case("forecast", game, "an exact duel", "forecast --method exact", duel, sample=False)
+    # By default, one at exactly 0 HP in Cphera now strains to attack. Release 1's way is plain.
+    exactly = "forecast --method exact --tactics plain --foe-tactics plain"
+    yield Case("forecast", game, "an exact duel", exactly, duel, sample=False)
     prone = (*duel, "fight start Fighter,Raider", "effect Raider prone")
-    yield Case("forecast", game, "an exact duel, prone", "forecast --method exact", prone, sample=False)
+    yield Case("forecast", game, "an exact duel, prone", exactly, prone, sample=False)
     fewer = " --fights 500" if tiny else ""
     for scene, (flags, lines) in (FORECASTS | FORECASTS_BY_GAME[game]).items():
         line = f"forecast {flags}".strip() + ("" if "--fights" in flags else fewer)
