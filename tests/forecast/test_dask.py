@@ -67,7 +67,7 @@ def test_without_the_extra_the_remedy_is_to_install_it(campaign, monkeypatch):
 
 @pytest.mark.parametrize("line", [f"{SWEEP} --dask yes", f"{SWEEP} --dask 127.0.0.1:99999", "forecast --dask local"])
 def test_what_is_no_cluster_or_no_sweep_is_refused(campaign, line):
-    with pytest.raises(Refusal, match="Dask cluster is local|--dask"):
+    with pytest.raises(Refusal, match=r"Dask cluster is local|--dask"):
         campaign.do(line)
 
 
